@@ -1,0 +1,45 @@
+//! The space that cells live in.
+
+mod topology;
+
+pub use topology::Topology;
+
+use crate::geometry::{MAX_SIDE, Point, Rect};
+
+/// How large the space is, and what lies beyond its edges. A board holds no cells.
+///
+/// A board `w` wide and `h` high has its top left cell at (-⌊w/2⌋, -⌊h/2⌋), as in Golly.
+pub trait Board: Send + Sync {
+    /// The number of columns, or `None` if they never end.
+    fn width(&self) -> Option<u64>;
+
+    /// The number of rows, or `None` if they never end.
+    fn height(&self) -> Option<u64>;
+
+    /// The cell that a point beyond the edge stands for, or `None` if that point is always dead.
+    fn wrap(&self, outside: Point) -> Option<Point>;
+
+    /// What follows the rule and a colon in a pattern file, such as `T30,20`, if Golly has a name
+    /// for this board.
+    fn suffix(&self) -> Option<String> {
+        None
+    }
+}
+
+impl dyn Board + '_ {
+    /// Every cell. An endless side reaches farther than any listed pattern can.
+    pub(crate) fn area(&self) -> Rect {
+        let side = |side: Option<u64>| side.map_or(4 * MAX_SIDE, |side| side.min(MAX_SIDE as u64) as i64);
+        Rect::centered(side(self.width()), side(self.height()))
+    }
+
+    /// Every cell, if both sides end.
+    pub(crate) fn finite_area(&self) -> Option<Rect> {
+        (self.width().is_some() && self.height().is_some()).then(|| self.area())
+    }
+
+    /// Whether there is no edge at all.
+    pub(crate) fn is_unbounded(&self) -> bool {
+        self.width().is_none() && self.height().is_none()
+    }
+}

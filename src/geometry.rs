@@ -1,0 +1,267 @@
+//! Places and areas, with x to the right and y down.
+//!
+//! Engines work in 64-bit [`Point`]s measured from an origin of their own. Only [`Position`] and
+//! [`Bounds`], which say where that is in the whole of space, have unlimited size.
+
+use std::fmt::{self, Display};
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use crate::count::Count;
+
+/// No side of a [`Window`] or a board is longer than this, so sums of coordinates fit 64 bits.
+pub(crate) const MAX_SIDE: i64 = 1 << 60;
+
+/// A cell's place on a board, or its offset from another cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    /// Cells to the right.
+    pub x: i64,
+    /// Cells down.
+    pub y: i64,
+}
+
+impl Point {
+    /// The point `x` cells right and `y` cells down.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+}
+
+impl std::ops::Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl std::ops::Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+/// The points from `left` and `top` up to, but without, `right` and `bottom`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Rect {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+impl Rect {
+    pub fn new(corner: Point, width: i64, height: i64) -> Self {
+        Self { left: corner.x, top: corner.y, right: corner.x + width, bottom: corner.y + height }
+    }
+
+    /// Centred on (0, 0) the way Golly centres a board.
+    pub fn centered(width: i64, height: i64) -> Self {
+        Self::new(Point::new(-(width / 2), -(height / 2)), width, height)
+    }
+
+    pub fn corner(&self) -> Point {
+        Point::new(self.left, self.top)
+    }
+
+    pub fn width(&self) -> i64 {
+        self.right - self.left
+    }
+
+    pub fn height(&self) -> i64 {
+        self.bottom - self.top
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        (self.left..self.right).contains(&point.x) && (self.top..self.bottom).contains(&point.y)
+    }
+
+    pub fn encloses(&self, other: &Self) -> bool {
+        self.union(other) == *self
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let shared = Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        };
+        (shared.left < shared.right && shared.top < shared.bottom).then_some(shared)
+    }
+
+    /// Larger by `margin` on every side.
+    pub fn grown(&self, margin: i64) -> Self {
+        Self {
+            left: self.left - margin,
+            top: self.top - margin,
+            right: self.right + margin,
+            bottom: self.bottom + margin,
+        }
+    }
+
+    /// Every point, in reading order.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point::new(x, y)))
+    }
+}
+
+/// An exact x or y of any size.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Coordinate(pub(crate) BigInt);
+
+impl Coordinate {
+    /// The coordinate, if it fits 64 bits.
+    pub fn to_i64(&self) -> Option<i64> {
+        self.0.to_i64()
+    }
+}
+
+impl From<i64> for Coordinate {
+    fn from(coordinate: i64) -> Self {
+        Self(coordinate.into())
+    }
+}
+
+impl Display for Coordinate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A place anywhere in unbounded space.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Position {
+    pub x: BigInt,
+    pub y: BigInt,
+}
+
+impl Position {
+    pub fn plus(&self, offset: Point) -> Self {
+        Self { x: &self.x + offset.x, y: &self.y + offset.y }
+    }
+
+    /// The way from `origin` to here, unless it is too long for 64-bit arithmetic.
+    pub fn offset_from(&self, origin: &Self) -> Option<Point> {
+        let near = |distance: BigInt| distance.to_i64().filter(|d| (-2 * MAX_SIDE..=2 * MAX_SIDE).contains(d));
+        Some(Point::new(near(&self.x - &origin.x)?, near(&self.y - &origin.y)?))
+    }
+}
+
+impl From<Point> for Position {
+    fn from(point: Point) -> Self {
+        Self { x: point.x.into(), y: point.y.into() }
+    }
+}
+
+/// A rectangle of any size, anywhere.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    pub(crate) corner: Position,
+    pub(crate) width: Count,
+    pub(crate) height: Count,
+}
+
+impl Bounds {
+    /// The rectangle whose top left cell is (`x`, `y`).
+    pub fn new(
+        x: impl Into<Coordinate>,
+        y: impl Into<Coordinate>,
+        width: impl Into<Count>,
+        height: impl Into<Count>,
+    ) -> Self {
+        Self { corner: Position { x: x.into().0, y: y.into().0 }, width: width.into(), height: height.into() }
+    }
+
+    /// The leftmost column.
+    pub fn x(&self) -> Coordinate {
+        Coordinate(self.corner.x.clone())
+    }
+
+    /// The top row.
+    pub fn y(&self) -> Coordinate {
+        Coordinate(self.corner.y.clone())
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> &Count {
+        &self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> &Count {
+        &self.height
+    }
+
+    /// From `corner` up to, but without, `end`.
+    pub(crate) fn between(corner: Position, end: &Position) -> Self {
+        let length = |from: &BigInt, to: &BigInt| Count((to - from).to_biguint().unwrap_or_default());
+        Self { width: length(&corner.x, &end.x), height: length(&corner.y, &end.y), corner }
+    }
+
+    /// The position just beyond the bottom right cell.
+    pub(crate) fn end(&self) -> Position {
+        Position {
+            x: &self.corner.x + BigInt::from(self.width.0.clone()),
+            y: &self.corner.y + BigInt::from(self.height.0.clone()),
+        }
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let (a, b) = (&self.corner, &other.corner);
+        let corner = Position { x: (&a.x).min(&b.x).clone(), y: (&a.y).min(&b.y).clone() };
+        let (a, b) = (self.end(), other.end());
+        Self::between(corner, &Position { x: a.x.max(b.x), y: a.y.max(b.y) })
+    }
+
+    /// The same rectangle, unless a side is longer than [`MAX_SIDE`].
+    pub(crate) fn to_window(&self) -> Option<Window> {
+        let side = |count: &Count| count.0.to_i64().filter(|side| *side <= MAX_SIDE);
+        Some(Window { corner: self.corner.clone(), width: side(&self.width)?, height: side(&self.height)? })
+    }
+}
+
+/// A rectangle anywhere, small enough to measure its cells from its corner in 64 bits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Window {
+    pub corner: Position,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl Window {
+    /// Where `rect` lies, given that it is measured from `origin`.
+    pub fn at(origin: &Position, rect: Rect) -> Self {
+        Self { corner: origin.plus(rect.corner()), width: rect.width(), height: rect.height() }
+    }
+
+    /// This window measured from `origin`, unless it lies too far from there to show anything.
+    pub fn seen_from(&self, origin: &Position) -> Option<Rect> {
+        Some(Rect::new(self.corner.offset_from(origin)?, self.width, self.height))
+    }
+}
+
+impl From<Rect> for Window {
+    fn from(rect: Rect) -> Self {
+        Self::at(&Position::default(), rect)
+    }
+}
+
+impl From<Window> for Bounds {
+    fn from(window: Window) -> Self {
+        Self { corner: window.corner, width: (window.width as u64).into(), height: (window.height as u64).into() }
+    }
+}

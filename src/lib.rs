@@ -1,0 +1,32 @@
+//! A fast simulator for Conway's Game of Life and its relatives.
+
+mod board;
+mod count;
+mod engine;
+mod error;
+mod geometry;
+mod interrupt;
+mod pattern;
+mod rule;
+mod schedule;
+mod simulation;
+mod snapshot;
+mod view;
+
+pub use board::{Board, Topology};
+
+pub use count::Count;
+pub use engine::EngineKind;
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::{Bounds, Coordinate, Point};
+pub use interrupt::Interrupt;
+
+pub use pattern::{Pattern, Soup};
+
+pub use rule::{Life, MOORE, Rule, State, Totals};
+
+pub use schedule::Schedule;
+pub use simulation::Simulation;
+pub use snapshot::Snapshot;
+
+pub use view::View;

@@ -1,0 +1,162 @@
+//! The questions that any store of cells can answer.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::quadtree::Quadtree;
+use crate::count::Count;
+use crate::geometry::{Bounds, Point, Position, Window};
+use crate::rule::State;
+
+/// Cells in one state other than 0, side by side in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub x: i64,
+    pub y: i64,
+    pub length: i64,
+    pub state: State,
+}
+
+impl Run {
+    pub fn cell(point: Point, state: State) -> Self {
+        Self { x: point.x, y: point.y, length: 1, state }
+    }
+
+    pub fn end(&self) -> i64 {
+        self.x + self.length
+    }
+
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (self.x..self.end()).map(move |x| Point::new(x, self.y))
+    }
+}
+
+/// A picture of `width` by `height` pixels, each over `span` by `span` cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Zoom {
+    pub corner: Position,
+    pub span: Count,
+    pub width: usize,
+    pub height: usize,
+}
+
+/// Read-only cells, wherever they are kept. Patterns and engines all offer this, so a writer or a
+/// picture never needs a copy. The provided methods go through [`Cells::runs`]; a store overrides
+/// those that it can answer faster.
+pub(crate) trait Cells {
+    /// The number of cells in any state but 0.
+    fn population(&self) -> Count;
+
+    /// The smallest rectangle around them.
+    fn bounds(&self) -> Option<Bounds>;
+
+    /// Visits the runs in `window` in reading order, measured from its corner. Runs that touch may
+    /// come in pieces.
+    fn runs(&self, window: &Window, visit: &mut dyn FnMut(Run));
+
+    /// Fills `states` with the window's cells, row by row.
+    fn paint(&self, window: &Window, states: &mut [State]) {
+        states.fill(0);
+        self.runs(window, &mut |run| {
+            let start = (run.y * window.width + run.x) as usize;
+            states[start..start + run.length as usize].fill(run.state);
+        });
+    }
+
+    /// Fills `words` with a bit for each cell that is not 0, lowest bit first. Every row starts a
+    /// new word, and bits beyond the window are clear.
+    fn paint_bits(&self, window: &Window, words: &mut [u64]) {
+        words.fill(0);
+        let stride = (window.width as usize).div_ceil(64);
+        self.runs(window, &mut |run| {
+            set_bits(&mut words[run.y as usize * stride..], run.x as usize, run.length as usize);
+        });
+    }
+
+    /// Fills `shares` with the part of each pixel that lives, from 0 to 1. It is above 0 wherever
+    /// anything lives, however little.
+    fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
+        shade_by_runs(self, zoom, shares);
+    }
+
+    /// The cells as a tree whose root is centred on `center`: that is the top left cell of the
+    /// root's south-east quarter.
+    fn tree(&self, center: &Position) -> Quadtree {
+        Quadtree::from_runs(self).centered(center)
+    }
+}
+
+pub(crate) fn set_bits(words: &mut [u64], mut start: usize, length: usize) {
+    let end = start + length;
+    while start < end {
+        let count = (64 - start % 64).min(end - start);
+        words[start / 64] |= (u64::MAX >> (64 - count)) << (start % 64);
+        start += count;
+    }
+}
+
+/// Visits the runs of set bits in `word`, whose lowest bit lies at `start`.
+pub(crate) fn visit_bit_runs(mut word: u64, start: Point, visit: &mut (impl FnMut(Run) + ?Sized)) {
+    while word != 0 {
+        let first = word.trailing_zeros();
+        let length = (word >> first).trailing_ones();
+        visit(Run { x: start.x + i64::from(first), y: start.y, length: length.into(), state: 1 });
+        word &= word.wrapping_add(1 << first);
+    }
+}
+
+/// Visits the runs in `states`, whose first cell lies at `start`.
+pub(crate) fn visit_state_runs(states: &[State], start: Point, visit: &mut (impl FnMut(Run) + ?Sized)) {
+    let mut x = start.x;
+    for same in states.chunk_by(|a, b| a == b) {
+        let length = same.len() as i64;
+        if same[0] != 0 {
+            visit(Run { x, y: start.y, length, state: same[0] });
+        }
+        x += length;
+    }
+}
+
+fn shade_by_runs(cells: &(impl Cells + ?Sized), zoom: &Zoom, shares: &mut [f32]) {
+    shares.fill(0.0);
+    let Some(live) = cells.bounds().and_then(|bounds| bounds.to_window()) else { return };
+    let span = BigInt::from(zoom.span.0.clone());
+    // Where each pixel begins, measured from the live cells' corner and cut off at their edges.
+    let edges = |picture: &BigInt, corner: &BigInt, pixels: usize, side: i64| -> Vec<i64> {
+        let edge = |pixel: usize| (picture - corner + &span * pixel).clamp(0.into(), side.into());
+        (0..=pixels).map(|pixel| edge(pixel).to_i64().unwrap_or(side)).collect()
+    };
+    let columns = edges(&zoom.corner.x, &live.corner.x, zoom.width, live.width);
+    let rows = edges(&zoom.corner.y, &live.corner.y, zoom.height, live.height);
+    let (left, top) = (columns[0], rows[0]);
+    let window = Window {
+        corner: live.corner.plus(Point::new(left, top)),
+        width: columns[zoom.width] - left,
+        height: rows[zoom.height] - top,
+    };
+    let mut counts = vec![0.0_f64; shares.len()];
+    let (mut row, mut column) = (0, 0);
+    cells.runs(&window, &mut |run| {
+        let (mut x, end) = (left + run.x, left + run.end());
+        while rows[row + 1] <= top + run.y {
+            row += 1;
+        }
+        while x < end {
+            if !(columns[column]..columns[column + 1]).contains(&x) {
+                column = columns.partition_point(|&edge| edge <= x) - 1;
+            }
+            let stop = end.min(columns[column + 1]);
+            counts[row * zoom.width + column] += (stop - x) as f64;
+            x = stop;
+        }
+    });
+    let area = zoom.span.to_f64().powi(2);
+    for (share, count) in shares.iter_mut().zip(counts).filter(|(_, count)| *count > 0.0) {
+        *share = visible_share(count / area);
+    }
+}
+
+/// The share of a pixel under which something lives, which must not round to nothing.
+pub(crate) fn visible_share(share: f64) -> f32 {
+    (share as f32).clamp(f32::MIN_POSITIVE, 1.0)
+}

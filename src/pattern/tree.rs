@@ -1,0 +1,339 @@
+//! Reading a tree of shared squares without listing its cells.
+
+use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::cells::{Cells, Run, Zoom, visible_share};
+use super::quadtree::{LEAF_LEVEL, Quadtree};
+use crate::count::Count;
+use crate::geometry::{Bounds, Point, Position, Rect, Window};
+use crate::rule::State;
+
+/// Names a leaf or a branch; which of the two follows from its level.
+pub(crate) type NodeId = u32;
+
+/// The empty square of any size. Its children are empty too.
+pub(crate) const EMPTY: NodeId = 0;
+
+/// A square of side 2^level, cut into quarters down to leaves of 8 to 64 cells on a side. Any such
+/// tree is [`Cells`], at a cost that follows the number of distinct squares.
+pub(crate) trait Tree {
+    /// The root and its level.
+    fn root(&self) -> (NodeId, u32);
+    /// The root's top left cell.
+    fn corner(&self) -> &Position;
+    fn leaf_level(&self) -> u32;
+    /// The quarters in reading order.
+    fn children(&self, branch: NodeId) -> [NodeId; 4];
+    /// A bit for each cell of the row that is not 0.
+    fn leaf_row(&self, leaf: NodeId, y: usize) -> u64;
+    fn leaf_state(&self, leaf: NodeId, x: usize, y: usize) -> State;
+}
+
+impl<T: Tree> Cells for T {
+    fn population(&self) -> Count {
+        // Machine words are much faster, and nearly always enough.
+        let small = fold(
+            self,
+            |leaf| Some(leaf_population(self, leaf)),
+            |parts| parts.into_iter().try_fold(0_u64, |sum, part| sum.checked_add((*part)?)),
+        );
+        small.map(Count::from).unwrap_or_else(|| {
+            Count(fold(self, |leaf| BigUint::from(leaf_population(self, leaf)), |parts| parts.into_iter().sum()))
+        })
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        if self.root().0 == EMPTY {
+            return None;
+        }
+        let Position { x, y } = self.corner();
+        let corner = Position { x: x + extreme(self, Axis::X, 0), y: y + extreme(self, Axis::Y, 0) };
+        let end = Position { x: x + extreme(self, Axis::X, 1) + 1, y: y + extreme(self, Axis::Y, 1) + 1 };
+        Some(Bounds::between(corner, &end))
+    }
+
+    fn runs(&self, window: &Window, visit: &mut dyn FnMut(Run)) {
+        let level = (window.width.max(window.height).max(1).ilog2() + 1).clamp(self.leaf_level(), self.root().1);
+        let area = Rect::new(Point::default(), window.width, window.height);
+        let squares = squares_over(self, &window.clone().into(), level);
+        let near = |(node, at): &(NodeId, Position)| Some((*node, at.offset_from(&window.corner)?));
+        let mut squares: Vec<_> = squares.iter().filter_map(near).collect();
+        squares.sort_unstable_by_key(|(_, at)| (at.y, at.x));
+        for row in squares.chunk_by(|a, b| a.1.y == b.1.y) {
+            let band: Vec<_> = row.iter().map(|(node, at)| (*node, at.x)).collect();
+            band_runs(self, &band, row[0].1.y, level, &area, visit);
+        }
+    }
+
+    fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
+        Shader::shade(self, zoom, shares);
+    }
+
+    fn tree(&self, center: &Position) -> Quadtree {
+        let mut copy = Quadtree::default();
+        let (root, level) = self.root();
+        copy.root = copy_node(self, root, level, &mut copy, &mut HashMap::new());
+        (copy.level, copy.corner) = (level, self.corner().clone());
+        copy.centered(center)
+    }
+}
+
+fn leaf_population(tree: &impl Tree, leaf: NodeId) -> u64 {
+    (0..1 << tree.leaf_level()).map(|y| u64::from(tree.leaf_row(leaf, y).count_ones())).sum()
+}
+
+/// The distinct squares of each level, from the root down to the leaves.
+pub(crate) fn distinct_squares(tree: &impl Tree) -> Vec<Vec<NodeId>> {
+    let (root, level) = tree.root();
+    let mut levels = vec![vec![root]];
+    for _ in tree.leaf_level()..level {
+        let mut below: Vec<_> = levels[levels.len() - 1].iter().flat_map(|&node| tree.children(node)).collect();
+        below.sort_unstable();
+        below.dedup();
+        levels.push(below);
+    }
+    levels
+}
+
+/// Works out a value for the root from the leaves up, once for each distinct square.
+fn fold<V: Default>(tree: &impl Tree, of_leaf: impl Fn(NodeId) -> V, of_branch: impl Fn([&V; 4]) -> V) -> V {
+    let mut levels = distinct_squares(tree);
+    let leaves = levels.pop().unwrap_or_default();
+    let mut values: HashMap<NodeId, V> = leaves.into_iter().map(|leaf| (leaf, of_leaf(leaf))).collect();
+    while let Some(branches) = levels.pop() {
+        let value = |branch| (branch, of_branch(tree.children(branch).map(|child| &values[&child])));
+        values = branches.into_iter().map(value).collect();
+    }
+    values.into_values().next().unwrap_or_default()
+}
+
+#[derive(Clone, Copy)]
+enum Axis {
+    X,
+    Y,
+}
+
+/// The first (`side` 0) or last (`side` 1) column or row with life, from the root's corner.
+fn extreme(tree: &impl Tree, axis: Axis, side: usize) -> BigInt {
+    let (root, level) = tree.root();
+    let (mut front, mut offset) = (vec![root], BigUint::ZERO);
+    for bit in (tree.leaf_level()..level).rev() {
+        let half = |half: usize| -> Vec<NodeId> {
+            let quarters = match axis {
+                Axis::X => [half, half + 2],
+                Axis::Y => [2 * half, 2 * half + 1],
+            };
+            let children = front.iter().flat_map(|&node| quarters.map(|quarter| tree.children(node)[quarter]));
+            children.filter(|&child| child != EMPTY).collect()
+        };
+        let outer = half(side);
+        offset.set_bit(bit.into(), outer.is_empty() == (side == 0));
+        front = if outer.is_empty() { half(1 - side) } else { outer };
+        front.sort_unstable();
+        front.dedup();
+    }
+    let rows = front.iter().flat_map(|&leaf| (0..1 << tree.leaf_level()).map(move |y| (y, tree.leaf_row(leaf, y))));
+    let lines = rows.fold(0, |lines, (y, row)| match axis {
+        Axis::X => lines | row,
+        Axis::Y => lines | u64::from(row != 0) << y,
+    });
+    (offset + if side == 0 { lines.trailing_zeros() } else { lines.ilog2() }).into()
+}
+
+/// The squares of one level that hold life and overlap `area`, with their corners.
+fn squares_over(tree: &impl Tree, area: &Bounds, level: u32) -> Vec<(NodeId, Position)> {
+    let (root, root_level) = tree.root();
+    let (start, end) = (&area.corner, area.end());
+    let mut squares = vec![(root, tree.corner().clone())];
+    for current in (level..=root_level).rev() {
+        let side = BigInt::from(1) << current;
+        squares.retain(|(node, at)| {
+            *node != EMPTY && at.x < end.x && at.y < end.y && &at.x + &side > start.x && &at.y + &side > start.y
+        });
+        if current > level {
+            let half: BigInt = side >> 1;
+            let quarter = |at: &Position, n: usize| Position { x: &at.x + &half * (n % 2), y: &at.y + &half * (n / 2) };
+            let quarters =
+                |(node, at): &(NodeId, Position)| [0, 1, 2, 3].map(|n| (tree.children(*node)[n], quarter(at, n)));
+            squares = squares.iter().flat_map(quarters).collect();
+        }
+    }
+    squares
+}
+
+/// Visits the runs in a row of squares, each given with its left edge.
+fn band_runs(tree: &impl Tree, band: &[(NodeId, i64)], top: i64, level: u32, area: &Rect, visit: &mut dyn FnMut(Run)) {
+    let side = 1_i64 << level;
+    if band.is_empty() || top >= area.bottom || top + side <= area.top {
+        return;
+    }
+    if level > tree.leaf_level() {
+        let half = side / 2;
+        for lower in 0..2 {
+            let halves = band.iter().flat_map(|&(node, left)| {
+                let children = tree.children(node);
+                [(children[2 * lower], left), (children[2 * lower + 1], left + half)]
+            });
+            let seen = |&(node, left): &(NodeId, i64)| node != EMPTY && left < area.right && left + half > area.left;
+            let halves: Vec<_> = halves.filter(seen).collect();
+            band_runs(tree, &halves, top + lower as i64 * half, level - 1, area, visit);
+        }
+        return;
+    }
+    for y in top.max(area.top)..(top + side).min(area.bottom) {
+        let row = (y - top) as usize;
+        for &(leaf, left) in band {
+            for column in set_bit_indices(tree.leaf_row(leaf, row)) {
+                let point = Point::new(left + column as i64, y);
+                if area.contains(point) {
+                    visit(Run::cell(point, tree.leaf_state(leaf, column, row)));
+                }
+            }
+        }
+    }
+}
+
+fn set_bit_indices(word: u64) -> impl Iterator<Item = usize> {
+    let nonzero = |word: u64| (word != 0).then_some(word);
+    std::iter::successors(nonzero(word), move |word| nonzero(word & (word - 1)))
+        .map(|word| word.trailing_zeros() as usize)
+}
+
+fn copy_node(
+    tree: &impl Tree,
+    node: NodeId,
+    level: u32,
+    copy: &mut Quadtree,
+    done: &mut HashMap<(NodeId, u32), NodeId>,
+) -> NodeId {
+    if node == EMPTY {
+        return EMPTY;
+    }
+    if let Some(&id) = done.get(&(node, level)) {
+        return id;
+    }
+    let id = if level == tree.leaf_level() {
+        copy_leaf_part(tree, node, level, (0, 0), copy)
+    } else {
+        let children = tree.children(node).map(|child| copy_node(tree, child, level - 1, copy, done));
+        copy.add_branch(level, children)
+    };
+    done.insert((node, level), id);
+    id
+}
+
+fn copy_leaf_part(tree: &impl Tree, leaf: NodeId, level: u32, (x, y): (usize, usize), copy: &mut Quadtree) -> NodeId {
+    if level == LEAF_LEVEL {
+        if (y..y + 8).all(|row| tree.leaf_row(leaf, row) >> x & 0xff == 0) {
+            return EMPTY;
+        }
+        return copy.add_leaf(std::array::from_fn(|n| tree.leaf_state(leaf, x + n % 8, y + n / 8)));
+    }
+    let half = 1 << (level - 1);
+    let children =
+        std::array::from_fn(|n| copy_leaf_part(tree, leaf, level - 1, (x + n % 2 * half, y + n / 2 * half), copy));
+    copy.add_branch(level, children)
+}
+
+/// Shades a picture from the squares that lie under its pixels.
+///
+/// A square within one pixel is counted whole. One that straddles pixels is cut up, but only down
+/// to a *grain* of at most an eighth of a pixel, which goes to the pixel under its middle; so the
+/// work follows the pixels, not the cells. Lengths here are in grains.
+struct Shader<'a, T> {
+    tree: &'a T,
+    grain_level: u32,
+    pixels_per_grain: f64,
+    /// Where the grains' grid begins, in pixels.
+    origin: (f64, f64),
+    size: (usize, usize),
+    shares: &'a mut [f32],
+    densities: HashMap<(NodeId, u32), f64>,
+}
+
+impl<'a, T: Tree> Shader<'a, T> {
+    /// Up to this many cells to a pixel's side, every cell is placed exactly.
+    const EXACT_SPAN: u64 = 64;
+
+    fn shade(tree: &'a T, zoom: &Zoom, shares: &'a mut [f32]) {
+        shares.fill(0.0);
+        let span = &zoom.span.0;
+        let exact = zoom.span.at_most(Self::EXACT_SPAN + 1) <= Self::EXACT_SPAN;
+        let grain_level = if exact { 0 } else { (span.bits() as u32 - 4).min(tree.root().1) };
+        let area =
+            Bounds { corner: zoom.corner.clone(), width: Count(span * zoom.width), height: Count(span * zoom.height) };
+        let level = (area.width.0.bits().max(area.height.0.bits()) as u32).clamp(tree.leaf_level(), tree.root().1);
+        let in_pixels =
+            |cells: BigInt| (cells << 48_u8).div_floor(&span.clone().into()).to_f64().unwrap_or(0.0) / 2_f64.powi(48);
+        let mut shader = Self {
+            tree,
+            grain_level,
+            pixels_per_grain: in_pixels(BigInt::from(1) << grain_level),
+            origin: (0.0, 0.0),
+            size: (zoom.width, zoom.height),
+            shares,
+            densities: HashMap::new(),
+        };
+        for (node, at) in squares_over(tree, &area, level) {
+            shader.origin = (in_pixels(at.x - &zoom.corner.x), in_pixels(at.y - &zoom.corner.y));
+            shader.add_square(node, level, 0.0, 0.0);
+        }
+    }
+
+    /// The pixel under the middle of a grain.
+    fn pixel(&self, x: f64, y: f64) -> (i64, i64) {
+        let along = |origin: f64, grain: f64| (origin + (grain + 0.5) * self.pixels_per_grain).floor() as i64;
+        (along(self.origin.0, x), along(self.origin.1, y))
+    }
+
+    fn add_square(&mut self, node: NodeId, level: u32, x: f64, y: f64) {
+        let side = 2_f64.powi((level - self.grain_level) as i32);
+        let (first, last) = (self.pixel(x, y), self.pixel(x + side - 1.0, y + side - 1.0));
+        if node == EMPTY || last.0 < 0 || last.1 < 0 || first.0 >= self.size.0 as i64 || first.1 >= self.size.1 as i64 {
+            return;
+        }
+        if first == last {
+            let share = self.density(node, level) * (side * self.pixels_per_grain).powi(2);
+            self.add(first, share);
+        } else if level == self.tree.leaf_level() {
+            let cell = 0.5_f64.powi(self.grain_level as i32);
+            let middle = |start: f64, n: usize| start + (n as f64 + 0.5) * cell - 0.5;
+            for row in 0..1 << level {
+                for column in set_bit_indices(self.tree.leaf_row(node, row)) {
+                    self.add(self.pixel(middle(x, column), middle(y, row)), (cell * self.pixels_per_grain).powi(2));
+                }
+            }
+        } else {
+            for (n, child) in self.tree.children(node).into_iter().enumerate() {
+                self.add_square(child, level - 1, x + (n % 2) as f64 * side / 2.0, y + (n / 2) as f64 * side / 2.0);
+            }
+        }
+    }
+
+    fn add(&mut self, (x, y): (i64, i64), share: f64) {
+        let (width, height) = self.size;
+        if (0..width as i64).contains(&x) && (0..height as i64).contains(&y) {
+            let pixel = &mut self.shares[y as usize * width + x as usize];
+            *pixel = visible_share(f64::from(*pixel) + share);
+        }
+    }
+
+    fn density(&mut self, node: NodeId, level: u32) -> f64 {
+        if node == EMPTY {
+            return 0.0;
+        }
+        if let Some(&density) = self.densities.get(&(node, level)) {
+            return density;
+        }
+        let density = if level == self.tree.leaf_level() {
+            leaf_population(self.tree, node) as f64 / f64::from(1 << (2 * level))
+        } else {
+            self.tree.children(node).into_iter().map(|child| self.density(child, level - 1)).sum::<f64>() / 4.0
+        };
+        self.densities.insert((node, level), density);
+        density
+    }
+}

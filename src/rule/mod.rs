@@ -1,0 +1,103 @@
+//! What a cell becomes, given its neighbours.
+
+mod life;
+mod totals;
+
+use std::sync::Arc;
+
+pub use life::Life;
+pub use totals::Totals;
+
+use crate::geometry::Point;
+
+/// A cell's state. 0 is dead, and is what empty space is made of.
+pub type State = u8;
+
+/// The eight cells around a cell, in reading order.
+pub const MOORE: [Point; 8] = [
+    Point::new(-1, -1),
+    Point::new(0, -1),
+    Point::new(1, -1),
+    Point::new(-1, 0),
+    Point::new(1, 0),
+    Point::new(-1, 1),
+    Point::new(0, 1),
+    Point::new(1, 1),
+];
+
+/// A cell's next state, given its own and its neighbours'. A rule never sees the board.
+///
+/// A rule must give the same answer to the same question: it is asked once about each
+/// neighbourhood, and the answers choose the kernel that runs it.
+pub trait Rule: Send + Sync {
+    /// The rule as pattern files name it.
+    fn name(&self) -> String;
+
+    /// The next state of `cell`. `neighbors` are in the order of [`Rule::neighborhood`].
+    fn next(&self, cell: State, neighbors: &[State]) -> State;
+
+    /// How many states a cell can have, from 2 to 256.
+    fn states(&self) -> usize {
+        2
+    }
+
+    /// Where the neighbours lie, as offsets from the cell, which is not among them.
+    fn neighborhood(&self) -> &[Point] {
+        &MOORE
+    }
+
+    /// A promise that the rule works as Generations rules do, which lets a rule of many states run
+    /// on bit planes: only neighbours in state 1 matter, state 0 becomes 0 or 1, state 1 becomes 1
+    /// or 2, and every later state becomes the next one, or 0 after the last.
+    fn decays(&self) -> bool {
+        false
+    }
+
+    /// A promise that only a weighted count of the neighbours in state 1 matters, which lets a
+    /// wide neighbourhood run on running sums. Further states decay as under [`Rule::decays`].
+    fn totals(&self) -> Option<&Totals> {
+        None
+    }
+
+    /// The red, green and blue in which a state should be drawn, if the rule has a wish.
+    fn color(&self, _state: State) -> Option<[u8; 3]> {
+        None
+    }
+}
+
+impl dyn Rule + '_ {
+    /// How far away the farthest neighbour is; at least 1.
+    pub(crate) fn range(&self) -> i64 {
+        self.neighborhood().iter().map(|offset| offset.x.abs().max(offset.y.abs())).fold(1, i64::max)
+    }
+}
+
+impl<R: Rule + ?Sized> Rule for Arc<R> {
+    fn name(&self) -> String {
+        (**self).name()
+    }
+
+    fn next(&self, cell: State, neighbors: &[State]) -> State {
+        (**self).next(cell, neighbors)
+    }
+
+    fn states(&self) -> usize {
+        (**self).states()
+    }
+
+    fn neighborhood(&self) -> &[Point] {
+        (**self).neighborhood()
+    }
+
+    fn decays(&self) -> bool {
+        (**self).decays()
+    }
+
+    fn totals(&self) -> Option<&Totals> {
+        (**self).totals()
+    }
+
+    fn color(&self, state: State) -> Option<[u8; 3]> {
+        (**self).color(state)
+    }
+}

@@ -1,0 +1,193 @@
+//! A board, a rule and views, composed.
+
+use std::sync::Arc;
+
+use crate::board::Board;
+use crate::count::Count;
+use crate::engine::{self, Engine, EngineKind, Job};
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::schedule::Schedule;
+use crate::snapshot::{Scene, Snapshot};
+use crate::view::View;
+
+type Progress = Arc<dyn Fn(&Count) + Send + Sync>;
+
+/// A pattern that evolves on a board under a rule.
+///
+/// ```
+/// use life::{Life, Simulation, Soup, Topology};
+///
+/// let mut simulation = Simulation::new(Topology::torus(64, 64), Life, Soup::new(1, 64, 64))?;
+/// simulation.advance(100)?;
+/// assert_eq!(*simulation.snapshot().generation(), 100);
+/// # Ok::<(), life::Error>(())
+/// ```
+pub struct Simulation {
+    pub(crate) job: Job,
+    kind: EngineKind,
+    scene: Scene,
+    start: Pattern,
+    /// Started by the first step, so that the settings can change until then.
+    engine: Option<Box<dyn Engine>>,
+    generation: Count,
+    progress: Option<Progress>,
+}
+
+impl Simulation {
+    /// A simulation at the pattern's own generation.
+    ///
+    /// # Errors
+    ///
+    /// If the pattern does not fit the board, or has a state that the rule lacks.
+    pub fn new(board: impl Board + 'static, rule: impl Rule + 'static, pattern: impl Into<Pattern>) -> Result<Self> {
+        Self::from_shared(Arc::new(board), Arc::new(rule), pattern.into())
+    }
+
+    pub(crate) fn from_shared(board: Arc<dyn Board>, rule: Arc<dyn Rule>, start: Pattern) -> Result<Self> {
+        let highest = start.highest_state();
+        if usize::from(highest) >= rule.states() {
+            let (name, last) = (rule.name(), rule.states().saturating_sub(1));
+            return Err(Error::input(format!(
+                "the pattern has state {highest}, but {name} has only states 0 to {last}"
+            )));
+        }
+        Ok(Self {
+            scene: Scene::new(&*board, &*rule, start.notes.clone()),
+            job: Job {
+                board,
+                rule,
+                threads: rayon::current_num_threads(),
+                memory: 4 << 30,
+                interrupt: Interrupt::new(),
+            },
+            kind: EngineKind::Auto,
+            generation: start.generation.clone(),
+            start,
+            engine: None,
+            progress: None,
+        })
+    }
+
+    /// Chooses the engine.
+    pub fn with_engine(mut self, kind: EngineKind) -> Self {
+        self.kind = kind;
+        self.restarted()
+    }
+
+    /// Limits the threads that share each step. The default is all of them.
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.job.threads = threads.max(1);
+        self.restarted()
+    }
+
+    /// Limits the memory that the engine uses. The default is half of what the machine allows.
+    pub fn with_memory(mut self, bytes: u64) -> Self {
+        self.job.memory = bytes;
+        self.restarted()
+    }
+
+    /// Stops any advance or run soon after `interrupt` is raised.
+    pub fn with_interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.job.interrupt = interrupt;
+        self.restarted()
+    }
+
+    /// Calls `report` with the generation reached, as the work goes on.
+    pub fn with_progress(mut self, report: impl Fn(&Count) + Send + Sync + 'static) -> Self {
+        self.progress = Some(Arc::new(report));
+        self
+    }
+
+    fn restarted(self) -> Self {
+        if self.engine.is_some() { self.fork() } else { self }
+    }
+
+    /// An independent simulation that starts where this one is, with the same settings.
+    pub fn fork(&self) -> Self {
+        Self {
+            job: self.job.clone(),
+            kind: self.kind,
+            scene: self.scene.clone(),
+            start: if self.engine.is_some() { self.snapshot().to_pattern() } else { self.start.clone() },
+            engine: None,
+            generation: self.generation.clone(),
+            progress: self.progress.clone(),
+        }
+    }
+
+    /// The cells as they are now.
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        let cells = self.engine.as_ref().map_or(self.start.cells(), |engine| engine.cells());
+        Snapshot { generation: &self.generation, cells, scene: &self.scene }
+    }
+
+    /// The engine and instruction set at work, for people to read; `None` before the first step.
+    pub fn describe_engine(&self) -> Option<String> {
+        self.engine.as_ref().map(|engine| engine.describe())
+    }
+
+    /// Advances by so many generations, or by fewer if interrupted.
+    ///
+    /// # Errors
+    ///
+    /// If the chosen engine cannot run the job, or the cells outgrow the memory allowed.
+    pub fn advance(&mut self, generations: impl Into<Count>) -> Result<()> {
+        let mut left = generations.into();
+        while !left.is_zero() && !self.job.interrupt.is_raised() {
+            let engine = match &mut self.engine {
+                Some(engine) => engine,
+                none => none.insert(engine::start(self.kind, &self.job, &self.start)?),
+            };
+            let taken = engine.advance(&left)?;
+            left = left.saturating_sub(&taken);
+            self.generation += &taken;
+            if let Some(report) = &self.progress {
+                report(&self.generation);
+            }
+        }
+        Ok(())
+    }
+
+    /// Advances through a schedule, and shows its frames to the views.
+    ///
+    /// # Errors
+    ///
+    /// As [`Simulation::advance`], or with the first error of a view.
+    pub fn run(&mut self, schedule: &Schedule, views: &mut [&mut dyn View]) -> Result<()> {
+        let (frames, one) = (schedule.frames(), Count::from(1));
+        for view in views.iter_mut() {
+            view.begin(&self.snapshot(), if view.wants_every_frame() { &frames } else { &one })?;
+        }
+        let mut previewers: Vec<_> = views.iter_mut().filter(|view| view.wants_preview()).collect();
+        if !previewers.is_empty() {
+            self.fork()
+                .each_frame(schedule, |frame, _| previewers.iter_mut().try_for_each(|view| view.preview(frame)))?;
+        }
+        let last_only = schedule.clone().starting_at(&schedule.generations);
+        let schedule = if views.iter().any(|view| view.wants_every_frame()) { schedule } else { &last_only };
+        self.each_frame(schedule, |frame, is_last| {
+            views.iter_mut().filter(|view| is_last || view.wants_every_frame()).try_for_each(|view| view.show(frame))
+        })?;
+        views.iter_mut().try_for_each(|view| view.finish())
+    }
+
+    fn each_frame(
+        &mut self,
+        schedule: &Schedule,
+        mut visit: impl FnMut(&Snapshot<'_>, bool) -> Result<()>,
+    ) -> Result<()> {
+        let mut strides = schedule.strides().peekable();
+        while let Some(stride) = strides.next() {
+            self.advance(stride)?;
+            let is_last = strides.peek().is_none() || self.job.interrupt.is_raised();
+            visit(&self.snapshot(), is_last)?;
+            if is_last {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! What is done with the generations of a run.
+
+use crate::count::Count;
+use crate::error::Result;
+use crate::snapshot::Snapshot;
+
+/// Receives the frames of a run. A view never sees the engine, or how the rule works.
+///
+/// A run calls [`begin`](View::begin), then [`show`](View::show) for each frame, then
+/// [`finish`](View::finish). An interrupted run finishes too, at the generation that it reached;
+/// a failed one does not.
+pub trait View {
+    /// Takes one frame. The last generation is always one.
+    fn show(&mut self, frame: &Snapshot<'_>) -> Result<()>;
+
+    /// Called before any work, with the first generation and the number of frames that this view
+    /// will be shown unless the run is interrupted. An error here refuses the run.
+    fn begin(&mut self, _start: &Snapshot<'_>, _frames: &Count) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called after the last frame.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether to be shown every frame, or only the last. When no view wants every frame, the
+    /// engine goes straight to the end.
+    fn wants_every_frame(&self) -> bool {
+        true
+    }
+
+    /// Whether to see the frames once beforehand, as a camera must that has to fit them all. It is
+    /// asked after [`begin`](View::begin), and costs a second run.
+    fn wants_preview(&self) -> bool {
+        false
+    }
+
+    /// Takes one frame of the preview, which has all the run's frames even for a view that is shown
+    /// only the last.
+    fn preview(&mut self, _frame: &Snapshot<'_>) -> Result<()> {
+        Ok(())
+    }
+}
