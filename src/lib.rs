@@ -23,7 +23,7 @@ pub use interrupt::Interrupt;
 
 pub use pattern::{Pattern, Soup};
 
-pub use rule::{Life, MOORE, Rule, State, Totals};
+pub use rule::{Life, MOORE, Rule, Rules, State, Totals, parse_rule};
 
 pub use schedule::Schedule;
 pub use simulation::Simulation;

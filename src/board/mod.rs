@@ -1,5 +1,6 @@
 //! The space that cells live in.
 
+mod suffix;
 mod topology;
 
 pub use topology::Topology;

@@ -1,11 +1,21 @@
 //! What a cell becomes, given its neighbours.
 
+mod adjacent;
+mod decay;
+mod history;
 mod life;
+mod lookup;
+mod names;
 mod totals;
+mod wireworld;
 
 use std::sync::Arc;
 
+pub(crate) use adjacent::between;
 pub use life::Life;
+pub(crate) use lookup::split_suffix;
+pub use lookup::{Rules, parse_rule};
+pub(crate) use names::NAMED;
 pub use totals::Totals;
 
 use crate::geometry::Point;
