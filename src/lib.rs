@@ -1,5 +1,6 @@
 //! A fast simulator for Conway's Game of Life and its relatives.
 
+mod analysis;
 mod board;
 mod count;
 mod engine;
@@ -13,6 +14,8 @@ mod simulation;
 mod snapshot;
 mod view;
 
+pub use analysis::{Cycle, Settled, find_cycle, settle};
+
 pub use board::{Board, Topology};
 
 pub use count::Count;
@@ -21,7 +24,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Bounds, Coordinate, Point};
 pub use interrupt::Interrupt;
 
-pub use pattern::{Pattern, Soup};
+pub use pattern::{Pattern, Soup, Symmetry};
 
 pub use rule::{Life, MOORE, Rule, Rules, State, Totals, parse_rule};
 

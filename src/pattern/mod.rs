@@ -4,11 +4,13 @@ pub(crate) mod cells;
 pub(crate) mod quadtree;
 pub(crate) mod run_list;
 mod soup;
+pub(crate) mod symmetry;
 pub(crate) mod tree;
 
 use std::sync::Arc;
 
 pub use soup::Soup;
+pub use symmetry::Symmetry;
 
 use self::cells::{Cells, Run};
 use self::quadtree::Quadtree;

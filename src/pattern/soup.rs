@@ -4,32 +4,44 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
 use super::cells::{Cells, Run, visit_bit_runs};
+use super::symmetry::Symmetry;
 use crate::count::Count;
 use crate::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 
 /// A density of 1, in the units that densities are rounded to.
 const CERTAIN: u32 = 1 << 16;
 
+/// The side of the blocks in which a symmetric soup is pieced together.
+const BLOCK: i64 = 64;
+
 /// A random rectangle of cells, centred on (0, 0).
 ///
-/// The same seed, size and density give the same cells on every machine and in every release.
+/// The same seed, size, density and symmetry give the same cells on every machine and in every release.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Soup {
     seed: u64,
     area: Rect,
     chance: u32,
+    symmetry: Symmetry,
 }
 
 impl Soup {
     /// A soup in which half the cells live.
     pub fn new(seed: u64, width: u64, height: u64) -> Self {
         let side = |side: u64| side.min(MAX_SIDE as u64) as i64;
-        Self { seed, area: Rect::centered(side(width), side(height)), chance: CERTAIN / 2 }
+        let area = Rect::centered(side(width), side(height));
+        Self { seed, area, chance: CERTAIN / 2, symmetry: Symmetry::default() }
     }
 
     /// Sets each cell's chance to live, from 0 to 1, rounded to a multiple of 2^-16.
     pub fn density(self, density: f64) -> Self {
         Self { chance: (density.clamp(0.0, 1.0) * f64::from(CERTAIN)).round() as u32, ..self }
+    }
+
+    /// Makes the soup symmetric. It shrinks as far as it must: by a row or a column to put its centre
+    /// in the right place, and to a square if the symmetry has a quarter turn or a diagonal mirror.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { area: symmetry.area_within(self.area.width(), self.area.height()), symmetry, ..self }
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -65,17 +77,64 @@ impl Soup {
     }
 
     /// Visits the part of the soup in `window`, up to 64 cells at a time, with the first one's place.
-    fn words(&self, window: &Window, mut visit: impl FnMut(u64, Point)) {
+    pub(crate) fn words(&self, window: &Window, mut visit: impl FnMut(u64, Point)) {
         let Some(rect) = window.seen_from(&Position::default()) else { return };
         let Some(shown) = rect.intersection(&self.area) else { return };
-        let first = (shown.left - self.area.left) / 64;
-        for y in shown.top..shown.bottom {
-            let starts = (self.area.left + 64 * first..shown.right).step_by(64);
+        let visit = |word, at| visit(word, at - rect.corner());
+        if self.symmetry == Symmetry::default() {
+            self.drawn_words(&shown, visit);
+        } else {
+            self.symmetric_words(&shown, visit);
+        }
+    }
+
+    /// Visits the cells that are drawn for a part of the area, before any symmetry.
+    fn drawn_words(&self, part: &Rect, mut visit: impl FnMut(u64, Point)) {
+        let first = (part.left - self.area.left) / 64;
+        for y in part.top..part.bottom {
+            let starts = (self.area.left + 64 * first..part.right).step_by(64);
             for (x, word) in starts.zip(self.row(y - self.area.top, first)) {
-                let (start, end) = (x.max(shown.left), (x + 64).min(shown.right));
-                visit(word >> (start - x) & u64::MAX >> (64 - (end - start)), Point::new(start, y) - rect.corner());
+                let (start, end) = (x.max(part.left), (x + 64).min(part.right));
+                visit(word >> (start - x) & u64::MAX >> (64 - (end - start)), Point::new(start, y));
             }
         }
+    }
+
+    fn symmetric_words(&self, part: &Rect, mut visit: impl FnMut(u64, Point)) {
+        for top in (part.top..part.bottom).step_by(BLOCK as usize) {
+            let corners = (part.left..part.right).step_by(BLOCK as usize).map(|left| Point::new(left, top));
+            let blocks = corners.filter_map(|corner| Rect::new(corner, BLOCK, BLOCK).intersection(part));
+            let blocks: Vec<_> = blocks.map(|block| (block.left, self.symmetric_block(&block))).collect();
+            for y in top..part.bottom.min(top + BLOCK) {
+                blocks.iter().for_each(|(left, rows)| visit(rows[(y - top) as usize], Point::new(*left, y)));
+            }
+        }
+    }
+
+    /// The rows of a block. Each cell is the one drawn for the first of its images in reading order.
+    fn symmetric_block(&self, block: &Rect) -> [u64; BLOCK as usize] {
+        let turns = self.symmetry.turns();
+        let mut sources: Vec<(Rect, [u64; BLOCK as usize])> = Vec::with_capacity(turns.len());
+        for turn in turns {
+            let corners = [block.corner(), Point::new(block.right - 1, block.bottom - 1)];
+            let [first, last] = corners.map(|corner| Rect::new(turn.within(&self.area, corner), 1, 1));
+            let image = first.union(&last);
+            let known = sources.iter().find(|(source, _)| *source == image).copied();
+            sources.push(known.unwrap_or_else(|| {
+                let mut rows = [0; BLOCK as usize];
+                self.drawn_words(&image, |word, at| rows[(at.y - image.top) as usize] |= word << (at.x - image.left));
+                (image, rows)
+            }));
+        }
+        let mut rows = [0; BLOCK as usize];
+        for cell in block.points() {
+            let images = turns.iter().map(|turn| turn.within(&self.area, cell)).zip(&sources);
+            if let Some((at, (source, drawn))) = images.min_by_key(|(at, _)| (at.y, at.x)) {
+                let alive = drawn[(at.y - source.top) as usize] >> (at.x - source.left) & 1;
+                rows[(cell.y - block.top) as usize] |= alive << (cell.x - block.left);
+            }
+        }
+        rows
     }
 }
 

@@ -1,0 +1,147 @@
+//! Proving that cells only repeat from now on.
+//!
+//! The cells are cut into parts, each of which is seen to repeat when it is alone. If no two parts
+//! ever come near enough to have a neighbour in common, each does in company what it does alone.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::orbit::{Orbit, Orbits};
+use super::part::{Part, Track};
+use super::partition::Partition;
+use super::shape::Shape;
+use super::space::{Space, Step};
+use crate::count::Count;
+use crate::geometry::Point;
+
+/// Cuts generations into parts. It keeps its buffers and what it has learnt from one to the next.
+pub(super) struct Prover {
+    pub orbits: Orbits,
+    /// The parts of the last proof, those with the same velocity together.
+    pub parts: Vec<Part>,
+    clusters: Partition,
+    labels: Vec<usize>,
+    shapes: Vec<Shape>,
+}
+
+impl Prover {
+    pub fn new(space: Space) -> Self {
+        let orbits = Orbits::new(space);
+        Self { orbits, parts: Vec::new(), clusters: Partition::default(), labels: Vec::new(), shapes: Vec::new() }
+    }
+
+    /// Tries to prove that `cells` are ash whose parts have periods of at most `longest`.
+    ///
+    /// The pieces of one oscillator or spaceship may lie far apart, so ever wider gaps are bridged.
+    /// The widest grows with `time`, but more slowly than the gap behind a spaceship that leaves.
+    pub fn prove(&mut self, cells: &Shape, time: u64, longest: u64) -> Step<bool> {
+        let reach = self.orbits.space.reach;
+        let widest = (time / 64).min(1 << 12) as i64;
+        for gap in [reach, 6 * reach].into_iter().chain((widest > 12 * reach).then_some(widest)) {
+            if self.prove_across(cells, gap, longest)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// As [`Prover::prove`], bridging only gaps of up to `gap`.
+    pub fn prove_across(&mut self, cells: &Shape, gap: i64, longest: u64) -> Step<bool> {
+        self.orbits.space.cluster(cells, gap, &mut self.clusters);
+        loop {
+            let count = self.clusters.label(&mut self.labels);
+            deal(cells, &self.labels, count, &mut self.shapes);
+            self.parts.clear();
+            for shape in &mut self.shapes[..count] {
+                let place = self.orbits.space.lift(shape);
+                let Some(id) = self.orbits.find(shape, longest)? else { return Ok(false) };
+                self.parts.push(Part::new(id, &self.orbits[id], place));
+            }
+            if !self.join_neighbors() {
+                return Ok(!self.any_collision());
+            }
+        }
+    }
+
+    /// Sorts the parts, joins the clusters of those that keep pace and come near each other in some
+    /// phase, and says whether there were any.
+    fn join_neighbors(&mut self) -> bool {
+        let reach = self.orbits.space.within(self.orbits.space.reach);
+        let mut order: Vec<_> = self.parts.iter().copied().zip(0..).collect();
+        order.sort_unstable_by_key(|(part, _)| (part.track.velocity, part.track.hull.top));
+        let mut pairs = Vec::new();
+        for fleet in order.chunk_by(|a, b| a.0.track.velocity == b.0.track.velocity) {
+            for (index, (a, a_label)) in fleet.iter().enumerate() {
+                let below =
+                    fleet[index + 1..].iter().take_while(|(b, _)| b.track.hull.top - a.track.hull.bottom < reach.y);
+                pairs
+                    .extend(below.filter(|(b, _)| self.are_near(a, b, reach)).map(|(_, b_label)| (*a_label, *b_label)));
+            }
+        }
+        self.parts.clear();
+        self.parts.extend(order.iter().map(|(part, _)| part));
+        if !pairs.is_empty() {
+            let mut members = vec![0; self.parts.len()];
+            self.labels.iter().enumerate().for_each(|(run, &label)| members[label] = run);
+            for &(a, b) in &pairs {
+                self.clusters.join(members[a], members[b]);
+            }
+        }
+        !pairs.is_empty()
+    }
+
+    fn are_near(&self, a: &Part, b: &Part, reach: Point) -> bool {
+        let (left, right) = (a.track.hull, b.track.hull);
+        let envelope = |part: &Part| self.orbits[part.orbit].envelope.as_ref();
+        right.left - left.right < reach.x
+            && left.left - right.right < reach.x
+            && envelope(a).zip(envelope(b)).is_none_or(|(own, other)| own.is_near(other, b.place - a.place, reach))
+    }
+
+    fn any_collision(&self) -> bool {
+        let reach = self.orbits.space.within(self.orbits.space.reach);
+        self.crossings(|a, b| a.meets(b, reach)).next().is_some()
+    }
+
+    /// The pairs of tracks with different velocities that pass a test, which must also hold for any
+    /// larger tracks: a fleet is passed over if the rectangle around it fails.
+    fn crossings(&self, test: impl Fn(&Track, &Track) -> bool + Copy) -> impl Iterator<Item = (&Track, &Track)> {
+        let fleets = self.parts.chunk_by(|a, b| a.track.velocity == b.track.velocity);
+        fleets.flat_map(move |fleet| {
+            let hull = fleet.iter().fold(fleet[0].track.hull, |hull, part| hull.union(&part.track.hull));
+            let whole = Track { hull, ..fleet[0].track };
+            let ships = self.parts.iter().map(|part| &part.track);
+            let ships = ships.filter(move |ship| ship.moves() && ship.velocity != whole.velocity && test(ship, &whole));
+            ships.flat_map(move |ship| {
+                fleet.iter().map(move |part| (ship, &part.track)).filter(move |(a, b)| test(a, b))
+            })
+        })
+    }
+
+    /// How many generations ago two parts, run backwards, would last have been near each other.
+    pub fn since_last_encounter(&self) -> Option<u64> {
+        let reach = self.orbits.space.within(self.orbits.space.reach);
+        let pairs = self.crossings(|a, b| a.encounter(b, reach).is_some());
+        let last = pairs.filter_map(|(a, b)| Some(*a.encounter(b, reach)?.end())).max()?;
+        Some(u64::try_from(-last).unwrap_or(u64::MAX))
+    }
+
+    /// The cells that the parts would have had so many generations ago, had nothing else been there.
+    pub fn cells_before(&self, generations: u64) -> Shape {
+        let cells = self.parts.iter().flat_map(|part| part.cells_at(&self.orbits[part.orbit], -(generations as i64)));
+        Shape::from_unsorted(cells.collect())
+    }
+
+    /// The common period of the parts that pass a test.
+    pub fn period_of(&self, test: impl Fn(&Orbit) -> bool) -> Count {
+        let orbits = self.parts.iter().map(|part| &self.orbits[part.orbit]).filter(|orbit| test(orbit));
+        Count(orbits.fold(BigUint::from(1_u8), |period, orbit| period.lcm(&orbit.period().into())))
+    }
+}
+
+/// Deals the runs of `cells` out to the first `count` shapes by their labels.
+pub(super) fn deal(cells: &Shape, labels: &[usize], count: usize, shapes: &mut Vec<Shape>) {
+    shapes.resize_with(count.max(shapes.len()), Shape::default);
+    shapes[..count].iter_mut().for_each(Shape::clear);
+    cells.runs().iter().zip(labels).for_each(|(&run, &label)| shapes[label].push(run));
+}

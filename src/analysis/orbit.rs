@@ -1,0 +1,160 @@
+//! What a shape does when it is alone, worked out once for each shape.
+
+use hashbrown::HashMap;
+
+use super::recurrence::watch;
+use super::shape::Shape;
+use super::space::{Space, Step};
+use crate::geometry::{Point, Rect};
+use crate::pattern::cells::Run;
+
+/// Periods up to this are looked for one generation at a time.
+const SHORT_PERIOD: u64 = 16;
+
+/// The most runs that all the phases of an orbit may have.
+const MOST_RUNS: usize = 1 << 23;
+
+/// Every phase of a still life, an oscillator or a spaceship, or of several that move together.
+#[derive(Debug)]
+pub(super) struct Orbit {
+    /// Each where it lies when the first is at 0.
+    pub phases: Vec<Shape>,
+    pub displacement: Point,
+    /// A rectangle that holds the cells at all times, if it glides along at their speed.
+    pub hull: Rect,
+    /// The cells that ever live, if they stay put.
+    pub envelope: Option<Shape>,
+}
+
+impl Orbit {
+    fn new(phases: Vec<Shape>, displacement: Point) -> Self {
+        let period = phases.len() as i64;
+        let hulls = phases.iter().zip(0..).map(|(phase, time)| {
+            let (rect, x, y) = (phase.rect(), displacement.x * time, displacement.y * time);
+            Rect {
+                left: rect.left + (-x).div_euclid(period),
+                top: rect.top + (-y).div_euclid(period),
+                right: rect.right - x.div_euclid(period),
+                bottom: rect.bottom - y.div_euclid(period),
+            }
+        });
+        let hull = hulls.reduce(|a, b| a.union(&b)).unwrap_or_default();
+        let envelope = (displacement == Point::default()).then(|| {
+            let runs = phases.iter().flat_map(Shape::runs).map(|run| Run { state: 1, ..*run });
+            Shape::from_unsorted(runs.collect())
+        });
+        Self { phases, displacement, hull, envelope }
+    }
+
+    pub fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    pub fn moves(&self) -> bool {
+        self.envelope.is_none()
+    }
+}
+
+/// An orbit's number among the [`Orbits`].
+pub(super) type OrbitId = usize;
+
+#[derive(Clone, Copy)]
+enum Fate {
+    Repeats(OrbitId),
+    /// It has not come back within so many generations.
+    Strays(u64),
+}
+
+/// The shapes seen so far and what they do. What is remembered changes no answer, only its cost.
+pub(super) struct Orbits {
+    pub space: Space,
+    orbits: Vec<Orbit>,
+    fates: HashMap<Shape, Fate>,
+    runs_kept: usize,
+}
+
+impl Orbits {
+    pub fn new(space: Space) -> Self {
+        Self { space, orbits: Vec::new(), fates: HashMap::new(), runs_kept: 0 }
+    }
+
+    /// The orbit of a lifted shape, if it comes back within `longest` generations.
+    pub fn find(&mut self, shape: &Shape, longest: u64) -> Step<Option<OrbitId>> {
+        let fate = match self.fates.get(shape) {
+            Some(&Fate::Strays(tried)) if tried >= longest => return Ok(None),
+            Some(&Fate::Repeats(id)) => Fate::Repeats(id),
+            _ => self.learn(shape, longest)?,
+        };
+        Ok(match fate {
+            Fate::Repeats(id) if self.orbits[id].period() <= longest => Some(id),
+            _ => None,
+        })
+    }
+
+    #[cold]
+    fn learn(&mut self, shape: &Shape, longest: u64) -> Step<Fate> {
+        let fate = match self.follow(shape, longest)? {
+            Some(orbit) => {
+                self.runs_kept += orbit.phases.iter().map(|phase| phase.runs().len()).sum::<usize>();
+                self.orbits.push(orbit);
+                Fate::Repeats(self.orbits.len() - 1)
+            }
+            None => Fate::Strays(longest),
+        };
+        self.runs_kept += shape.runs().len();
+        self.fates.insert(shape.clone(), fate);
+        Ok(fate)
+    }
+
+    /// Forgets everything once too much is remembered, and says whether it did. Numbers of orbits
+    /// mean nothing after that.
+    pub fn forget_if_full(&mut self, most_runs: usize) -> bool {
+        let is_full = self.runs_kept > most_runs;
+        if is_full {
+            *self = Self::new(self.space.clone());
+        }
+        is_full
+    }
+
+    fn follow(&self, shape: &Shape, longest: u64) -> Step<Option<Orbit>> {
+        let is_small = shape.runs().len() < 64;
+        if is_small && let Some(orbit) = self.trace(shape, longest.min(SHORT_PERIOD))? {
+            return Ok(Some(orbit));
+        }
+        let space = &self.space;
+        let recurrence = watch(&mut space.isolate(shape)?, longest, space.beat, |probe| {
+            let mut cells = space.list(probe)?;
+            Ok(Some((space.lift(&mut cells), cells)))
+        })?;
+        recurrence.map_or(Ok(None), |recurrence| self.trace(shape, recurrence.period))
+    }
+
+    /// Collects phases until the shape is back, for at most `longest` generations.
+    fn trace(&self, shape: &Shape, longest: u64) -> Step<Option<Orbit>> {
+        let mut probe = self.space.isolate(shape)?;
+        let (mut phases, mut runs) = (vec![shape.clone()], 0);
+        for time in 1..=longest {
+            probe.advance_to(time)?;
+            let mut phase = self.space.list(&probe)?;
+            let place = self.space.lift(&mut phase);
+            if phase == *shape && time % self.space.beat == 0 {
+                return Ok(Some(Orbit::new(phases, place)));
+            }
+            runs += phase.runs().len();
+            if phase.is_empty() || runs > MOST_RUNS {
+                break;
+            }
+            phase.shift(place);
+            phases.push(phase);
+        }
+        Ok(None)
+    }
+}
+
+impl std::ops::Index<OrbitId> for Orbits {
+    type Output = Orbit;
+
+    fn index(&self, id: OrbitId) -> &Orbit {
+        &self.orbits[id]
+    }
+}

@@ -1,0 +1,100 @@
+//! An orbit at a place, and whether two of them ever meet.
+
+use std::ops::RangeInclusive;
+
+use num_integer::Integer;
+
+use super::orbit::{Orbit, OrbitId};
+use crate::geometry::{Point, Rect};
+use crate::pattern::cells::Run;
+
+/// Cells that repeat when left alone. Time 0 is when they were found, in their orbit's first phase.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    pub orbit: OrbitId,
+    pub place: Point,
+    pub track: Track,
+}
+
+impl Part {
+    pub fn new(id: OrbitId, orbit: &Orbit, place: Point) -> Self {
+        let hull = Rect::new(orbit.hull.corner() + place, orbit.hull.width(), orbit.hull.height());
+        let common = if orbit.moves() { orbit.displacement.x.gcd(&orbit.displacement.y) } else { 0 };
+        let common = common.gcd(&(orbit.period() as i64));
+        let step = Point::new(orbit.displacement.x / common, orbit.displacement.y / common);
+        Self { orbit: id, place, track: Track { hull, velocity: (step.x, step.y, orbit.period() as i64 / common) } }
+    }
+
+    /// The cells at any time, earlier ones included, if nothing disturbs them.
+    pub fn cells_at<'a>(&self, orbit: &'a Orbit, time: i64) -> impl Iterator<Item = Run> + 'a {
+        let (periods, phase) = time.div_mod_floor(&(orbit.period() as i64));
+        let travelled = Point::new(orbit.displacement.x * periods, orbit.displacement.y * periods);
+        orbit.phases[phase as usize].shifted(self.place + travelled)
+    }
+}
+
+/// A rectangle that glides at a steady speed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Track {
+    /// Where it is at time 0.
+    pub hull: Rect,
+    /// So many cells right and down in so many generations, in lowest terms.
+    pub velocity: (i64, i64, i64),
+}
+
+impl Track {
+    pub fn moves(&self) -> bool {
+        (self.velocity.0, self.velocity.1) != (0, 0)
+    }
+
+    /// Whether the two come within `reach` at time 0 or later.
+    pub fn meets(&self, other: &Self, reach: Point) -> bool {
+        !self.approach(other, reach).iter().any(Approach::is_parting)
+            && self.encounter(other, reach).is_some_and(|times| *times.end() >= 0)
+    }
+
+    /// A span of time outside which the two are never within `reach`; `None` if they never are.
+    pub fn encounter(&self, other: &Self, reach: Point) -> Option<RangeInclusive<i128>> {
+        let [across, down] = self.approach(other, reach);
+        let (across, down) = (across.times()?, down.times()?);
+        Some(*across.start().max(down.start())..=*across.end().min(down.end())).filter(|times| !times.is_empty())
+    }
+
+    fn approach(&self, other: &Self, reach: Point) -> [Approach; 2] {
+        let ((a, (ax, ay, a_time)), (b, (bx, by, b_time))) = ((self.hull, self.velocity), (other.hull, other.velocity));
+        let along = |ahead: i64, behind: i64, a_step: i64, b_step: i64, reach: i64| Approach {
+            near: ahead + 1 - reach..=behind - 1 + reach,
+            cells: a_step * b_time - b_step * a_time,
+            generations: a_time * b_time,
+        };
+        [
+            along(b.left - a.right, b.right - a.left, ax, bx, reach.x),
+            along(b.top - a.bottom, b.bottom - a.top, ay, by, reach.y),
+        ]
+    }
+}
+
+/// One track's motion along one axis, as seen from another.
+struct Approach {
+    /// How far it must have moved for the two to be within reach.
+    near: RangeInclusive<i64>,
+    cells: i64,
+    generations: i64,
+}
+
+impl Approach {
+    fn is_parting(&self) -> bool {
+        (*self.near.start() > 0 && self.cells <= 0) || (*self.near.end() < 0 && self.cells >= 0)
+    }
+
+    fn times(&self) -> Option<RangeInclusive<i128>> {
+        let scaled = |distance: &i64| i128::from(*distance) * i128::from(self.generations);
+        let (first, last, cells) = (scaled(self.near.start()), scaled(self.near.end()), i128::from(self.cells));
+        let (first, last) = match self.cells {
+            0 => return self.near.contains(&0).then_some(i128::MIN..=i128::MAX),
+            1.. => (first, last),
+            _ => (last, first),
+        };
+        Some(Integer::div_ceil(&first, &cells)..=Integer::div_floor(&last, &cells))
+    }
+}

@@ -1,0 +1,133 @@
+//! Noticing that something comes back, while looking at few generations.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::FixedState;
+use hashbrown::HashMap;
+
+use super::shape::Shape;
+use super::space::{Probe, Space, Step};
+use crate::geometry::{Point, Window};
+use crate::rule::State;
+
+/// No stride is longer, which bounds the fingerprints that are kept.
+const LONGEST_STRIDE: u64 = 1 << 20;
+
+/// A finite board of up to this many cells is always compared whole.
+const SMALL_BOARD: u64 = 1 << 18;
+
+/// Something that has come back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Recurrence {
+    /// A time at which it is as it will be one period later.
+    pub time: u64,
+    pub period: u64,
+    pub displacement: Point,
+}
+
+/// Advances a probe by about `length` generations, or until what `look` sees has come back. `look`
+/// gives a place and what lies there, or `None` where there is nothing to compare.
+///
+/// If the probe is on a cycle of at most `length` generations, this finds it. It takes about
+/// √length short steps and as many long ones, and every period is a number of long steps less a
+/// number of short ones. Fingerprints only suggest a multiple of the period: the cells decide.
+pub(super) fn watch<T: Hash + Eq>(
+    probe: &mut Probe,
+    length: u64,
+    beat: u64,
+    mut look: impl FnMut(&Probe) -> Step<Option<(Point, T)>>,
+) -> Step<Option<Recurrence>> {
+    let start = probe.time();
+    let stride = length.isqrt().clamp(1, LONGEST_STRIDE).next_multiple_of(beat);
+    let short_steps = (0..stride).step_by(beat as usize);
+    let long_steps = (stride..length + stride).step_by(stride as usize);
+    let mut seen = HashMap::new();
+    for time in short_steps.chain(long_steps).map(|step| start + step) {
+        if time < probe.time() {
+            continue;
+        }
+        probe.advance_to(time)?;
+        let Some((place, cells)) = look(probe)? else { continue };
+        let fingerprint = FixedState::default().hash_one(&cells);
+        for period in seen.get(&fingerprint).map_or(Vec::new(), |earlier| divisors((time - earlier) / beat)) {
+            let period = period * beat;
+            probe.advance_to(time + period)?;
+            if let Some((moved, _)) = look(probe)?.filter(|(_, later)| *later == cells) {
+                return Ok(Some(Recurrence { time, period, displacement: moved - place }));
+            }
+        }
+        if (seen.len() as u64) < 2 * LONGEST_STRIDE {
+            seen.insert(fingerprint, time);
+        }
+    }
+    Ok(None)
+}
+
+/// In ascending order.
+fn divisors(number: u64) -> Vec<u64> {
+    let small = (1..=number.isqrt()).filter(|divisor| number.is_multiple_of(*divisor));
+    let mut all: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// Finds where a test turns true between a probe's time and `passes`, a time at which it is true.
+/// The test may advance the probe that it is given.
+pub(super) fn bisect(start: &Probe, mut passes: u64, mut test: impl FnMut(&mut Probe) -> Step<bool>) -> Step<Probe> {
+    let mut fails = start.fork();
+    if test(&mut start.fork())? {
+        return Ok(fails);
+    }
+    while passes - fails.time() > 1 {
+        let middle = fails.time().midpoint(passes);
+        let mut probe = fails.fork();
+        probe.advance_to(middle)?;
+        let untested = probe.fork();
+        if test(&mut probe)? { passes = middle } else { fails = untested }
+    }
+    fails.advance_to(passes)?;
+    Ok(fails)
+}
+
+/// All the cells of one generation.
+#[derive(Hash, PartialEq, Eq)]
+pub(super) enum Whole {
+    Bits(Vec<u64>),
+    States(Vec<State>),
+    Listed(Shape),
+}
+
+/// Copies whole generations in the way that costs least.
+pub(super) struct Copier<'a> {
+    space: &'a Space,
+    /// The board, unless it is endless or nearly empty.
+    board: Option<Window>,
+}
+
+impl<'a> Copier<'a> {
+    pub fn new(space: &'a Space, start: &Probe) -> Self {
+        let is_filled = |cells: u64| cells <= SMALL_BOARD || cells / 256 <= start.population();
+        let board = space.board().filter(|area| is_filled((area.width() as u64).saturating_mul(area.height() as u64)));
+        Self { space, board: board.map(Window::from) }
+    }
+
+    /// The cells, and their place along the endless sides.
+    pub fn copy(&self, probe: &Probe) -> Step<(Point, Whole)> {
+        let Some(board) = &self.board else {
+            let mut shape = self.space.list(probe)?;
+            return Ok((self.space.lift(&mut shape), Whole::Listed(shape)));
+        };
+        let (width, height) = (board.width as usize, board.height as usize);
+        let whole = if self.space.rule().states() == 2 {
+            let mut words = vec![0; width.div_ceil(64) * height];
+            probe.cells().paint_bits(board, &mut words);
+            Whole::Bits(words)
+        } else {
+            let mut states = vec![0; width * height];
+            probe.cells().paint(board, &mut states);
+            Whole::States(states)
+        };
+        Ok((Point::default(), whole))
+    }
+}

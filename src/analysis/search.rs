@@ -1,0 +1,149 @@
+//! Running a pattern in ever longer rounds until it is seen to repeat.
+
+use super::ash::Prover;
+use super::recurrence::{Copier, Recurrence, bisect, watch};
+use super::space::{Halt, MOST_CELLS, Probe, Space, Step};
+use crate::count::Count;
+use crate::simulation::Simulation;
+
+/// Periods up to this are looked for however low the limit is.
+const ALWAYS_TRIED: u64 = 256;
+
+const FIRST_ROUND: u64 = 64;
+
+/// Limits are cut down to this, so that sums of times fit 64 bits.
+const HIGHEST_LIMIT: u64 = 1 << 60;
+
+/// A pattern with more cells is not looked at while it grows, since a look costs as much as many
+/// generations.
+const COSTLY_POPULATION: u64 = 1 << 12;
+
+/// A pattern that has multiplied to more cells than this is taken to grow for ever.
+const EXPLODED_POPULATION: u64 = MOST_CELLS / 4;
+
+/// How a pattern was seen to repeat.
+pub(super) enum Ending {
+    /// All of it comes back, perhaps in another place.
+    Cycle(Recurrence),
+    /// At this time it consists of the prover's parts.
+    Ash(u64),
+}
+
+/// A search for the end of a pattern's story, which goes one round at a time.
+pub(super) struct Search {
+    pub space: Space,
+    pub start: Probe,
+    pub probe: Probe,
+    pub limit: u64,
+    first_population: u64,
+    highest_population: u64,
+    rounds_past_limit: u32,
+    is_over: bool,
+}
+
+impl Search {
+    pub fn new(simulation: &Simulation, limit: &Count) -> Self {
+        let (space, probe) = (Space::new(simulation), Probe::new(simulation));
+        let population = if space.is_finite() { 0 } else { probe.population() };
+        Self {
+            space,
+            start: probe.fork(),
+            probe,
+            limit: limit.at_most(HIGHEST_LIMIT),
+            first_population: population,
+            highest_population: population,
+            rounds_past_limit: 0,
+            is_over: false,
+        }
+    }
+
+    pub fn longest_period(&self) -> u64 {
+        self.limit.max(ALWAYS_TRIED)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// Runs rounds until one finds an ending, or none are left.
+    pub fn finish(&mut self, mut prover: Option<&mut Prover>) -> Step<Option<Ending>> {
+        while !self.is_over {
+            if let Some(ending) = self.round(prover.as_deref_mut())? {
+                return Ok(Some(ending));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Looks for an ending, and goes half as far again as the search has come. Without a prover,
+    /// only a cycle is an ending.
+    pub fn round(&mut self, prover: Option<&mut Prover>) -> Step<Option<Ending>> {
+        let (time, beat) = (self.probe.time(), self.space.beat);
+        let is_last = time >= self.limit;
+        let length = (time / 2).max(FIRST_ROUND);
+        let length = if is_last { self.longest_period() } else { length.min(self.limit - time) };
+        if self.is_growing()? {
+            // It may have stopped just before the limit, which takes one more look to see.
+            self.rounds_past_limit += u32::from(is_last);
+            self.is_over = self.rounds_past_limit > 1;
+            if !self.is_over {
+                self.probe.advance_to(time + if is_last { length / 4 } else { length }.next_multiple_of(beat))?;
+            }
+            return Ok(None);
+        }
+        self.is_over = is_last;
+        if let Some(prover) = prover.filter(|_| !self.space.is_finite()) {
+            prover.orbits.forget_if_full(MOST_CELLS as usize / 4);
+            let longest = if is_last { length } else { (time / 8).max(FIRST_ROUND / 2) };
+            if prover.prove(&self.space.list(&self.probe)?, time, longest)? {
+                return Ok(Some(Ending::Ash(time)));
+            }
+        }
+        let copier = Copier::new(&self.space, &self.probe);
+        Ok(watch(&mut self.probe, length, beat, |probe| copier.copy(probe).map(Some))?.map(Ending::Cycle))
+    }
+
+    /// Whether the pattern is large, and clearly larger than at the start of any earlier round.
+    fn is_growing(&mut self) -> Step<bool> {
+        if self.space.is_finite() {
+            return Ok(false);
+        }
+        let (population, record) = (self.probe.population(), self.highest_population);
+        if population > EXPLODED_POPULATION && population / 4 > self.first_population {
+            return Err(Halt::GaveUp);
+        }
+        self.highest_population = record.max(population);
+        Ok(population > COSTLY_POPULATION && population > record.saturating_add(record / 16))
+    }
+
+    /// A probe at the first generation of a cycle, unless that lies beyond the limit.
+    pub fn start_of_cycle(&self, cycle: &Recurrence) -> Step<Option<Probe>> {
+        let copier = Copier::new(&self.space, &self.probe);
+        let first = bisect(&self.start, cycle.time, |probe| {
+            let (_, before) = copier.copy(probe)?;
+            probe.advance_to(probe.time() + cycle.period)?;
+            Ok(copier.copy(probe)?.1 == before)
+        })?;
+        Ok(Some(first).filter(|first| first.time() <= self.limit))
+    }
+
+    /// A probe at the first generation from which there is nothing but the parts that were found at
+    /// `found`, unless that lies beyond the limit.
+    pub fn start_of_ash(&self, prover: &Prover, found: u64) -> Step<Option<Probe>> {
+        let is_ash =
+            |probe: &Probe| Ok::<_, Halt>(self.space.list(probe)? == prover.cells_before(found - probe.time()));
+        let mut first = bisect(&self.start, found, |probe| is_ash(probe))?;
+        // While parts pass each other they may react and recover, so there every generation counts.
+        let last_encounter = prover.since_last_encounter().and_then(|since| found.checked_sub(since));
+        let (mut probe, mut was_ash) = (first.fork(), true);
+        while !was_ash || last_encounter.is_some_and(|last| probe.time() <= last) {
+            probe.advance_to(probe.time() + 1)?;
+            let is_ash = is_ash(&probe)?;
+            if is_ash && !was_ash {
+                first = probe.fork();
+            }
+            was_ash = is_ash;
+        }
+        Ok(Some(first).filter(|first| first.time() <= self.limit))
+    }
+}

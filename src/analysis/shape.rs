@@ -1,0 +1,133 @@
+//! Cells apart from their place, and the clusters that they form.
+
+use std::hash::{Hash, Hasher};
+
+use super::partition::Partition;
+use crate::geometry::{Point, Rect};
+use crate::pattern::cells::Run;
+
+/// Runs in reading order. No two that touch have the same state, so equal cells make equal shapes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Shape {
+    runs: Vec<Run>,
+}
+
+impl Shape {
+    /// Gathers runs in any order. They may overlap where they have the same state.
+    pub fn from_unsorted(mut runs: Vec<Run>) -> Self {
+        runs.sort_unstable_by_key(|run| (run.y, run.x));
+        runs.dedup_by(|run, last| absorb(last, run));
+        Self { runs }
+    }
+
+    /// Adds a run that starts no earlier than the last one.
+    pub fn push(&mut self, run: Run) {
+        if !self.runs.last_mut().is_some_and(|last| absorb(last, &run)) {
+            self.runs.push(run);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.runs.clear();
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    pub fn population(&self) -> u64 {
+        self.runs.iter().map(|run| run.length as u64).sum()
+    }
+
+    /// The smallest rectangle around the cells; an empty one at (0, 0) if there are none.
+    pub fn rect(&self) -> Rect {
+        let (Some(first), Some(last)) = (self.runs.first(), self.runs.last()) else { return Rect::default() };
+        let widen = |(left, right): (i64, i64), run: &Run| (left.min(run.x), right.max(run.end()));
+        let (left, right) = self.runs.iter().fold((first.x, first.x), widen);
+        Rect { left, top: first.y, right, bottom: last.y + 1 }
+    }
+
+    pub fn shift(&mut self, by: Point) {
+        self.runs.iter_mut().for_each(|run| *run = moved(run, by));
+    }
+
+    pub fn shifted(&self, by: Point) -> impl Iterator<Item = Run> + '_ {
+        self.runs.iter().map(move |run| moved(run, by))
+    }
+
+    /// Numbers the clusters in which each cell is within `reach` of another, along both axes.
+    pub fn clusters(&self, reach: Point, clusters: &mut Partition) {
+        let runs = &self.runs;
+        clusters.reset(runs.len());
+        let mut rows: Vec<(usize, usize)> = Vec::with_capacity(runs.len());
+        let mut start = 0;
+        for row in runs.chunk_by(|a, b| a.y == b.y) {
+            let end = start + row.len();
+            for index in (start + 1..end).filter(|&index| runs[index].x - runs[index - 1].end() < reach.x) {
+                clusters.join(index - 1, index);
+            }
+            for &(mut above, above_end) in rows.iter().rev() {
+                if row[0].y - runs[above].y > reach.y {
+                    break;
+                }
+                let mut here = start;
+                while above < above_end && here < end {
+                    let (a, b) = (&runs[above], &runs[here]);
+                    if a.x - b.end() < reach.x && b.x - a.end() < reach.x {
+                        clusters.join(above, here);
+                    }
+                    if a.end() < b.end() { above += 1 } else { here += 1 }
+                }
+            }
+            rows.push((start, end));
+            start = end;
+        }
+    }
+
+    /// Whether a cell lies within `reach` of one of `other`'s, once that is moved by `offset`.
+    pub fn is_near(&self, other: &Self, offset: Point, reach: Point) -> bool {
+        other.shifted(offset).any(|run| {
+            let first = self.runs.partition_point(|own| run.y - own.y > reach.y);
+            let mut rows = self.runs[first..].iter().take_while(|own| own.y - run.y <= reach.y);
+            rows.any(|own| own.x - run.end() < reach.x && run.x - own.end() < reach.x)
+        })
+    }
+
+    /// The number of places where both have a cell, in any state.
+    pub fn overlap(&self, other: &Self) -> u64 {
+        let (mut own, mut theirs, mut shared) = (self.runs.as_slice(), other.runs.as_slice(), 0);
+        while let (Some(a), Some(b)) = (own.first(), theirs.first()) {
+            if a.y == b.y {
+                shared += (a.end().min(b.end()) - a.x.max(b.x)).max(0) as u64;
+            }
+            if (a.y, a.end()) < (b.y, b.end()) { own = &own[1..] } else { theirs = &theirs[1..] }
+        }
+        shared
+    }
+}
+
+impl Hash for Shape {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for run in &self.runs {
+            hasher.write_i64(run.x ^ i64::from(run.state) << 56);
+            hasher.write_i64(run.y ^ run.length << 32);
+        }
+    }
+}
+
+fn moved(run: &Run, by: Point) -> Run {
+    Run { x: run.x + by.x, y: run.y + by.y, ..*run }
+}
+
+/// Lengthens `last` by `run`, if that continues it.
+fn absorb(last: &mut Run, run: &Run) -> bool {
+    let continues = last.y == run.y && last.state == run.state && last.end() >= run.x;
+    if continues {
+        last.length = last.length.max(run.end() - last.x);
+    }
+    continues
+}

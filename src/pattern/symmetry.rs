@@ -1,0 +1,175 @@
+//! The symmetries that a random start can have.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use crate::error::{Error, Result, nearest_name};
+use crate::geometry::{Point, Rect};
+
+/// A rotation or reflection about (0, 0), given by where it takes a step right and a step down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn(Point, Point);
+
+const fn turn(right: (i64, i64), down: (i64, i64)) -> Turn {
+    Turn(Point::new(right.0, right.1), Point::new(down.0, down.1))
+}
+
+const SAME: Turn = turn((1, 0), (0, 1));
+const QUARTER: Turn = turn((0, 1), (-1, 0));
+const HALF: Turn = turn((-1, 0), (0, -1));
+const THREE_QUARTERS: Turn = turn((0, -1), (1, 0));
+const FLIP_X: Turn = turn((-1, 0), (0, 1));
+const FLIP_Y: Turn = turn((1, 0), (0, -1));
+const DIAGONAL: Turn = turn((0, 1), (1, 0));
+const ANTIDIAGONAL: Turn = turn((0, -1), (-1, 0));
+
+impl Turn {
+    /// The symmetries of the square grid.
+    pub const SQUARE: [Self; 8] = [SAME, QUARTER, HALF, THREE_QUARTERS, FLIP_X, FLIP_Y, DIAGONAL, ANTIDIAGONAL];
+
+    /// The symmetries of the hexagonal grid, sheared as Golly shears it.
+    pub const HEXAGONAL: [Self; 12] = [
+        SAME,
+        turn((1, 1), (-1, 0)),
+        turn((0, 1), (-1, -1)),
+        HALF,
+        turn((-1, -1), (1, 0)),
+        turn((0, -1), (1, 1)),
+        DIAGONAL,
+        turn((1, 1), (0, -1)),
+        turn((1, 0), (-1, -1)),
+        ANTIDIAGONAL,
+        turn((-1, -1), (0, 1)),
+        turn((-1, 0), (1, 1)),
+    ];
+
+    pub fn apply(self, Point { x, y }: Point) -> Point {
+        Point::new(x * self.0.x + y * self.1.x, x * self.0.y + y * self.1.y)
+    }
+
+    /// Where `cell` goes when `area` turns about its own centre.
+    pub fn within(self, area: &Rect, cell: Point) -> Point {
+        // Doubled, because the centre may lie between cells.
+        let center = Point::new(area.left + area.right - 1, area.top + area.bottom - 1);
+        let doubled = self.apply(cell + cell - center) + center;
+        Point::new(doubled.x / 2, doubled.y / 2)
+    }
+}
+
+/// What a symmetry asks of the length of a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Side {
+    Any,
+    Odd,
+    Even,
+}
+
+impl Side {
+    fn longest_within(self, length: i64) -> i64 {
+        let fits = self == Self::Any || (self == Self::Odd) == (length % 2 == 1);
+        if fits { length } else { (length - 1).max(0) }
+    }
+}
+
+/// A group of rotations and reflections that leave a [`Soup`](crate::Soup) as it is, by Catagolue's
+/// name for it. The last digit says whether the centre is a cell (1), the middle of an edge (2) or
+/// a corner (4).
+///
+/// ```
+/// use life::{Soup, Symmetry};
+///
+/// let symmetry: Symmetry = "D8_1".parse()?;
+/// let (width, height) = symmetry.soup_size();
+/// let soup = Soup::new(7, width, height).symmetry(symmetry);
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    name: &'static str,
+    turns: &'static [Turn],
+    width: Side,
+    height: Side,
+}
+
+const fn group(name: &'static str, turns: &'static [Turn], width: Side, height: Side) -> Symmetry {
+    Symmetry { name, turns, width, height }
+}
+
+const GROUPS: [Symmetry; 16] = {
+    use Side::{Any, Even, Odd};
+    const C4: &[Turn] = &[SAME, QUARTER, HALF, THREE_QUARTERS];
+    const D4_PLUS: &[Turn] = &[SAME, HALF, FLIP_X, FLIP_Y];
+    const D4_CROSS: &[Turn] = &[SAME, HALF, DIAGONAL, ANTIDIAGONAL];
+    [
+        group("C1", &[SAME], Any, Any),
+        group("C2_1", &[SAME, HALF], Odd, Odd),
+        group("C2_2", &[SAME, HALF], Even, Odd),
+        group("C2_4", &[SAME, HALF], Even, Even),
+        group("C4_1", C4, Odd, Odd),
+        group("C4_4", C4, Even, Even),
+        group("D2_+1", &[SAME, FLIP_Y], Any, Odd),
+        group("D2_+2", &[SAME, FLIP_Y], Any, Even),
+        group("D2_x", &[SAME, DIAGONAL], Any, Any),
+        group("D4_+1", D4_PLUS, Odd, Odd),
+        group("D4_+2", D4_PLUS, Even, Odd),
+        group("D4_+4", D4_PLUS, Even, Even),
+        group("D4_x1", D4_CROSS, Odd, Odd),
+        group("D4_x4", D4_CROSS, Even, Even),
+        group("D8_1", &Turn::SQUARE, Odd, Odd),
+        group("D8_4", &Turn::SQUARE, Even, Even),
+    ]
+};
+
+impl Symmetry {
+    /// Every symmetry, from `C1` to `D8_4`.
+    pub fn all() -> impl Iterator<Item = Self> {
+        GROUPS.into_iter()
+    }
+
+    /// The usual width and height of a soup with this symmetry: 16x16 cells and their images.
+    pub fn soup_size(&self) -> (u64, u64) {
+        let (width, height) = match self.turns {
+            [_] | [_, DIAGONAL] => (16, 16),
+            [_, _] => (16, 32),
+            _ => (32, 32),
+        };
+        let area = self.area_within(width, height);
+        (area.width() as u64, area.height() as u64)
+    }
+
+    pub(crate) fn turns(&self) -> &'static [Turn] {
+        self.turns
+    }
+
+    /// The largest centred area, of at most this size, that can have the symmetry.
+    pub(crate) fn area_within(&self, width: i64, height: i64) -> Rect {
+        let swaps_axes = self.turns.iter().any(|turn| turn.0.x == 0);
+        let (width, height) = if swaps_axes { (width.min(height), width.min(height)) } else { (width, height) };
+        Rect::centered(self.width.longest_within(width), self.height.longest_within(height))
+    }
+}
+
+impl Default for Symmetry {
+    /// `C1`, which is no symmetry at all.
+    fn default() -> Self {
+        GROUPS[0]
+    }
+}
+
+impl Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::all().find(|group| group.name.eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+            let names = GROUPS.map(|group| group.name);
+            let guess = nearest_name(text, names).map_or(String::new(), |name| format!(" (did you mean {name}?)"));
+            Error::input(format!("{text:?} is not a symmetry{guess}; choose from {}", names.join(", ")))
+        })
+    }
+}
