@@ -7,6 +7,7 @@ mod engine;
 mod error;
 mod geometry;
 mod interrupt;
+mod output_file;
 mod pattern;
 mod rule;
 mod schedule;
@@ -32,4 +33,4 @@ pub use schedule::Schedule;
 pub use simulation::Simulation;
 pub use snapshot::Snapshot;
 
-pub use view::View;
+pub use view::{Color, Coloring, Framing, Output, OutputOptions, Scale, Theme, View};

@@ -34,6 +34,14 @@ impl Schedule {
         Count(self.generations.saturating_sub(&self.from).0.div_ceil(&self.every.0) + 1_u8)
     }
 
+    /// Splits the run into the generations before its last `count` frames, and those frames.
+    pub(crate) fn last_frames(&self, count: &Count) -> (Count, Self) {
+        let skipped = self.frames().saturating_sub(count);
+        let before = Count(&self.from.0 + skipped.0 * &self.every.0).min(self.generations.clone());
+        let rest = Self::new(self.generations.saturating_sub(&before)).every(&self.every);
+        (before, rest)
+    }
+
     /// The generations to advance before each frame.
     pub(crate) fn strides(&self) -> impl Iterator<Item = Count> + '_ {
         let mut left = Some(self.generations.clone());

@@ -157,36 +157,44 @@ impl Simulation {
     ///
     /// As [`Simulation::advance`], or with the first error of a view.
     pub fn run(&mut self, schedule: &Schedule, views: &mut [&mut dyn View]) -> Result<()> {
-        let (frames, one) = (schedule.frames(), Count::from(1));
+        let frames = schedule.frames();
+        let wanted = |view: &dyn View| {
+            if view.wants_every_frame() {
+                frames.clone()
+            } else {
+                frames.at_most(view.lead_in().saturating_add(1)).into()
+            }
+        };
         for view in views.iter_mut() {
-            view.begin(&self.snapshot(), if view.wants_every_frame() { &frames } else { &one })?;
+            view.begin(&self.snapshot(), &wanted(*view))?;
         }
+        let (unseen, seen) = schedule.last_frames(&views.iter().map(|view| wanted(*view)).max().unwrap_or(1.into()));
+        self.advance(unseen)?;
+        let is_due = |view: &dyn View, to_come: u64| view.wants_every_frame() || to_come <= view.lead_in();
         let mut previewers: Vec<_> = views.iter_mut().filter(|view| view.wants_preview()).collect();
         if !previewers.is_empty() {
-            self.fork()
-                .each_frame(schedule, |frame, _| previewers.iter_mut().try_for_each(|view| view.preview(frame)))?;
+            self.fork().each_frame(&seen, |frame, to_come| {
+                previewers.iter_mut().filter(|view| is_due(***view, to_come)).try_for_each(|view| view.preview(frame))
+            })?;
         }
-        let last_only = schedule.clone().starting_at(&schedule.generations);
-        let schedule = if views.iter().any(|view| view.wants_every_frame()) { schedule } else { &last_only };
-        self.each_frame(schedule, |frame, is_last| {
-            views.iter_mut().filter(|view| is_last || view.wants_every_frame()).try_for_each(|view| view.show(frame))
+        self.each_frame(&seen, |frame, to_come| {
+            views.iter_mut().filter(|view| is_due(**view, to_come)).try_for_each(|view| view.show(frame))
         })?;
         views.iter_mut().try_for_each(|view| view.finish())
     }
 
+    /// Visits each frame, with the number of frames still to come.
     fn each_frame(
         &mut self,
         schedule: &Schedule,
-        mut visit: impl FnMut(&Snapshot<'_>, bool) -> Result<()>,
+        mut visit: impl FnMut(&Snapshot<'_>, u64) -> Result<()>,
     ) -> Result<()> {
-        let mut strides = schedule.strides().peekable();
-        while let Some(stride) = strides.next() {
+        for (to_come, stride) in (0..schedule.frames().at_most(u64::MAX)).rev().zip(schedule.strides()) {
             self.advance(stride)?;
-            let is_last = strides.peek().is_none() || self.job.interrupt.is_raised();
-            visit(&self.snapshot(), is_last)?;
-            if is_last {
-                break;
+            if self.job.interrupt.is_raised() {
+                return visit(&self.snapshot(), 0);
             }
+            visit(&self.snapshot(), to_come)?;
         }
         Ok(())
     }

@@ -1,5 +1,20 @@
 //! What is done with the generations of a run.
 
+mod data;
+mod destination;
+mod format;
+mod options;
+mod output;
+mod pending;
+mod picture;
+
+pub(crate) use format::Format;
+pub use options::{Coloring, Framing, OutputOptions, Scale};
+pub(crate) use options::{Ending, Repetition};
+pub use output::Output;
+pub(crate) use picture::THEMES;
+pub use picture::{Color, Theme};
+
 use crate::count::Count;
 use crate::error::Result;
 use crate::snapshot::Snapshot;
@@ -25,9 +40,14 @@ pub trait View {
     }
 
     /// Whether to be shown every frame, or only the last. When no view wants every frame, the
-    /// engine goes straight to the end.
+    /// engine goes straight to the first that one does want.
     fn wants_every_frame(&self) -> bool {
         true
+    }
+
+    /// How many frames before the last to be shown as well, if not every frame.
+    fn lead_in(&self) -> u64 {
+        0
     }
 
     /// Whether to see the frames once beforehand, as a camera must that has to fit them all. It is
@@ -36,8 +56,7 @@ pub trait View {
         false
     }
 
-    /// Takes one frame of the preview, which has all the run's frames even for a view that is shown
-    /// only the last.
+    /// Takes one frame of the preview, which has the same frames as the view is then shown.
     fn preview(&mut self, _frame: &Snapshot<'_>) -> Result<()> {
         Ok(())
     }
