@@ -2,12 +2,17 @@
 
 mod adjacent;
 mod decay;
+pub(crate) mod file;
+mod folders;
 mod history;
 mod life;
 mod lookup;
 mod names;
+mod shape;
 mod totals;
+mod wide;
 mod wireworld;
+mod words;
 
 use std::sync::Arc;
 

@@ -6,6 +6,9 @@ const HEAD: State = 1;
 const TAIL: State = 2;
 const WIRE: State = 3;
 
+/// Golly's colours. They include the background, on which the white tails must show.
+const COLORS: [[u8; 3]; 4] = [[48, 48, 48], [0, 128, 255], [255, 255, 255], [255, 128, 0]];
+
 pub(super) struct WireWorld;
 
 impl Rule for WireWorld {
@@ -27,11 +30,6 @@ impl Rule for WireWorld {
     }
 
     fn color(&self, state: State) -> Option<[u8; 3]> {
-        match state {
-            HEAD => Some([0, 128, 255]),
-            TAIL => Some([255, 255, 255]),
-            WIRE => Some([255, 128, 0]),
-            _ => None,
-        }
+        COLORS.get(usize::from(state)).copied()
     }
 }

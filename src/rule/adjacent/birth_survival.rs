@@ -1,8 +1,9 @@
 //! Rules written as lists of counts: `B3/S23`, `23/3`, `B2-a/S12`, `B2/S34H`, `345/2/4`, `g4b2s345`.
 
 use super::conditions::Conditions;
-use super::{AdjacentRule, Shape, parse_states};
+use super::{AdjacentRule, Shape};
 use crate::error::{Error, Result};
+use crate::rule::words::parse_states;
 
 /// A range holds at most 2 to this power of rules. All Life-like rules together are 2^18.
 const MAX_RANGE_STEPS: usize = 20;

@@ -3,8 +3,9 @@
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{AdjacentRule, Shape, parse_states};
+use super::{AdjacentRule, Shape};
 use crate::error::{Error, Result};
+use crate::rule::words::parse_states;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

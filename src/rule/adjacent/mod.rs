@@ -8,32 +8,10 @@ mod map;
 
 pub(crate) use birth_survival::between;
 
-use super::{MOORE, Rule, State, decay};
-use crate::error::{Error, Result};
+use super::shape::Shape;
+use super::{Rule, State, decay};
+use crate::error::Result;
 use crate::geometry::Point;
-
-/// Which of the adjacent cells are neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shape {
-    Moore,
-    /// A hexagonal grid, sheared to fit the square one: no north-east or south-west.
-    Hexagonal,
-    VonNeumann,
-    /// The three cells above, from which a one-dimensional rule draws its next row.
-    RowAbove,
-}
-
-impl Shape {
-    /// The neighbours, in reading order.
-    fn offsets(self) -> &'static [Point] {
-        match self {
-            Self::Moore => &MOORE,
-            Self::Hexagonal => const { &[MOORE[0], MOORE[1], MOORE[3], MOORE[4], MOORE[6], MOORE[7]] },
-            Self::VonNeumann => const { &[MOORE[1], MOORE[3], MOORE[4], MOORE[6]] },
-            Self::RowAbove => const { &[MOORE[0], MOORE[1], MOORE[2]] },
-        }
-    }
-}
 
 /// Which neighbours are alive: a bit each, with the first neighbour in the highest place used.
 type Arrangement = u8;
@@ -51,6 +29,10 @@ impl AdjacentRule {
     /// Reads `text`, or returns `None` if it is in none of this family's notations.
     pub fn parse(text: &str) -> Option<Result<Self>> {
         map::parse_map(text).or_else(|| map::parse_wolfram(text)).or_else(|| birth_survival::parse(text))
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
     }
 
     fn new(name: String, shape: Shape, states: usize, lives: impl Fn(bool, Arrangement) -> bool) -> Self {
@@ -81,10 +63,4 @@ impl Rule for AdjacentRule {
     fn decays(&self) -> bool {
         self.states > 2
     }
-}
-
-/// The number of states of a Generations rule.
-fn parse_states(text: &str) -> Result<usize> {
-    let states = text.parse().ok().filter(|states| (2..=256).contains(states));
-    states.ok_or_else(|| Error::input(format!("the number of states must be from 2 to 256, not {text:?}")))
 }
