@@ -5,6 +5,7 @@ mod board;
 mod count;
 mod engine;
 mod error;
+mod format;
 mod geometry;
 mod interrupt;
 mod output_file;
@@ -13,6 +14,7 @@ mod rule;
 mod schedule;
 mod simulation;
 mod snapshot;
+mod text;
 mod view;
 
 pub use analysis::{Cycle, Settled, find_cycle, settle};

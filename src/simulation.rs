@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::board::Board;
 use crate::count::Count;
 use crate::engine::{self, Engine, EngineKind, Job};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -41,19 +41,15 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// If the pattern does not fit the board, or has a state that the rule lacks.
+    /// If the pattern does not lie on the board (see [`Pattern::placed_on`]), or has a state that the
+    /// rule lacks.
     pub fn new(board: impl Board + 'static, rule: impl Rule + 'static, pattern: impl Into<Pattern>) -> Result<Self> {
         Self::from_shared(Arc::new(board), Arc::new(rule), pattern.into())
     }
 
     pub(crate) fn from_shared(board: Arc<dyn Board>, rule: Arc<dyn Rule>, start: Pattern) -> Result<Self> {
-        let highest = start.highest_state();
-        if usize::from(highest) >= rule.states() {
-            let (name, last) = (rule.name(), rule.states().saturating_sub(1));
-            return Err(Error::input(format!(
-                "the pattern has state {highest}, but {name} has only states 0 to {last}"
-            )));
-        }
+        start.check_states(&*rule)?;
+        start.check_lies_on(&*board)?;
         Ok(Self {
             scene: Scene::new(&*board, &*rule, start.notes.clone()),
             job: Job {

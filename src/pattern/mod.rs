@@ -1,9 +1,12 @@
 //! Cells apart from any engine.
 
 pub(crate) mod cells;
+pub(crate) mod library;
+pub(crate) mod placement;
 pub(crate) mod quadtree;
 pub(crate) mod run_list;
 mod soup;
+pub(crate) mod source;
 pub(crate) mod symmetry;
 pub(crate) mod tree;
 
@@ -13,11 +16,14 @@ pub use soup::Soup;
 pub use symmetry::Symmetry;
 
 use self::cells::{Cells, Run};
+use self::placement::Placement;
 use self::quadtree::Quadtree;
 use self::run_list::RunList;
+use self::source::Source;
 use crate::count::Count;
+use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point};
-use crate::rule::State;
+use crate::rule::{Rule, State};
 
 /// How a pattern keeps its cells.
 #[derive(Clone, Debug)]
@@ -43,17 +49,40 @@ pub struct Pattern {
     pub(crate) body: Arc<Body>,
     pub(crate) generation: Count,
     pub(crate) notes: Notes,
+    pub(crate) placement: Placement,
+    pub(crate) source: Source,
 }
 
 impl Pattern {
     pub(crate) fn new(body: Body) -> Self {
-        Self { body: Arc::new(body), generation: Count::ZERO, notes: Notes::default() }
+        Self {
+            body: Arc::new(body),
+            generation: Count::ZERO,
+            notes: Notes::default(),
+            placement: Placement::Stated,
+            source: Source::default(),
+        }
     }
 
     /// A pattern of the given cells. State 0 is left out.
     pub fn from_cells(cells: impl IntoIterator<Item = (Point, State)>) -> Self {
         let live = cells.into_iter().filter(|(_, state)| *state != 0);
         Self::new(Body::Runs(RunList::from_unsorted(live.map(|(point, state)| Run::cell(point, state)).collect())))
+    }
+
+    /// The name that the pattern's file gives it.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+
+    /// The rule as the pattern's file spells it, with the board's suffix if it has one.
+    pub fn rule(&self) -> Option<&str> {
+        self.source.rule.as_ref().map(|(rule, _)| rule.as_str())
+    }
+
+    /// What was amiss in the pattern's file, though not enough to refuse it.
+    pub fn warnings(&self) -> &[String] {
+        &self.source.warnings
     }
 
     /// The generation that the cells belong to.
@@ -85,6 +114,26 @@ impl Pattern {
             Body::Soup(soup) => Some(crate::geometry::Window::from(soup.area()).into()),
             _ => self.bounds(),
         }
+    }
+
+    /// Points an error about [`Pattern::rule`] at the file and line that name the rule.
+    pub(crate) fn blame_rule(&self, error: Error) -> Error {
+        self.source.blame(error, self.source.rule.as_ref().map(|(_, line)| *line))
+    }
+
+    /// Refuses a pattern with a state that the rule lacks.
+    pub(crate) fn check_states(&self, rule: &dyn Rule) -> Result<()> {
+        let is_foreign = |state: State| usize::from(state) >= rule.states();
+        let highest = self.highest_state();
+        if !is_foreign(highest) {
+            return Ok(());
+        }
+        let first = self.source.states.iter().find(|(state, _)| is_foreign(*state));
+        let (state, line) = first.map_or((highest, None), |&(state, line)| (state, Some(line)));
+        let (name, last) = (rule.name(), rule.states().saturating_sub(1));
+        let message =
+            format!("the pattern has state {state}, but {name} has only states 0 to {last}; choose a rule with more");
+        Err(self.source.blame(Error::input(message), line))
     }
 
     pub(crate) fn highest_state(&self) -> State {

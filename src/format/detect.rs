@@ -1,0 +1,211 @@
+//! Finding the pattern in a text, and telling its format.
+//!
+//! Titles, Markdown fences and `[code]` tags are dealt with here, for every format.
+
+use super::draft::Draft;
+use super::lines::{Line, Lines, strip_keyword};
+use super::{apgcode, number, plaintext, rle};
+use crate::error::{Error, Result};
+use crate::text::excerpt;
+
+/// A text that has this many lines of prose before any pattern has none.
+const MOST_TITLE_LINES: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Rle,
+    Plaintext,
+    /// Life 1.05 or 1.06.
+    Life1,
+    Macrocell,
+    MCell,
+    Apgcode,
+}
+
+/// A pattern's format and text.
+pub(super) struct Located<'a> {
+    pub kind: Kind,
+    /// The comments and titles before the pattern.
+    pub preamble: Lines<'a>,
+    /// From the header, or else from the first cells.
+    pub lines: Lines<'a>,
+}
+
+pub(super) fn find_pattern<'a>(text: &'a str, draft: &mut Draft) -> Result<Located<'a>> {
+    let mut lines = Lines::new(text);
+    let Some(first) = lines.clone().filled().next() else {
+        return Err(Error::input("the file is empty, so there is no pattern in it"));
+    };
+    refuse_foreign(first).map_err(|error| error.at_line(first.number))?;
+    let mut failure = None;
+    loop {
+        match scan(lines.clone(), draft, true)? {
+            Found::Pattern(pattern) => return Ok(pattern),
+            Found::Block { inside, after } => {
+                if let Found::Pattern(pattern) = scan(inside.clone(), draft, false)? {
+                    if let Some(next) = after.filled().find(|line| opening(line.text).is_some()) {
+                        draft.warn(next.number, "another block of code begins here; only the first pattern is read");
+                    }
+                    return Ok(pattern);
+                }
+                failure.get_or_insert_with(|| unrecognised(inside));
+                lines = after;
+            }
+            Found::Nothing => return Err(failure.unwrap_or_else(|| unrecognised(lines))),
+        }
+    }
+}
+
+enum Found<'a> {
+    Pattern(Located<'a>),
+    /// A fenced or tagged block that comes before any pattern.
+    Block {
+        inside: Lines<'a>,
+        after: Lines<'a>,
+    },
+    Nothing,
+}
+
+fn scan<'a>(start: Lines<'a>, draft: &mut Draft, seek_blocks: bool) -> Result<Found<'a>> {
+    let mut lines = start.clone();
+    let (mut titles, mut has_blocks) = (Vec::new(), false);
+    loop {
+        let here = lines.clone();
+        let Some(line) = lines.next() else { return Ok(Found::Nothing) };
+        let found = |kind| {
+            let preamble = Lines { rest: &start.rest[..start.rest.len() - here.rest.len()], ..start };
+            Ok(Found::Pattern(Located { kind, preamble, lines: here.clone() }))
+        };
+        if let Some(kind) = signature(line.text) {
+            return found(kind);
+        }
+        if line.text.is_empty() || is_comment(line.text) {
+            has_blocks |= line.text == "#P" || line.text.strip_prefix("#P").is_some_and(number::is_pair);
+            continue;
+        }
+        if let Some((opener, closer)) = opening(line.text).filter(|_| seek_blocks) {
+            return Ok(block(here, line.indent.len() + opener, closer));
+        }
+        if rle::is_header(line.text) {
+            return found(Kind::Rle);
+        }
+        let Some(kind) = bare_kind(line.text).filter(|_| !is_decoration(line, &lines)) else {
+            titles.push(line);
+            if titles.len() > MOST_TITLE_LINES {
+                return Ok(Found::Nothing);
+            }
+            continue;
+        };
+        // With no header to mark the start, a line that is passed over might have been a part of it.
+        if let Some(doubtful) = titles.iter().find(|title| !is_prose(title.text)) {
+            let message =
+                format!("{} is neither a header, a comment nor cells; mend or remove it", excerpt(doubtful.text));
+            return Err(Error::input(message).at_line(doubtful.number));
+        }
+        if let Some(title) = titles.first() {
+            draft.warn(title.number, format!("{} is taken for a title", excerpt(title.text)));
+        }
+        return found(if kind == Kind::Plaintext && has_blocks { Kind::Life1 } else { kind });
+    }
+}
+
+/// The format that a line announces.
+pub(super) fn signature(line: &str) -> Option<Kind> {
+    let is_version = |text: &str| text.trim_start().starts_with("1.0");
+    if strip_keyword(line, "#Life").is_some_and(is_version) {
+        Some(Kind::Life1)
+    } else if strip_keyword(line, "[M2]").is_some() {
+        Some(Kind::Macrocell)
+    } else if line.strip_prefix("#MCell").is_some_and(|version| !version.contains(char::is_alphabetic)) {
+        Some(Kind::MCell)
+    } else {
+        None
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '!'])
+}
+
+/// The format of a line of cells that no header announces.
+fn bare_kind(line: &str) -> Option<Kind> {
+    if plaintext::is_row(line) {
+        Some(Kind::Plaintext)
+    } else if rle::is_bare_body(line) {
+        Some(Kind::Rle)
+    } else {
+        apgcode::is_apgcode(line).then_some(Kind::Apgcode)
+    }
+}
+
+/// Whether a line that could be cells is only a heading, such as `*****` or an apgcode, above a header.
+fn is_decoration(line: Line<'_>, after: &Lines<'_>) -> bool {
+    let is_start = |line: Line<'_>| signature(line.text).is_some() || rle::is_header(line.text);
+    let mut below = after.clone().filled().filter(|line| !is_comment(line.text) || signature(line.text).is_some());
+    !line.text.contains(['$', '!']) && below.next().is_some_and(is_start)
+}
+
+/// Whether a line is surely words, and no damaged header or line of cells.
+pub(super) fn is_prose(line: &str) -> bool {
+    let is_word_letter = |letter: &char| letter.is_alphabetic() && !"boOxX".contains(*letter);
+    let (letters, marks) = (line.chars().filter(is_word_letter).count(), line.matches(['.', '*', '$']).count());
+    let is_underline = line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte));
+    is_underline || letters >= 2 && letters > marks && !line.contains(['=', '$'])
+}
+
+/// Where in the line a block's content begins, and what ends the block.
+fn opening(line: &str) -> Option<(usize, &'static str)> {
+    if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence)) {
+        let label = line.trim_start_matches(['`', '~']);
+        // Chat programs allow the content on the fence's own line.
+        let has_content =
+            rle::is_header(label) || is_comment(label) || label.contains(['$', '[']) || plaintext::is_row(label);
+        return Some((line.len() - if has_content { label.len() } else { 0 }, fence));
+    }
+    if line.starts_with('`') {
+        return Some((1, "`"));
+    }
+    let (at, _) = line.match_indices('[').find(|(at, _)| strip_keyword(&line[*at..], "[code").is_some())?;
+    Some((at + line[at..].find(']')? + 1, "[/code]"))
+}
+
+/// The block whose content begins `start` bytes into `lines`.
+fn block<'a>(mut lines: Lines<'a>, start: usize, closer: &str) -> Found<'a> {
+    lines.skip_to(&lines.rest[start..]);
+    let mut after = lines.clone();
+    loop {
+        let rest = after.rest;
+        let Some(line) = after.next() else { return Found::Block { inside: lines, after } };
+        let mut places = line.text.match_indices(&closer[..1]).map(|(at, _)| at);
+        let at = places.find(|&at| strip_keyword(&line.text[at..], closer).is_some());
+        // A comment may mention the closer; but `!` alone ends RLE, and `#L` holds MCell's cells.
+        let is_closed = |at: &usize| !is_comment(line.text) || *at <= 1 || line.text.starts_with("#L ");
+        if let Some(at) = at.filter(is_closed) {
+            let end = lines.rest.len() - rest.len() + line.indent.len() + at;
+            return Found::Block { inside: Lines { rest: &lines.rest[..end], ..lines }, after };
+        }
+    }
+}
+
+fn refuse_foreign(first: Line<'_>) -> Result<()> {
+    let is_tag = |rest: &str| rest.starts_with(|next: char| next.is_ascii_alphabetic() || "!?".contains(next));
+    if first.text.strip_prefix('<').is_some_and(is_tag) {
+        Err(Error::input("this is a web page (HTML or XML), not a pattern; save the raw file that the page links to"))
+    } else if first.text.starts_with("@RULE") {
+        Err(Error::input("this is a rule file, not a pattern; give its name to --rule and its folder to --rule-dir"))
+    } else {
+        Ok(())
+    }
+}
+
+fn unrecognised(lines: Lines<'_>) -> Error {
+    let Some(line) = lines.filled().find(|line| !is_comment(line.text)) else {
+        return Error::input("there are no cells, only comments: the pattern is empty or cut short");
+    };
+    let advice = if number::is_pair(line.text) {
+        "a list of x and y needs `#Life 1.06` as its first line"
+    } else {
+        "life reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, apgcodes and pictures"
+    };
+    Error::input(format!("{} begins no pattern in a known format; {advice}", excerpt(line.text))).at_line(line.number)
+}

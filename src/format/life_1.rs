@@ -1,0 +1,131 @@
+//! Life 1.05, which has blocks of rows, and Life 1.06, which has a line of `x y` for each cell.
+//! As in Golly, either may appear under either version.
+
+use std::io::Write;
+
+use super::detect::{Located, signature};
+use super::draft::Draft;
+use super::input::{MAX_BYTES, too_large};
+use super::lines::Line;
+use super::listing::{Listing, put_number};
+use super::notes::{self, Marks};
+use super::number::{self, FARTHEST_LISTED};
+use super::{DEFAULT_RULE, Document, plaintext};
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Position, Rect};
+use crate::pattern::Body;
+use crate::pattern::cells::Run;
+use crate::pattern::run_list::RunList;
+
+/// `#N` means the normal rule here, so the name needs a label.
+const MARKS: Marks = Marks { name: "#D Name: ", author: "#D Author: ", comment: "#D " };
+
+pub(super) fn read(Located { preamble, lines, .. }: Located<'_>, draft: &mut Draft) -> Result<Body> {
+    let mut reader = Reader::default();
+    for line in preamble.filled() {
+        reader.read_comment(line, draft).map_err(|error| error.at_line(line.number))?;
+    }
+    // Golly passes over empty lines, even within a block, and old files rely on it.
+    for line in lines.filled() {
+        reader.read_line(line, draft).map_err(|error| error.at_line(line.number))?;
+    }
+    let Reader { ordered, mut unordered, is_placed, .. } = reader;
+    if !is_placed {
+        draft.frame = Some((0, 0));
+    }
+    if unordered.is_empty() {
+        return Ok(Body::Runs(ordered));
+    }
+    unordered.sort_unstable_by_key(|run| (run.y, run.x));
+    let (mut runs, mut unordered) = (RunList::default(), unordered.into_iter().peekable());
+    for run in ordered.iter() {
+        while let Some(earlier) = unordered.next_if(|other| (other.y, other.x) < (run.y, run.x)) {
+            runs.push(earlier);
+        }
+        runs.push(run);
+    }
+    unordered.for_each(|run| runs.push(run));
+    Ok(Body::Runs(runs))
+}
+
+#[derive(Default)]
+struct Reader {
+    /// The runs that came in reading order, which take far less memory than the others.
+    ordered: RunList,
+    unordered: Vec<Run>,
+    /// Where the block's next row begins.
+    next_row: Point,
+    is_placed: bool,
+}
+
+impl Reader {
+    fn read_line(&mut self, line: Line<'_>, draft: &mut Draft) -> Result<()> {
+        if line.text.starts_with(['#', '!']) {
+            return self.read_comment(line, draft);
+        }
+        if line.text.starts_with(['.', '*', 'O', 'o', '…']) {
+            plaintext::read_row(line.text, self.next_row, &mut |run| self.add(run))?;
+            self.next_row.y += 1;
+        } else {
+            self.add(Run::cell(number::point(line.text)?, 1));
+            self.is_placed = true;
+        }
+        if self.ordered.size() + size_of_val(self.unordered.as_slice()) > MAX_BYTES {
+            return Err(too_large("the list of cells is"));
+        }
+        Ok(())
+    }
+
+    fn read_comment(&mut self, line: Line<'_>, draft: &mut Draft) -> Result<()> {
+        let is_argument = |text: &str| !text.starts_with(char::is_alphabetic);
+        match line.text.split_at_checked(2) {
+            _ if signature(line.text).is_some() => {}
+            Some(("#P" | "#p", place)) if is_argument(place) => {
+                self.next_row = if place.is_empty() { Point::default() } else { number::point(place)? };
+                self.is_placed = true;
+            }
+            Some(("#N" | "#n", "")) => draft.set_rule(DEFAULT_RULE, line.number)?,
+            Some(("#R" | "#r", rule)) if is_argument(rule) || rule.contains('/') && !rule.contains(' ') => {
+                draft.set_rule(rule, line.number)?;
+            }
+            _ => draft.add_note(line.text),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, run: Run) {
+        if self.ordered.last().is_none_or(|last| (last.y, last.x) <= (run.y, run.x)) {
+            self.ordered.push(run);
+        } else {
+            self.unordered.push(run);
+        }
+    }
+}
+
+/// Writes Life 1.06, with the notes and the rule in the lines that Life 1.05 has for them.
+pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
+    let listing = Listing::new(document.cells, "lif")?;
+    let allowed = Rect::new(Point::default(), 1, 1).grown(FARTHEST_LISTED - 1);
+    let Some(area) = listing.window.seen_from(&Position::default()).filter(|area| allowed.encloses(area)) else {
+        let bits = FARTHEST_LISTED.ilog2();
+        return Err(Error::limit(format!(
+            "the cells lie too far out for lif, whose coordinates are below 2^{bits}; use the rle or mc (macrocell) format"
+        )));
+    };
+    writeln!(out, "#Life 1.06")?;
+    notes::write(document.notes, &MARKS, out)?;
+    if document.rule != DEFAULT_RULE {
+        writeln!(out, "#R {}", document.rule)?;
+    }
+    Ok(listing.write(out, |run, spool| {
+        for point in run.points() {
+            if !spool.has_room() {
+                break;
+            }
+            put_number(area.left + point.x, &mut spool.text);
+            spool.text.push(b' ');
+            put_number(area.top + point.y, &mut spool.text);
+            spool.text.push(b'\n');
+        }
+    })?)
+}

@@ -1,0 +1,65 @@
+//! Numbered lines of text.
+
+/// One line, without its end.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// Counted from 1 in the whole file.
+    pub number: usize,
+    /// Without the space around it.
+    pub text: &'a str,
+    /// The space before the text.
+    pub indent: &'a str,
+}
+
+/// The lines of a part of a file.
+#[derive(Clone)]
+pub(super) struct Lines<'a> {
+    /// The text not yet read.
+    pub rest: &'a str,
+    /// The number of the line in which `rest` begins.
+    pub number: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text, number: 1 }
+    }
+
+    pub fn peek(&self) -> Option<Line<'a>> {
+        self.clone().next()
+    }
+
+    /// Goes on to `rest`, which is an end of the text not yet read.
+    pub fn skip_to(&mut self, rest: &'a str) {
+        self.number += self.rest[..self.rest.len() - rest.len()].matches('\n').count();
+        self.rest = rest;
+    }
+
+    /// Only the lines with something on them.
+    pub fn filled(self) -> impl Iterator<Item = Line<'a>> {
+        self.filter(|line| !line.text.is_empty())
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (whole, rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+        // A mail program quotes with `>`, which begins no line of any format.
+        let margin = whole.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count();
+        let (indent, text) = whole.split_at(margin);
+        let line = Line { number: self.number, text: text.trim_ascii_end(), indent };
+        (self.rest, self.number) = (rest, self.number + 1);
+        Some(line)
+    }
+}
+
+/// What follows `prefix`, in capitals or not, at the start of `text`.
+pub(super) fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}

@@ -1,0 +1,151 @@
+//! The format of Mirek's Cellebration (`.mcl`), in which every line begins with a keyword.
+
+use super::detect::Located;
+use super::draft::Draft;
+use super::lines::Line;
+use super::rle::body::{BodyReader, Dialect};
+use super::{DEFAULT_RULE, number};
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect};
+use crate::pattern::Body;
+use crate::pattern::cells::Run;
+use crate::pattern::run_list::RunList;
+use crate::rule::State;
+use crate::text::excerpt;
+
+/// The families whose rules MCell spells as Golly does.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+
+const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
+/// The tables of the game "Rules table" that have a name.
+const TABLES: [(&str, &str); 3] = [
+    ("1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1", DEFAULT_RULE),
+    ("1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3", "WireWorld"),
+    (HISTORY_TABLE, "LifeHistory"),
+];
+
+#[derive(Default)]
+struct Settings<'a> {
+    game: Option<(&'a str, usize)>,
+    /// A long rule takes several lines.
+    rule: Option<(String, usize)>,
+    golly_rule: Option<(&'a str, usize)>,
+    board: Option<Point>,
+    wraps: bool,
+}
+
+pub(super) fn read(Located { preamble, mut lines, .. }: Located<'_>, draft: &mut Draft) -> Result<Body> {
+    preamble.filled().for_each(|line| draft.add_note(line.text));
+    let mut last_line = lines.next().map_or(1, |signature| signature.number);
+    let (mut settings, mut body) = (Settings::default(), BodyReader::new(Dialect::MCell));
+    for line in lines.filled() {
+        last_line = line.number;
+        read_line(line, &mut settings, &mut body, draft).map_err(|error| error.at_line(line.number))?;
+    }
+    if body.is_inside_run() {
+        return Err(Error::input("the cells end inside a run, so the file seems cut short").at_line(last_line));
+    }
+    if body.rows() == 0 {
+        draft.warn(last_line, "no #L line has any cells, so the pattern is empty");
+    }
+    let (rule, line) = settings.rule_name()?;
+    let mut runs = body.finish();
+    if let Some(translate) = settings.state_translation(rule) {
+        runs = runs.iter().map(|run| Run { state: translate(run.state), ..run }).collect();
+        draft.source.states.clear();
+    }
+    match settings.board {
+        Some(Point { x: width, y: height }) => {
+            let (rule, shape) = (rule.split(':').next().unwrap_or(rule), if settings.wraps { 'T' } else { 'P' });
+            draft.set_rule(&format!("{rule}:{shape}{width},{height}"), line)?;
+            center(&mut runs, width, height);
+        }
+        None => {
+            draft.set_rule(rule, line).map_err(|error| error.at_line(line))?;
+            draft.frame = Some((0, 0));
+        }
+    }
+    Ok(Body::Runs(runs))
+}
+
+fn read_line<'a>(line: Line<'a>, settings: &mut Settings<'a>, body: &mut BodyReader, draft: &mut Draft) -> Result<()> {
+    let (keyword, value) = line.text.split_once([' ', '\t']).unwrap_or((line.text, ""));
+    let value = value.trim();
+    let refusal = |wanted: &str| Error::input(format!("found {} where {wanted} should be", excerpt(line.text)));
+    match keyword.to_ascii_uppercase().as_str() {
+        "#L" if value.contains('!') => return Err(refusal("cells without a `!`")),
+        "#L" => _ = body.read_line(value, line.number, &mut draft.source)?,
+        "#GAME" => settings.game = Some((value, line.number)),
+        "#RULE" => settings.rule.get_or_insert((String::new(), line.number)).0.push_str(value),
+        "#GOLLY" => settings.golly_rule = Some((value, line.number)),
+        "#BOARD" => {
+            let size =
+                number::point(&value.replace(['x', 'X', '×'], " ")).ok().filter(|size| size.x >= 0 && size.y >= 0);
+            settings.board = Some(size.ok_or_else(|| refusal("a size such as #BOARD 100x80"))?)
+                .filter(|size| *size != Point::default());
+        }
+        "#WRAP" if value == "0" || value == "1" => settings.wraps = value == "1",
+        "#WRAP" => return Err(refusal("#WRAP 0 or #WRAP 1")),
+        "#DIV" if value.contains("act=1") => draft.warn(line.number, "MCell's diversities are not simulated"),
+        "#D" | "#N" | "#C" => draft.add_note(line.text),
+        // The others are about speed and colours.
+        other if other.starts_with('#') && !other.contains(['$', '.']) => {}
+        _ => return Err(refusal("a keyword such as #L or #D")),
+    }
+    Ok(())
+}
+
+impl Settings<'_> {
+    /// The rule in Golly's spelling, and its line.
+    fn rule_name(&self) -> Result<(&str, usize)> {
+        if let Some(named) = self.golly_rule {
+            return Ok(named);
+        }
+        let (rule, line) = self.rule.as_ref().map_or((DEFAULT_RULE, 1), |(rule, line)| (rule.as_str(), *line));
+        let table = TABLES.iter().find(|(table, _)| *table == rule.trim_end_matches([',', '0']));
+        match (table, self.game) {
+            (Some((_, name)), _) => Ok((name, line)),
+            _ if self.has_marked_history() => Ok(("LifeHistory", line)),
+            (_, Some((game, line))) if !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game)) => {
+                let message =
+                    format!("life has no rules of MCell's game {}; name a .rule file in a #GOLLY line", excerpt(game));
+                Err(Error::input(message).at_line(line))
+            }
+            _ => Ok((rule, line)),
+        }
+    }
+
+    /// Whether the table is the history of Life with further states for marked cells.
+    fn has_marked_history(&self) -> bool {
+        let more = self.rule.as_ref().and_then(|(rule, _)| rule.strip_prefix(HISTORY_TABLE));
+        self.golly_rule.is_none() && more.is_some_and(|more| !more.trim_end_matches([',', '0']).is_empty())
+    }
+
+    /// How the file's states become the rule's, where they differ.
+    fn state_translation(&self, rule: &str) -> Option<fn(State) -> State> {
+        let has_two_states =
+            rule.matches('/').count() == 1 || [",C0,", ",C1,", ",C2,"].iter().any(|c| rule.contains(c));
+        if has_two_states {
+            // MCell saves the colours in which it shows the cells' ages.
+            Some(|_| 1)
+        } else if self.has_marked_history() {
+            Some(|state| match state {
+                3 => 5,
+                5 => 3,
+                8 => 4,
+                other => other,
+            })
+        } else {
+            None
+        }
+    }
+}
+
+/// MCell rounds the other way than Golly's own formats do, and Golly follows it.
+fn center(runs: &mut RunList, width: i64, height: i64) {
+    if let Some(cells) = runs.rect() {
+        let margin = Point::new((width + 1 - cells.width()) / 2, (height + 1 - cells.height()) / 2);
+        runs.origin = (Rect::centered(width, height).corner() + margin).into();
+    }
+}

@@ -1,0 +1,104 @@
+//! Names, authors, comments and the seed, in the comment lines of every format.
+//!
+//! What a format has no line of its own for goes into a comment with a label, such as `Name: Acorn`.
+
+use std::io::{self, Write};
+
+use super::draft::Draft;
+use crate::pattern::Notes;
+
+const NAME: &str = "Name:";
+const AUTHOR: &str = "Author:";
+const SEED: &str = "Random seed:";
+/// Only plaintext needs this one.
+pub(super) const RULE: &str = "Rule:";
+
+const MOST_COMMENTS: usize = 100_000;
+
+/// Golly cuts a line of 20,000 bytes in two, and takes the second part for cells.
+const LONGEST_LINE: usize = 4000;
+
+/// How a format begins each kind of note.
+pub(super) struct Marks {
+    pub name: &'static str,
+    pub author: &'static str,
+    pub comment: &'static str,
+}
+
+/// The marks of RLE, which macrocell shares.
+pub(super) const HASH_MARKS: Marks = Marks { name: "#N ", author: "#O ", comment: "#C " };
+
+impl Draft {
+    /// Takes a line that means nothing else in its format: a comment with either mark, or a title.
+    pub fn add_note(&mut self, line: &str) {
+        if let Some(text) = line.strip_prefix('!') {
+            return self.add_labelled(text.strip_prefix(' ').unwrap_or(text));
+        }
+        let Some(text) = line.strip_prefix('#') else { return self.add_comment(line) };
+        match text.split_once([' ', '\t']).unwrap_or((text, "")) {
+            ("N", name) if self.notes.name.is_none() => self.notes.name = filled(name),
+            ("O", author) if self.notes.author.is_none() => self.notes.author = filled(author),
+            ("" | "C" | "c" | "D" | "d" | "N" | "O", comment) => self.add_labelled(comment),
+            _ => self.add_comment(text),
+        }
+    }
+
+    /// Takes the text of a comment line, which may begin with a label.
+    fn add_labelled(&mut self, text: &str) {
+        let notes = &mut self.notes;
+        if let Some(name) = text.strip_prefix(NAME).filter(|_| notes.name.is_none()) {
+            notes.name = filled(name);
+        } else if let Some(author) = text.strip_prefix(AUTHOR).filter(|_| notes.author.is_none()) {
+            notes.author = filled(author);
+        } else if let Some(seed) = text.strip_prefix(SEED).and_then(|seed| seed.trim().parse().ok()) {
+            notes.seed = Some(seed);
+        } else {
+            self.add_comment(text.strip_prefix(' ').filter(|text| seems_labelled(text)).unwrap_or(text));
+        }
+    }
+
+    pub fn add_comment(&mut self, text: &str) {
+        let (comments, text) = (&mut self.notes.comments, printable(text));
+        if comments.len() >= MOST_COMMENTS {
+            self.dropped_comments = true;
+        } else if !(comments.is_empty() && text.is_empty()) {
+            comments.push(text);
+        }
+    }
+}
+
+/// Writes each note as lines that no reader takes for anything else.
+pub(super) fn write(notes: &Notes, marks: &Marks, out: &mut dyn Write) -> io::Result<()> {
+    let mut write_note = |mark: Option<&str>, text: &str| {
+        let text = printable(text);
+        let (mut rest, mut mark) = (text.as_str(), mark);
+        loop {
+            let (piece, later) = rest.split_at(rest.char_indices().nth(LONGEST_LINE).map_or(rest.len(), |(at, _)| at));
+            let escape = if mark.is_none() && seems_labelled(piece) { " " } else { "" };
+            writeln!(out, "{}", format!("{}{escape}{piece}", mark.take().unwrap_or(marks.comment)).trim_end())?;
+            if later.is_empty() {
+                return io::Result::Ok(());
+            }
+            rest = later;
+        }
+    };
+    notes.name.iter().try_for_each(|name| write_note(Some(marks.name), name))?;
+    notes.author.iter().try_for_each(|author| write_note(Some(marks.author), author))?;
+    notes.comments.iter().try_for_each(|comment| write_note(None, comment))?;
+    notes.seed.iter().try_for_each(|seed| writeln!(out, "{}{SEED} {seed}", marks.comment))
+}
+
+/// Such a comment is written after one more space, which keeps it a comment.
+fn seems_labelled(text: &str) -> bool {
+    [NAME, AUTHOR, SEED, RULE].iter().any(|label| text.trim_start_matches(' ').starts_with(label))
+}
+
+fn filled(text: &str) -> Option<String> {
+    Some(printable(text).trim_start().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// One line of text, without anything that a terminal would obey.
+fn printable(text: &str) -> String {
+    let is_unsafe = |letter: char| letter != '\t' && (letter.is_control() || letter.is_whitespace());
+    text.trim_end_matches(|letter| is_unsafe(letter) || letter == '\t').replace(is_unsafe, " ")
+}

@@ -1,0 +1,86 @@
+//! Numbers in pattern files, and how large they may be.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use crate::count::{Count, MAX_BITS};
+use crate::error::{Error, Result};
+use crate::geometry::{MAX_SIDE, Point, Position};
+use crate::text::excerpt;
+
+/// The most binary digits of a generation or a position, and the most levels of a macrocell tree.
+/// It leaves room for the longest runs, one after another.
+pub(super) const MAX_FILE_BITS: u64 = MAX_BITS + 32;
+
+/// A format that lists coordinates keeps them below this, so that any two are a side apart at most.
+pub(super) const FARTHEST_LISTED: i64 = MAX_SIDE / 2;
+
+pub(super) fn generation(text: &str) -> Result<Count> {
+    magnitude(text.trim(), text).map(Count)
+}
+
+/// The two words of `x y` or `x,y`, whatever they are.
+pub(super) fn pair(text: &str) -> Option<[&str; 2]> {
+    let mut words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    let pair = [words.next()?, words.next()?];
+    words.next().is_none().then_some(pair)
+}
+
+/// Whether `text` is two whole numbers of any size.
+pub(super) fn is_pair(text: &str) -> bool {
+    pair(text).is_some_and(|words| words.iter().all(|word| is_digits(split_sign(word).1)))
+}
+
+pub(super) fn position(text: &str) -> Result<Position> {
+    let [x, y] = pair(text).ok_or_else(|| not_a_pair(text))?;
+    Ok(Position { x: integer(x)?, y: integer(y)? })
+}
+
+/// A position within [`FARTHEST_LISTED`].
+pub(super) fn point(text: &str) -> Result<Point> {
+    let coordinate = |word: &str| {
+        let value = match word.parse() {
+            Ok(value) => Some(value),
+            Err(_) => integer(word)?.to_i64(),
+        };
+        value.filter(|value: &i64| value.unsigned_abs() < FARTHEST_LISTED as u64).ok_or_else(|| {
+            let (word, bits) = (excerpt(word), FARTHEST_LISTED.ilog2());
+            Error::limit(format!("{word} is too large a coordinate: the limit in this format is 2^{bits}"))
+        })
+    };
+    let [x, y] = pair(text).ok_or_else(|| not_a_pair(text))?;
+    Ok(Point::new(coordinate(x)?, coordinate(y)?))
+}
+
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn not_a_pair(text: &str) -> Error {
+    Error::input(format!("found {} where two whole numbers, x and y, should be", excerpt(text.trim())))
+}
+
+/// Word processors and web pages put a minus sign or a dash for the hyphen.
+fn split_sign(word: &str) -> (bool, &str) {
+    match word.strip_prefix(['-', '−', '–', '‐', '‑']) {
+        Some(digits) => (true, digits),
+        None => (false, word.strip_prefix('+').unwrap_or(word)),
+    }
+}
+
+fn integer(word: &str) -> Result<BigInt> {
+    let (is_negative, digits) = split_sign(word);
+    let magnitude = BigInt::from(magnitude(digits, word)?);
+    Ok(if is_negative { -magnitude } else { magnitude })
+}
+
+fn magnitude(digits: &str, word: &str) -> Result<BigUint> {
+    if !is_digits(digits) {
+        return Err(Error::input(format!("found {} where a whole number should be", excerpt(word))));
+    }
+    // The length comes first, because parsing takes quadratic time.
+    let number = (digits.len() as u64 <= MAX_FILE_BITS).then(|| digits.parse::<BigUint>().ok()).flatten();
+    number
+        .filter(|number| number.bits() <= MAX_FILE_BITS)
+        .ok_or_else(|| Error::limit(format!("{} is too large a number: the limit is 2^{MAX_FILE_BITS}", excerpt(word))))
+}

@@ -1,0 +1,171 @@
+//! Plaintext (`.cells`): rows of `.` and `O`, and comments after `!`.
+
+use std::io::Write;
+use std::iter::repeat_n;
+
+use super::detect::{Located, is_prose};
+use super::draft::Draft;
+use super::input::{MAX_BYTES, too_large};
+use super::lines::Line;
+use super::listing::{Listing, MOST_CELLS};
+use super::notes::{self, Marks};
+use super::{DEFAULT_RULE, Document};
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Window};
+use crate::pattern::Body;
+use crate::pattern::cells::{Run, visit_bit_runs};
+use crate::pattern::run_list::RunList;
+use crate::text::excerpt;
+
+const MARKS: Marks = Marks { name: "!Name: ", author: "!Author: ", comment: "! " };
+
+/// Golly takes a longer line for two rows.
+const WIDEST_WRITTEN: i64 = 19_999;
+
+/// What a word processor makes of three dots.
+const ELLIPSIS: char = '…';
+
+pub(super) fn is_row(line: &str) -> bool {
+    !line.is_empty() && line.chars().all(|cell| matches!(cell, '.' | 'O' | 'o' | '*' | ELLIPSIS))
+}
+
+/// Visits the live cells of a row that begins at `start`, and returns its length.
+pub(super) fn read_row(text: &str, start: Point, visit: &mut impl FnMut(Run)) -> Result<i64> {
+    let is_live = |byte: u8| (byte == b'O') | (byte == b'o') | (byte == b'*');
+    if !text.bytes().fold(true, |is_plain, byte| is_plain & (is_live(byte) | (byte == b'.'))) {
+        let Some(stray) = text.chars().find(|cell| !is_row(cell.encode_utf8(&mut [0; 4]))) else {
+            return read_row(&text.replace(ELLIPSIS, "..."), start, visit);
+        };
+        return Err(Error::input(format!(
+            "found {stray:?} in a row, which has only . for dead cells and O or * for live ones"
+        )));
+    }
+    for (cells, x) in text.as_bytes().chunks(64).zip((start.x..).step_by(64)) {
+        let word = cells.iter().rfold(0, |word, &byte| word << 1 | u64::from(byte != b'.'));
+        visit_bit_runs(word, Point::new(x, start.y), visit);
+    }
+    Ok(text.len() as i64)
+}
+
+pub(super) fn read(Located { preamble, lines, .. }: Located<'_>, draft: &mut Draft) -> Result<Body> {
+    let mut rows = Rows::default();
+    let mut is_after_comment = false;
+    for line in preamble {
+        // As in Golly, empty lines count as rows once the comments have begun.
+        if line.text.is_empty() {
+            rows.y += i64::from(is_after_comment);
+        } else {
+            (rows.y, is_after_comment) = (0, line.text.starts_with('!'));
+            read_comment(line, draft).map_err(|error| error.at_line(line.number))?;
+        }
+    }
+    let mut footer = None;
+    for line in lines {
+        let outcome = if line.text.is_empty() {
+            rows.y += 1;
+            Ok(())
+        } else if line.text.starts_with(['!', '#']) {
+            read_comment(line, draft)
+        } else if rows.y > rows.height && is_prose(line.text) || footer.is_some() && !is_row(line.text) {
+            footer.get_or_insert(line);
+            read_comment(line, draft)
+        } else if let Some(footer) = footer {
+            let message = format!("found {} between rows; begin a comment with !", excerpt(footer.text));
+            return Err(Error::input(message).at_line(footer.number));
+        } else {
+            rows.add(line)
+        };
+        outcome.map_err(|error| error.at_line(line.number))?;
+    }
+    if let Some(footer) = footer {
+        draft.warn(footer.number, format!("{} is taken for a comment", excerpt(footer.text)));
+    }
+    rows.finish(draft)
+}
+
+fn read_comment(line: Line<'_>, draft: &mut Draft) -> Result<()> {
+    if line.text.starts_with('#') && line.text.bytes().all(|byte| b"#.".contains(&byte)) && line.text != "#" {
+        return Err(Error::input(
+            "found '#' in what may be a row or a comment; use O for live cells and ! for comments",
+        ));
+    }
+    let labelled = line.text.strip_prefix('!').and_then(|text| text.strip_prefix(notes::RULE));
+    let rule = labelled.or_else(|| line.text.strip_prefix("#R ")).or_else(|| line.text.strip_prefix("#r "));
+    match rule.map(str::trim).filter(|rule| !rule.is_empty() && !rule.contains(' ')) {
+        Some(rule) => draft.set_rule(rule, line.number)?,
+        None => draft.add_note(line.text),
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Rows<'a> {
+    runs: RunList,
+    /// Where the next row goes.
+    y: i64,
+    width: i64,
+    height: i64,
+    first: Option<Line<'a>>,
+    /// The first line that is not indented like the first row.
+    unevenly_indented: Option<usize>,
+    is_ragged: bool,
+    has_dots: bool,
+    count: i64,
+    has_adjacent_rows: bool,
+}
+
+impl<'a> Rows<'a> {
+    fn add(&mut self, line: Line<'a>) -> Result<()> {
+        let width = read_row(line.text, Point::new(0, self.y), &mut |run| self.runs.push(run))?;
+        if self.first.get_or_insert(line).indent != line.indent {
+            self.unevenly_indented.get_or_insert(line.number);
+        }
+        self.is_ragged |= self.count > 0 && width != self.width;
+        self.has_adjacent_rows |= self.count > 0 && self.y == self.height;
+        self.has_dots = self.has_dots || line.text.contains('.');
+        (self.count, self.y) = (self.count + 1, self.y + 1);
+        (self.width, self.height) = (self.width.max(width), self.y);
+        if self.runs.size() > MAX_BYTES { Err(too_large("the list of cells is")) } else { Ok(()) }
+    }
+
+    fn finish(self, draft: &mut Draft) -> Result<Body> {
+        // Some programs write spaces for dead cells. Only a full rectangle with dots rules that out.
+        if let Some(line) = self.unevenly_indented.filter(|_| self.is_ragged || !self.has_dots) {
+            let message = "this row is not indented like the first, so its spaces may be dead cells; write those as .";
+            return Err(Error::input(message).at_line(line));
+        }
+        if let Some(first) = self.first.filter(|_| self.count > 2 && !self.has_adjacent_rows) {
+            draft.warn(first.number + 1, "an empty line follows every row, and each is taken for an empty row");
+        }
+        draft.frame = Some((self.width, self.height));
+        Ok(Body::Runs(self.runs))
+    }
+}
+
+pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
+    let listing = Listing::new(document.cells, "cells")?;
+    let Window { width, height, .. } = listing.window;
+    if width > WIDEST_WRITTEN || width.saturating_mul(height) as u64 > MOST_CELLS {
+        return Err(Error::limit(format!(
+            "{width}x{height} is too large for cells, which draws {WIDEST_WRITTEN} columns and 10^10 cells at most; \
+             use the rle or mc (macrocell) format"
+        )));
+    }
+    notes::write(document.notes, &MARKS, out)?;
+    // The board is left out, since the format cannot say where on it the cells lie.
+    let rule = document.rule.split(':').next().unwrap_or(document.rule);
+    if rule != DEFAULT_RULE {
+        writeln!(out, "!{} {rule}", notes::RULE)?;
+    }
+    let mut next = Point::default();
+    listing.write(out, |run, spool| {
+        while next.y < run.y && spool.has_room() {
+            // An empty line would do, but editors and forums drop those.
+            spool.text.extend_from_slice(if next.x == 0 { b".\n" } else { b"\n" });
+            next = Point::new(0, next.y + 1);
+        }
+        spool.text.extend(repeat_n(b'.', (run.x - next.x).max(0) as usize).chain(repeat_n(b'O', run.length as usize)));
+        next.x = run.end();
+    })?;
+    Ok(out.write_all(if height == 0 { b".\n" } else { b"\n" })?)
+}

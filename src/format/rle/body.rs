@@ -1,0 +1,221 @@
+//! Counts and letters, as RLE and MCell both have them.
+
+use crate::error::{Error, Result};
+use crate::format::draft::Draft;
+use crate::format::input::{MAX_BYTES, too_large};
+use crate::geometry::{MAX_SIDE, Point, Rect};
+use crate::pattern::cells::Run;
+use crate::pattern::run_list::RunList;
+use crate::pattern::source::Source;
+use crate::rule::State;
+
+/// A capital stands for one of this many states, and a small letter before it for so many more.
+pub(super) const STATES_PER_PREFIX: u8 = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Dialect {
+    /// `b` or `.`, `o` or `A` to `X`, with prefixes from `p`.
+    Rle,
+    /// `.`, `A` to `X`, with prefixes from `a`.
+    MCell,
+}
+
+/// Turns the lines of a body into runs. A line may end anywhere, even inside a run.
+pub(in crate::format) struct BodyReader {
+    dialect: Dialect,
+    runs: RunList,
+    next: Point,
+    /// The digits so far of a count, or 0.
+    count: i64,
+    /// A small letter that is a prefix if a capital follows, and else a live cell.
+    held_letter: Option<u8>,
+    /// The small letters other than `o` that stood for live cells, each with its first line.
+    odd_letters: Vec<(char, usize)>,
+    has_capitals: bool,
+}
+
+impl BodyReader {
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            runs: RunList::default(),
+            next: Point::default(),
+            count: 0,
+            held_letter: None,
+            odd_letters: Vec::new(),
+            has_capitals: false,
+        }
+    }
+
+    /// Reads a line. If the body ends in it, returns what follows the `!`.
+    pub fn read_line<'a>(&mut self, text: &'a str, line: usize, source: &mut Source) -> Result<Option<&'a str>> {
+        let mut at = 0;
+        loop {
+            if self.dialect == Dialect::Rle && self.held_letter.is_none() {
+                at += self.read_two_state_runs(&text.as_bytes()[at..]);
+            }
+            let Some(letter) = text[at..].chars().next() else { return Ok(None) };
+            at += letter.len_utf8();
+            self.read_letter(letter, line, source).map_err(|error| error.at_line(line))?;
+            if letter == '!' {
+                return Ok(Some(&text[at..]));
+            }
+        }
+    }
+
+    /// Reads as far as there are only `b`, `o` and small counts, and says how far that was.
+    ///
+    /// Large files are made of little else. Whether a digit, a `b` or an `o` comes next cannot be
+    /// predicted, so a batch of runs is gathered without branching on that.
+    fn read_two_state_runs(&mut self, bytes: &[u8]) -> usize {
+        const BATCH: usize = 128;
+        const LARGEST_COUNT: i64 = 1 << 32;
+        let mut read = 0;
+        for batch in bytes.chunks(BATCH) {
+            let is_usual = |byte: u8| byte.is_ascii_digit() | (byte == b'b') | (byte == b'o');
+            if !is_usual(batch[0])
+                || self.next.x > MAX_SIDE / 2
+                || self.next.y >= MAX_SIDE
+                || self.runs.size() > MAX_BYTES
+            {
+                break;
+            }
+            let (mut live, mut found) = ([(0, 0); BATCH], 0);
+            let (mut x, mut count, mut used) = (self.next.x, self.count, 0);
+            for &byte in batch {
+                if !is_usual(byte) | (count > LARGEST_COUNT) | (count + i64::from(byte) == i64::from(b'0')) {
+                    break;
+                }
+                let digit_mask = -i64::from(byte <= b'9');
+                let length = count.max(1) & !digit_mask;
+                live[found % BATCH] = (x, length);
+                found += usize::from(byte == b'o');
+                x += length;
+                count = (count * 10 + i64::from(byte - b'0')) & digit_mask;
+                used += 1;
+            }
+            for &(x, length) in &live[..found] {
+                self.runs.push(Run { x, y: self.next.y, length, state: 1 });
+            }
+            (self.next.x, self.count) = (x, count);
+            read += used;
+            if used < batch.len() {
+                break;
+            }
+        }
+        read
+    }
+
+    fn read_letter(&mut self, letter: char, line: usize, source: &mut Source) -> Result<()> {
+        let is_rle = self.dialect == Dialect::Rle;
+        match letter {
+            ' ' | '\t' => return Ok(()),
+            'A'..='X' => {
+                let state = self.take_state(letter as u8)?;
+                source.note_state(state, line);
+                self.has_capitals = true;
+                return self.add(state);
+            }
+            _ => {}
+        }
+        if let Some(held) = self.held_letter.take().map(char::from) {
+            if !is_rle {
+                return Err(Error::input(format!("found {held:?} without the capital that completes its state")));
+            }
+            if self.odd_letters.iter().all(|(known, _)| *known != held) {
+                self.odd_letters.push((held, line));
+            }
+            self.add(1)?;
+        }
+        match letter {
+            '0' if self.count == 0 => return Err(Error::input("found a count that begins with 0; counts start at 1")),
+            '0'..='9' => {
+                self.count = within_limit(self.count.saturating_mul(10).saturating_add(letter as i64 - '0' as i64))?
+            }
+            '$' => self.next = Point::new(0, within_limit(self.next.y + self.take_count())?),
+            '!' => self.count = 0,
+            '.' => self.add(0)?,
+            // What a word processor makes of three dots.
+            '…' => (0..3).try_for_each(|_| self.add(0))?,
+            'b' if is_rle => self.add(0)?,
+            'o' if is_rle => self.add(1)?,
+            'a'..='z' => self.held_letter = Some(letter as u8),
+            _ => return Err(stray(letter, self.dialect)),
+        }
+        Ok(())
+    }
+
+    fn take_state(&mut self, capital: u8) -> Result<State> {
+        let low = capital - b'A' + 1;
+        let Some(prefix) = self.held_letter.take() else { return Ok(low) };
+        let first_prefix = if self.dialect == Dialect::Rle { b'p' } else { b'a' };
+        let high = prefix.checked_sub(first_prefix).and_then(|index| (index + 1).checked_mul(STATES_PER_PREFIX));
+        high.and_then(|high| high.checked_add(low)).ok_or_else(|| {
+            Error::input(format!(
+                "{}{} is not one of the states from 1 to 255",
+                char::from(prefix),
+                char::from(capital)
+            ))
+        })
+    }
+
+    fn take_count(&mut self) -> i64 {
+        std::mem::take(&mut self.count).max(1)
+    }
+
+    fn add(&mut self, state: State) -> Result<()> {
+        let run = Run { x: self.next.x, y: self.next.y, length: self.take_count(), state };
+        self.next.x = within_limit(run.end())?;
+        if state != 0 {
+            within_limit(run.y + 1)?;
+            self.runs.push(run);
+        }
+        if self.runs.size() > MAX_BYTES { Err(too_large("the list of cells is")) } else { Ok(()) }
+    }
+
+    /// Whether the text so far stops between a count or prefix and its letter.
+    pub fn is_inside_run(&self) -> bool {
+        self.count != 0 || self.held_letter.is_some()
+    }
+
+    /// How many rows have been begun.
+    pub fn rows(&self) -> i64 {
+        self.next.y + i64::from(self.next.x > 0)
+    }
+
+    /// Old two-state files mark some live cells with other small letters. So would a sentence after
+    /// a lost `!`, but that has many different ones, and overflows the header's size.
+    pub fn check_odd_letters(&self, (width, height): (i64, i64), is_closed: bool, draft: &mut Draft) -> Result<()> {
+        let Some(&(letter, line)) = self.odd_letters.first() else { return Ok(()) };
+        let fits = self.runs.rect().is_some_and(|rect| Rect::new(Point::default(), width, height).encloses(&rect));
+        let is_customary = self.odd_letters.iter().all(|(letter, _)| *letter >= 'w');
+        let is_credible = is_customary && is_closed || fits && self.odd_letters.len() <= 3;
+        if self.has_capitals || !is_credible {
+            return Err(stray(letter, self.dialect).at_line(line));
+        }
+        if !is_customary {
+            draft.warn(line, format!("{letter:?} is taken for a live cell"));
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> RunList {
+        self.runs
+    }
+}
+
+fn within_limit(length: i64) -> Result<i64> {
+    if length <= MAX_SIDE {
+        return Ok(length);
+    }
+    let bits = MAX_SIDE.ilog2();
+    Err(Error::limit(format!("too large a count: the limit for a side is 2^{bits} cells, and beyond it use mc")))
+}
+
+fn stray(letter: char, dialect: Dialect) -> Error {
+    let allowed = match dialect {
+        Dialect::Rle => "RLE has only counts, b, o, states and $, and then a closing !",
+        Dialect::MCell => "MCell has only counts, dots, states and $",
+    };
+    Error::input(format!("found {letter:?} among the cells, where {allowed}"))
+}

@@ -1,0 +1,88 @@
+//! The line `x = 3, y = 3, rule = B3/S23`.
+
+use crate::error::{Error, Result};
+use crate::format::draft::Draft;
+use crate::format::lines::Lines;
+use crate::geometry::MAX_SIDE;
+use crate::text::excerpt;
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+/// The size that a file claims, which may be wrong or 0.
+pub(super) struct Header {
+    pub width: i64,
+    pub height: i64,
+}
+
+pub(in crate::format) fn is_header(line: &str) -> bool {
+    split_key(line).is_some_and(|(key, _)| ["x", "y", "rule"].iter().any(|known| known.eq_ignore_ascii_case(key)))
+}
+
+/// Reads the header if there is one. It may be wrapped over lines, and share its last with the body.
+pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Option<Header>> {
+    let (mut header, mut seen) = (Header { width: 0, height: 0 }, [false; 3]);
+    loop {
+        let ahead = lines.rest.trim_start_matches([' ', '\t', '\n', ',', ';', '>']);
+        let Some((key, rest)) = split_key(ahead) else { return Ok(seen.contains(&true).then_some(header)) };
+        lines.skip_to(rest);
+        let known = ["x", "y", "rule"].iter().position(|known| known.eq_ignore_ascii_case(key));
+        let (value, rest) = if known == Some(2) { split_rule(rest) } else { split_word(rest) };
+        match known {
+            Some(index) if std::mem::replace(&mut seen[index], true) => {
+                Err(Error::input(format!("the header gives {key} twice; keep one header")))
+            }
+            Some(0) => side(key, value).map(|width| header.width = width),
+            Some(1) => side(key, value).map(|height| header.height = height),
+            Some(_) => draft.set_rule(value.trim_matches(['"', '\'']), lines.number),
+            // A mistyped `rule` must not leave the pattern to run as Life.
+            None if strsim::damerau_levenshtein(&key.to_ascii_lowercase(), "rule") == 1 => {
+                Err(Error::input(format!("the header has the key {}; did you mean rule?", excerpt(key))))
+            }
+            None => Ok(()),
+        }
+        .map_err(|error| error.at_line(lines.number))?;
+        lines.skip_to(rest);
+    }
+}
+
+/// The name before an `=`, and the text after it.
+fn split_key(text: &str) -> Option<(&str, &str)> {
+    let length = text.bytes().take(40).take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'_').count();
+    let (key, rest) = text.split_at(length);
+    let value = rest.trim_start_matches(BLANKS).strip_prefix('=')?;
+    (length > 0).then(|| (key, value.trim_start_matches(BLANKS)))
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find([' ', '\t', '\n', ',', ';']).unwrap_or(text.len()))
+}
+
+/// A rule may have commas (`R5,C0,M1`) and spaces (`Day & Night`); it ends at a key or at the body.
+fn split_rule(text: &str) -> (&str, &str) {
+    let mut rest = split_word(text).1;
+    loop {
+        let rule = &text[..text.len() - rest.len()];
+        let ahead = rest.trim_start_matches([' ', '\t', ',', ';']);
+        let (word, after) = split_word(ahead);
+        let gap = &rest[..rest.len() - ahead.len()];
+        let is_joined = gap.ends_with(',') || rule.ends_with([':', '/']);
+        let is_runs = |letters: &str| word.chars().all(|letter| letter.is_ascii_digit() || letters.contains(letter));
+        let is_body = word.contains(['$', '!'])
+            || word.contains(['b', 'o']) && is_runs("bo") && !is_joined
+            || is_runs(".ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy") && !is_joined && !gap.contains(',');
+        if word.is_empty() || word.starts_with('#') || is_body || split_key(ahead).is_some() {
+            return (rule, ahead);
+        }
+        rest = after;
+    }
+}
+
+fn side(key: &str, value: &str) -> Result<i64> {
+    if !crate::format::number::is_digits(value) {
+        return Err(Error::input(format!("the header's {key} is {}, where a whole number should be", excerpt(value))));
+    }
+    value.parse().ok().filter(|side| *side <= MAX_SIDE).ok_or_else(|| {
+        let (value, bits) = (excerpt(value), MAX_SIDE.ilog2());
+        Error::limit(format!("the header's {key} is {value}, which is too large: the limit is 2^{bits}"))
+    })
+}

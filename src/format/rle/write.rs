@@ -1,0 +1,70 @@
+//! Writing RLE.
+
+use std::io::Write;
+
+use super::body::STATES_PER_PREFIX;
+use crate::error::Result;
+use crate::format::listing::{Listing, put_number};
+use crate::format::{Document, notes};
+use crate::geometry::{Point, Window};
+use crate::rule::State;
+
+/// No line of the body is longer, by custom.
+const LINE_LENGTH: usize = 70;
+
+pub(in crate::format) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
+    let listing = Listing::new(document.cells, "rle")?;
+    let Window { corner, width, height } = &listing.window;
+    writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, document.generation)?;
+    notes::write(document.notes, &notes::HASH_MARKS, out)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", document.rule)?;
+    let mut body = BodyWriter { column: 0, next: Point::default() };
+    let has_many_states = document.states > 2;
+    listing.write(out, |run, spool| {
+        let text = &mut spool.text;
+        if run.y > body.next.y {
+            body.put(run.y - body.next.y, None, b'$', text);
+            body.next.x = 0;
+        }
+        if run.x > body.next.x {
+            body.put(run.x - body.next.x, None, if has_many_states { b'.' } else { b'b' }, text);
+        }
+        let (prefix, letter) = if has_many_states { letters(run.state) } else { (None, b'o') };
+        body.put(run.length, prefix, letter, text);
+        body.next = Point::new(run.end(), run.y);
+    })?;
+    Ok(out.write_all(if body.column < LINE_LENGTH { b"!\n" } else { b"\n!\n" })?)
+}
+
+fn letters(state: State) -> (Option<u8>, u8) {
+    let (high, low) = ((state - 1) / STATES_PER_PREFIX, (state - 1) % STATES_PER_PREFIX);
+    (high.checked_sub(1).map(|high| b'p' + high), b'A' + low)
+}
+
+struct BodyWriter {
+    column: usize,
+    next: Point,
+}
+
+impl BodyWriter {
+    /// Adds a count and its letters, on a new line if they do not fit: Golly refuses a broken run.
+    #[inline]
+    fn put(&mut self, count: i64, prefix: Option<u8>, letter: u8, text: &mut Vec<u8>) {
+        let start = text.len();
+        if count < 10 {
+            // Writing the digit and taking it back is faster than guessing whether it is a 1.
+            text.push(b'0' + count as u8);
+            text.truncate(start + usize::from(count > 1));
+        } else {
+            put_number(count, text);
+        }
+        text.extend(prefix);
+        text.push(letter);
+        let length = text.len() - start;
+        self.column += length;
+        if self.column > LINE_LENGTH {
+            text.insert(start, b'\n');
+            self.column = length;
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Where a pattern goes on a board.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::run_list::RunList;
+use super::{Body, Pattern};
+use crate::board::Board;
+use crate::count::Count;
+use crate::error::{Error, Result};
+use crate::geometry::{Bounds, Coordinate, Position, Window};
+
+/// How firmly a pattern is tied to its coordinates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Placement {
+    /// Not at all: it is a shape, drawn from (0, 0) in a frame of this width and height.
+    Loose { width: i64, height: i64 },
+    /// It stays where it is if it fits there.
+    Stated,
+    /// The user chose the place, so it is never moved.
+    Chosen,
+}
+
+impl Pattern {
+    /// The same cells, moved so that the top left corner of their [bounds](Self::bounds) is at
+    /// (`x`, `y`).
+    pub fn at(&self, x: impl Into<Coordinate>, y: impl Into<Coordinate>) -> Self {
+        let target = Position { x: x.into().0, y: y.into().0 };
+        let corner = self.bounds().map(|bounds| bounds.corner).unwrap_or_default();
+        Self { placement: Placement::Chosen, ..self.moved(&corner, &target) }
+    }
+
+    /// The pattern where it belongs on a board.
+    ///
+    /// It stays where its file or [`at`](Self::at) put it if it fits there. Otherwise it is centred
+    /// on a board with edges, as Golly centres it, and starts at (0, 0) on one without.
+    ///
+    /// ```
+    /// use life::{Bounds, Pattern, Topology};
+    ///
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.placed_on(&Topology::torus(8, 8))?.bounds(), Some(Bounds::new(-1, -1, 3, 3)));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the pattern is larger than the board, or [`at`](Self::at) put it over an edge.
+    pub fn placed_on(&self, board: &dyn Board) -> Result<Self> {
+        let Some(cells) = self.extent().filter(|_| !board.is_unbounded()) else { return Ok(self.clone()) };
+        self.check_size(&cells, board)?;
+        let frame = match self.placement {
+            Placement::Stated if lies_on(&cells, board) => return Ok(self.clone()),
+            Placement::Chosen => return self.check_lies_on(board).map(|()| self.clone()),
+            Placement::Stated => cells,
+            Placement::Loose { width, height } => {
+                let frame = Bounds::from(Window { corner: Position::default(), width, height });
+                if frame.union(&cells) == frame && fits(&frame, board) { frame } else { cells }
+            }
+        };
+        let centered = Position { x: first_cell(&frame.width), y: first_cell(&frame.height) };
+        Ok(Self { placement: Placement::Stated, ..self.moved(&frame.corner, &centered) })
+    }
+
+    /// Refuses a pattern with a cell beyond the board's edge.
+    pub(crate) fn check_lies_on(&self, board: &dyn Board) -> Result<()> {
+        let Some(cells) = self.extent().filter(|cells| !lies_on(cells, board)) else { return Ok(()) };
+        self.check_size(&cells, board)?;
+        let range = |name: &str, side: Option<u64>| {
+            let first = first_cell(&side?.into());
+            Some(format!("{name} from {first} to {}", &first + side? - 1))
+        };
+        let ranges: Vec<_> = [range("x", board.width()), range("y", board.height())].into_iter().flatten().collect();
+        let (Bounds { corner, width, height }, ranges) = (cells, ranges.join(" and "));
+        Err(Error::input(format!(
+            "the {width}x{height} pattern at {},{} reaches beyond the board, which has {ranges}; move it onto the board",
+            corner.x, corner.y
+        )))
+    }
+
+    fn check_size(&self, cells: &Bounds, board: &dyn Board) -> Result<()> {
+        if fits(cells, board) {
+            return Ok(());
+        }
+        let side = |side: Option<u64>| side.map_or("∞".into(), |side| side.to_string());
+        let (width, height) = (side(board.width()), side(board.height()));
+        let message = format!(
+            "the pattern is {}x{}, but the board is only {width}x{height}; choose a larger board",
+            cells.width, cells.height
+        );
+        Err(self.source.blame(Error::input(message), None))
+    }
+
+    /// The pattern with whatever lay at `from` now at `to`.
+    fn moved(&self, from: &Position, to: &Position) -> Self {
+        if from == to {
+            return self.clone();
+        }
+        let shifted = |at: &Position| Position { x: &at.x + &to.x - &from.x, y: &at.y + &to.y - &from.y };
+        let list = |mut runs: RunList| {
+            runs.origin = shifted(&runs.origin);
+            Body::Runs(runs)
+        };
+        let body = match Body::clone(&self.body) {
+            Body::Runs(runs) => list(runs),
+            Body::Soup(soup) => list(RunList::copy(&soup, &soup.area().into())),
+            Body::Tree(mut tree) => {
+                tree.corner = shifted(&tree.corner);
+                Body::Tree(tree)
+            }
+        };
+        Self { body: Arc::new(body), ..self.clone() }
+    }
+}
+
+/// Where a centred side of this length begins.
+fn first_cell(length: &Count) -> BigInt {
+    -BigInt::from(&length.0 >> 1)
+}
+
+fn fits(area: &Bounds, board: &dyn Board) -> bool {
+    let within = |length: &Count, side: Option<u64>| side.is_none_or(|side| *length <= side.into());
+    within(&area.width, board.width()) && within(&area.height, board.height())
+}
+
+fn lies_on(area: &Bounds, board: &dyn Board) -> bool {
+    let within = |start: &BigInt, end: &BigInt, side: Option<u64>| {
+        side.is_none_or(|side| {
+            let first = first_cell(&side.into());
+            *start >= first && *end <= first + side
+        })
+    };
+    let end = area.end();
+    within(&area.corner.x, &end.x, board.width()) && within(&area.corner.y, &end.y, board.height())
+}
