@@ -113,11 +113,12 @@ impl Board for Topology {
             Surface::Plane if x.copy != 0 || y.copy != 0 => return None,
             Surface::Plane => (x, y),
             Surface::Torus { shift } => (x.shifted(shift.x, y.copy), y.shifted(shift.y, x.copy)),
+            // Golly shifts this way, although the diagrams in its manual show the other.
             Surface::Klein { twisted: Edges::TopAndBottom, shifted } => {
-                (x.mirrored(y.copy).shifted(shifted.into(), y.copy & 1), y)
+                (x.mirrored(y.copy).shifted(-i64::from(shifted), y.copy & 1), y)
             }
             Surface::Klein { twisted: Edges::LeftAndRight, shifted } => {
-                (x, y.mirrored(x.copy).shifted(shifted.into(), x.copy & 1))
+                (x, y.mirrored(x.copy).shifted(-i64::from(shifted), x.copy & 1))
             }
             Surface::Cross => (x.mirrored(y.copy), y.mirrored(x.copy)),
             Surface::Sphere if (x.copy ^ y.copy) & 1 == 0 => (x.mirrored(x.copy), y.mirrored(y.copy)),
@@ -191,7 +192,7 @@ mod tests {
             ("T2,3-1", "befc fabe bcda defc faba"),
             ("K3*,2", "dfedf cabca fdefd acbac"),
             ("K3,2*", "cdefa fabcd cdefa fabcd"),
-            ("K4*+1,2", "fehgfe dabcda hefghe badcba"),
+            ("K4*+1,2", "hgfehg dabcda hefghe dcbadc"),
             ("C3,2", "afedc fabcd cdefa dcbaf"),
             ("S2", "aacb aabc bcdd cbdd"),
         ] {

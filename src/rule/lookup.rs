@@ -73,10 +73,6 @@ impl Rules {
         if let Some(rule) = from_name(text) {
             return rule.map(Some);
         }
-        // Punctuation is not forgiven in a path, or in a damaged notation, where it has a meaning.
-        if name.contains(['/', '\\', ',', ':']) {
-            return Ok(None);
-        }
         let Some(name) = self.folders.names().into_iter().find(|known| names::alike(known, name)) else {
             return Ok(None);
         };

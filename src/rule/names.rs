@@ -85,10 +85,10 @@ pub(super) fn meaning(name: &str) -> Option<&'static str> {
     NAMED.iter().find(|(known, ..)| alike(known, name)).map(|(_, rule, _)| *rule)
 }
 
-/// Whether two names have the same letters and digits.
+/// Whether two names differ only in case, spaces and punctuation. A `+` or a `*` makes another name.
 pub(super) fn alike(a: &str, b: &str) -> bool {
     fn essence(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+        name.chars().filter(|&c| !c.is_whitespace() && !"-_'\u{2019}&.".contains(c)).map(|c| c.to_ascii_lowercase())
     }
     essence(a).eq(essence(b))
 }

@@ -10,6 +10,7 @@ use crate::rule::words::parse_states;
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new()
+        .with_encode_padding(false)
         .with_decode_allow_trailing_bits(true)
         .with_decode_padding_mode(DecodePaddingMode::RequireNone),
 );
@@ -35,10 +36,13 @@ fn map(body: &str) -> Result<AdjacentRule> {
         let found = digits.trim_end_matches('=').chars().count();
         return Err(Error::input(format!("MAP takes 86, 22 or 6 base64 digits, not {found}")));
     };
-    let digits = &digits[..length];
-    let table = BASE64.decode(digits).map_err(|_| Error::input("MAP takes only the digits A-Z, a-z, 0-9, + and /"))?;
-    let name = states.map_or_else(|| format!("MAP{digits}"), |states| format!("MAP{digits}/{states}"));
-    Ok(AdjacentRule::new(name, shape, states.unwrap_or(2), |alive, arrangement| {
+    let table = BASE64.decode(&digits[..length]);
+    let table = table.map_err(|_| Error::input("MAP takes only the digits A-Z, a-z, 0-9, + and /"))?;
+    let name = format!("MAP{}{}", BASE64.encode(&table), states.map(|states| format!("/{states}")).unwrap_or_default());
+    // Golly reads a hexagonal table with the rows above and below exchanged, but not in its Generations form.
+    let upside_down = shape == Shape::Hexagonal && states.is_none();
+    Ok(AdjacentRule::new(name, shape, states.unwrap_or(2), |alive, bits| {
+        let arrangement = if upside_down { (bits & 0b11) << 4 | (bits & 0b1100) | bits >> 4 } else { bits };
         // The table's index has the cell itself in the middle of its neighbours.
         let half = shape.offsets().len() / 2;
         let (before, after) = (usize::from(arrangement) >> half, usize::from(arrangement) % (1 << half));

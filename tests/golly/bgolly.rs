@@ -1,0 +1,146 @@
+//! Runs one soup in `bgolly` and in every engine, and compares the cells and the rule's spelling.
+//!
+//! It has its own small RLE writer and reader, so that a fault in the library's cannot hide one in a rule.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use life::{Board, EngineKind, ErrorKind, Pattern, Point, Rules, Simulation, Snapshot, State, Topology};
+use tempfile::TempDir;
+
+use crate::random::Random;
+
+/// Live cells in reading order.
+type Cells = Vec<(Point, State)>;
+
+pub struct Golly {
+    program: PathBuf,
+    folder: TempDir,
+}
+
+impl Golly {
+    pub fn find() -> Option<Self> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        // Debian puts it among the games.
+        let folders = env::split_paths(&path).chain(["/usr/games".into()]);
+        let Some(program) = folders.map(|folder| folder.join("bgolly")).find(|program| program.is_file()) else {
+            assert!(env::var_os("CI").is_none(), "CI must install bgolly (the package golly)");
+            // Unlike eprintln!, this is not captured, and so is seen although the test passes.
+            writeln!(std::io::stderr(), "skipped: bgolly is not installed").unwrap();
+            return None;
+        };
+        Some(Self { program: program.canonicalize().unwrap(), folder: TempDir::new().unwrap() })
+    }
+
+    /// Saves a rule file where both programs look.
+    pub fn write_rule(&self, name: &str, sections: &str) {
+        fs::write(self.folder.path().join(format!("{name}.rule")), format!("@RULE {name}\n{sections}")).unwrap();
+    }
+
+    pub fn compare(&self, algorithm: &str, rule: &str, random: &mut Random) {
+        self.compare_using(self.folder.path(), algorithm, rule, random);
+    }
+
+    /// Gives Golly, but not the library, the rule files that come with Golly.
+    pub fn compare_with_bundled(&self, rule: &str, random: &mut Random) {
+        let bundled = self.program.parent().unwrap().join("../share/golly/Rules");
+        self.compare_using(&bundled, "RuleLoader", rule, random);
+    }
+
+    fn compare_using(&self, golly_rules: &Path, algorithm: &str, text: &str, random: &mut Random) {
+        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let rule = Rules::default().with_folder(self.folder.path()).find(name).unwrap();
+        let board: Topology = suffix.parse().unwrap();
+        let (start, generations) = (soup(&board, rule.states(), random), random.between(1, 12) as u64);
+
+        let (spelling, expected) = self.run(golly_rules, algorithm, &write_rle(text, &start), generations);
+        assert_eq!(rule.name() + &board.suffix().map(|suffix| format!(":{suffix}")).unwrap_or_default(), spelling);
+
+        use EngineKind::{Auto, Dense, HashLife, Reference, Sparse};
+        for engine in [Reference, Auto, Dense, Sparse, HashLife] {
+            let pattern = Pattern::from_cells(start.iter().copied());
+            let mut simulation = Simulation::new(board, rule.clone(), pattern).unwrap().with_engine(engine);
+            match simulation.advance(generations) {
+                Ok(()) => {}
+                Err(error) if error.kind() == ErrorKind::Usage && !matches!(engine, Reference | Auto) => continue,
+                Err(error) => panic!("{engine:?} cannot run {text}: {error}"),
+            }
+            let found = cells_from_corner(&simulation.snapshot());
+            let input = write_rle(text, &start);
+            assert!(found == expected, "{engine:?} differs from Golly after {generations} generations of\n{input}");
+        }
+    }
+
+    /// The rule as Golly writes it back, and the cells, measured from the corner of their bounds.
+    fn run(&self, rules: &Path, algorithm: &str, input: &str, generations: u64) -> (String, Cells) {
+        let (start, end) = (self.folder.path().join("start.rle"), self.folder.path().join("end.rle"));
+        fs::write(&start, input).unwrap();
+        fs::write(&end, "").unwrap();
+        let mut command = Command::new(&self.program);
+        command.args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string(), "-s"]).arg(rules.join(""));
+        let output = command.arg("-o").args([&end, &start]).output().unwrap();
+        let text = fs::read_to_string(&end).unwrap();
+        let Some((spelling, body)) = text.split_once("rule = ").and_then(|(_, rest)| rest.split_once('\n')) else {
+            panic!("bgolly wrote nothing for\n{input}\n{output:?}");
+        };
+        (spelling.to_owned(), read_rle(body))
+    }
+}
+
+/// Random cells up to the board's edges, and over 14 cells of an endless side.
+fn soup(board: &Topology, states: usize, random: &mut Random) -> Cells {
+    let side = |length: Option<u64>| {
+        let length = length.unwrap_or(14) as i64;
+        -(length / 2)..length - length / 2
+    };
+    let points = side(board.height()).flat_map(|y| side(board.width()).map(move |x| Point::new(x, y)));
+    let state = |point| (point, if random.chance(70) { random.between(0, 1) } else { random.between(0, states - 1) });
+    points.map(state).map(|(point, state)| (point, state as State)).collect()
+}
+
+/// `cells` are a whole rectangle, dead cells included.
+fn write_rle(rule: &str, cells: &Cells) -> String {
+    let (first, last) = (cells[0].0, cells[cells.len() - 1].0);
+    let (width, height) = (last.x - first.x + 1, last.y - first.y + 1);
+    let mut text = format!("#CXRLE Pos={},{}\nx = {width}, y = {height}, rule = {rule}\n", first.x, first.y);
+    for &(point, state) in cells {
+        match state.checked_sub(1) {
+            None => text.push('.'),
+            Some(rank @ ..24) => text.push((b'A' + rank).into()),
+            Some(rank) => text.extend([b'o' + rank / 24, b'A' + rank % 24].map(char::from)),
+        }
+        if point.x == last.x {
+            text += "$\n";
+        }
+    }
+    text + "!\n"
+}
+
+fn read_rle(body: &str) -> Cells {
+    let (mut cells, mut at, mut count, mut prefix) = (Cells::new(), Point::default(), 0, 0);
+    for byte in body.bytes().take_while(|&byte| byte != b'!') {
+        match byte {
+            b'\n' => {}
+            b'0'..=b'9' => count = 10 * count + i64::from(byte - b'0'),
+            b'p'..=b'y' => prefix = 24 * (byte - b'o'),
+            b'$' => at = Point::new(0, at.y + std::mem::take(&mut count).max(1)),
+            b'b' | b'.' => at.x += std::mem::take(&mut count).max(1),
+            _ => {
+                let state = if byte == b'o' { 1 } else { std::mem::take(&mut prefix) + (byte - b'A') + 1 };
+                let end = at.x + std::mem::take(&mut count).max(1);
+                cells.extend((at.x..end).map(|x| (Point::new(x, at.y), state)));
+                at.x = end;
+            }
+        }
+    }
+    cells
+}
+
+fn cells_from_corner(snapshot: &Snapshot<'_>) -> Cells {
+    let Some(bounds) = snapshot.bounds() else { return Cells::new() };
+    let width = bounds.width().to_u64().unwrap() as i64;
+    let cells = (0..).zip(snapshot.states(&bounds).unwrap()).filter(|(_, state)| *state != 0);
+    cells.map(|(index, state)| (Point::new(index % width, index / width), state)).collect()
+}
