@@ -17,7 +17,7 @@ mod snapshot;
 mod text;
 mod view;
 
-pub use analysis::{Cycle, Settled, find_cycle, settle};
+pub use analysis::{Census, CensusRow, Cycle, Identity, Kind, Settled, SoupSearch, find_cycle, identify, settle};
 
 pub use board::{Board, Topology};
 

@@ -63,6 +63,14 @@ impl Prover {
         }
     }
 
+    /// As [`Prover::prove`], with all the cells as one part.
+    pub fn prove_whole(&mut self, mut cells: Shape, longest: u64) -> Step<bool> {
+        let place = self.orbits.space.lift(&mut cells);
+        let orbit = self.orbits.find(&cells, longest)?;
+        self.parts = orbit.iter().map(|&id| Part::new(id, &self.orbits[id], place)).collect();
+        Ok(orbit.is_some())
+    }
+
     /// Sorts the parts, joins the clusters of those that keep pace and come near each other in some
     /// phase, and says whether there were any.
     fn join_neighbors(&mut self) -> bool {
@@ -136,6 +144,15 @@ impl Prover {
     pub fn period_of(&self, test: impl Fn(&Orbit) -> bool) -> Count {
         let orbits = self.parts.iter().map(|part| &self.orbits[part.orbit]).filter(|orbit| test(orbit));
         Count(orbits.fold(BigUint::from(1_u8), |period, orbit| period.lcm(&orbit.period().into())))
+    }
+
+    /// The period and displacement of all the parts together, if they keep pace with each other.
+    pub fn common_motion(&self) -> Option<(Count, Point)> {
+        let (first, last) = (self.parts.first()?.track, self.parts.last()?.track);
+        let ((right, down, generations), period) = (first.velocity, self.period_of(|_| true));
+        let steps = if first.moves() { i64::try_from(period.to_u64()?).ok()? / generations } else { 0 };
+        let displacement = Point::new(right.checked_mul(steps)?, down.checked_mul(steps)?);
+        (first.velocity == last.velocity).then_some((period, displacement))
     }
 }
 

@@ -1,13 +1,31 @@
 //! What a pattern is, when it settles, and what it leaves.
+//!
+//! `search` runs a pattern until it comes back whole (`recurrence`) or is proved to be `ash`:
+//! `part`s that each follow an `orbit` and never meet. A census takes orbits apart
+//! (`separate`) into `objects`, and runs its `soups` in a `kettle`.
 
+mod apgcode;
 mod ash;
+mod census;
+mod growth;
+mod identify;
+mod identity;
+mod kettle;
+mod names;
+mod objects;
 mod orbit;
 mod part;
 mod partition;
 mod recurrence;
 mod search;
+mod separate;
 mod settle;
 mod shape;
+mod soups;
 mod space;
 
+pub use census::{Census, CensusRow};
+pub use identify::identify;
+pub use identity::{Identity, Kind};
 pub use settle::{Cycle, Settled, find_cycle, settle};
+pub use soups::SoupSearch;

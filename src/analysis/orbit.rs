@@ -9,7 +9,10 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::cells::Run;
 
 /// Periods up to this are looked for one generation at a time.
-const SHORT_PERIOD: u64 = 16;
+pub(super) const SHORT_PERIOD: u64 = 16;
+
+/// A shape of no more runs than this most likely has a short period, if any.
+const FEW_RUNS: usize = 64;
 
 /// The most runs that all the phases of an orbit may have.
 const MOST_RUNS: usize = 1 << 23;
@@ -117,8 +120,12 @@ impl Orbits {
     }
 
     fn follow(&self, shape: &Shape, longest: u64) -> Step<Option<Orbit>> {
-        let is_small = shape.runs().len() < 64;
-        if is_small && let Some(orbit) = self.trace(shape, longest.min(SHORT_PERIOD))? {
+        if longest <= SHORT_PERIOD {
+            return self.trace(shape, longest);
+        }
+        if shape.runs().len() <= FEW_RUNS
+            && let Some(orbit) = self.trace(shape, SHORT_PERIOD)?
+        {
             return Ok(Some(orbit));
         }
         let space = &self.space;

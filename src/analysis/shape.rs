@@ -35,6 +35,10 @@ impl Shape {
         &self.runs
     }
 
+    pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
+        self.runs.iter().flat_map(|run| run.points())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
     }
@@ -107,6 +111,15 @@ impl Shape {
             if (a.y, a.end()) < (b.y, b.end()) { own = &own[1..] } else { theirs = &theirs[1..] }
         }
         shared
+    }
+}
+
+impl FromIterator<Run> for Shape {
+    /// Gathers runs that come in reading order.
+    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
+        let mut shape = Self::default();
+        runs.into_iter().for_each(|run| shape.push(run));
+        shape
     }
 }
 

@@ -135,6 +135,11 @@ impl Space {
         self.starts_odd != (time % 2 == 1)
     }
 
+    /// Whether an apgcode may describe the phase at `time`: where space flashes, only even ones.
+    pub fn is_named_at(&self, time: u64) -> bool {
+        self.beat == 1 || !self.is_odd(time)
+    }
+
     /// How near counts as within `gap`. Across a finite side, whose edges may be joined, all does.
     pub fn within(&self, gap: i64) -> Point {
         let along = |endless| if endless == 1 { gap } else { 2 * MAX_SIDE };

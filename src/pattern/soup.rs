@@ -48,6 +48,11 @@ impl Soup {
         self.seed
     }
 
+    /// A soup like this one from another seed.
+    pub(crate) fn reseeded(&self, seed: u64) -> Self {
+        Self { seed, ..*self }
+    }
+
     /// The cells that may live.
     pub(crate) fn area(&self) -> Rect {
         self.area

@@ -1,0 +1,201 @@
+//! A census of many random starts, on all cores.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+use rayon::prelude::*;
+
+use super::census::{Census, Tally, UNSETTLED};
+use super::kettle::Kettle;
+use super::objects::Objects;
+use super::space::{Halt, Space};
+use crate::board::Topology;
+use crate::count::Count;
+use crate::error::Result;
+use crate::interrupt::Interrupt;
+use crate::pattern::{Pattern, Soup};
+use crate::rule::Rule;
+use crate::simulation::Simulation;
+
+/// Seeds stay below 2^53, so that they survive JSON readers and spreadsheets.
+const SEED_MASK: u64 = (1 << 53) - 1;
+
+/// The most soups that a thread takes at a time.
+const LARGEST_BATCH: u64 = 64;
+
+/// A thread forgets the shapes that it knows when they come to more runs than this.
+const MOST_RUNS_KEPT: usize = 1 << 20;
+
+/// An endless, numbered series of soups, of which any range can be counted.
+///
+/// The census of a range does not depend on the number of threads, and those of several ranges
+/// [merge](Census::merge) into that of all together.
+///
+/// ```
+/// use life::{Life, Soup, SoupSearch};
+///
+/// let search = SoupSearch::new(Life, Soup::new(1, 16, 16));
+/// let mut census = search.run(0..60)?;
+/// census.merge(&search.run(60..100)?);
+/// assert_eq!(census, search.run(0..100)?);
+/// assert_eq!(census.starts(), 100);
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SoupSearch {
+    rule: Arc<dyn Rule>,
+    model: Soup,
+    first_seed: u64,
+    limit: Count,
+    threads: usize,
+    memory: Option<u64>,
+    interrupt: Interrupt,
+    progress: Option<Arc<dyn Fn(u64) + Send + Sync>>,
+}
+
+impl SoupSearch {
+    /// Soups with the size, density and symmetry of `model`, and seeds that follow from its seed.
+    pub fn new(rule: impl Rule + 'static, model: Soup) -> Self {
+        Self::from_shared(Arc::new(rule), model)
+    }
+
+    pub(crate) fn from_shared(rule: Arc<dyn Rule>, model: Soup) -> Self {
+        // Scrambled, so that the searches of neighbouring seeds share no soups.
+        let mut key = [0xff; 32];
+        key[..8].copy_from_slice(&model.seed().to_le_bytes());
+        Self {
+            rule,
+            model,
+            first_seed: ChaCha8Rng::from_seed(key).next_u64(),
+            limit: 100_000.into(),
+            threads: rayon::current_num_threads(),
+            memory: None,
+            interrupt: Interrupt::new(),
+            progress: None,
+        }
+    }
+
+    /// Sets how many generations a soup has before it counts as `unsettled`. The default is 100,000.
+    pub fn with_limit(self, generations: impl Into<Count>) -> Self {
+        Self { limit: generations.into(), ..self }
+    }
+
+    /// Limits the threads that share the soups. The default is all of them.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    /// Limits the memory for cells, which the threads share. The default is a simulation's.
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Ends a run soon after `interrupt` is raised, with the census of the soups that are done.
+    pub fn with_interrupt(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
+    }
+
+    /// Calls `report` with the number of soups that a run has done, as the work goes on.
+    pub fn with_progress(self, report: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// The soup with this index.
+    pub fn soup(&self, index: u64) -> Soup {
+        self.model.reseeded(self.first_seed.wrapping_add(index) & SEED_MASK)
+    }
+
+    /// Runs the soups with these indices in unbounded space, and counts what they leave.
+    ///
+    /// # Errors
+    ///
+    /// If the rule has more than two states or a range above 1, or a soup does not fit the memory.
+    pub fn run(&self, indices: Range<u64>) -> Result<Census> {
+        let soups = indices.end.saturating_sub(indices.start);
+        let threads = soups.clamp(1, self.threads as u64);
+        let batch = (soups / threads / 16).clamp(1, LARGEST_BATCH);
+        let (taken, done, failed) = (AtomicU64::new(0), AtomicU64::new(0), Interrupt::new());
+        let work = |_| {
+            let mut worker = Worker::new(&self.space(threads)?, self)?;
+            while !self.interrupt.is_raised() && !failed.is_raised() {
+                let first = taken.fetch_add(batch, Ordering::Relaxed);
+                if first >= soups {
+                    break;
+                }
+                let count = batch.min(soups - first);
+                match (0..count).try_for_each(|n| worker.count(indices.start + first + n)) {
+                    Err(Halt::Failed(error)) => return Err(error),
+                    Err(Halt::GaveUp) => break,
+                    Ok(()) => {}
+                }
+                let done = done.fetch_add(count, Ordering::Relaxed) + count;
+                self.progress.iter().for_each(|report| report(done));
+            }
+            Ok(worker.census())
+        };
+        let shares = (0..threads).into_par_iter().map(|thread| work(thread).inspect_err(|_| failed.raise()));
+        shares.try_reduce(Census::default, |mut census, share| {
+            census.merge(&share);
+            Ok(census)
+        })
+    }
+
+    fn space(&self, threads: u64) -> Result<Space> {
+        let board = Arc::new(Topology::unbounded());
+        let empty = Simulation::from_shared(board, Arc::clone(&self.rule), Pattern::from_cells([]))?;
+        let memory = self.memory.unwrap_or(empty.job.memory) / threads;
+        Ok(Space::new(&empty.with_memory(memory).with_interrupt(self.interrupt.clone())))
+    }
+}
+
+/// One thread's share of a run.
+struct Worker<'a> {
+    search: &'a SoupSearch,
+    kettle: Kettle,
+    objects: Objects,
+    soups: u64,
+    /// By the objects' numbers.
+    tallies: Vec<Tally>,
+    unsettled: Tally,
+}
+
+impl<'a> Worker<'a> {
+    fn new(space: &Space, search: &'a SoupSearch) -> Result<Self> {
+        let (objects, kettle) = (Objects::new(space)?, Kettle::new(space, &search.limit)?);
+        Ok(Self { search, kettle, objects, soups: 0, tallies: Vec::new(), unsettled: Tally::default() })
+    }
+
+    fn count(&mut self, index: u64) -> Result<(), Halt> {
+        if self.kettle.prover.orbits.forget_if_full(MOST_RUNS_KEPT) {
+            self.objects.forget_orbits();
+        }
+        let soup = self.search.soup(index);
+        let one = Tally { count: 1, sample: Some((index, soup.seed())) };
+        if self.kettle.boil(&soup)? {
+            let prover = &self.kettle.prover;
+            for part in &prover.parts {
+                for &object in self.objects.of(&prover.orbits, part.orbit) {
+                    self.tallies.resize(self.tallies.len().max(object + 1), Tally::default());
+                    self.tallies[object].add(one);
+                }
+            }
+        } else {
+            self.unsettled.add(one);
+        }
+        self.soups += 1;
+        Ok(())
+    }
+
+    fn census(&self) -> Census {
+        let objects = self.tallies.iter().enumerate().map(|(object, tally)| (self.objects.apgcode(object), tally));
+        let mut census = Census::default();
+        census.starts = self.soups;
+        for (apgcode, &tally) in objects.chain([(UNSETTLED, &self.unsettled)]).filter(|(_, tally)| tally.count > 0) {
+            census.add(apgcode, tally);
+        }
+        census
+    }
+}
