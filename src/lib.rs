@@ -2,18 +2,23 @@
 
 mod analysis;
 mod board;
+#[doc(hidden)]
+pub mod cli;
 mod count;
 mod engine;
 mod error;
 mod format;
 mod geometry;
 mod interrupt;
+mod memory;
 mod output_file;
 mod pattern;
 mod rule;
 mod schedule;
+mod setup;
 mod simulation;
 mod snapshot;
+mod sweep;
 mod text;
 mod view;
 

@@ -56,7 +56,7 @@ impl Simulation {
                 board,
                 rule,
                 threads: rayon::current_num_threads(),
-                memory: 4 << 30,
+                memory: crate::memory::default_limit(),
                 interrupt: Interrupt::new(),
             },
             kind: EngineKind::Auto,

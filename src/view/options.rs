@@ -69,7 +69,7 @@ impl Default for OutputOptions {
             framing: Framing::Fit,
             margin: 2,
             threads: rayon::current_num_threads(),
-            memory: 4 << 30,
+            memory: crate::memory::default_limit(),
             ending: None,
             cycle: None,
         }

@@ -1,0 +1,116 @@
+//! Joins shards into what one run would have written.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use super::records::Reader;
+use super::table::Table;
+use super::{Header, Purpose, Row, Tally, Target};
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+
+/// How many missing shards a message names.
+const MOST_NAMED: usize = 8;
+
+/// Every shard of one job, in order, each read as far as its header.
+pub(crate) struct Shards<'a> {
+    pub header: Header,
+    readers: Vec<Reader<Box<dyn BufRead + 'a>>>,
+}
+
+impl<'a> Shards<'a> {
+    /// Refuses a shard that is missing, repeated or from another job.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        Self::new(paths.iter().map(|path| {
+            let source = open(path).map_err(|error| Error::from(error).in_file(path.display()))?;
+            Ok(Reader::new(path.display(), source))
+        }))
+    }
+
+    pub(super) fn new(readers: impl Iterator<Item = Result<Reader<Box<dyn BufRead + 'a>>>>) -> Result<Self> {
+        let with_header = |mut reader: Reader<_>| Ok((reader.header(Purpose::Shard)?, reader));
+        let mut parts = readers.map(|reader| with_header(reader?)).collect::<Result<Vec<_>>>()?;
+        let Some((header, first)) = parts.first() else { return Err(Error::usage("there are no shards to merge")) };
+        if let Some((difference, other)) = parts.iter().find_map(|(its, other)| Some((its.difference(header)?, other)))
+        {
+            let message = format!("this shard is not from the same job as {}: {difference}", first.name());
+            return Err(Error::input(message).in_file(other.name()));
+        }
+        let header = header.clone();
+        parts.sort_by_key(|(header, _)| header.shard.number);
+        if let Some([(header, one), (_, other)]) = parts.windows(2).find(|pair| pair[0].0.shard == pair[1].0.shard) {
+            let (shard, one, other) = (header.shard, one.name(), other.name());
+            return Err(Error::input(format!("shard {shard} is given twice, as {one} and as {other}; leave one out")));
+        }
+        let is_missing = |number: &u64| parts.binary_search_by_key(number, |(header, _)| header.shard.number).is_err();
+        let count = header.shard.count;
+        let named: Vec<_> =
+            (1..=count).filter(is_missing).take(MOST_NAMED).map(|number| format!("{number}/{count}")).collect();
+        if !named.is_empty() {
+            let more = count - (parts.len() + named.len()) as u64;
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            return Err(Error::input(format!("missing shard {}{more}; merging needs all {count}", named.join(", "))));
+        }
+        Ok(Self { header, readers: parts.into_iter().map(|(_, reader)| reader).collect() })
+    }
+
+    /// Writes the rows of a sweep's shards as one table. An interrupted merge leaves no file.
+    pub fn merge_sweep(mut self, target: &Target, interrupt: &Interrupt, report: impl Fn(u64)) -> Result<Tally> {
+        let (mut table, mut tally) = (Table::create(target, None)?, Tally::new(self.header.total));
+        for index in 0..self.header.total {
+            if interrupt.is_raised() {
+                return Ok(tally);
+            }
+            let row = self.row(index)?;
+            table.push(&row)?;
+            tally.count(&row);
+            report(index);
+        }
+        self.expect_ends()?;
+        table.commit()?;
+        Ok(tally)
+    }
+
+    /// The next row of a sweep, which must be the one with this index.
+    pub(super) fn row(&mut self, index: u64) -> Result<Row> {
+        let reader = &mut self.readers[(index % self.header.shard.count) as usize];
+        let row = reader.next::<Row>()?.transpose()?.filter(|row| row.index == index);
+        row.ok_or_else(|| {
+            reader.flaw(format!("the shard is incomplete: run {index} is missing; finish it with --resume"))
+        })
+    }
+
+    fn expect_ends(mut self) -> Result<()> {
+        self.readers.iter_mut().try_for_each(|reader| match reader.next::<Row>()? {
+            Some(_) => Err(reader.flaw("the shard should have ended before this line; make the file again")),
+            None => Ok(()),
+        })
+    }
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    let file = File::open(path)?;
+    Ok(if file.metadata()?.is_file() {
+        Box::new(BufReader::new(Bookmark { path: path.to_owned(), offset: 0 }))
+    } else {
+        Box::new(BufReader::new(file))
+    })
+}
+
+/// A file that is open only during each read, since there may be more shards than a process can
+/// keep open.
+struct Bookmark {
+    path: PathBuf,
+    offset: u64,
+}
+
+impl Read for Bookmark {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = File::open(&self.path)?;
+        file.seek(SeekFrom::Start(self.offset))?;
+        let count = file.read(buffer)?;
+        self.offset += count as u64;
+        Ok(count)
+    }
+}

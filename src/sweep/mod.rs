@@ -1,0 +1,28 @@
+//! Many runs: the plan, the journal, shards and merging.
+
+mod journal;
+mod ledger;
+mod merge;
+mod order;
+mod patterns;
+mod plan;
+mod range;
+mod records;
+mod render;
+mod row;
+mod shard;
+mod table;
+mod workers;
+
+pub(crate) use journal::Journal;
+pub(crate) use ledger::{Ledger, Tally, Turn};
+pub(crate) use merge::Shards;
+pub(crate) use patterns::{Entry, load_patterns};
+pub(crate) use plan::{Plan, expand_rules};
+pub(crate) use range::{Axis, Range};
+pub(crate) use records::{Digest, Header, Purpose, Settings, Work};
+pub(crate) use render::Render;
+pub(crate) use row::Row;
+pub(crate) use shard::Shard;
+pub(crate) use table::{TableFormat, Target};
+pub(crate) use workers::{Desk, Workers};

@@ -1,0 +1,105 @@
+//! Runs the `life` program in a folder of its own.
+
+// Each test file uses a different part of this.
+#![allow(dead_code)]
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_life");
+
+/// An empty folder, which goes when this is dropped. Command lines are split at spaces.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// The names in the folder, hidden ones too, in order.
+    pub fn files(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.folder()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `life` with these arguments, ready for more.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.current_dir(self.folder()).args(line.split_whitespace()).env_remove("LIFE_RULE_DIR");
+        command
+    }
+
+    /// Runs to the end, whatever comes of it.
+    pub fn call(&self, line: &str) -> Outcome {
+        self.call_with_input(line, "")
+    }
+
+    pub fn call_with_input(&self, line: &str, input: &str) -> Outcome {
+        let mut command = self.command(line);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // A command that is refused never reads its input.
+        _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// The stdout of a command that must succeed.
+    #[track_caller]
+    pub fn output(&self, line: &str) -> String {
+        let outcome = self.call(line);
+        assert_eq!(outcome.status, Some(0), "life {line}: {}", outcome.stderr);
+        outcome.stdout
+    }
+
+    /// The JSON summary of a run that must succeed.
+    #[track_caller]
+    pub fn summary(&self, line: &str) -> Value {
+        serde_json::from_str(&self.output(&format!("{line} --format json -o -"))).unwrap()
+    }
+
+    /// Asserts that a command ends with `status`, prints nothing on stdout and says `words` on stderr.
+    #[track_caller]
+    pub fn assert_refused(&self, line: &str, status: i32, words: &str) {
+        let outcome = self.call(line);
+        assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(status), ""), "life {line}: {}", outcome.stderr);
+        assert!(outcome.stderr.contains(words), "life {line} should say {words:?}: {}", outcome.stderr);
+    }
+}
+
+/// How a command ended.
+pub struct Outcome {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
