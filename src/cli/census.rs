@@ -1,7 +1,6 @@
 //! `life census`: what a pattern or many soups leave.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -10,16 +9,18 @@ use serde_json::Value;
 
 use super::columns::write_columns;
 use super::context::Context;
-use super::groups::{RuleArgs, SoupArgs};
+use super::groups::{RuleArgs, SoupArgs, TableArgs};
 use super::progress::amount;
 use super::values;
-use crate::analysis::{Census, CensusRow, SoupSearch};
+use crate::analysis::{Census, SoupSearch};
 use crate::board::Topology;
 use crate::count::Count;
 use crate::error::{Error, Result};
+use crate::format::Loaded;
 use crate::output_file::OutputFile;
-use crate::setup::{RuleChoice, Source};
+use crate::setup::RuleChoice;
 use crate::simulation::Simulation;
+use crate::sweep::{TableFormat, Target};
 
 const EXAMPLES: &str = "\
 Prints a table on a terminal, and otherwise CSV. To replay a soup that makes an object, give its sample seed to
@@ -46,28 +47,28 @@ pub(super) struct CensusArgs {
     #[arg(short, long, value_name = "N", default_value = "1e5")]
     gens: Count,
 
-    /// A .csv or .jsonl file to write, or - for CSV on stdout
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-
     #[command(flatten)]
     rule: RuleArgs,
 
     #[command(flatten)]
     soup: SoupArgs,
+
+    #[command(flatten)]
+    table: TableArgs,
 }
 
 impl CensusArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
-        let report = Report::open(self.output.as_deref())?;
+        let target = self.table.target(false)?;
         let census = match &self.pattern {
             Some(pattern) => self.count_pattern(&context.load(pattern)?, context)?,
             None => self.count_soups(context)?,
         };
-        Ok(report.write(&census)?)
+        let is_for_reading = self.table.is_open() && io::stdout().is_terminal();
+        Ok(if is_for_reading { print_table(&census) } else { write_census(&census, &target) }?)
     }
 
-    fn choose_rule(&self, source: Option<&Source>) -> Result<RuleChoice> {
+    fn choose_rule(&self, source: Option<&Loaded>) -> Result<RuleChoice> {
         let choice = self.rule.choose(source)?;
         if choice.asked_board.is_some_and(|board| board != Topology::unbounded()) {
             return Err(Error::usage("a census counts objects in unbounded space; leave the board out of --rule"));
@@ -75,16 +76,16 @@ impl CensusArgs {
         Ok(choice)
     }
 
-    fn count_pattern(&self, source: &Source, context: &Context) -> Result<Census> {
+    fn count_pattern(&self, source: &Loaded, context: &Context) -> Result<Census> {
         let (choice, board) = (self.choose_rule(Some(source))?, Topology::unbounded());
         if choice.file_board.is_some_and(|filed| filed != board) {
-            context.warn(format_args!("{} has a board, but a census runs it in unbounded space", source.name));
+            context.warn("the pattern has a board, but a census runs it in unbounded space");
         }
         if self.soup.seed.is_some() {
             context.warn("--seed does nothing when there is a pattern");
         }
-        let simulation = Simulation::from_shared(Arc::new(board), choice.rule, source.placed(&board, None)?);
-        let simulation = context.equip(simulation.map_err(|error| error.in_file(&source.name))?);
+        let simulation = Simulation::from_shared(Arc::new(board), choice.rule, source.pattern.placed_on(&board)?);
+        let simulation = context.equip(simulation?);
         Census::of(&context.progress(&self.gens, "generations searched").follow(simulation), &self.gens)
     }
 
@@ -110,72 +111,43 @@ impl CensusArgs {
     }
 }
 
-/// Where and how a census is written.
-pub(super) struct Report {
-    file: OutputFile,
-    layout: Layout,
-}
-
-enum Layout {
-    Table,
-    Csv,
-    JsonLines,
-}
-
-impl Report {
-    /// Opens the argument of `--output`, whose extension picks the layout.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
-            let layout = if path.is_none() && io::stdout().is_terminal() { Layout::Table } else { Layout::Csv };
-            return Ok(Self { file: OutputFile::stdout(), layout });
-        };
-        let layout = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            None | Some("csv") => Layout::Csv,
-            Some("jsonl") => Layout::JsonLines,
-            Some(other) => {
-                let complaint = format!("a census cannot be written as .{other}; use .csv or .jsonl");
-                return Err(Error::usage(complaint).in_file(path.display()));
+/// Writes a census as CSV or JSON lines.
+pub(super) fn write_census(census: &Census, target: &Target) -> Result<()> {
+    let mut file = target.open()?;
+    match target.format {
+        TableFormat::Csv => {
+            let mut csv = csv::Writer::from_writer(Vec::new());
+            csv.write_record(["apgcode", "count", "name", "sample_seed"]).map_err(io::Error::from)?;
+            for row in census.rows() {
+                csv.serialize((row.apgcode(), row.count(), row.name(), row.sample_seed())).map_err(io::Error::from)?;
             }
-        };
-        Ok(Self { file: OutputFile::create(path)?, layout })
-    }
-
-    pub fn write(mut self, census: &Census) -> Result<()> {
-        let (file, rows) = (&mut self.file, census.rows());
-        let name = |row: &CensusRow<'_>| row.name().unwrap_or_default().to_owned();
-        let seed = |row: &CensusRow<'_>| row.sample_seed().map_or_else(String::new, |seed| seed.to_string());
-        match self.layout {
-            Layout::Table => {
-                let total = rows.iter().map(|row| row.count() as f64).sum::<f64>();
-                let share = |row: &CensusRow<'_>| format!("{:.3}%", 100.0 * row.count() as f64 / total);
-                let mut table = vec![["count", "share", "name", "sample seed", "apgcode"].map(String::from)];
-                let line = |row: &CensusRow<'_>| {
-                    [row.count().to_string(), share(row), name(row), seed(row), row.apgcode().into()]
-                };
-                table.extend(rows.iter().map(line));
-                write_columns(file, &table, &[0, 1, 3])?;
-            }
-            Layout::Csv => {
-                let mut csv = csv::Writer::from_writer(Vec::new());
-                let records =
-                    rows.iter().map(|row| [row.apgcode().into(), row.count().to_string(), name(row), seed(row)]);
-                for record in [["apgcode", "count", "name", "sample_seed"].map(String::from)].into_iter().chain(records)
-                {
-                    csv.write_record(record).map_err(io::Error::from)?;
-                }
-                file.write_all(&csv.into_inner().map_err(|error| error.into_error())?)?;
-            }
-            Layout::JsonLines => {
-                for row in &rows {
-                    let (apgcode, count) = (Value::from(row.apgcode()), row.count());
-                    let (name, seed) = (Value::from(row.name()), Value::from(row.sample_seed()));
-                    writeln!(
-                        file,
-                        r#"{{"apgcode": {apgcode}, "count": {count}, "name": {name}, "sample_seed": {seed}}}"#
-                    )?;
-                }
+            file.write_all(&csv.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+        }
+        TableFormat::Jsonl => {
+            for row in census.rows() {
+                let (apgcode, count) = (Value::from(row.apgcode()), row.count());
+                let (name, seed) = (Value::from(row.name()), Value::from(row.sample_seed()));
+                writeln!(file, r#"{{"apgcode": {apgcode}, "count": {count}, "name": {name}, "sample_seed": {seed}}}"#)?;
             }
         }
-        self.file.commit()
     }
+    file.commit()
+}
+
+fn print_table(census: &Census) -> Result<()> {
+    let rows = census.rows();
+    let total: f64 = rows.iter().map(|row| row.count() as f64).sum();
+    let mut table = vec![["count", "share", "name", "sample seed", "apgcode"].map(String::from)];
+    table.extend(rows.iter().map(|row| {
+        [
+            row.count().to_string(),
+            format!("{:.3}%", 100.0 * row.count() as f64 / total),
+            row.name().unwrap_or_default().to_owned(),
+            row.sample_seed().map(|seed| seed.to_string()).unwrap_or_default(),
+            row.apgcode().to_owned(),
+        ]
+    }));
+    let mut stdout = OutputFile::stdout();
+    write_columns(&mut stdout, &table, &[0, 1, 3])?;
+    stdout.commit()
 }

@@ -94,7 +94,7 @@ impl SoupArgs {
 /// The form of a random start.
 #[derive(Args, Debug)]
 pub(super) struct SoupAreaArgs {
-    /// Randomise only this centred area [default: the whole board, or 16x16 on an unbounded one]
+    /// Randomise only this centred area [default: the whole board; if unbounded, 16x16 and its symmetric images]
     #[arg(long, value_name = "WxH", value_parser = values::size, conflicts_with = "pattern")]
     soup: Option<(u64, u64)>,
 
@@ -188,6 +188,11 @@ pub(super) struct TableArgs {
 }
 
 impl TableArgs {
+    /// Whether the user has said neither where nor how to write.
+    pub fn is_open(&self) -> bool {
+        self.output.is_none() && self.format.is_none()
+    }
+
     pub fn target(&self, is_shard: bool) -> Result<Target> {
         Target::new(self.output.as_deref(), self.format, is_shard)
     }

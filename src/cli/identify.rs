@@ -89,11 +89,11 @@ impl IdentifyArgs {
         let source = context.load(name)?;
         let choice = self.rule.choose(Some(&source))?;
         let board = BoardOptions::default().resolve(&choice, true)?;
-        let pattern = source.placed(&board, None)?;
+        let pattern = source.pattern.placed_on(&board)?;
         let progress = context.progress(&self.gens, "generations searched");
         Simulation::from_shared(Arc::new(board), choice.rule, pattern)
             .and_then(|simulation| identify(&progress.follow(context.equip(simulation)), &self.gens))
-            .map_err(|error| error.in_file(&source.name))
+            .map_err(|error| error.in_file(if name == "-" { "stdin" } else { name }))
     }
 }
 

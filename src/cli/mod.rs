@@ -1,7 +1,10 @@
 //! The command line. It is part of the library only so that it can use the library's private items.
 
+mod census;
+mod columns;
 mod context;
 mod groups;
+mod identify;
 mod list;
 mod manual;
 mod merge;
@@ -49,6 +52,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::RunArgs>),
+    Identify(identify::IdentifyArgs),
+    Census(Box<census::CensusArgs>),
     Sweep(Box<sweep::SweepArgs>),
     Merge(merge::MergeArgs),
     List(list::ListArgs),
@@ -60,6 +65,8 @@ impl Command {
     fn execute(&self, context: &Context) -> anyhow::Result<()> {
         match self {
             Self::Run(args) => args.execute(context),
+            Self::Identify(args) => args.execute(context),
+            Self::Census(args) => args.execute(context),
             Self::Sweep(args) => args.execute(context),
             Self::Merge(args) => args.execute(context),
             Self::List(args) => args.execute(),

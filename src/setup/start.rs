@@ -5,9 +5,6 @@ use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::pattern::{Pattern, Soup, Symmetry};
 
-/// How far a random start reaches along an endless side.
-const USUAL_SOUP_SIDE: u64 = 16;
-
 /// The pattern with its top left at `at`, or else wherever it belongs on the board.
 pub(crate) fn place(pattern: &Pattern, board: &dyn Board, at: Option<Point>) -> Result<Pattern> {
     match at {
@@ -27,12 +24,11 @@ pub(crate) struct SoupOptions {
 impl SoupOptions {
     /// The random start that `seed` gives on a board.
     pub fn soup(&self, board: &dyn Board, seed: u64) -> Result<Soup> {
-        let side = |side: Option<u64>| side.unwrap_or(USUAL_SOUP_SIDE);
-        let (width, height) = self.size.unwrap_or((side(board.width()), side(board.height())));
-        let mut soup = Soup::new(seed, width, height).density(self.density);
-        if let Some(symmetry) = self.symmetry {
-            soup = soup.symmetry(symmetry);
-        }
+        let symmetry = self.symmetry.unwrap_or_default();
+        let usual = symmetry.soup_size();
+        let (width, height) =
+            self.size.unwrap_or((board.width().unwrap_or(usual.0), board.height().unwrap_or(usual.1)));
+        let soup = Soup::new(seed, width, height).density(self.density).symmetry(symmetry);
         let area = soup.area();
         if !board.area().encloses(&area) {
             let side = |side: Option<u64>| side.map_or("endless".to_owned(), |side| side.to_string());
