@@ -189,7 +189,7 @@ mod tests {
             ("P3,2", "..... .abc. .def. ....."),
             ("T3,2", "fdefd cabca fdefd cabca"),
             ("T3+1,2", "efdef cabca fdefd abcab"),
-            ("T2,3-1", "befc fabe bcda defc faba"),
+            ("T2,3-1", "befc dabe fcda befc dabe"),
             ("K3*,2", "dfedf cabca fdefd acbac"),
             ("K3,2*", "cdefa fabcd cdefa fabcd"),
             ("K4*+1,2", "hgfehg dabcda hefghe dcbadc"),

@@ -8,9 +8,9 @@ use super::folders::Folders;
 use super::history::History;
 use super::wide::WideRule;
 use super::wireworld::WireWorld;
-use super::words::quoted;
 use super::{Life, NAMED, Rule, names};
 use crate::error::{Error, Result, nearest_name};
+use crate::text::excerpt;
 
 /// Finds rules by their notation or their name, and in folders of Golly's `.rule` files.
 ///
@@ -81,15 +81,23 @@ impl Rules {
 
     /// Why `text` is no rule.
     fn explain(&self, text: &str) -> Error {
-        let refusal = |cause: &str| Error::input(format!("cannot use the rule {}: {cause}", quoted(text)));
+        let refusal = |cause: &str| Error::input(format!("cannot use the rule {}: {cause}", excerpt(text)));
         if let Some(cause) = unsupported(text) {
             return refusal(cause);
         }
-        if let Some(Err(cause)) = from_notation(strip_ending(text, "History").unwrap_or(text)) {
-            return refusal(&cause.to_string());
-        }
-        if text.is_empty() || text.contains(['/', '\\']) {
-            return refusal("write a rule like B3/S23, or the name of a .rule file with its folder in --rule-dir");
+        let has_slash = text.contains(['/', '\\']);
+        let fault = from_notation(strip_ending(text, "History").unwrap_or(text)).and_then(Result::err);
+        match fault.filter(|_| !text.ends_with(".rule")) {
+            Some(cause) if has_slash || text.contains(',') => return refusal(&cause.to_string()),
+            Some(cause) => {
+                return refusal(&format!("{cause}; if it names a .rule file, give its folder with --rule-dir"));
+            }
+            None if has_slash || text.is_empty() => {
+                return refusal(
+                    "write a rule like B3/S23, or the bare name of a .rule file with its folder in --rule-dir",
+                );
+            }
+            None => {}
         }
         let files = self.folders.names();
         let known = files.iter().map(String::as_str).chain(NAMED.iter().map(|(name, ..)| *name));
@@ -98,7 +106,7 @@ impl Rules {
         let searched = if folders.is_empty() { String::new() } else { format!(" (searched: {})", folders.join(", ")) };
         Error::input(format!(
             "unknown rule {}; {}see `life list rules`, or give the folder of its .rule file with --rule-dir{searched}",
-            quoted(text),
+            excerpt(text),
             hint.unwrap_or_default()
         ))
     }
@@ -156,13 +164,20 @@ fn unsupported(text: &str) -> Option<&'static str> {
     let is_on_a_rule = |ending| {
         strip_ending(text, ending).is_some_and(|base| from_notation(base).is_some() || names::meaning(base).is_some())
     };
+    // A triangle has up to twelve neighbours, and x, y and z are the counts above nine.
+    let is_triangular =
+        |base: &str| base.contains('/') && base.chars().all(|c| c.is_ascii_digit() || "/BSCbscxyzXYZ".contains(c));
     if ["JvN29", "Nobili32", "Hutton32"].iter().any(|name| names::alike(name, text)) {
         Some("JvN29, Nobili32 and Hutton32 are not built in; a .rule file of that name in --rule-dir would run")
     } else if is_on_a_rule("Super") {
         Some("Super rules are not supported; History rules are")
     } else if is_on_a_rule("Investigator") || names::alike(text, "StateInvestigator") {
         Some("Investigator rules are not supported; History rules are")
-    } else if text.contains('/') && ["L", "LE", "LV", "LI", "LO"].into_iter().any(is_on_a_rule) {
+    } else if ["L", "LE", "LV", "LI", "LO"]
+        .into_iter()
+        .filter_map(|ending| strip_ending(text, ending))
+        .any(is_triangular)
+    {
         Some("triangular neighbourhoods (L) are not supported")
     } else {
         None

@@ -9,10 +9,10 @@ mod life;
 mod lookup;
 mod names;
 mod shape;
+mod state_count;
 mod totals;
 mod wide;
 mod wireworld;
-mod words;
 
 use std::sync::Arc;
 

@@ -92,3 +92,20 @@ pub(super) fn alike(a: &str, b: &str) -> bool {
     }
     essence(a).eq(essence(b))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::parse_rule;
+
+    #[test]
+    fn every_name_gives_its_rule_in_the_spelling_listed() {
+        for (name, rule, _) in NAMED {
+            assert_eq!(parse_rule(name).unwrap().name(), *rule, "{name}");
+            assert_eq!(parse_rule(rule).unwrap().name(), *rule, "{name}");
+        }
+        for (alias, name) in ALIASES {
+            assert_eq!(parse_rule(alias).unwrap().name(), parse_rule(name).unwrap().name());
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use super::conditions::Conditions;
 use super::{AdjacentRule, Shape};
 use crate::error::{Error, Result};
-use crate::rule::words::parse_states;
+use crate::rule::state_count::parse_states;
 
 /// A range holds at most 2 to this power of rules. All Life-like rules together are 2^18.
 const MAX_RANGE_STEPS: usize = 20;

@@ -5,7 +5,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{AdjacentRule, Shape};
 use crate::error::{Error, Result};
-use crate::rule::words::parse_states;
+use crate::rule::state_count::parse_states;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

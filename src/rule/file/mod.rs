@@ -12,6 +12,7 @@ use super::shape::Shape;
 use super::{Rule, State};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
+use crate::text::decode;
 
 /// A line without its comment and outer spaces, and its number in the file.
 type Line<'a> = (usize, &'a str);
@@ -94,15 +95,18 @@ impl Rule for FileRule {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<String> {
-    Ok(String::from_utf8_lossy(bytes).into_owned())
-}
-
 /// The heading of the first section with one of the `titles`, and its lines that are not empty.
 fn section<'a>(text: &'a str, titles: &[&str]) -> Option<(Line<'a>, impl Iterator<Item = Line<'a>> + use<'a>)> {
-    let mut lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or(line).trim()));
+    let mut lines = (1..).zip(text.lines().map(content));
     let heading = lines.find(|(_, line)| titles.contains(line))?;
-    Some((heading, lines.take_while(|(_, line)| !line.starts_with('@')).filter(|(_, line)| !line.is_empty())))
+    let ends_section = |line: &str| line.starts_with('@') || line.starts_with("```");
+    Some((heading, lines.take_while(move |(_, line)| !ends_section(line)).filter(|(_, line)| !line.is_empty())))
+}
+
+/// A line without its comment, or the tags that come with it from a forum.
+fn content(line: &str) -> &str {
+    let line = line.split_once('#').map_or(line, |(before, _)| before).trim();
+    line.trim_start_matches("[code]").trim_end_matches("[/code]").trim()
 }
 
 /// The value of a line `key:value` or `key=value`, if it has this key.

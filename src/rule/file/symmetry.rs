@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::rule::shape::Shape;
-use crate::rule::words::quoted;
+use crate::text::excerpt;
 
 /// A neighbourhood as a table sees it: a ring of cells.
 #[derive(Clone, Copy)]
@@ -76,5 +76,5 @@ impl Ring {
 }
 
 fn unknown(key: &str, typed: &str, known: &[&str]) -> Error {
-    Error::input(format!("found {key} {}, but here it must be one of {}", quoted(typed), known.join(", ")))
+    Error::input(format!("found {key} {}, but here it must be one of {}", excerpt(typed), known.join(", ")))
 }

@@ -6,7 +6,8 @@ use super::matcher::{Matcher, SetId, StateSet};
 use super::symmetry::{Ring, Symmetry};
 use super::{Line, setting};
 use crate::error::{Error, Result};
-use crate::rule::words::{parse_states, quoted};
+use crate::rule::state_count::parse_states;
+use crate::text::excerpt;
 
 /// The most transitions, counting each image and each value of a repeated variable.
 const MAX_TRANSITIONS: usize = 1 << 22;
@@ -40,7 +41,7 @@ fn read_header<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Table<'
         } else if let Some(value) = setting(line, "symmetries") {
             symmetries = Some((number, value));
         } else {
-            let found = quoted(line);
+            let found = excerpt(line);
             return Err(here(Error::input(format!("found {found} before all of n_states, neighborhood, symmetries"))));
         }
         if let (Some(states), Some(ring), Some((number, name))) = (states, ring, symmetries) {
@@ -89,7 +90,9 @@ impl<'a> Table<'a> {
             (Some(&variable), _) => Ok(variable),
             (None, Ok(state)) if state < self.states as u64 => Ok(state as SetId),
             (None, Ok(state)) => Err(Error::input(format!("found state {state}, but the last is {}", self.states - 1))),
-            (None, Err(_)) => Err(Error::input(format!("{} is neither a state nor an earlier variable", quoted(word)))),
+            (None, Err(_)) => {
+                Err(Error::input(format!("{} is neither a state nor an earlier variable", excerpt(word))))
+            }
         }
     }
 
@@ -121,8 +124,9 @@ impl<'a> Table<'a> {
         bound.sort_unstable();
         bound.dedup();
         let transition = Transition { terms, bound: bound.into_iter().map(|(_, variable)| variable).collect() };
-        let (output, name) = (terms[words.len() - 1], quoted(words[words.len() - 1]));
+        let output = terms[words.len() - 1];
         if self.set(output).states().len() > 1 && !transition.bound.contains(&output) {
+            let name = excerpt(words[words.len() - 1]);
             return Err(Error::input(format!("the next state is the variable {name}, which no input gives a value")));
         }
         self.count_expansion(&transition)?;
@@ -143,7 +147,7 @@ impl<'a> Table<'a> {
         }
         // Golly passes over whatever follows. A remark does no harm, but a further term is a mistake.
         if found.len() < wanted || found.get(wanted).is_some_and(|extra| self.term(extra).is_ok()) {
-            let (line, neighbors) = (quoted(line), wanted - 2);
+            let (line, neighbors) = (excerpt(line), wanted - 2);
             let parts = format!("the cell, {neighbors} neighbours and the next state");
             return Err(Error::input(format!("found {line}, but a transition has {wanted} entries: {parts}")));
         }

@@ -4,7 +4,8 @@ use super::{Line, setting};
 use crate::error::{Error, Result};
 use crate::rule::State;
 use crate::rule::shape::Shape;
-use crate::rule::words::{parse_states, quoted};
+use crate::rule::state_count::parse_states;
+use crate::text::excerpt;
 
 pub(super) struct Tree {
     pub states: usize,
@@ -31,12 +32,12 @@ impl Header {
             self.shape = Some(match value {
                 "4" => Shape::VonNeumann,
                 "8" => Shape::Moore,
-                _ => return Err(Error::input(format!("num_neighbors must be 4 or 8, not {}", quoted(value)))),
+                _ => return Err(Error::input(format!("num_neighbors must be 4 or 8, not {}", excerpt(value)))),
             });
         } else if let Some(value) = setting(line, "num_nodes") {
             self.nodes = Some(number(value)?);
         } else {
-            let found = quoted(line);
+            let found = excerpt(line);
             return Err(Error::input(format!("found {found} where num_states, num_neighbors or num_nodes should be")));
         }
         Ok(())
@@ -104,5 +105,5 @@ impl Tree {
 }
 
 fn number(word: &str) -> Result<usize> {
-    word.parse().map_err(|_| Error::input(format!("found {} where a number should be", quoted(word))))
+    word.parse().map_err(|_| Error::input(format!("found {} where a number should be", excerpt(word))))
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result};
-use crate::rule::words::quoted;
+use crate::text::excerpt;
 
 const MAX_RANGE: i32 = 500;
 
@@ -87,7 +87,7 @@ fn split_fields(text: &str) -> Result<[Option<&str>; 6]> {
 
 fn parse_number(text: &str, meaning: &str, allowed: RangeInclusive<i32>) -> Result<i32> {
     text.parse().ok().filter(|number| allowed.contains(number)).ok_or_else(|| {
-        Error::input(format!("{meaning} must be from {} to {}, not {}", allowed.start(), allowed.end(), quoted(text)))
+        Error::input(format!("{meaning} must be from {} to {}, not {}", allowed.start(), allowed.end(), excerpt(text)))
     })
 }
 
@@ -98,7 +98,9 @@ fn parse_counts(text: &str) -> Result<Counts> {
         let (from, to) = item.split_once("..").or_else(|| item.split_once('-')).unwrap_or((item, item));
         match (from.parse::<i32>(), to.parse()) {
             (Ok(from @ 0..), Ok(to)) if from <= to => listed.push((from, to)),
-            _ => return Err(Error::input(format!("{} is neither a count nor a rising range of counts", quoted(item)))),
+            _ => {
+                return Err(Error::input(format!("{} is neither a count nor a rising range of counts", excerpt(item))));
+            }
         }
     }
     listed.sort_unstable();

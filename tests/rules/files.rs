@@ -1,0 +1,202 @@
+//! Rules from `.rule` files.
+
+use std::fs;
+use std::sync::Arc;
+
+use life::{ErrorKind, Rule, Rules};
+use tempfile::TempDir;
+
+use crate::{assert_steps, refusal};
+
+/// An empty cell takes the state of the cell to its north, unless that is 3.
+const FALL: &str = "@RULE Fall
+Très simple.
+@TABLE
+n_states:4
+neighborhood:vonNeumann
+symmetries:none
+var a={0,1,2,3}
+var b={a}
+var c={a}
+var d={a}
+0,3,b,c,d,0 # the exception comes first
+0,a,b,c,d,a
+@COLORS
+1 10 20 30 dark
+";
+
+/// Every cell takes the state of the cell to its west.
+const DRIFT: &str = "@RULE Drift
+@TREE
+num_states=2
+num_neighbors=4
+num_nodes=8
+1 0 0
+1 1 1
+2 0 0
+2 1 1
+3 2 2
+3 3 3
+4 4 5
+5 6 6
+";
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, content) in files {
+        fs::write(folder.path().join(name), content).unwrap();
+    }
+    folder
+}
+
+fn load(content: impl AsRef<[u8]>) -> life::Result<Arc<dyn Rule>> {
+    Rules::default().with_folder(folder(&[("Test.rule", content.as_ref())]).path()).find("Test")
+}
+
+fn table(states: usize, neighborhood: &str, symmetries: &str, body: &str) -> life::Result<Arc<dyn Rule>> {
+    load(format!("@TABLE\nn_states:{states}\nneighborhood:{neighborhood}\nsymmetries:{symmetries}\n{body}"))
+}
+
+#[test]
+fn a_table_gives_the_same_rule_however_it_was_saved() {
+    let notepad = format!("\u{feff}{}", FALL.replace('\n', "\r\n"));
+    let without_colors = FALL.split("@COLORS").next().unwrap().trim_end();
+    for bytes in [
+        FALL.into(),
+        notepad.clone().into_bytes(),
+        notepad.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        FALL.chars().map(|latin_1| latin_1 as u8).collect(),
+        FALL.replace('\n', "\r\u{a0}\t").replace(',', ", ").replace(':', " : ").into_bytes(),
+        format!("```\n{without_colors}\n```\nThanks!").into_bytes(),
+        format!("[code]{without_colors}\n[/code]").into_bytes(),
+    ] {
+        let rule = load(bytes).unwrap();
+        assert_steps(&*rule, &[("020 103 010", 2), ("030 101 010", 0), ("020 010 000", 1)]);
+        assert_eq!((rule.name().as_str(), rule.states(), rule.neighborhood().len()), ("Test", 4, 4));
+    }
+}
+
+#[test]
+fn a_repeated_variable_has_one_value() {
+    let rule = table(3, "oneDimensional", "none", "var a={1,2}\n0,a,a,a\n0121").unwrap();
+    assert_steps(&*rule, &[("000 202 000", 2), ("000 201 000", 0), ("000 102 000", 1)]);
+}
+
+#[test]
+fn permute_needs_a_term_of_its_own_for_each_neighbor() {
+    let rule = table(5, "vonNeumann", "permute", "var a={1,2,3}\nvar b={1,3}\nvar c={0,4}\n0,a,b,c,3,4").unwrap();
+    assert_steps(&*rule, &[("010 200 030", 4), ("040 303 020", 4), ("020 200 030", 0), ("010 101 000", 0)]);
+}
+
+#[test]
+fn permute_does_not_multiply_a_table() {
+    // In all their orders, these would be 80 million transitions.
+    let line = |index: usize| format!("{},{},1,2,3,4,5,6,7,9\n", index / 200, 8 + index % 200);
+    let rule = table(256, "Moore", "permute", &(0..2000).map(line).collect::<String>()).unwrap();
+    assert_eq!(rule.next(8, &[7, 3, 207, 1, 2, 6, 5, 4]), 9);
+    assert_eq!(rule.next(8, &[7, 3, 208, 1, 2, 6, 5, 4]), 8);
+}
+
+#[test]
+fn a_tree_is_followed_from_its_last_node() {
+    assert_steps(&*load(DRIFT).unwrap(), &[("000 100 000", 1), ("010 011 010", 0)]);
+}
+
+#[test]
+fn colors_come_from_the_file_or_from_its_family() {
+    let colors = |rule: Arc<dyn Rule>| [0, 1, 2, 3, 4].map(|state| rule.color(state));
+    assert_eq!(colors(load(FALL).unwrap()), [None, Some([10, 20, 30]), None, None, None]);
+    let gradient = load(format!("{FALL}0 0 200 100 0 0\n0 5 5 5\n4 1 1 1\nnot a colour")).unwrap();
+    assert_eq!(colors(gradient), [Some([5; 3]), Some([0, 0, 200]), Some([50, 0, 100]), Some([100, 0, 0]), None]);
+
+    let folder = folder(&[("Drift-1.rule", DRIFT.as_bytes()), ("Drift-shared.rule", FALL.as_bytes())]);
+    assert_eq!(Rules::default().with_folder(folder.path()).find("Drift-1").unwrap().color(1), Some([10, 20, 30]));
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_its_name_and_line() {
+    for (text, from, to, line, cause) in [
+        (FALL, "n_states:4", "n_states:257", 4, "from 2 to 256"),
+        (FALL, "vonNeumann", "Margolus", 5, "Moore, vonNeumann, hexagonal, oneDimensional"),
+        (FALL, ":none", ":rotate8", 6, "none, permute, rotate4,"),
+        (FALL, "symmetries:none", "", 7, "before all of"),
+        (FALL, "var b={a}", "var b={e}", 8, "\"e\" is neither"),
+        (FALL, "var b={a}", "var b={}", 8, "a name and states"),
+        (FALL, "0,3,b,c,d,0", "0,4,b,c,d,0", 11, "state 4, but the last is 3"),
+        (FALL, "0,3,b,c,d,0", "0,3,b,c,0", 11, "has 6 entries"),
+        (FALL, "0,3,b,c,d,0", "0,3,b,c,d,0,0", 11, "has 6 entries"),
+        (FALL, "0,3,b,c,d,0", "0300000", 11, "has 6 entries"),
+        (FALL, "0,3,b,c,d,0", "0,3,b,c,d,a", 11, "no input gives a value"),
+        (DRIFT, "neighbors=4", "neighbors=6", 4, "4 or 8"),
+        (DRIFT, "1 1 1", "1 1 2", 7, "state 2"),
+        (DRIFT, "2 1 1", "2 1 2", 9, "not an earlier node of level 1"),
+        (DRIFT, "2 1 1", "2 1", 9, "and then 2 numbers"),
+        (DRIFT, "5 6 6", "5 6 7", 13, "not an earlier node"),
+        (DRIFT, "5 6 6", "", 2, "num_nodes is 8, but the tree has 7"),
+        (DRIFT, "5 6 6", "1 0 0", 2, "must be its root"),
+        (DRIFT, "nodes=8", "nodes=99999999999", 2, "is the file whole?"),
+    ] {
+        refusal(load(text.replace(from, to)), &[&format!("Test.rule, line {line}: "), cause]);
+    }
+    for text in ["", "<!DOCTYPE html><p>@TABLE</p>", "@RULE Test\n@COLORS\n1 1 1 1"] {
+        refusal(load(text), &["Test.rule: ", "@TABLE or @TREE"]);
+    }
+}
+
+#[test]
+fn a_file_cut_anywhere_loads_or_is_refused() {
+    for text in [FALL, DRIFT] {
+        for length in 0..text.len() {
+            match load(&text.as_bytes()[..length]) {
+                Ok(rule) => assert!(usize::from(rule.next(0, &[1; 4])) < rule.states()),
+                Err(error) => assert!(error.to_string().contains("Test.rule"), "{error}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_beyond_the_limits_is_refused() {
+    let all: Vec<String> = (0..256).map(|state| state.to_string()).collect();
+    let variables = format!("var a={{{}}}\nvar b={{a}}\nvar c={{a}}\nvar d={{a}}\n", all.join(","));
+    let too_long = table(256, "Moore", "none", &format!("{variables}a,a,b,b,c,c,d,d,0,0"));
+    assert_eq!(refusal(too_long, &["line 9", "limit of 524288 transitions"]).kind(), ErrorKind::Limit);
+    refusal(table(2, "Moore", "none", &"var a={0}\n".repeat(65_001)), &["at most 65000 variables"]);
+
+    let folder = folder(&[]);
+    fs::File::create(folder.path().join("Huge.rule")).unwrap().set_len((128 << 20) + 1).unwrap();
+    refusal(Rules::default().with_folder(folder.path()).find("Huge"), &["Huge.rule", "128 MiB"]);
+}
+
+#[test]
+fn names_are_looked_up_in_order() {
+    let (fall, drift) = (FALL.as_bytes(), DRIFT.as_bytes());
+    let first = folder(&[("Mine.rule", fall), ("Seeds.rule", fall), ("B3.rule", fall), ("Life.rule", fall)]);
+    let second = folder(&[("Mine.rule", drift), ("West-Wind.rule", drift), ("W3x.rule", drift)]);
+    let rules = Rules::default().with_folder("missing").with_folder(first.path()).with_folder(second.path());
+    for (text, name, states) in [
+        ("Mine", "Mine", 4),
+        ("Mine.rule", "Mine", 4),
+        ("Seeds", "Seeds", 4),
+        ("B3", "B3/S", 2),
+        ("Life", "B3/S23", 2),
+        ("W3x", "W3x", 2),
+        ("west wind", "West-Wind", 2),
+        ("West-WindHistory", "West-WindHistory", 7),
+    ] {
+        let rule = rules.find(text).unwrap();
+        assert_eq!((rule.name().as_str(), rule.states()), (name, states));
+    }
+    refusal(rules.find("West-Wnid"), &["did you mean \"West-Wind\"?", "searched: missing, "]);
+}
+
+#[test]
+fn a_name_cannot_leave_the_rule_folders() {
+    let outside = folder(&[("Fall.rule", FALL.as_bytes())]);
+    let inside = outside.path().join("rules");
+    fs::create_dir_all(inside.join("Folder.rule")).unwrap();
+    let rules = Rules::default().with_folder(inside);
+    for name in ["../Fall", "..\\Fall", "../Fall.rule", outside.path().join("Fall.rule").to_str().unwrap(), "Folder"] {
+        refusal(rules.find(name), &["--rule-dir"]);
+    }
+}
