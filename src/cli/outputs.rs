@@ -92,6 +92,10 @@ impl View for Stdout<'_> {
         self.output.wants_every_frame()
     }
 
+    fn lead_in(&self) -> u64 {
+        self.output.lead_in()
+    }
+
     fn wants_preview(&self) -> bool {
         self.output.wants_preview()
     }

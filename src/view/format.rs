@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, nearest_name};
-use crate::view::pending::PatternFormat;
+use crate::format::PatternFormat;
 
 /// What an output is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

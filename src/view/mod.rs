@@ -2,10 +2,10 @@
 
 mod data;
 mod destination;
+mod film;
 mod format;
 mod options;
 mod output;
-mod pending;
 mod picture;
 
 pub(crate) use format::Format;

@@ -6,13 +6,14 @@ use std::path::Path;
 use super::View;
 use super::data::{Stills, Table};
 use super::destination::Destination;
+use super::film::{Apng, Film, Footage, Gif, Html, Mp4, Npy, Png, Svg, Terminal, Video, Webm, Y4m};
 use super::format::Format;
 use super::options::OutputOptions;
 use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
+use crate::format::PatternFormat;
 use crate::output_file::is_written_in_place;
 use crate::snapshot::Snapshot;
-use crate::view::pending::PatternFormat;
 
 /// The most frames in an animation or a numbered sequence.
 const MOST_FRAMES: u64 = 10_000_000;
@@ -61,6 +62,11 @@ impl Output {
         if destination == Destination::Stdout && format.is_binary() && io::stdout().is_terminal() {
             return Err(Error::usage("this format would garble the terminal; send it to a file or a pipe"));
         }
+        match format {
+            Format::Mp4 => Video::<Mp4>::require_ffmpeg()?,
+            Format::Webm => Video::<Webm>::require_ffmpeg()?,
+            _ => {}
+        }
         destination.check()?;
         Ok(Self { destination, format, options: options.clone(), writer: None })
     }
@@ -78,19 +84,29 @@ impl Output {
     /// Refuses a run from `start` that this output could not hold, and writes nothing. Beginning
     /// does the same, so this is for work that comes before the run.
     pub(crate) fn check(&self, start: &Snapshot<'_>) -> Result<()> {
-        self.writer_for(start, 1).map(drop)
+        self.writer_for(start, 1).map(drop).map_err(|error| self.blame(error))
     }
 
-    fn writer_for(&self, start: &Snapshot<'_>, _frames: u64) -> Result<Box<dyn View + Send>> {
-        let (to, options) = (self.destination.clone(), &self.options);
+    fn writer_for(&self, start: &Snapshot<'_>, frames: u64) -> Result<Box<dyn View + Send>> {
+        let (to, options, scene) = (self.destination.clone(), self.options.clone(), start.scene);
+        let footage = Footage { frames, is_still: !self.wants_every_frame() };
         Ok(match self.format {
+            Format::Gif => Box::new(Film::<Gif>::new(to, options, scene, footage)?),
+            Format::Apng => Box::new(Film::<Apng>::new(to, options, scene, footage)?),
+            Format::Png => Box::new(Film::<Png>::new(to, options, scene, footage)?),
+            Format::Svg => Box::new(Film::<Svg>::new(to, options, scene, footage)?),
+            Format::Html => Box::new(Film::<Html>::new(to, options, scene, footage)?),
+            Format::Y4m => Box::new(Film::<Y4m>::new(to, options, scene, footage)?),
+            Format::Mp4 => Box::new(Film::<Video<Mp4>>::new(to, options, scene, footage)?),
+            Format::Webm => Box::new(Film::<Video<Webm>>::new(to, options, scene, footage)?),
+            Format::Npy => Box::new(Film::<Npy>::new(to, Npy::plain(options), scene, footage)?),
+            Format::Terminal => Box::new(Film::<Terminal>::new(to, options.with_grid(false), scene, footage)?),
             Format::Csv => Box::new(Table::csv(to)),
             Format::Jsonl => Box::new(Table::jsonl(to)),
-            Format::Json => Box::new(Stills::summary(to, options.ending.clone())),
-            Format::Txt | Format::Terminal => Box::new(Stills::text(to, start)?),
+            Format::Json => Box::new(Stills::summary(to, options.ending)),
+            Format::Txt => Box::new(Stills::text(to, start)?),
             Format::Pattern(format) => Box::new(Stills::pattern(to, format, start)?),
             Format::GzippedPattern(format) => Box::new(Stills::pattern(to, format, start)?.gzipped()),
-            _ => return Err(Error::usage("pictures cannot be written yet")),
         })
     }
 
@@ -136,6 +152,14 @@ impl View for Output {
 
     fn wants_every_frame(&self) -> bool {
         self.destination.is_numbered() || !(self.format.is_still() || self.format == Format::Terminal)
+    }
+
+    fn lead_in(&self) -> u64 {
+        if matches!(self.format, Format::Png | Format::Svg | Format::Terminal) {
+            self.options.coloring.memory()
+        } else {
+            0
+        }
     }
 
     fn wants_preview(&self) -> bool {

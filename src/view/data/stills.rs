@@ -7,12 +7,12 @@ use flate2::write::GzEncoder;
 
 use super::{summary, text};
 use crate::error::Result;
+use crate::format::{Document, PatternFormat};
 use crate::output_file::OutputFile;
 use crate::snapshot::Snapshot;
 use crate::view::View;
 use crate::view::destination::Destination;
 use crate::view::options::Ending;
-use crate::view::pending::{Document, PatternFormat};
 
 type Content = Box<dyn Fn(&Snapshot<'_>, &mut dyn Write) -> Result<()> + Send>;
 

@@ -1,9 +1,24 @@
 //! From cells to pixels: the camera, palette and rasteriser that every picture format shares.
+//!
+//! A [`Survey`] of the frames places a [`Camera`]. A [`Painter`] turns what the camera sees into a
+//! [`Canvas`] of tiles, each a cell or a shaded square of cells, that index a [`Palette`]. A
+//! [`Layout`] spreads the tiles over pixels.
 
 mod camera;
+mod canvas;
 mod color;
+mod history;
+mod layout;
+mod pace;
+mod painter;
+mod palette;
 mod theme;
 
+pub(super) use camera::{Camera, Survey};
+pub(super) use canvas::{Canvas, Span};
 pub use color::Color;
+pub(super) use layout::Layout;
+pub(super) use painter::Painter;
+pub(super) use palette::Palette;
 pub(crate) use theme::THEMES;
 pub use theme::Theme;
