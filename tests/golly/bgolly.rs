@@ -28,7 +28,7 @@ impl Golly {
         let Some(program) = folders.map(|folder| folder.join("bgolly")).find(|program| program.is_file()) else {
             assert!(env::var_os("CI").is_none(), "CI must install bgolly (the package golly)");
             // Unlike eprintln!, this is not captured, and so is seen although the test passes.
-            writeln!(std::io::stderr(), "skipped: bgolly is not installed").unwrap();
+            std::io::stderr().write_all(b"skipped: bgolly is not installed\n").unwrap();
             return None;
         };
         Some(Self { program: program.canonicalize().unwrap(), folder: TempDir::new().unwrap() })
