@@ -23,8 +23,7 @@ pub struct Golly {
 impl Golly {
     pub fn find() -> Option<Self> {
         let path = env::var_os("PATH").unwrap_or_default();
-        // Debian puts it among the games.
-        let folders = env::split_paths(&path).chain(["/usr/games".into()]);
+        let folders = env::split_paths(&path);
         let Some(program) = folders.map(|folder| folder.join("bgolly")).find(|program| program.is_file()) else {
             assert!(env::var_os("CI").is_none(), "CI must install bgolly (the package golly)");
             // Unlike eprintln!, this is not captured, and so is seen although the test passes.
