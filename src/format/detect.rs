@@ -87,6 +87,9 @@ fn scan<'a>(start: Lines<'a>, draft: &mut Draft, seek_blocks: bool) -> Result<Fo
             return Ok(block(here, line.indent.len() + opener, closer));
         }
         if rle::is_header(line.text) {
+            if let Some(doubtful) = titles.iter().find(|title: &&Line<'_>| !is_prose(title.text)) {
+                draft.warn(doubtful.number, format!("{} is taken for a title", excerpt(doubtful.text)));
+            }
             return found(Kind::Rle);
         }
         let Some(kind) = bare_kind(line.text).filter(|_| !is_decoration(line, &lines)) else {
@@ -178,8 +181,8 @@ fn block<'a>(mut lines: Lines<'a>, start: usize, closer: &str) -> Found<'a> {
         let Some(line) = after.next() else { return Found::Block { inside: lines, after } };
         let mut places = line.text.match_indices(&closer[..1]).map(|(at, _)| at);
         let at = places.find(|&at| strip_keyword(&line.text[at..], closer).is_some());
-        // A comment may mention the closer; but `!` alone ends RLE, and `#L` holds MCell's cells.
-        let is_closed = |at: &usize| !is_comment(line.text) || *at <= 1 || line.text.starts_with("#L ");
+        // A comment may mention the closer; but `!` alone is the end of RLE.
+        let is_closed = |at: &usize| !is_comment(line.text) || *at <= 1 || at + closer.len() == line.text.len();
         if let Some(at) = at.filter(is_closed) {
             let end = lines.rest.len() - rest.len() + line.indent.len() + at;
             return Found::Block { inside: Lines { rest: &lines.rest[..end], ..lines }, after };

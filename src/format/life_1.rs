@@ -49,21 +49,25 @@ pub(super) fn read(Located { preamble, lines, .. }: Located<'_>, draft: &mut Dra
 }
 
 #[derive(Default)]
-struct Reader {
+struct Reader<'a> {
     /// The runs that came in reading order, which take far less memory than the others.
     ordered: RunList,
     unordered: Vec<Run>,
     /// Where the block's next row begins.
     next_row: Point,
+    block_indent: Option<&'a str>,
     is_placed: bool,
 }
 
-impl Reader {
-    fn read_line(&mut self, line: Line<'_>, draft: &mut Draft) -> Result<()> {
+impl<'a> Reader<'a> {
+    fn read_line(&mut self, line: Line<'a>, draft: &mut Draft) -> Result<()> {
         if line.text.starts_with(['#', '!']) {
             return self.read_comment(line, draft);
         }
         if line.text.starts_with(['.', '*', 'O', 'o', '…']) {
+            if *self.block_indent.get_or_insert(line.indent) != line.indent {
+                return Err(plaintext::uneven_indent());
+            }
             plaintext::read_row(line.text, self.next_row, &mut |run| self.add(run))?;
             self.next_row.y += 1;
         } else {
@@ -82,7 +86,7 @@ impl Reader {
             _ if signature(line.text).is_some() => {}
             Some(("#P" | "#p", place)) if is_argument(place) => {
                 self.next_row = if place.is_empty() { Point::default() } else { number::point(place)? };
-                self.is_placed = true;
+                (self.block_indent, self.is_placed) = (None, true);
             }
             Some(("#N" | "#n", "")) => draft.set_rule(DEFAULT_RULE, line.number)?,
             Some(("#R" | "#r", rule)) if is_argument(rule) || rule.contains('/') && !rule.contains(' ') => {

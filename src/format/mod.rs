@@ -18,6 +18,8 @@ mod number;
 mod picture;
 mod plaintext;
 mod rle;
+#[cfg(test)]
+mod tests;
 
 use std::io::Write;
 

@@ -47,8 +47,13 @@ pub(super) fn read_row(text: &str, start: Point, visit: &mut impl FnMut(Run)) ->
     Ok(text.len() as i64)
 }
 
+pub(super) fn uneven_indent() -> Error {
+    Error::input("this row is not indented like the first, so its spaces may be dead cells; write those as dots")
+}
+
 pub(super) fn read(Located { preamble, lines, .. }: Located<'_>, draft: &mut Draft) -> Result<Body> {
     let mut rows = Rows::default();
+    let double_spacing = find_double_spacing(preamble.clone().chain(lines.clone()));
     let mut is_after_comment = false;
     for line in preamble {
         // As in Golly, empty lines count as rows once the comments have begun.
@@ -80,7 +85,18 @@ pub(super) fn read(Located { preamble, lines, .. }: Located<'_>, draft: &mut Dra
     if let Some(footer) = footer {
         draft.warn(footer.number, format!("{} is taken for a comment", excerpt(footer.text)));
     }
+    if let Some(line) = double_spacing.filter(|_| rows.count > 1) {
+        draft.warn(line, "every other line is empty, and those between rows are taken for empty rows");
+    }
     rows.finish(draft)
+}
+
+/// The first empty line, if one follows each of several others, as after a copy from some web pages.
+fn find_double_spacing<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<usize> {
+    let mut filled = lines.filter(|line| !line.text.is_empty()).map(|line| line.number);
+    let first = filled.next()?;
+    let last = filled.try_fold(first, |before, number| (number == before + 2).then_some(number))?;
+    (last >= first + 4).then_some(first + 1)
 }
 
 fn read_comment(line: Line<'_>, draft: &mut Draft) -> Result<()> {
@@ -105,23 +121,21 @@ struct Rows<'a> {
     y: i64,
     width: i64,
     height: i64,
-    first: Option<Line<'a>>,
+    first_indent: Option<&'a str>,
     /// The first line that is not indented like the first row.
     unevenly_indented: Option<usize>,
     is_ragged: bool,
     has_dots: bool,
     count: i64,
-    has_adjacent_rows: bool,
 }
 
 impl<'a> Rows<'a> {
     fn add(&mut self, line: Line<'a>) -> Result<()> {
         let width = read_row(line.text, Point::new(0, self.y), &mut |run| self.runs.push(run))?;
-        if self.first.get_or_insert(line).indent != line.indent {
+        if *self.first_indent.get_or_insert(line.indent) != line.indent {
             self.unevenly_indented.get_or_insert(line.number);
         }
         self.is_ragged |= self.count > 0 && width != self.width;
-        self.has_adjacent_rows |= self.count > 0 && self.y == self.height;
         self.has_dots = self.has_dots || line.text.contains('.');
         (self.count, self.y) = (self.count + 1, self.y + 1);
         (self.width, self.height) = (self.width.max(width), self.y);
@@ -131,11 +145,7 @@ impl<'a> Rows<'a> {
     fn finish(self, draft: &mut Draft) -> Result<Body> {
         // Some programs write spaces for dead cells. Only a full rectangle with dots rules that out.
         if let Some(line) = self.unevenly_indented.filter(|_| self.is_ragged || !self.has_dots) {
-            let message = "this row is not indented like the first, so its spaces may be dead cells; write those as .";
-            return Err(Error::input(message).at_line(line));
-        }
-        if let Some(first) = self.first.filter(|_| self.count > 2 && !self.has_adjacent_rows) {
-            draft.warn(first.number + 1, "an empty line follows every row, and each is taken for an empty row");
+            return Err(uneven_indent().at_line(line));
         }
         draft.frame = Some((self.width, self.height));
         Ok(Body::Runs(self.runs))

@@ -1,13 +1,17 @@
 //! Cells apart from any engine.
 
 pub(crate) mod cells;
+mod descent;
 pub(crate) mod library;
 pub(crate) mod placement;
 pub(crate) mod quadtree;
 pub(crate) mod run_list;
 mod soup;
 pub(crate) mod source;
+mod strips;
 pub(crate) mod symmetry;
+#[cfg(test)]
+pub(crate) mod tests;
 pub(crate) mod tree;
 
 use std::sync::Arc;
@@ -20,9 +24,10 @@ use self::placement::Placement;
 use self::quadtree::Quadtree;
 use self::run_list::RunList;
 use self::source::Source;
+use self::strips::TreeBuilder;
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Point};
+use crate::geometry::{Bounds, MAX_SIDE, Point, Rect, Window};
 use crate::rule::{Rule, State};
 
 /// How a pattern keeps its cells.
@@ -64,10 +69,24 @@ impl Pattern {
         }
     }
 
-    /// A pattern of the given cells. State 0 is left out.
+    /// A pattern of the given cells. Where a point is given twice, its last state counts.
     pub fn from_cells(cells: impl IntoIterator<Item = (Point, State)>) -> Self {
-        let live = cells.into_iter().filter(|(_, state)| *state != 0);
-        Self::new(Body::Runs(RunList::from_unsorted(live.map(|(point, state)| Run::cell(point, state)).collect())))
+        let mut cells: Vec<_> = cells.into_iter().collect();
+        cells.reverse();
+        cells.sort_by_key(|(point, _)| (point.y, point.x));
+        cells.dedup_by_key(|(point, _)| *point);
+        cells.retain(|(_, state)| *state != 0);
+        let listable = Rect::centered(MAX_SIDE, MAX_SIDE);
+        if cells.iter().all(|(point, _)| listable.contains(*point)) {
+            return Self::new(Body::Runs(cells.into_iter().map(|(point, state)| Run::cell(point, state)).collect()));
+        }
+        let mut builder = TreeBuilder::default();
+        for (point, state) in cells {
+            builder.add(point.x.abs_diff(i64::MIN), point.y.abs_diff(i64::MIN), 1, state);
+        }
+        let mut tree = builder.finish();
+        tree.corner = Point::new(i64::MIN, i64::MIN).into();
+        Self::new(Body::Tree(tree))
     }
 
     /// The name that the pattern's file gives it.
@@ -111,7 +130,7 @@ impl Pattern {
     /// A rectangle that holds every cell, found without making a soup.
     pub(crate) fn extent(&self) -> Option<Bounds> {
         match &*self.body {
-            Body::Soup(soup) => Some(crate::geometry::Window::from(soup.area()).into()),
+            Body::Soup(soup) => Some(Window::from(soup.area()).into()),
             _ => self.bounds(),
         }
     }

@@ -1,9 +1,14 @@
 //! A tree of squares in which equal squares are stored once.
 
-use hashbrown::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::{HashMap, HashTable};
 use num_bigint::BigInt;
 
 use super::cells::Cells;
+use super::descent::Descent;
+use super::strips::TreeBuilder;
 use super::tree::{EMPTY, NodeId, Tree};
 use crate::geometry::Position;
 use crate::rule::State;
@@ -25,7 +30,9 @@ pub(crate) struct Quadtree {
     pub level: u32,
     leaves: Vec<Leaf>,
     branches: Vec<[NodeId; 4]>,
-    leaf_ids: HashMap<Leaf, NodeId>,
+    /// Finds a leaf by its cells, without a second copy of them.
+    leaf_ids: HashTable<NodeId>,
+    hasher: RandomState,
     branch_ids: HashMap<(u32, [NodeId; 4]), NodeId>,
 }
 
@@ -37,7 +44,8 @@ impl Default for Quadtree {
             level: LEAF_LEVEL,
             leaves: vec![[0; 64]],
             branches: vec![[EMPTY; 4]],
-            leaf_ids: HashMap::from([([0; 64], EMPTY)]),
+            leaf_ids: HashTable::new(),
+            hasher: RandomState::default(),
             branch_ids: HashMap::new(),
         }
     }
@@ -45,10 +53,18 @@ impl Default for Quadtree {
 
 impl Quadtree {
     pub fn add_leaf(&mut self, cells: Leaf) -> NodeId {
-        *self.leaf_ids.entry(cells).or_insert_with(|| {
-            self.leaves.push(cells);
-            (self.leaves.len() - 1) as NodeId
-        })
+        if cells == [0; 64] {
+            return EMPTY;
+        }
+        let Self { leaves, leaf_ids, hasher, .. } = self;
+        let leaf = |id: &NodeId| &leaves[*id as usize];
+        let entry = leaf_ids.entry(hasher.hash_one(cells), |id| *leaf(id) == cells, |id| hasher.hash_one(leaf(id)));
+        *entry
+            .or_insert_with(|| {
+                leaves.push(cells);
+                (leaves.len() - 1) as NodeId
+            })
+            .get()
     }
 
     /// The square 2^`level` on a side whose quarters, in reading order, are `children`.
@@ -73,33 +89,10 @@ impl Quadtree {
 
     /// A tree of cells that can be listed, with its corner at theirs.
     pub fn from_runs(cells: &(impl Cells + ?Sized)) -> Self {
-        let mut tree = Self::default();
-        let Some(window) = cells.bounds().and_then(|bounds| bounds.to_window()) else { return tree };
-        let mut squares = HashMap::new();
-        let mut band: HashMap<(i64, i64), Leaf> = HashMap::new();
-        let mut band_y = 0;
-        cells.runs(&window, &mut |run| {
-            if run.y / 8 != band_y {
-                squares.extend(band.drain().map(|(place, leaf)| (place, tree.add_leaf(leaf))));
-                band_y = run.y / 8;
-            }
-            for column in run.x / 8..=(run.end() - 1) / 8 {
-                let row = &mut band.entry((column, band_y)).or_insert([0; 64])[(run.y % 8 * 8) as usize..];
-                row[(run.x - column * 8).max(0) as usize..(run.end() - column * 8).min(8) as usize].fill(run.state);
-            }
-        });
-        squares.extend(band.drain().map(|(place, leaf)| (place, tree.add_leaf(leaf))));
-        while squares.keys().any(|&place| place != (0, 0)) {
-            let mut parents: HashMap<(i64, i64), [NodeId; 4]> = HashMap::new();
-            for ((x, y), id) in squares.drain() {
-                parents.entry((x / 2, y / 2)).or_default()[(y % 2 * 2 + x % 2) as usize] = id;
-            }
-            tree.level += 1;
-            squares.extend(parents.into_iter().map(|(place, children)| (place, tree.add_branch(tree.level, children))));
-        }
-        tree.root = squares.get(&(0, 0)).copied().unwrap_or(EMPTY);
-        tree.corner = window.corner;
-        tree
+        let Some(window) = cells.bounds().and_then(|bounds| bounds.to_window()) else { return Self::default() };
+        let mut builder = TreeBuilder::default();
+        cells.runs(&window, &mut |run| builder.add(run.x as u64, run.y as u64, run.length as u64, run.state));
+        Self { corner: window.corner, ..builder.finish() }
     }
 
     /// The same cells under the smallest branch that is centred on `center` and holds them all.
@@ -120,7 +113,7 @@ impl Quadtree {
             shift: Position { x: &corner.x - &self.corner.x, y: &corner.y - &self.corner.y },
             done: HashMap::new(),
         };
-        let root = recut.anywhere(level, &recut.shift.clone());
+        let root = recut.root(level);
         Self { corner, root, level, ..recut.target }
     }
 }
@@ -135,20 +128,26 @@ struct Recut<'a> {
 }
 
 impl Recut<'_> {
-    /// The new square whose corner is `at`, measured from the old root's corner.
-    fn anywhere(&mut self, level: u32, at: &Position) -> NodeId {
-        let (side, old_side) = (BigInt::from(1) << level, BigInt::from(1) << self.source.level);
-        if [&at.x, &at.y].into_iter().any(|start| *start >= old_side || start + &side <= BigInt::ZERO) {
-            return EMPTY;
+    /// The new root, which holds all the cells. They lie in at most four new squares of the old
+    /// root's size, which are cut and then joined upwards.
+    fn root(&mut self, level: u32) -> NodeId {
+        let base = level.min(self.source.level);
+        let (column, row) = (&self.shift.x >> base, &self.shift.y >> base);
+        let first = |shift: &BigInt| (-shift >> base).max(BigInt::ZERO);
+        let (left, top) = (first(&self.shift.x), first(&self.shift.y));
+        let mut squares: HashMap<(BigInt, BigInt), NodeId> = HashMap::new();
+        for (x, y) in [0, 1, 2, 3].map(|n| (&left + n % 2, &top + n / 2)) {
+            let old = std::array::from_fn(|n| self.old_square(base, &column + &x + n % 2, &row + &y + n / 2));
+            squares.insert((x, y), self.value((base, old)));
         }
-        if level > self.source.level {
-            let half: BigInt = side >> 1;
-            let quarter = |n: usize| Position { x: &at.x + &half * (n % 2), y: &at.y + &half * (n / 2) };
-            let children = std::array::from_fn(|n| self.anywhere(level - 1, &quarter(n)));
-            return self.target.add_branch(level, children);
+        for level in base + 1..=level {
+            let mut parents: HashMap<_, [NodeId; 4]> = HashMap::new();
+            for ((x, y), id) in squares.drain() {
+                parents.entry((&x >> 1, &y >> 1)).or_default()[2 * usize::from(y.bit(0)) + usize::from(x.bit(0))] = id;
+            }
+            squares.extend(parents.into_iter().map(|(at, children)| (at, self.target.add_branch(level, children))));
         }
-        let old = std::array::from_fn(|n| self.old_square(level, (&at.x >> level) + n % 2, (&at.y >> level) + n / 2));
-        self.cut(level, old)
+        squares.get(&(BigInt::ZERO, BigInt::ZERO)).copied().unwrap_or(EMPTY)
     }
 
     fn old_square(&self, level: u32, column: BigInt, row: BigInt) -> NodeId {
@@ -160,32 +159,41 @@ impl Recut<'_> {
             self.source.children(node)[2 * usize::from(row.bit(bit)) + usize::from(column.bit(bit))]
         })
     }
+}
 
-    fn cut(&mut self, level: u32, old: [NodeId; 4]) -> NodeId {
+impl Descent for Recut<'_> {
+    /// A level, and the four old squares under a new one.
+    type Square = (u32, [NodeId; 4]);
+    type Value = NodeId;
+
+    fn known(&mut self, (level, old): Self::Square) -> Option<NodeId> {
         if old == [EMPTY; 4] {
-            return EMPTY;
+            return Some(EMPTY);
         }
-        if let Some(&id) = self.done.get(&(level, old)) {
-            return id;
+        if level > LEAF_LEVEL {
+            return self.done.get(&(level, old)).copied();
         }
-        let id = if level == LEAF_LEVEL {
-            let low_bits = |shift: &BigInt| (0..3).map(|bit| usize::from(shift.bit(bit)) << bit).sum::<usize>();
-            let (left, top) = (low_bits(&self.shift.x), low_bits(&self.shift.y));
-            self.target.add_leaf(std::array::from_fn(|n| {
-                let (x, y) = (left + n % 8, top + n / 8);
-                self.source.leaf(old[y / 8 * 2 + x / 8])[y % 8 * 8 + x % 8]
-            }))
-        } else {
-            let bit = u64::from(level - 1);
-            let (left, top) = (usize::from(self.shift.x.bit(bit)), usize::from(self.shift.y.bit(bit)));
-            let source = self.source;
-            let grandchild = |x: usize, y: usize| source.children(old[y / 2 * 2 + x / 2])[y % 2 * 2 + x % 2];
-            let children = std::array::from_fn(|n| {
-                self.cut(level - 1, std::array::from_fn(|m| grandchild(left + n % 2 + m % 2, top + n / 2 + m / 2)))
-            });
-            self.target.add_branch(level, children)
-        };
-        self.done.insert((level, old), id);
+        let low_bits = |shift: &BigInt| (0..3).map(|bit| usize::from(shift.bit(bit)) << bit).sum::<usize>();
+        let (left, top) = (low_bits(&self.shift.x), low_bits(&self.shift.y));
+        let old = old.map(|id| self.source.leaf(id));
+        Some(self.target.add_leaf(std::array::from_fn(|n| {
+            let (x, y) = (left + n % 8, top + n / 8);
+            old[y / 8 * 2 + x / 8][y % 8 * 8 + x % 8]
+        })))
+    }
+
+    fn quarters(&self, (level, old): Self::Square) -> [Self::Square; 4] {
+        let bit = u64::from(level - 1);
+        let (left, top) = (usize::from(self.shift.x.bit(bit)), usize::from(self.shift.y.bit(bit)));
+        let grandchild = |x: usize, y: usize| self.source.children(old[y / 2 * 2 + x / 2])[y % 2 * 2 + x % 2];
+        std::array::from_fn(|n| {
+            (level - 1, std::array::from_fn(|m| grandchild(left + n % 2 + m % 2, top + n / 2 + m / 2)))
+        })
+    }
+
+    fn join(&mut self, square: Self::Square, quarters: [NodeId; 4]) -> NodeId {
+        let id = self.target.add_branch(square.0, quarters);
+        self.done.insert(square, id);
         id
     }
 }

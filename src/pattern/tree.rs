@@ -6,6 +6,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::cells::{Cells, Run, Zoom, visible_share};
+use super::descent::Descent;
 use super::quadtree::{LEAF_LEVEL, Quadtree};
 use crate::count::Count;
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
@@ -73,10 +74,10 @@ impl<T: Tree> Cells for T {
     }
 
     fn tree(&self, center: &Position) -> Quadtree {
-        let mut copy = Quadtree::default();
-        let (root, level) = self.root();
-        copy.root = copy_node(self, root, level, &mut copy, &mut HashMap::new());
-        (copy.level, copy.corner) = (level, self.corner().clone());
+        let mut copier = Copier { tree: self, copy: Quadtree::default(), done: HashMap::new() };
+        let root = copier.value(self.root());
+        let mut copy = copier.copy;
+        (copy.root, copy.level, copy.corner) = (root, self.root().1, self.corner().clone());
         copy.centered(center)
     }
 }
@@ -202,27 +203,37 @@ fn set_bit_indices(word: u64) -> impl Iterator<Item = usize> {
         .map(|word| word.trailing_zeros() as usize)
 }
 
-fn copy_node(
-    tree: &impl Tree,
-    node: NodeId,
-    level: u32,
-    copy: &mut Quadtree,
-    done: &mut HashMap<(NodeId, u32), NodeId>,
-) -> NodeId {
-    if node == EMPTY {
-        return EMPTY;
+/// Copies any tree into a [`Quadtree`].
+struct Copier<'a, T> {
+    tree: &'a T,
+    copy: Quadtree,
+    done: HashMap<(NodeId, u32), NodeId>,
+}
+
+impl<T: Tree> Descent for Copier<'_, T> {
+    type Square = (NodeId, u32);
+    type Value = NodeId;
+
+    fn known(&mut self, (node, level): (NodeId, u32)) -> Option<NodeId> {
+        if node == EMPTY {
+            Some(EMPTY)
+        } else if level == self.tree.leaf_level() {
+            let copy_leaf = || copy_leaf_part(self.tree, node, level, (0, 0), &mut self.copy);
+            Some(*self.done.entry((node, level)).or_insert_with(copy_leaf))
+        } else {
+            self.done.get(&(node, level)).copied()
+        }
     }
-    if let Some(&id) = done.get(&(node, level)) {
-        return id;
+
+    fn quarters(&self, (node, level): (NodeId, u32)) -> [(NodeId, u32); 4] {
+        self.tree.children(node).map(|child| (child, level - 1))
     }
-    let id = if level == tree.leaf_level() {
-        copy_leaf_part(tree, node, level, (0, 0), copy)
-    } else {
-        let children = tree.children(node).map(|child| copy_node(tree, child, level - 1, copy, done));
-        copy.add_branch(level, children)
-    };
-    done.insert((node, level), id);
-    id
+
+    fn join(&mut self, square: (NodeId, u32), quarters: [NodeId; 4]) -> NodeId {
+        let id = self.copy.add_branch(square.1, quarters);
+        self.done.insert(square, id);
+        id
+    }
 }
 
 fn copy_leaf_part(tree: &impl Tree, leaf: NodeId, level: u32, (x, y): (usize, usize), copy: &mut Quadtree) -> NodeId {
@@ -296,7 +307,7 @@ impl<'a, T: Tree> Shader<'a, T> {
             return;
         }
         if first == last {
-            let share = self.density(node, level) * (side * self.pixels_per_grain).powi(2);
+            let share = self.value((node, level)) * (side * self.pixels_per_grain).powi(2);
             self.add(first, share);
         } else if level == self.tree.leaf_level() {
             let cell = 0.5_f64.powi(self.grain_level as i32);
@@ -320,20 +331,31 @@ impl<'a, T: Tree> Shader<'a, T> {
             *pixel = visible_share(f64::from(*pixel) + share);
         }
     }
+}
 
-    fn density(&mut self, node: NodeId, level: u32) -> f64 {
+/// The share of a square's cells that live.
+impl<T: Tree> Descent for Shader<'_, T> {
+    type Square = (NodeId, u32);
+    type Value = f64;
+
+    fn known(&mut self, (node, level): (NodeId, u32)) -> Option<f64> {
         if node == EMPTY {
-            return 0.0;
-        }
-        if let Some(&density) = self.densities.get(&(node, level)) {
-            return density;
-        }
-        let density = if level == self.tree.leaf_level() {
-            leaf_population(self.tree, node) as f64 / f64::from(1 << (2 * level))
+            Some(0.0)
+        } else if level == self.tree.leaf_level() {
+            let density = || leaf_population(self.tree, node) as f64 / f64::from(1 << (2 * level));
+            Some(*self.densities.entry((node, level)).or_insert_with(density))
         } else {
-            self.tree.children(node).into_iter().map(|child| self.density(child, level - 1)).sum::<f64>() / 4.0
-        };
-        self.densities.insert((node, level), density);
+            self.densities.get(&(node, level)).copied()
+        }
+    }
+
+    fn quarters(&self, (node, level): (NodeId, u32)) -> [(NodeId, u32); 4] {
+        self.tree.children(node).map(|child| (child, level - 1))
+    }
+
+    fn join(&mut self, square: (NodeId, u32), quarters: [f64; 4]) -> f64 {
+        let density = quarters.iter().sum::<f64>() / 4.0;
+        self.densities.insert(square, density);
         density
     }
 }

@@ -1,0 +1,223 @@
+//! What is written reads back.
+
+use num_bigint::BigInt;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::number::MAX_FILE_BITS;
+use super::*;
+use crate::error::ErrorKind;
+use crate::geometry::{Point, Position, Rect};
+use crate::pattern::cells::{Run, Zoom};
+use crate::pattern::run_list::RunList;
+use crate::pattern::tests::{Model, config, list, models, positions, seen};
+use crate::pattern::{Body, library};
+
+const FORMATS: [PatternFormat; 4] = [PatternFormat::Rle, PatternFormat::Cells, PatternFormat::Lif, PatternFormat::Mc];
+
+fn write_to(out: &mut dyn Write, format: PatternFormat, pattern: &Pattern, rule: &str, states: usize) -> Result<()> {
+    let Pattern { generation, notes, .. } = pattern;
+    format.write(&Document { cells: pattern.cells(), generation, rule, states, notes }, out)
+}
+
+fn written(format: PatternFormat, pattern: &Pattern, rule: &str, states: usize) -> String {
+    let mut bytes = Vec::new();
+    write_to(&mut bytes, format, pattern, rule, states).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn round_trip(format: PatternFormat, pattern: &Pattern, rule: &str, states: usize) -> Pattern {
+    written(format, pattern, rule, states).parse().unwrap()
+}
+
+fn cells_around(pattern: &Pattern, origin: &Position) -> Model {
+    seen(pattern.cells(), origin, Rect::centered(2000, 2000))
+}
+
+/// Text that would mean something in some format, if it began a line.
+fn comments() -> impl Strategy<Value = String> {
+    let pieces = [
+        "",
+        " ",
+        "word",
+        "é",
+        "!",
+        "#",
+        "XRLE Pos=5,5",
+        "#CXRLE Gen=9",
+        "#R B2/S",
+        "#P 4 4",
+        "#N",
+        "#Life 1.05",
+        "[M2]",
+        "Name: x",
+        "Author: y",
+        "Rule: B2/S",
+        "Random seed: 4",
+        "x = 1, y = 1",
+        "3o!",
+        "OO.O",
+        "1 2",
+        "```",
+        "[code]",
+        ">",
+    ];
+    vec(proptest::sample::select(pieces.to_vec()), 1..4).prop_map(|pieces| pieces.concat().trim_end().to_owned())
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn rle_and_macrocell_keep_everything(
+        (states, model) in prop_oneof![Just(2_usize), Just(3), Just(256)].prop_flat_map(|states| (Just(states), models((states - 1) as u8))),
+        rule in prop_oneof![Just("B3/S23"), Just("SomeTable:T0,9"), Just("R5,C0,M1,S34..58,B34..45,NM:K30*+1,20")],
+        origin in positions(),
+        power in 0..200_u32,
+    ) {
+        let mut pattern = Pattern::new(Body::Runs(list(&model, &origin)));
+        pattern.generation = format!("2^{power}").parse().unwrap();
+        let from_tree = round_trip(PatternFormat::Mc, &pattern, rule, states);
+        for read in [&round_trip(PatternFormat::Rle, &from_tree, rule, states), &from_tree] {
+            prop_assert_eq!(&cells_around(read, &origin), &model);
+            prop_assert_eq!((read.population(), read.generation()), (pattern.population(), pattern.generation()));
+            prop_assert_eq!((read.rule(), read.warnings()), (Some(rule), &[][..]));
+        }
+        let rle = written(PatternFormat::Rle, &pattern, rule, states);
+        prop_assert_eq!(&rle, &written(PatternFormat::Rle, &from_tree, rule, states));
+        prop_assert!(rle.lines().skip(2).all(|line| line.len() <= 70 && !line.ends_with(|end: char| end.is_ascii_digit())));
+    }
+
+    #[test]
+    fn life_1_keeps_the_place_and_plaintext_the_shape(model in models(1), x in -1_i64 << 58..1 << 58, y in -99..99_i64) {
+        let origin = Point::new(x, y).into();
+        let pattern = Pattern::new(Body::Runs(list(&model, &origin)));
+        let placed = round_trip(PatternFormat::Lif, &pattern, "B36/S23:T0,900", 2);
+        prop_assert_eq!((cells_around(&placed, &origin), placed.rule()), (model, Some("B36/S23:T0,900")));
+        let shape = round_trip(PatternFormat::Cells, &pattern, "B36/S23:T0,900", 2);
+        prop_assert_eq!(cells_around(&shape, &Position::default()), cells_around(&pattern.at(0, 0), &Position::default()));
+        prop_assert_eq!(shape.rule(), Some("B36/S23"));
+    }
+
+    #[test]
+    fn notes_survive_and_stay_notes(
+        name in proptest::option::of(comments()),
+        author in proptest::option::of(comments()),
+        comments in vec(comments(), 0..5),
+        seed in any::<Option<u64>>(),
+    ) {
+        let filled = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+        let comments = comments.into_iter().filter(|comment| !comment.is_empty()).collect();
+        let notes = Notes { name: filled(name), author: filled(author), comments, seed };
+        let glider = Pattern { notes: notes.clone(), ..Pattern::builtin("glider").unwrap() };
+        let mut read = glider.clone();
+        for format in FORMATS {
+            read = round_trip(format, &read, DEFAULT_RULE, 2);
+            prop_assert_eq!((&read.notes, read.rule().unwrap_or(DEFAULT_RULE)), (&notes, DEFAULT_RULE));
+            prop_assert_eq!((read.population(), read.bounds()), (glider.population(), glider.bounds()));
+            prop_assert!(read.generation().is_zero());
+        }
+    }
+
+    #[test]
+    fn a_shape_comes_back_from_its_apgcode(model in models(1)) {
+        let pattern = Pattern::new(Body::Runs(list(&model, &Position::default())));
+        let points: Vec<_> = model.keys().map(|&(y, x)| Point::new(x, y)).collect();
+        let read = apgcode::decode(&format!("xs{}_{}", points.len(), apgcode::wechsler(&points))).unwrap();
+        prop_assert_eq!(cells_around(&read, &Position::default()), cells_around(&pattern.at(0, 0), &Position::default()));
+    }
+
+    #[test]
+    fn a_macrocell_file_that_lacks_its_last_lines_is_refused(model in models(1), lost in 1..4_usize) {
+        let around = [-500, 500].into_iter().flat_map(|y| [((y, -500), 1), ((y, 500), 1)]);
+        let pattern = Pattern::new(Body::Runs(list(&model.into_iter().chain(around).collect(), &Position::default())));
+        let text = written(PatternFormat::Mc, &pattern, DEFAULT_RULE, 2);
+        let lines: Vec<_> = text.lines().collect();
+        prop_assert!(lines[..lines.len() - lost].join("\n").parse::<Pattern>().is_err());
+    }
+}
+
+#[test]
+fn a_note_with_line_breaks_or_of_any_length_adds_no_cells() {
+    let comments = vec!["one\n3o!\rOOO\u{2028}9 9\x1b[2J".into(), "O".repeat(50_000)];
+    let pattern = Pattern { notes: Notes { comments, ..Notes::default() }, ..Pattern::builtin("block").unwrap() };
+    for format in FORMATS {
+        let text = written(format, &pattern, DEFAULT_RULE, 2);
+        assert!(text.lines().all(|line| line.len() < 20_000 && !line.contains(char::is_control)));
+        assert_eq!(text.parse::<Pattern>().unwrap().population(), 4);
+    }
+}
+
+#[test]
+fn the_deepest_tree_needs_only_a_small_stack() {
+    let check = || {
+        let levels: String = (4..=MAX_FILE_BITS).map(|level| format!("{level} {0} 0 0 {0}\n", level - 3)).collect();
+        let diagonal: Pattern = format!("[M2]\n*$.*$\n{levels}").parse().unwrap();
+        assert_eq!(diagonal.population().0.bits(), MAX_FILE_BITS - 1);
+        let far = BigInt::from(1) << (MAX_FILE_BITS - 2);
+        let mut glider = Pattern::builtin("glider").unwrap();
+        glider = glider.at(crate::Coordinate(far.clone()), crate::Coordinate(-far));
+        let bounds = diagonal.bounds().unwrap();
+        let nudged = diagonal.at(crate::Coordinate(&bounds.corner.x + 3), bounds.y());
+        for (format, pattern) in
+            [(PatternFormat::Mc, &nudged), (PatternFormat::Mc, &glider), (PatternFormat::Rle, &glider)]
+        {
+            let read = round_trip(format, pattern, DEFAULT_RULE, 2);
+            assert_eq!((read.population(), read.bounds()), (pattern.population(), pattern.bounds()));
+        }
+        let zoom = Zoom { corner: bounds.corner, span: Count(bounds.width.0 / 3_u8 + 1_u8), width: 3, height: 3 };
+        let mut shares = [0.0; 9];
+        diagonal.cells().shade(&zoom, &mut shares);
+        assert!([0, 4, 8].iter().all(|&pixel| shares[pixel] > 0.0) && shares[2] == 0.0);
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+#[test]
+fn what_is_too_large_to_list_is_refused_before_the_first_byte() {
+    let pair = |x, y| Pattern::from_cells([(Point::default(), 1), (Point::new(x, y), 1)]);
+    let crowded = Pattern::new(Body::Runs(RunList::from_iter([Run { x: 0, y: 0, length: 10_000_000_001, state: 1 }])));
+    let listing = [PatternFormat::Rle, PatternFormat::Cells, PatternFormat::Lif];
+    let mut cases: Vec<_> =
+        listing.iter().flat_map(|&format| [(format, crowded.clone()), (format, pair(i64::MAX, 0))]).collect();
+    cases.extend([(PatternFormat::Cells, pair(20_000, 0)), (PatternFormat::Cells, pair(9_999, 1_000_000))]);
+    cases.push((PatternFormat::Lif, pair(1, 1).at(1 << 59, 0)));
+    for (format, pattern) in cases {
+        let mut bytes = Vec::new();
+        let error = write_to(&mut bytes, format, &pattern, DEFAULT_RULE, 2).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("mc") && bytes.is_empty(), "{error}");
+        assert_eq!(round_trip(PatternFormat::Mc, &pattern, DEFAULT_RULE, 2).bounds(), pattern.bounds());
+    }
+}
+
+#[test]
+fn a_failed_write_is_reported() {
+    let soup = Pattern::from(crate::Soup::new(1, 700, 700));
+    for format in FORMATS {
+        let error = write_to(&mut [0; 1000].as_mut_slice(), format, &soup, DEFAULT_RULE, 2).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Io);
+    }
+}
+
+#[test]
+fn wechsler_spells_gaps_as_catagolue_does() {
+    for shape in ["33", "153", "4l1148kgzx302", "1w1x1y01yz1yz01yzy01", "1zzy11"] {
+        let pattern = apgcode::decode(&format!("xp2_{shape}")).unwrap();
+        let points: Vec<_> =
+            cells_around(&pattern, &Position::default()).into_keys().map(|(y, x)| Point::new(x, y)).collect();
+        assert_eq!(apgcode::wechsler(&points), shape);
+    }
+}
+
+#[test]
+fn the_library_has_every_file_in_its_folder() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/patterns")).unwrap();
+    assert_eq!(files.count(), library::ALL.len());
+    for entry in library::ALL {
+        let pattern = Pattern::builtin(entry.name).unwrap();
+        assert_eq!(Pattern::builtin(pattern.name().unwrap()).unwrap().notes, pattern.notes);
+        assert_eq!(pattern.notes.comments, [entry.description()]);
+        assert_eq!(pattern.notes.author.as_deref(), entry.discoverer());
+        assert!(pattern.warnings().is_empty());
+    }
+}

@@ -1,0 +1,48 @@
+//! What `--pattern` takes.
+
+use crate::common::Scratch;
+
+#[test]
+fn a_file_comes_before_a_built_in() {
+    let scratch = Scratch::new();
+    let fallback = scratch.call("run -p glider.rle --gens 0");
+    assert!(fallback.stdout.contains("bo$2bo$3o!") && fallback.stderr.contains("built-in"), "{}", fallback.stderr);
+    scratch.write("glider.rle", "2o$2o!");
+    scratch.write("acorn", "3o!");
+    scratch.write("pulsar/notes.txt", "");
+    for (name, population) in [("glider.rle", 4), ("acorn", 3), ("pulsar", 48), ("GosperGliderGun", 36), ("xs6_696", 6)]
+    {
+        assert_eq!(scratch.summary(&format!("run -p {name} --gens 0"))["population"], population, "{name}");
+    }
+}
+
+#[test]
+fn a_mistyped_name_gets_the_nearest() {
+    let scratch = Scratch::new();
+    scratch.write("mine/breeder.rle", "o!");
+    scratch.assert_refused("run -p pulser", 1, "did you mean pulsar?");
+    scratch.assert_refused("run -p mine/breder.rle", 1, "did you mean mine/breeder.rle?");
+    scratch.assert_refused("run -p mine/glider.rle", 1, "mine/glider.rle: no such file");
+    scratch.assert_refused("run -p nowhere.rle", 1, "life list patterns");
+    scratch.assert_refused("run -p mine", 1, "folder");
+}
+
+#[test]
+fn errors_and_warnings_name_file_and_line() {
+    let scratch = Scratch::new();
+    scratch.write("open.rle", "x = 2, y = 1\n2o");
+    assert!(scratch.call("run -p open.rle").stderr.contains("open.rle, line 2: the closing `!` is missing"));
+    scratch.write("odd.rle", "#C\nx = 2, y = 1, rule = B9\n2o!");
+    scratch.assert_refused("run -p odd.rle", 1, "odd.rle, line 2");
+}
+
+#[test]
+fn notes_and_seed_pass_through_pipes_without_piling_up() {
+    let scratch = Scratch::new();
+    for start in ["-p acorn", "--seed 7 --width 9"] {
+        let first = scratch.output(&format!("run {start} --gens 0"));
+        assert!(first.contains("#O Charles Corderman") || first.contains("#C Random seed: 7"), "{first}");
+        let macrocell = scratch.call_with_input("run -p - --gens 0 -o - --format mc", &first).stdout;
+        assert_eq!(scratch.call_with_input("run -p - --gens 0", &macrocell).stdout, first);
+    }
+}
