@@ -181,8 +181,9 @@ fn block<'a>(mut lines: Lines<'a>, start: usize, closer: &str) -> Found<'a> {
         let Some(line) = after.next() else { return Found::Block { inside: lines, after } };
         let mut places = line.text.match_indices(&closer[..1]).map(|(at, _)| at);
         let at = places.find(|&at| strip_keyword(&line.text[at..], closer).is_some());
-        // A comment may mention the closer; but `!` alone is the end of RLE.
-        let is_closed = |at: &usize| !is_comment(line.text) || *at <= 1 || at + closer.len() == line.text.len();
+        // A comment may mention the closer; but `!` alone is the end of RLE, and `#L` holds MCell's cells.
+        let is_remark = is_comment(line.text) && !line.text.starts_with("#L ");
+        let is_closed = |at: &usize| !is_remark || *at <= 1 || at + closer.len() == line.text.len();
         if let Some(at) = at.filter(is_closed) {
             let end = lines.rest.len() - rest.len() + line.indent.len() + at;
             return Found::Block { inside: Lines { rest: &lines.rest[..end], ..lines }, after };

@@ -16,7 +16,7 @@ pub(super) const MAX_FILE_BITS: u64 = MAX_BITS + 32;
 pub(super) const FARTHEST_LISTED: i64 = MAX_SIDE / 2;
 
 pub(super) fn generation(text: &str) -> Result<Count> {
-    magnitude(text.trim(), text).map(Count)
+    magnitude(text.trim(), text.trim()).map(Count)
 }
 
 /// The two words of `x y` or `x,y`, whatever they are.

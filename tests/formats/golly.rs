@@ -9,7 +9,7 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use crate::common::Scratch;
-use crate::{drawing, read};
+use crate::{read, states};
 
 fn find_bgolly() -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
@@ -27,11 +27,12 @@ fn find_bgolly() -> Option<PathBuf> {
 fn runs_alike(scratch: &Scratch, name: &str, algorithm: &str) {
     let Some(bgolly) = find_bgolly() else { return };
     scratch.write("golly.rle", "");
-    let arguments = ["-q", "-q", "-s", "./", "-a", algorithm, "-m", "25", "-o", "golly.rle", name];
+    let end = (read(fs::read(scratch.path(name)).unwrap()).generation().to_u64().unwrap() + 25).to_string();
+    let arguments = ["-q", "-q", "-s", "./", "-a", algorithm, "-m", &end, "-o", "golly.rle", name];
     Command::new(bgolly).current_dir(scratch.folder()).args(arguments).output().unwrap();
-    let theirs = drawing(&read(fs::read(scratch.path("golly.rle")).unwrap()));
-    assert_eq!(drawing(&read(scratch.output(&format!("run -p {name} --gens 25")))), theirs, "{name}");
-    assert!(!theirs.is_empty(), "{name} died out, which proves nothing");
+    let theirs = states(&read(fs::read(scratch.path("golly.rle")).unwrap()));
+    assert_eq!(states(&read(scratch.output(&format!("run -p {name} --gens 25")))), theirs, "{name}");
+    assert!(!theirs.0.is_empty(), "{name} died out, which proves nothing");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn what_is_no_pattern() {
     refused("0 0\n1 0\n", "line 1", "#Life 1.06");
     refused("@RULE Mine\n", "line 1", "rule file");
     refused(b"PK\x03\x04\x14\0\0\0", "", "zip");
-    refused((0..=255).rev().collect::<Vec<u8>>(), "", "binary");
+    refused((0..=255).collect::<Vec<u8>>(), "", "binary");
 }
 
 #[test]
