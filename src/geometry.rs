@@ -113,6 +113,25 @@ impl Rect {
         }
     }
 
+    /// The parts that lie above, left of, right of and below `hole`.
+    pub fn without(self, hole: Self) -> impl Iterator<Item = Self> {
+        let (top, bottom) = (hole.top.clamp(self.top, self.bottom), hole.bottom.clamp(self.top, self.bottom));
+        let (left, right) = (hole.left.min(self.right), hole.right.max(self.left));
+        let beside = Self { top, bottom, ..self };
+        let parts = [
+            Self { bottom: top, ..self },
+            Self { right: left, ..beside },
+            Self { left: right, ..beside },
+            Self { top: bottom, ..self },
+        ];
+        parts.into_iter().filter(|part| part.left < part.right && part.top < part.bottom)
+    }
+
+    /// The points outside that are at most `depth` away.
+    pub fn ring(self, depth: i64) -> impl Iterator<Item = Point> {
+        self.grown(depth).without(self).flat_map(Self::points)
+    }
+
     /// Every point, in reading order.
     pub fn points(self) -> impl Iterator<Item = Point> {
         (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point::new(x, y)))

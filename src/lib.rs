@@ -10,6 +10,7 @@ mod error;
 mod format;
 mod geometry;
 mod interrupt;
+mod kernel;
 mod memory;
 mod output_file;
 mod pattern;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use crate::board::Board;
 use crate::count::Count;
-use crate::engine::{self, Engine, EngineKind, Job};
-use crate::error::Result;
+use crate::engine::{self, Engine, EngineKind, Job, Slice};
+use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
+use crate::kernel::Isa;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::schedule::Schedule;
@@ -48,17 +49,14 @@ impl Simulation {
     }
 
     pub(crate) fn from_shared(board: Arc<dyn Board>, rule: Arc<dyn Rule>, start: Pattern) -> Result<Self> {
-        start.check_states(&*rule)?;
-        start.check_lies_on(&*board)?;
+        let (threads, memory) = (rayon::current_num_threads(), crate::memory::default_limit());
+        let job = Job { board, rule, isa: Isa::chosen()?, threads, memory, interrupt: Interrupt::new() };
+        job.check()?;
+        start.check_states(&*job.rule)?;
+        start.check_lies_on(&*job.board)?;
         Ok(Self {
-            scene: Scene::new(&*board, &*rule, start.notes.clone()),
-            job: Job {
-                board,
-                rule,
-                threads: rayon::current_num_threads(),
-                memory: crate::memory::default_limit(),
-                interrupt: Interrupt::new(),
-            },
+            scene: Scene::new(&*job.board, &*job.rule, start.notes.clone()),
+            job,
             kind: EngineKind::Auto,
             generation: start.generation.clone(),
             start,
@@ -125,6 +123,11 @@ impl Simulation {
         self.engine.as_ref().map(|engine| engine.describe())
     }
 
+    /// Refuses at once what [`Simulation::advance`] would refuse before its first step.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.engine.is_some() { Ok(()) } else { engine::check(self.kind, &self.job, &self.start) }
+    }
+
     /// Advances by so many generations, or by fewer if interrupted.
     ///
     /// # Errors
@@ -137,7 +140,9 @@ impl Simulation {
                 Some(engine) => engine,
                 none => none.insert(engine::start(self.kind, &self.job, &self.start)?),
             };
-            let taken = engine.advance(&left)?;
+            let taken = engine.advance(&left, Slice::new()).map_err(|error| {
+                Error::new(error.kind(), format!("stopped at generation {}: {error}", self.generation))
+            })?;
             left = left.saturating_sub(&taken);
             self.generation += &taken;
             if let Some(report) = &self.progress {
@@ -153,6 +158,7 @@ impl Simulation {
     ///
     /// As [`Simulation::advance`], or with the first error of a view.
     pub fn run(&mut self, schedule: &Schedule, views: &mut [&mut dyn View]) -> Result<()> {
+        self.check()?;
         let frames = schedule.frames();
         let wanted = |view: &dyn View| {
             if view.wants_every_frame() {

@@ -39,6 +39,12 @@ impl dyn Board + '_ {
         (self.width().is_some() && self.height().is_some()).then(|| self.area())
     }
 
+    /// The cell that any point is or stands for.
+    pub(crate) fn cell_at(&self, point: Point) -> Option<Point> {
+        let area = self.area();
+        if area.contains(point) { Some(point) } else { self.wrap(point).filter(|cell| area.contains(*cell)) }
+    }
+
     /// Whether there is no edge at all.
     pub(crate) fn is_unbounded(&self) -> bool {
         self.width().is_none() && self.height().is_none()

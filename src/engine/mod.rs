@@ -1,16 +1,26 @@
 //! The ways to advance cells. All give the same result.
 
+mod auto;
+mod cycle;
+pub(crate) mod dense;
+mod hashlife;
+mod job;
 mod reference;
+pub(crate) mod sparse;
+mod workers;
 
-use std::sync::Arc;
+pub(crate) use job::{Job, Slice};
 
-use crate::board::Board;
+use self::auto::Auto;
+use self::cycle::SkipCycles;
+use self::dense::Dense;
+use self::hashlife::HashLife;
+use self::reference::Reference;
+use self::sparse::Sparse;
 use crate::count::Count;
-use crate::error::Result;
-use crate::interrupt::Interrupt;
+use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::cells::Cells;
-use crate::rule::Rule;
 
 /// Which engine runs a simulation. The result never depends on the choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,21 +39,13 @@ pub enum EngineKind {
     Reference,
 }
 
-/// What an engine is asked to run, and with what means.
-#[derive(Clone)]
-pub(crate) struct Job {
-    pub board: Arc<dyn Board>,
-    pub rule: Arc<dyn Rule>,
-    pub threads: usize,
-    pub memory: u64,
-    pub interrupt: Interrupt,
-}
-
 /// Holds the cells of one generation, and replaces them with a later one's.
 pub(crate) trait Engine: Send {
-    /// Advances by at most `limit` generations and returns how many it took. It returns every so
-    /// often, so that the caller can report progress or stop, and may then have taken none.
-    fn advance(&mut self, limit: &Count) -> Result<Count>;
+    /// Advances by at most `limit` generations, which is not 0, and returns how many it took. It
+    /// returns when the slice is over, and may then have taken none.
+    ///
+    /// After an error of the kind `Limit`, the cells are as they were before the call.
+    fn advance(&mut self, limit: &Count, slice: Slice) -> Result<Count>;
 
     fn cells(&self) -> &dyn Cells;
 
@@ -51,7 +53,40 @@ pub(crate) trait Engine: Send {
     fn describe(&self) -> String;
 }
 
-/// Starts an engine on a pattern that lies on the job's board.
-pub(crate) fn start(_kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
-    Ok(Box::new(reference::Reference::new(job, pattern)?))
+/// Refuses, without any work, a job that an engine cannot run.
+pub(crate) fn check(kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<()> {
+    if job.is_endless() {
+        job.rule.backgrounds()?;
+    } else if job.rule.fills_empty_space() {
+        return match kind {
+            EngineKind::Sparse => Err(Error::usage(
+                "the sparse engine cannot run birth on zero neighbours on a finite board; use --engine dense",
+            )),
+            EngineKind::HashLife => hashlife::check(job),
+            _ => dense::check(job),
+        };
+    }
+    match kind {
+        EngineKind::Dense => dense::check(job),
+        EngineKind::HashLife => hashlife::check(job),
+        EngineKind::Auto if !job.is_endless() && auto::starts_dense(job, pattern) => dense::check(job),
+        EngineKind::Auto | EngineKind::Sparse | EngineKind::Reference => sparse::check(job, pattern),
+    }
 }
+
+/// Starts an engine on a pattern that lies on the job's board.
+pub(crate) fn start(kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
+    check(kind, job, pattern)?;
+    let (cells, odd) = (pattern.cells(), pattern.generation.is_odd());
+    Ok(match kind {
+        EngineKind::Auto if job.is_endless() => Box::new(Auto::new(job, pattern)?),
+        EngineKind::Auto => Box::new(SkipCycles::new(Auto::new(job, pattern)?, job)),
+        EngineKind::Dense => Box::new(Dense::new(job, cells)?),
+        EngineKind::Sparse => Box::new(Sparse::new(job, cells, odd)?),
+        EngineKind::HashLife => Box::new(HashLife::start(job, pattern)?),
+        EngineKind::Reference => Box::new(Reference::new(job, cells, odd)?),
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::quadtree::Quadtree;
 use crate::count::Count;
-use crate::geometry::{Bounds, Point, Position, Window};
+use crate::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::rule::State;
 
 /// Cells in one state other than 0, side by side in a row.
@@ -24,6 +24,13 @@ impl Run {
 
     pub fn end(&self) -> i64 {
         self.x + self.length
+    }
+
+    /// The part that lies in a rectangle, measured from its corner.
+    pub fn within(self, rect: Rect) -> Option<Self> {
+        let (start, end) = (self.x.max(rect.left), self.end().min(rect.right));
+        let part = Self { x: start - rect.left, y: self.y - rect.top, length: end - start, ..self };
+        (start < end && (rect.top..rect.bottom).contains(&self.y)).then_some(part)
     }
 
     pub fn points(self) -> impl Iterator<Item = Point> {
@@ -66,11 +73,7 @@ pub(crate) trait Cells {
     /// Fills `words` with a bit for each cell that is not 0, lowest bit first. Every row starts a
     /// new word, and bits beyond the window are clear.
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {
-        words.fill(0);
-        let stride = (window.width as usize).div_ceil(64);
-        self.runs(window, &mut |run| {
-            set_bits(&mut words[run.y as usize * stride..], run.x as usize, run.length as usize);
-        });
+        paint_bits_by_runs(self, window, words);
     }
 
     /// Fills `shares` with the part of each pixel that lives, from 0 to 1. It is above 0 wherever
@@ -83,6 +86,25 @@ pub(crate) trait Cells {
     /// root's south-east quarter.
     fn tree(&self, center: &Position) -> Quadtree {
         Quadtree::from_runs(self).centered(center)
+    }
+}
+
+pub(crate) fn paint_bits_by_runs(cells: &(impl Cells + ?Sized), window: &Window, words: &mut [u64]) {
+    words.fill(0);
+    let stride = (window.width as usize).div_ceil(64);
+    cells.runs(window, &mut |run| {
+        set_bits(&mut words[run.y as usize * stride..], run.x as usize, run.length as usize);
+    });
+}
+
+/// Adds up to 64 cells, the first of them `at` a place in the window, to what [`Cells::paint_bits`] fills.
+#[inline]
+pub(crate) fn or_bits(words: &mut [u64], window: &Window, cells: u64, at: Point) {
+    let index = at.y as usize * (window.width as usize).div_ceil(64) + at.x as usize / 64;
+    let spread = u128::from(cells) << (at.x as usize % 64);
+    words[index] |= spread as u64;
+    if spread >> 64 != 0 {
+        words[index + 1] |= (spread >> 64) as u64;
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a cell becomes, given its neighbours.
 
 mod adjacent;
+mod background;
 mod decay;
 pub(crate) mod file;
 mod folders;

@@ -1,0 +1,136 @@
+//! How a board of bits is cut into panels.
+//!
+//! The board is cut into *strips* from left to right and *bands* from top to bottom. Where the two
+//! cross lies a panel, whose eight lanes take an eighth of the band's rows each. Around every lane's
+//! own cells lies a *halo* of copies of its neighbours' cells, so that a panel can advance as many
+//! generations as the halo is deep, in the cache and without a word to any other.
+
+use crate::geometry::Rect;
+use crate::kernel::{LANES, Word};
+
+/// Narrow enough that a dozen rows of two generations fit the first-level cache.
+const WIDEST_STRIP: usize = 1024;
+const TALLEST_LANE: usize = 512;
+/// Both halos together fit one word.
+const DEEPEST_HALO: usize = 32;
+/// With fewer cells than this each, threads would spend their time meeting.
+const CELLS_PER_THREAD: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub width: usize,
+    pub height: usize,
+    pub planes: usize,
+    pub strips: usize,
+    pub bands: usize,
+    /// A strip's own columns of cells; the last strip may have fewer. Whole words if there are several.
+    pub strip_width: usize,
+    /// A lane's own rows; the last lanes may reach beyond the board.
+    pub lane_height: usize,
+    pub halo: usize,
+    /// The words in a panel's row.
+    pub columns: usize,
+    pub threads: usize,
+}
+
+/// Where a row of the board is kept.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RowPlace {
+    pub band: usize,
+    pub lane: usize,
+    pub row: usize,
+}
+
+/// Where a column of the board is kept.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ColumnPlace {
+    pub strip: usize,
+    pub column: usize,
+    pub bit: usize,
+}
+
+impl Layout {
+    /// Without `deep` halos, the edges can be glued anew in any way after each generation.
+    pub fn new(area: Rect, planes: usize, threads: usize, deep: bool) -> Self {
+        let (width, height) = (area.width() as usize, area.height() as usize);
+        let threads = threads.min(width.saturating_mul(height) / CELLS_PER_THREAD).max(1);
+        let strip_width = match width.div_ceil(WIDEST_STRIP) {
+            1 => width,
+            strips => width.div_ceil(strips).next_multiple_of(64),
+        };
+        let strips = width.div_ceil(strip_width);
+        let fewest_bands = height.div_ceil(LANES * TALLEST_LANE);
+        let shares_evenly = |&bands: &usize| {
+            let panels = bands.saturating_mul(strips);
+            panels % threads == 0 || panels >= 6 * threads || height / (bands + 1) < LANES * DEEPEST_HALO
+        };
+        let bands = (fewest_bands..).find(shares_evenly).unwrap_or(fewest_bands);
+        let lane_height = height.div_ceil(LANES * bands);
+        // A deeper halo is filled less often, but is more rows to compute. It is even so that the
+        // cells come back to the buffer that they started in.
+        let halo = if deep { (2 * (lane_height / 2).isqrt()).clamp(1, DEEPEST_HALO) } else { 1 };
+        let columns = (strip_width + 2 * halo).div_ceil(64);
+        Self { width, height, planes, strips, bands, strip_width, lane_height, halo, columns, threads }
+    }
+
+    /// A panel's rows, with the halos.
+    pub fn rows(&self) -> usize {
+        self.lane_height + 2 * self.halo
+    }
+
+    pub fn plane_words(&self) -> usize {
+        self.rows() * self.columns
+    }
+
+    pub fn panel_words(&self) -> usize {
+        self.planes * self.plane_words()
+    }
+
+    /// The memory for all panels, and a second buffer for each thread.
+    pub fn bytes(&self) -> f64 {
+        (self.strips as f64 * self.bands as f64 + self.threads as f64) * (self.panel_words() * size_of::<Word>()) as f64
+    }
+
+    /// The board's columns that a strip owns.
+    pub fn own_columns(&self, strip: usize) -> std::ops::Range<usize> {
+        strip * self.strip_width..self.width.min((strip + 1) * self.strip_width)
+    }
+
+    /// The board's row in a panel's row, which may lie beyond the board.
+    pub fn y_at(&self, place: RowPlace) -> i64 {
+        ((place.band * LANES + place.lane) * self.lane_height + place.row) as i64 - self.halo as i64
+    }
+
+    pub fn row_place(&self, y: usize) -> RowPlace {
+        let lane = y / self.lane_height;
+        RowPlace { band: lane / LANES, lane: lane % LANES, row: self.halo + y % self.lane_height }
+    }
+
+    pub fn column_place(&self, x: usize) -> ColumnPlace {
+        self.column_in(x / self.strip_width, x as i64)
+    }
+
+    /// Where a strip has a column that is its own or in its halo.
+    pub fn column_in(&self, strip: usize, x: i64) -> ColumnPlace {
+        let bit = (x + self.halo as i64) as usize - strip * self.strip_width;
+        ColumnPlace { strip, column: bit / 64, bit: bit % 64 }
+    }
+
+    /// The strips that have a column, which may lie beyond the board, as their own or in a halo.
+    pub fn copies_of_column(&self, x: i64) -> impl Iterator<Item = ColumnPlace> {
+        let (near, halo) = (x.max(0) as usize / self.strip_width, self.halo as i64);
+        (near.saturating_sub(1)..self.strips.min(near + 2)).filter_map(move |strip| {
+            let own = self.own_columns(strip);
+            (own.start as i64 - halo..own.end as i64 + halo).contains(&x).then(|| self.column_in(strip, x))
+        })
+    }
+
+    /// The lanes that have a row, which may lie beyond the board, as their own or in a halo.
+    pub fn copies_of_row(&self, y: i64) -> impl Iterator<Item = RowPlace> {
+        let near = y.max(0) as usize / self.lane_height;
+        (near.saturating_sub(1)..(LANES * self.bands).min(near + 2)).filter_map(move |lane| {
+            let row = usize::try_from(y + self.halo as i64 - (lane * self.lane_height) as i64).ok()?;
+            (row < self.rows()).then_some(RowPlace { band: lane / LANES, lane: lane % LANES, row })
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! A board's edges, laid over endless tiles.
+//!
+//! While no life is near an edge, the tiles run as if there were none. Otherwise they take single
+//! generations: before each, the points beyond the edge are given the states of the cells that they
+//! stand for, and afterwards they are cleared.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use super::tiles::{TileId, Tiles};
+use crate::board::Board;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::pattern::cells::Run;
+
+pub(super) struct Edges {
+    board: Arc<dyn Board>,
+    area: Rect,
+    /// The tiles from which life could leave the board within one step.
+    border: Vec<TileId>,
+    /// The tiles from this one on have not been considered for that yet.
+    unseen: TileId,
+}
+
+impl Edges {
+    pub fn new(board: Arc<dyn Board>) -> Self {
+        Self { area: board.area(), board, border: Vec::new(), unseen: 1 }
+    }
+
+    /// Starts over, after the tiles were numbered anew.
+    pub fn forget(&mut self) {
+        self.border.clear();
+        self.unseen = 1;
+    }
+
+    fn find_border(&mut self, tiles: &Tiles) {
+        let is_border = |&id: &TileId| !self.area.encloses(&tiles.rect(id).grown(reach(tiles)));
+        self.border.extend((self.unseen..tiles.ids().end).filter(is_border));
+        self.unseen = tiles.ids().end;
+    }
+
+    /// Whether life could meet an edge in a step of full length.
+    pub fn are_near(&mut self, tiles: &Tiles) -> bool {
+        self.find_border(tiles);
+        let live = self.border.iter().filter(|&&id| !tiles.is_empty(id)).filter_map(|&id| tiles.live_rect(id));
+        live.into_iter().any(|live| !self.area.encloses(&live.grown(reach(tiles))))
+    }
+
+    /// Takes one generation. [`Edges::are_near`] must have been asked just before.
+    pub fn step(&mut self, tiles: &mut Tiles, odd: bool) -> Result<()> {
+        for image in self.images(tiles) {
+            tiles.fill(image)?;
+        }
+        tiles.step(1, odd)?;
+        self.find_border(tiles);
+        let mut strays = Vec::new();
+        for &id in self.border.iter().filter(|&&id| !tiles.is_empty(id)) {
+            let tile = tiles.rect(id);
+            for part in tile.without(self.area) {
+                for y in part.top..part.bottom {
+                    tiles.packing().visit_row(
+                        tiles.cells(id),
+                        (y - tile.top) as usize,
+                        Point::new(tile.left, y),
+                        &mut |run| {
+                            let (x, end) = (run.x.max(part.left), run.end().min(part.right));
+                            strays.extend((x < end).then_some(Run { x, y, length: end - x, state: 0 }));
+                        },
+                    );
+                }
+            }
+        }
+        strays.into_iter().try_for_each(|stray| tiles.fill(stray))
+    }
+
+    /// The points beyond the edges that stand for live cells.
+    ///
+    /// Neighbourhood across an edge is mutual, so they all lie beside the tiles that a live tile
+    /// itself sees across it.
+    fn images(&self, tiles: &Tiles) -> Vec<Run> {
+        let range = tiles.kernel().range() as i64;
+        let beyond = |near: Rect| near.grown(range).without(self.area).flat_map(Rect::points);
+        let mut facing = HashSet::new();
+        for live in self.border.iter().filter(|&&id| !tiles.is_empty(id)).filter_map(|&id| tiles.live_rect(id)) {
+            facing.extend(beyond(live).filter_map(|point| self.board.cell_at(point)).map(|cell| tiles.place_of(cell)));
+        }
+        let on_board = facing.into_iter().filter_map(|place| tiles.rect_at(place).intersection(&self.area));
+        let image = |point: Point| Some(Run::cell(point, tiles.state(self.board.cell_at(point)?)));
+        on_board.flat_map(beyond).filter_map(image).filter(|run| run.state != 0).collect()
+    }
+}
+
+fn reach(tiles: &Tiles) -> i64 {
+    i64::from(tiles.kernel().longest_tile_step()) * tiles.kernel().range() as i64
+}

@@ -1,0 +1,268 @@
+//! Endless space as tiles, of which only those near a change are awake.
+//!
+//! A tile's future depends only on its surroundings. If those are as they were a step ago, the step
+//! would give what the tile has already, so it sleeps. With steps of eight generations that is true
+//! of everything with period 1, 2, 4 or 8. A tile that is missing is empty and asleep.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use crate::engine::workers::share;
+use crate::error::Result;
+use crate::geometry::{Point, Position, Rect};
+use crate::kernel::{Arena, Changes, Kernel, Packing, Scratch, TileBatch};
+use crate::pattern::cells::Run;
+use crate::rule::State;
+
+/// A tile's number, which holds until the next [`Tiles::sweep`].
+pub(crate) type TileId = u32;
+
+/// Stands in for every missing tile, and is always empty.
+const MISSING: TileId = 0;
+/// With fewer awake tiles than this each, threads would spend their time meeting.
+const TILES_PER_THREAD: usize = 512;
+const TILES_PER_PIECE: usize = 64;
+
+#[derive(Clone, Copy, Default)]
+struct Tile {
+    /// In tiles from the origin.
+    place: Point,
+    awake: bool,
+}
+
+pub(crate) struct Tiles {
+    /// The top left cell of the tile at (0, 0), from which all cells here are measured.
+    pub origin: Position,
+    kernel: Arc<Kernel>,
+    packing: Packing,
+    tiles: Vec<Tile>,
+    /// For each tile, the 3x3 tiles around and including it, in reading order.
+    links: Vec<[TileId; 9]>,
+    ids: HashMap<Point, TileId>,
+    /// The tiles' cells, one tile after another.
+    cells: Arena<u64>,
+    awake: Vec<TileId>,
+    /// The tiles of the latest step, and the buffer that it wrote.
+    stepped: Vec<TileId>,
+    next: Arena<u64>,
+    changes: Vec<Changes>,
+    /// The length and parity of the step that the sleeping tiles would repeat; `None` if all are empty.
+    rhythm: Option<(u32, bool)>,
+    scratches: Vec<Scratch>,
+}
+
+impl Tiles {
+    pub fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
+        let packing = kernel.tile_packing();
+        Ok(Self {
+            origin: Position::default(),
+            kernel,
+            packing,
+            tiles: vec![Tile::default()],
+            links: vec![[MISSING; 9]],
+            ids: HashMap::new(),
+            cells: Arena::new(packing.words())?,
+            awake: Vec::new(),
+            stepped: Vec::new(),
+            next: Arena::default(),
+            changes: Vec::new(),
+            rhythm: None,
+            scratches: std::iter::repeat_with(Scratch::default).take(threads).collect(),
+        })
+    }
+
+    /// Empties the space, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.cells[..self.tiles.len() * self.packing.words()].fill(0);
+        self.tiles.truncate(1);
+        self.links.truncate(1);
+        self.ids.clear();
+        self.awake.clear();
+        self.rhythm = None;
+    }
+
+    pub fn packing(&self) -> Packing {
+        self.packing
+    }
+
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    /// Every tile that exists.
+    pub fn ids(&self) -> std::ops::Range<TileId> {
+        1..self.tiles.len() as TileId
+    }
+
+    /// The tiles that the next step computes, if it is as long as the last.
+    pub fn awake(&self) -> &[TileId] {
+        &self.awake
+    }
+
+    /// The tile at a place counted in tiles.
+    pub fn find(&self, place: Point) -> Option<TileId> {
+        self.ids.get(&place).copied()
+    }
+
+    pub fn rect(&self, id: TileId) -> Rect {
+        self.rect_at(self.tiles[id as usize].place)
+    }
+
+    pub fn rect_at(&self, place: Point) -> Rect {
+        let side = self.packing.side as i64;
+        Rect::new(Point::new(place.x * side, place.y * side), side, side)
+    }
+
+    /// The place of the tile that has a cell.
+    pub fn place_of(&self, cell: Point) -> Point {
+        let side = self.packing.side as i64;
+        Point::new(cell.x.div_euclid(side), cell.y.div_euclid(side))
+    }
+
+    /// A tile's cells as [`Tiles::packing`] lays them out; for two states, a word for each row.
+    #[inline]
+    pub fn cells(&self, id: TileId) -> &[u64] {
+        let words = self.packing.words();
+        &self.cells[id as usize * words..][..words]
+    }
+
+    pub fn is_empty(&self, id: TileId) -> bool {
+        self.cells(id).iter().fold(0, |all, word| all | word) == 0
+    }
+
+    /// The memory that so many tiles take when all are awake.
+    pub fn bytes_for(packing: Packing, tiles: f64) -> f64 {
+        tiles * (16 * packing.words() + 2 * size_of::<(Tile, [TileId; 9], Point, TileId)>()) as f64
+    }
+
+    pub fn state(&self, cell: Point) -> State {
+        let place = self.place_of(cell);
+        let within = cell - self.rect_at(place).corner();
+        self.find(place).map_or(0, |id| self.packing.state(self.cells(id), within.x as usize, within.y as usize))
+    }
+
+    /// Sets the cells of a run, whose state may be 0 here, and wakes the tiles that can feel them.
+    pub fn fill(&mut self, run: Run) -> Result<()> {
+        let (packing, mut x) = (self.packing, run.x);
+        let reach = (self.kernel.longest_tile_step() as usize * self.kernel.range()) as i64;
+        let side = packing.side as i64;
+        while x < run.end() {
+            let place = self.place_of(Point::new(x, run.y));
+            let start = Point::new(x, run.y) - self.rect_at(place).corner();
+            let length = (run.end() - x).min(side - start.x);
+            let id = self.find(place).map_or_else(|| self.add(place), Ok)?;
+            let cells = &mut self.cells[id as usize * packing.words()..][..packing.words()];
+            packing.fill(cells, start.x as usize, start.y as usize, length as usize, run.state);
+            let sides = u16::from(start.x < reach) | 2 | u16::from(start.x + length > side - reach) << 2;
+            let (top, bottom) = (sides * u16::from(start.y < reach), sides * u16::from(start.y >= side - reach));
+            self.wake(id, Changes(top | sides << 3 | bottom << 6))?;
+            x += length;
+        }
+        Ok(())
+    }
+
+    /// Advances by up to [`Kernel::longest_tile_step`] generations, from an even or `odd` one.
+    pub fn step(&mut self, generations: u32, odd: bool) -> Result<()> {
+        let rhythm = (generations, odd && self.kernel.alternates());
+        if self.rhythm.replace(rhythm).is_some_and(|before| before != rhythm) {
+            self.wake_all()?;
+        }
+        std::mem::swap(&mut self.awake, &mut self.stepped);
+        self.awake.clear();
+        let (words, count) = (self.packing.words(), self.stepped.len());
+        if self.next.len() < count * words {
+            self.next.grow(2 * count * words)?;
+        }
+        self.changes.resize(count, Changes::default());
+
+        let (kernel, links, cells) = (&*self.kernel, &self.links[..], &self.cells[..self.tiles.len() * words]);
+        let threads = self.scratches.len().min(count * kernel.tile_cost() / TILES_PER_THREAD).max(1);
+        let outputs = self.next.chunks_mut(TILES_PER_PIECE * words).zip(self.changes.chunks_mut(TILES_PER_PIECE));
+        let pieces = self.stepped.chunks(TILES_PER_PIECE).zip(outputs);
+        share(&mut self.scratches[..threads], pieces, |scratch, (ids, (next, changes))| {
+            kernel.step_tiles(
+                TileBatch { cells, links, ids, next: &mut next[..ids.len() * words], changes },
+                generations,
+                odd,
+                scratch,
+            );
+        });
+
+        for &id in &self.stepped {
+            self.tiles[id as usize].awake = false;
+        }
+        for n in 0..count {
+            let (id, changes) = (self.stepped[n], self.changes[n]);
+            if changes != Changes::default() {
+                self.cells[id as usize * words..][..words].copy_from_slice(&self.next[n * words..][..words]);
+                self.wake(id, changes)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn wake_all(&mut self) -> Result<()> {
+        self.ids().try_for_each(|id| self.wake(id, self.kernel.tile_changes(self.cells(MISSING), self.cells(id))))
+    }
+
+    #[inline]
+    fn wake(&mut self, id: TileId, Changes(mut directions): Changes) -> Result<()> {
+        while directions != 0 {
+            let direction = directions.trailing_zeros() as usize;
+            directions &= directions - 1;
+            let neighbor = match self.links[id as usize][direction] {
+                MISSING => self.add(self.tiles[id as usize].place + toward(direction))?,
+                neighbor => neighbor,
+            };
+            if !std::mem::replace(&mut self.tiles[neighbor as usize].awake, true) {
+                self.awake.push(neighbor);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn add(&mut self, place: Point) -> Result<TileId> {
+        let id = self.tiles.len() as TileId;
+        let needed = (self.tiles.len() + 1) * self.packing.words();
+        if self.cells.len() < needed {
+            self.cells.grow(needed + needed / 2)?;
+        }
+        self.ids.insert(place, id);
+        self.tiles.push(Tile { place, awake: false });
+        self.links.push([MISSING; 9]);
+        for direction in 0..9 {
+            if let Some(neighbor) = self.find(place + toward(direction)) {
+                self.links[id as usize][direction] = neighbor;
+                self.links[neighbor as usize][8 - direction] = id;
+            }
+        }
+        Ok(id)
+    }
+
+    /// Forgets the tiles that are empty and asleep, and numbers the others anew.
+    pub fn sweep(&mut self) {
+        let words = self.packing.words();
+        let mut renumbered = vec![MISSING; self.tiles.len()];
+        let mut kept = 1;
+        for id in 1..self.tiles.len() {
+            if self.tiles[id].awake || !self.is_empty(id as TileId) {
+                (self.tiles[kept], self.links[kept]) = (self.tiles[id], self.links[id]);
+                self.cells.copy_within(id * words..(id + 1) * words, kept * words);
+                renumbered[id] = kept as TileId;
+                kept += 1;
+            }
+        }
+        self.cells[kept * words..self.tiles.len() * words].fill(0);
+        self.tiles.truncate(kept);
+        self.links.truncate(kept);
+        let links = self.links.iter_mut().flatten();
+        links.chain(&mut self.awake).chain(self.ids.values_mut()).for_each(|id| *id = renumbered[*id as usize]);
+        self.ids.retain(|_, id| *id != MISSING);
+    }
+}
+
+fn toward(direction: usize) -> Point {
+    Point::new(direction as i64 % 3 - 1, direction as i64 / 3 - 1)
+}

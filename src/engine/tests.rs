@@ -1,0 +1,268 @@
+//! Every engine, instruction set and thread count against the reference engine.
+
+use std::sync::Arc;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use super::{Engine, EngineKind, Job, Slice};
+use crate::board::{Board, Topology};
+use crate::count::Count;
+use crate::error::ErrorKind;
+use crate::geometry::{Point, Position, Rect, Window};
+use crate::interrupt::Interrupt;
+use crate::kernel::Isa;
+use crate::pattern::cells::{Cells, paint_bits_by_runs};
+use crate::pattern::run_list::RunList;
+use crate::pattern::{Pattern, Soup};
+use crate::rule::{Rule, State, parse_rule};
+
+const AWKWARD_SIDES: [u64; 6] = [1, 63, 64, 65, 511, 513];
+
+/// A rule for each kernel.
+const RULES: [&str; 12] = [
+    "B3/S23",
+    "B3678/S34678",
+    "B2-a3ce/S12-k4",
+    "B2/S34H",
+    "345/2/4",
+    "B34-k/S234/C21",
+    "LifeHistory",
+    "WireWorld",
+    "R2,C2,S5-9,B7-8",
+    "R3,C5,S6-12,B7-11,NC",
+    "R2,C2,S3-6,B4-5,NB",
+    "R1,C2,S4-9,B6-8,NW123401323",
+];
+const BIRTH_ON_ZERO: [&str; 4] = ["B03/S23", "B0123478/S01234678", "B0124-k/S1c25", "R2,C2,S4-11,B0-3,9"];
+
+fn job(board: impl Board + 'static, rule: Arc<dyn Rule>) -> Job {
+    Job {
+        board: Arc::new(board),
+        rule,
+        isa: Isa::available()[0],
+        threads: 1,
+        memory: 1 << 32,
+        interrupt: Interrupt::new(),
+    }
+}
+
+fn named(board: &str, rule: &str) -> Job {
+    let board = if board.is_empty() { Topology::unbounded() } else { board.parse().unwrap() };
+    job(board, parse_rule(rule).unwrap())
+}
+
+/// Cells of every state, scattered over an area.
+fn scatter(random: &mut ChaCha8Rng, area: Rect, rule: &dyn Rule) -> Pattern {
+    let state = |random: &mut ChaCha8Rng| match random.random_range(0..8) {
+        0..3 => 1,
+        3 => random.random_range(0..rule.states()) as State,
+        _ => 0,
+    };
+    let mut pattern = Pattern::from_cells(area.points().map(|cell| (cell, state(random))));
+    pattern.generation = random.random_range(0..2_u64).into();
+    pattern
+}
+
+fn advance(engine: &mut dyn Engine, generations: impl Into<Count>) {
+    let mut left = generations.into();
+    while !left.is_zero() {
+        left = left.saturating_sub(&engine.advance(&left, Slice::new()).unwrap());
+    }
+}
+
+/// All that a view can ask of the cells, through a window that cuts them off on two sides.
+fn observe(cells: &dyn Cells) -> impl PartialEq + use<> {
+    let whole = cells.bounds().and_then(|bounds| bounds.to_window()).unwrap_or(Rect::centered(3, 3).into());
+    let part = Window {
+        corner: whole.corner.plus(Point::new(5, -3)),
+        width: whole.width.min(300),
+        height: whole.height.min(70),
+    };
+    let mut states = vec![9; (part.width * part.height) as usize];
+    let [mut bits, mut expected] = [(); 2].map(|()| vec![9; (part.width as usize).div_ceil(64) * part.height as usize]);
+    cells.paint(&part, &mut states);
+    cells.paint_bits(&part, &mut bits);
+    paint_bits_by_runs(cells, &part, &mut expected);
+    assert_eq!(bits, expected);
+    (cells.population(), cells.bounds(), RunList::copy(cells, &whole), states)
+}
+
+/// Compares engines with `standard` after each stride, on every instruction set.
+fn compare(standard: EngineKind, job: &Job, pattern: &Pattern, strides: &[u64], kinds: &[EngineKind]) {
+    let observe_each = |kind, job: &Job| {
+        let mut engine = super::start(kind, job, pattern).unwrap();
+        let observe_next = |&stride: &u64| {
+            advance(&mut *engine, stride);
+            observe(engine.cells())
+        };
+        strides.iter().map(observe_next).collect::<Vec<_>>()
+    };
+    let expected = observe_each(standard, job);
+    for (&kind, (isa, threads)) in
+        kinds.iter().flat_map(|kind| Isa::available().into_iter().zip([3, 1, 2]).map(move |way| (kind, way)))
+    {
+        let agree = observe_each(kind, &Job { isa, threads, ..job.clone() })
+            .iter()
+            .zip(&expected)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let (rule, board) = (job.rule.name(), job.board.suffix());
+        assert!(agree == strides.len(), "{kind:?} on {isa}, {rule} on {board:?}: wrong after {:?}", &strides[..=agree]);
+    }
+}
+
+fn agree_with_reference(seed: u64, job: &Job, area: Rect, longest_stride: u64, kinds: &[EngineKind]) {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let pattern = scatter(&mut random, area, &*job.rule);
+    let strides = [1, longest_stride, random.random_range(1..=longest_stride), random.random_range(1..=longest_stride)];
+    compare(EngineKind::Reference, job, &pattern, &strides, kinds);
+}
+
+const FINITE: [EngineKind; 3] = [EngineKind::Dense, EngineKind::Sparse, EngineKind::Auto];
+const UNBOUNDED: [EngineKind; 3] = [EngineKind::Sparse, EngineKind::HashLife, EngineKind::Auto];
+
+#[test]
+fn planes_and_tori_of_awkward_sizes() {
+    for (width, height) in AWKWARD_SIDES.into_iter().flat_map(|width| AWKWARD_SIDES.map(|height| (width, height))) {
+        for letter in ['P', 'T'] {
+            let job = named(&format!("{letter}{width},{height}"), "B3/S23");
+            let longest_stride = if width * height > 100_000 { 2 } else { 9 };
+            agree_with_reference(width + height, &job, job.board.area(), longest_stride, &FINITE);
+        }
+    }
+}
+
+#[test]
+fn every_kernel_on_every_finite_topology() {
+    for (seed, rule) in (0..).zip(RULES) {
+        for board in ["P70,37", "T67,19", "T3,2", "T50+7,21", "K53*,20", "K20,51*+1", "C49,22", "S30"] {
+            let job = named(board, rule);
+            agree_with_reference(seed, &job, job.board.area(), 9, &FINITE);
+        }
+    }
+}
+
+#[test]
+fn every_kernel_in_unbounded_space() {
+    for (seed, rule) in (0..).zip(RULES.into_iter().chain(BIRTH_ON_ZERO)) {
+        let job = named("", rule);
+        let kinds = if job.rule.range() == 1 { &UNBOUNDED[..] } else { &[EngineKind::Sparse, EngineKind::Auto] };
+        agree_with_reference(seed, &job, Rect::new(Point::new(-40, 7), 53, 30), 37, kinds);
+    }
+}
+
+#[test]
+fn boards_with_one_endless_side() {
+    for (seed, rule) in (0..).zip(RULES.into_iter().chain(BIRTH_ON_ZERO)) {
+        for board in ["T0,21", "P26,0"] {
+            agree_with_reference(seed, &named(board, rule), Rect::centered(20, 20), 17, &[EngineKind::Sparse]);
+        }
+    }
+}
+
+#[test]
+fn birth_on_zero_is_literal_on_finite_boards() {
+    for (seed, rule) in (0..).zip(BIRTH_ON_ZERO) {
+        for board in ["P70,37", "T67,19", "C20,22"] {
+            agree_with_reference(
+                seed,
+                &named(board, rule),
+                Rect::centered(10, 10),
+                9,
+                &[EngineKind::Dense, EngineKind::Auto],
+            );
+        }
+    }
+}
+
+/// The reference engine is too slow here, so the sparse one, which shares only the logic, stands in.
+#[test]
+fn boards_of_many_panels_on_many_threads() {
+    for (board, rule) in
+        [("T2100,1601", "B3/S23"), ("P1025,4200", "B36/S23"), ("K2050*,1030", "B3/S23"), ("T1100,700", "345/2/4")]
+    {
+        let job = named(board, rule);
+        let soup = Soup::new(1, job.board.width().unwrap(), job.board.height().unwrap()).into();
+        compare(EngineKind::Sparse, &job, &soup, &[45], &[EngineKind::Dense]);
+    }
+}
+
+#[test]
+fn a_rule_that_makes_no_promises_is_asked_about_every_cell() {
+    struct KnightsMove;
+
+    impl Rule for KnightsMove {
+        fn name(&self) -> String {
+            "knight's move".to_owned()
+        }
+
+        fn states(&self) -> usize {
+            3
+        }
+
+        fn neighborhood(&self) -> &[Point] {
+            const { &[Point::new(1, 2), Point::new(-2, 1), Point::new(0, -1)] }
+        }
+
+        fn next(&self, cell: State, neighbors: &[State]) -> State {
+            (cell + neighbors[0] * neighbors[1] + neighbors[2]) % 3
+        }
+    }
+
+    agree_with_reference(1, &job(Topology::torus(40, 33), Arc::new(KnightsMove)), Rect::centered(40, 33), 9, &FINITE);
+    agree_with_reference(
+        2,
+        &job(Topology::unbounded(), Arc::new(KnightsMove)),
+        Rect::centered(9, 9),
+        9,
+        &[EngineKind::Sparse],
+    );
+}
+
+#[test]
+fn long_runs_with_sleeping_tiles_and_changes_of_engine() {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    let strides: Vec<u64> = (0..8).map(|_| random.random_range(1..3000)).collect();
+    compare(EngineKind::Sparse, &named("", "B3/S23"), &Soup::new(3, 150, 150).into(), &strides, &UNBOUNDED[1..]);
+    compare(EngineKind::Dense, &named("T400,300", "B3/S23"), &Soup::new(3, 30, 30).into(), &strides[..3], &FINITE[1..]);
+}
+
+#[test]
+fn hashlife_collects_garbage_to_keep_a_small_budget() {
+    let job = Job { memory: 300_000, ..named("", "B3/S23") };
+    agree_with_reference(5, &job, Rect::centered(50, 50), 300, &[EngineKind::HashLife]);
+    compare(EngineKind::Sparse, &job, &Soup::new(3, 60, 60).into(), &[1000, 4097], &UNBOUNDED[1..]);
+}
+
+#[test]
+fn outgrowing_the_memory_is_an_error_that_names_the_amount() {
+    let job = Job { memory: 200_000, ..named("", "B2/S") };
+    for kind in UNBOUNDED {
+        let mut engine = super::start(kind, &job, &Soup::new(1, 16, 16).into()).unwrap();
+        let error =
+            std::iter::repeat_with(|| engine.advance(&1_000_000.into(), Slice::new())).find_map(Result::err).unwrap();
+        assert_eq!(error.kind(), ErrorKind::Limit);
+        assert!(error.to_string().contains("iB of memory, but 195.4 KiB is allowed"), "{kind:?}: {error}");
+    }
+}
+
+#[test]
+fn a_finite_board_skips_its_cycles() {
+    // A glider goes round this torus in 4 x 13 x 11 generations.
+    let (job, glider) = (named("T13,11", "B3/S23"), Pattern::builtin("glider").unwrap());
+    let [mut far, mut near] =
+        [EngineKind::Auto, EngineKind::Reference].map(|kind| super::start(kind, &job, &glider).unwrap());
+    advance(&mut *far, 10_u64.pow(15));
+    advance(&mut *near, 10_u64.pow(15) % 572);
+    assert!(observe(far.cells()) == observe(near.cells()));
+}
+
+#[test]
+fn a_huge_board_costs_what_its_pattern_costs() {
+    let job = Job { memory: 1 << 20, ..named("T2000000000,2000000000", "B3/S23") };
+    let glider = Pattern::builtin("glider").unwrap().at(999_999_990, 999_999_990);
+    let mut engine = super::start(EngineKind::Auto, &job, &glider).unwrap();
+    advance(&mut *engine, 400);
+    assert_eq!(engine.cells().bounds().unwrap().corner, Position::from(Point::new(-999_999_910, -999_999_910)));
+}

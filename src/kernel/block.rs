@@ -1,0 +1,91 @@
+//! Several generations of a 64x64 block of bits, without leaving the registers.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::BitKernel;
+use super::circuit::{Logic, Row, Sweep};
+use super::vector::{Vector, Word};
+
+/// One plane of a block: 64 rows of 64 cells.
+pub(super) type Plane = [Word; 8];
+
+/// The planes that 256 states take.
+pub(super) const MOST_PLANES: usize = 9;
+
+impl BitKernel {
+    /// Advances a block. Each generation spoils one more cell along every edge.
+    #[inline(always)]
+    pub(super) fn evolve<V: Vector>(&self, block: &mut [Plane], generations: u32, odd: bool) {
+        if let ([circuit], [plane]) = (&self.phases[..], &mut *block) {
+            let mut bands = V::into_bands(plane);
+            circuit.run::<V>(Evolve { bands: &mut bands, generations });
+            *plane = V::from_bands(&bands);
+        } else {
+            self.isa.run(Stepwise { kernel: self, block, generations, odd });
+        }
+    }
+}
+
+/// The slower way, for rules that have more to do between generations.
+struct Stepwise<'a> {
+    kernel: &'a BitKernel,
+    block: &'a mut [Plane],
+    generations: u32,
+    odd: bool,
+}
+
+impl super::vector::Task for Stepwise<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { kernel, block, generations, odd } = self;
+        let mut before = [Plane::default(); MOST_PLANES];
+        let before = &mut before[..block.len()];
+        for plane in block.iter_mut() {
+            *plane = V::into_bands(plane);
+        }
+        for generation in 0..generations as usize {
+            before.copy_from_slice(block);
+            let circuit = &kernel.phases[(generation + usize::from(odd)) % kernel.phases.len()];
+            circuit.run::<V>(Evolve { bands: &mut block[0], generations: 1 });
+            if let Some(decay) = kernel.decay {
+                let vectors = 64 / V::LANES;
+                decay.apply::<V>(cast_slice(before), cast_slice_mut(block), vectors, 0..vectors);
+            }
+        }
+        for plane in block.iter_mut() {
+            *plane = V::from_bands(plane);
+        }
+    }
+}
+
+struct Evolve<'a> {
+    bands: &'a mut Plane,
+    generations: u32,
+}
+
+impl Sweep for Evolve<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self, logic: impl Logic) {
+        let vectors: &mut [V] = cast_slice_mut(self.bands);
+        let count = 64 / V::LANES;
+        for _ in 0..self.generations {
+            // A band's first row lies below the last row of the band one lane lower.
+            let (first, last) = (row(vectors[0]), row(vectors[count - 1]));
+            let (mut north, mut middle) = (last.lanes_up(), first);
+            for n in 0..count - 2 {
+                let south = row(vectors[n + 1]);
+                vectors[n] = logic.next(north, middle, south);
+                (north, middle) = (middle, south);
+            }
+            vectors[count - 2] = logic.next(north, middle, last);
+            vectors[count - 1] = logic.next(middle, last, first.lanes_down());
+        }
+    }
+}
+
+#[inline(always)]
+fn row<V: Vector>(cells: V) -> Row<V> {
+    Row::new(cells.shift_left(1), cells, cells.shift_right(1))
+}

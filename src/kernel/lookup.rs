@@ -1,0 +1,93 @@
+//! Any rule at all, a byte a cell. At range 1 each neighbourhood is asked about once and remembered.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::rule::{MOORE, Rule, State};
+
+const INDEX_BITS: u32 = 17;
+
+pub(super) struct Lookup {
+    rule: Arc<dyn Rule>,
+    range: usize,
+    last_state: State,
+    /// For range 1: which bytes of a key are neighbours that the rule has.
+    relevant: u64,
+    /// Each entry is a mark that it is filled, the rest of the hashed key, the cell, and its next
+    /// state. Entries are whole words, so threads can share them without locks.
+    answers: Vec<AtomicU64>,
+}
+
+impl Lookup {
+    pub fn new(rule: Arc<dyn Rule>) -> Self {
+        let range = rule.range() as usize;
+        let entries = if range == 1 { 1 << INDEX_BITS } else { 0 };
+        let byte = |n: usize| if rule.neighborhood().contains(&MOORE[n]) { u8::MAX } else { 0 };
+        Self {
+            range,
+            last_state: (rule.states() - 1) as State,
+            relevant: u64::from_le_bytes(std::array::from_fn(byte)),
+            answers: std::iter::repeat_with(AtomicU64::default).take(entries).collect(),
+            rule,
+        }
+    }
+
+    pub fn step(&self, window: &[State], next: &mut [State], width: usize) {
+        let stride = width + 2 * self.range;
+        for (y, next) in next.chunks_exact_mut(width).enumerate() {
+            let rows = &window[y * stride..][..(2 * self.range + 1) * stride];
+            if self.range == 1 { self.recall_row(rows, next) } else { self.ask_row(rows, next) }
+        }
+    }
+
+    fn recall_row(&self, rows: &[State], next: &mut [State]) {
+        let stride = next.len() + 2;
+        let (north, middle, south) = (&rows[..stride], &rows[stride..][..stride], &rows[2 * stride..][..stride]);
+        // Three cells of each row slide through the low bytes of a word.
+        let start = |row: &[State]| u64::from(row[0]) << 8 | u64::from(row[1]) << 16;
+        let mut triples = [start(north), start(middle), start(south)];
+        for (x, next) in next.iter_mut().enumerate() {
+            let slide = |triple: u64, row: &[State]| triple >> 8 | u64::from(row[x + 2]) << 16;
+            triples = [slide(triples[0], north), slide(triples[1], middle), slide(triples[2], south)];
+            let [above, beside, below] = triples;
+            let key = above | (beside & 0xff) << 24 | (beside >> 16) << 32 | below << 40;
+            *next = self.recall((beside >> 8) as State, key & self.relevant);
+        }
+    }
+
+    /// `key` has the eight cells around, in reading order.
+    #[inline]
+    fn recall(&self, cell: State, key: u64) -> State {
+        // Both steps can be undone given the cell, so the index and the entry together are the key.
+        let hash = (key ^ u64::from(cell).wrapping_mul(0x2545_f491_4f6c_dd1d)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let entry = &self.answers[(hash >> (64 - INDEX_BITS)) as usize];
+        let question = hash << INDEX_BITS | 1 << 16 | u64::from(cell) << 8;
+        let known = entry.load(Ordering::Relaxed) ^ question;
+        if known <= 0xff {
+            return known as State;
+        }
+        let state = self.ask(cell, key);
+        entry.store(question | u64::from(state), Ordering::Relaxed);
+        state
+    }
+
+    #[cold]
+    fn ask(&self, cell: State, key: u64) -> State {
+        let state_at = |offset| MOORE.iter().position(|at| at == offset).map_or(cell, |n| key.to_le_bytes()[n]);
+        let neighbors: Vec<State> = self.rule.neighborhood().iter().map(state_at).collect();
+        self.rule.next(cell, &neighbors).min(self.last_state)
+    }
+
+    fn ask_row(&self, rows: &[State], next: &mut [State]) {
+        let stride = next.len() + 2 * self.range;
+        let mut neighbors = Vec::new();
+        for (x, next) in next.iter_mut().enumerate() {
+            let center = (self.range * stride + self.range + x) as i64;
+            neighbors.clear();
+            neighbors.extend(
+                self.rule.neighborhood().iter().map(|at| rows[(center + at.y * stride as i64 + at.x) as usize]),
+            );
+            *next = self.rule.next(rows[center as usize], &neighbors).min(self.last_state);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! 512-bit vectors with three-input logic, funnel shifts and byte permutes: Ice Lake, Zen 4 and later.
+
+use std::arch::x86_64::*;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::{SINGLE_BITS, Task, Vector, Word, intrinsics};
+
+pub(super) fn is_available() -> bool {
+    super::avx2::is_available()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vbmi")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512vpopcntdq")
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn run<T: Task>(task: T) -> T::Output {
+    task.run::<Avx512>()
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Avx512(__m512i);
+
+impl Avx512 {
+    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs.
+    #[inline(always)]
+    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: as for the methods of `intrinsics!`.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+
+    intrinsics! {
+        fn even_and_odd_lanes(a: __m512i, b: __m512i) -> (__m512i, __m512i) {
+            let (even, odd) = (cast([0_u64, 2, 4, 6, 8, 10, 12, 14]), cast([1_u64, 3, 5, 7, 9, 11, 13, 15]));
+            (_mm512_permutex2var_epi64(a, even, b), _mm512_permutex2var_epi64(a, odd, b))
+        }
+    }
+}
+
+impl Vector for Avx512 {
+    intrinsics! {
+        fn splat(lane: u64) -> Self { Self(_mm512_set1_epi64(lane as i64)) }
+        fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+        fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+        fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
+        fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+        fn lanes_up(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
+        fn lanes_down(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
+        fn look_up(self, table: &[u8; 64]) -> Self { Self(_mm512_permutexvar_epi8(self.0, cast(*table))) }
+        fn west(self, before: Self) -> Self { Self(_mm512_shldi_epi64::<1>(self.0, before.0)) }
+        fn east(self, after: Self) -> Self { Self(_mm512_shrdi_epi64::<1>(self.0, after.0)) }
+        fn or_lanes(self) -> u64 { _mm512_reduce_or_epi64(self.0) as u64 }
+
+        fn set_where_bit(self, bit: u8, bytes: Self, index: Self) -> Self {
+            let chosen = _mm512_test_epi8_mask(bytes.0, _mm512_permutexvar_epi8(index.0, Self::splat(SINGLE_BITS).0));
+            Self(_mm512_mask_add_epi8(self.0, chosen, self.0, _mm512_set1_epi8(bit as i8)))
+        }
+    }
+
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        Self::logic::<0xca>(self, yes, no)
+    }
+
+    #[inline(always)]
+    fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
+        // The carry is taken from the sum, so that both instructions may overwrite an input.
+        let ones = Self::logic::<0x96>(a, b, c);
+        (ones, Self::logic::<0xb2>(b, ones, c))
+    }
+
+    /// Found by trying every circuit of three gates.
+    #[inline(always)]
+    fn conway(cell: Self, ones: Self, carry: Self, twos: Self, fours: Self) -> Self {
+        let exactly_one = Self::logic::<0x16>(twos, fours, carry);
+        Self::logic::<0xa4>(Self::logic::<0x34>(exactly_one, fours, ones), cell, ones)
+    }
+
+    /// Three rounds of parting even lanes from odd ones transpose eight vectors.
+    #[inline(always)]
+    fn into_bands(rows: &[Word; 8]) -> [Word; 8] {
+        let mut vectors: [__m512i; 8] = cast(*rows);
+        for _ in 0..3 {
+            let before = vectors;
+            for n in 0..4 {
+                (vectors[n], vectors[n + 4]) = Self::even_and_odd_lanes(before[2 * n], before[2 * n + 1]);
+            }
+        }
+        cast(vectors)
+    }
+
+    #[inline(always)]
+    fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
+        Self::into_bands(bands)
+    }
+}

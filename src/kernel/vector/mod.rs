@@ -1,0 +1,235 @@
+//! One small vector interface over every instruction set, and the choice between them at run time.
+//!
+//! The vector types are private to their files, and the only way to code that is generic over them
+//! is [`Isa::run`]. An [`Isa`] exists only once the processor is known to have its instructions, so
+//! every vector method may use them.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+
+use std::fmt::{self, Display};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::error::{Error, Result};
+
+/// The 64-bit lanes in a [`Word`].
+pub(crate) const LANES: usize = 8;
+
+/// A cache line: the unit of storage on every instruction set, and one or more vectors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Word(pub [u64; LANES]);
+
+/// Lanes of 64 cells each, with the leftmost cell in the lowest bit.
+///
+/// Implementations, and all code generic over them, are `#[inline(always)]` and free of closures:
+/// only what is inlined into [`Isa::run`] is compiled for the wider instructions.
+pub(super) trait Vector: Pod {
+    const LANES: usize = size_of::<Self>() / 8;
+
+    fn splat(lane: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    /// Each lane moved to the next higher one. The lowest is left with anything.
+    fn lanes_up(self) -> Self;
+    /// Each lane moved to the next lower one. The highest is left with anything.
+    fn lanes_down(self) -> Self;
+    /// For each byte, the entry of `table` that its low six bits name.
+    fn look_up(self, table: &[u8; 64]) -> Self;
+    /// `self`, with `bit` also set in each byte where `bytes` has the bit that the low three bits
+    /// of `index` name.
+    fn set_where_bit(self, bit: u8, bytes: Self, index: Self) -> Self;
+
+    /// Each cell's west neighbour, given the 64 cells before.
+    #[inline(always)]
+    fn west(self, before: Self) -> Self {
+        self.shift_left(1).or(before.shift_right(63))
+    }
+
+    /// Each cell's east neighbour, given the 64 cells after.
+    #[inline(always)]
+    fn east(self, after: Self) -> Self {
+        self.shift_right(1).or(after.shift_left(63))
+    }
+
+    /// `yes` where `self` is set, and `no` elsewhere.
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        self.and(yes.xor(no)).xor(no)
+    }
+
+    /// The ones and the twos of the sum of three bits.
+    #[inline(always)]
+    fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
+        let differ = a.xor(b);
+        (differ.xor(c), a.and(b).or(differ.and(c)))
+    }
+
+    /// Life's verdict on `cell`, when it and its neighbours total `ones + 2 (carry + twos) + 4 fours`:
+    /// alive at 3, and unchanged at 4.
+    #[inline(always)]
+    fn conway(cell: Self, ones: Self, carry: Self, twos: Self, fours: Self) -> Self {
+        let (bit_1, bit_2) = (carry.xor(twos), carry.and(twos).xor(fours));
+        bit_1.xor(bit_2).and(ones.xor(bit_2)).and(ones.or(cell))
+    }
+
+    /// All lanes joined by `or`.
+    #[inline(always)]
+    fn or_lanes(self) -> u64 {
+        let mut all = 0;
+        for lane in bytemuck::cast_slice::<Self, u64>(&[self]) {
+            all |= lane;
+        }
+        all
+    }
+
+    /// Reorders 64 rows so that each lane has a band of consecutive ones, and the rows above and
+    /// below a vector's are simply the vectors before and after it.
+    #[inline(always)]
+    fn into_bands(rows: &[Word; 8]) -> [Word; 8] {
+        transpose(rows, Self::LANES)
+    }
+
+    /// Undoes [`Vector::into_bands`].
+    #[inline(always)]
+    fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
+        transpose(bands, 64 / Self::LANES)
+    }
+}
+
+#[inline(always)]
+fn transpose(matrix: &[Word; 8], height: usize) -> [Word; 8] {
+    let mut transposed = [Word::default(); 8];
+    let (from, to): (&[u64; 64], &mut [u64; 64]) = (bytemuck::cast_ref(matrix), bytemuck::cast_mut(&mut transposed));
+    let width = 64 / height;
+    for n in 0..64 {
+        to[n] = from[n % height * width + n / height];
+    }
+    transposed
+}
+
+/// Work that is written once, for any vector.
+pub(super) trait Task {
+    type Output;
+
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Isa(Set);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Set {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+    Portable,
+}
+
+impl Isa {
+    /// All that this processor has, the fastest first.
+    pub fn available() -> Vec<Self> {
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx512, avx512::is_available()),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx2, avx2::is_available()),
+            #[cfg(target_arch = "aarch64")]
+            (Set::Neon, neon::is_available()),
+            (Set::Portable, true),
+        ];
+        sets.into_iter().filter(|(_, available)| *available).map(|(set, _)| Self(set)).collect()
+    }
+
+    /// The fastest, or the one that the variable `LIFE_ISA` names.
+    pub fn chosen() -> Result<Self> {
+        static CHOSEN: std::sync::LazyLock<Result<Isa>> = std::sync::LazyLock::new(|| {
+            let available = Isa::available();
+            let wanted = std::env::var_os("LIFE_ISA").unwrap_or_default();
+            available.iter().copied().find(|isa| wanted.is_empty() || wanted == *isa.to_string()).ok_or_else(|| {
+                let names: Vec<_> = available.iter().map(Isa::to_string).collect();
+                Error::usage(format!("LIFE_ISA is {wanted:?}, but this processor has only {}", names.join(", ")))
+            })
+        });
+        CHOSEN.clone()
+    }
+
+    #[inline]
+    pub(super) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            // SAFETY: `available` makes this value only when the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => unsafe { avx512::run(task) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => unsafe { avx2::run(task) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon => unsafe { neon::run(task) },
+            Set::Portable => portable::run(task),
+        }
+    }
+
+    /// Runs plain loops with the compiler free to use this instruction set. The closure must be
+    /// marked `#[inline(always)]`.
+    #[inline]
+    pub fn vectorized<R>(self, work: impl FnOnce() -> R) -> R {
+        struct Plain<F>(F);
+
+        impl<R, F: FnOnce() -> R> Task for Plain<F> {
+            type Output = R;
+
+            #[inline(always)]
+            fn run<V: Vector>(self) -> R {
+                self.0()
+            }
+        }
+
+        self.run(Plain(work))
+    }
+}
+
+impl Display for Isa {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon => "neon",
+            Set::Portable => "portable",
+        })
+    }
+}
+
+/// Writes vector methods whose bodies are intrinsics.
+macro_rules! intrinsics {
+    ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($parameters)*) -> $output {
+            // SAFETY: these intrinsics touch no memory, and need only the instructions that `run`
+            // enables. The type is private to its file, so it is reached through `run` alone.
+            unsafe { $body }
+        }
+    )*};
+}
+use intrinsics;
+
+/// The byte with only bit `n % 8` set, at index `n`.
+const SINGLE_BITS: u64 = 0x8040_2010_0804_0201;

@@ -1,0 +1,52 @@
+//! 128-bit vectors on 64-bit Arm.
+
+use std::arch::aarch64::*;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::{SINGLE_BITS, Task, Vector, intrinsics};
+
+pub(super) fn is_available() -> bool {
+    cfg!(target_endian = "little") && std::arch::is_aarch64_feature_detected!("neon")
+}
+
+#[target_feature(enable = "neon")]
+pub(super) fn run<T: Task>(task: T) -> T::Output {
+    task.run::<Neon>()
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Neon(uint64x2_t);
+
+impl Vector for Neon {
+    intrinsics! {
+        fn splat(lane: u64) -> Self { Self(vdupq_n_u64(lane)) }
+        fn and(self, other: Self) -> Self { Self(vandq_u64(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(vorrq_u64(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(veorq_u64(self.0, other.0)) }
+        fn without(self, other: Self) -> Self { Self(vbicq_u64(self.0, other.0)) }
+        fn shift_left(self, bits: u32) -> Self { Self(vshlq_u64(self.0, vdupq_n_s64(bits.into()))) }
+        fn shift_right(self, bits: u32) -> Self { Self(vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits)))) }
+        fn lanes_up(self) -> Self { Self(vextq_u64::<1>(self.0, self.0)) }
+        fn lanes_down(self) -> Self { Self(vextq_u64::<1>(self.0, self.0)) }
+        fn west(self, before: Self) -> Self { Self(vsriq_n_u64::<63>(vshlq_n_u64::<1>(self.0), before.0)) }
+        fn east(self, after: Self) -> Self { Self(vsliq_n_u64::<63>(vshrq_n_u64::<1>(self.0), after.0)) }
+        fn select(self, yes: Self, no: Self) -> Self { Self(vbslq_u64(self.0, yes.0, no.0)) }
+
+        fn look_up(self, table: &[u8; 64]) -> Self {
+            cast(vqtbl4q_u8(cast(*table), vandq_u8(cast(self), vdupq_n_u8(63))))
+        }
+
+        fn set_where_bit(self, bit: u8, bytes: Self, index: Self) -> Self {
+            let named = vqtbl1q_u8(cast(Self::splat(SINGLE_BITS)), vandq_u8(cast(index), vdupq_n_u8(7)));
+            cast(vbslq_u8(vdupq_n_u8(bit), vtstq_u8(cast(bytes), named), cast(self)))
+        }
+    }
+
+    #[inline(always)]
+    fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
+        let differ = a.xor(b);
+        (differ.xor(c), differ.select(c, a))
+    }
+}

@@ -1,0 +1,28 @@
+//! What a rule does to empty space.
+
+use super::{Rule, State};
+use crate::error::{Error, Result};
+
+impl dyn Rule + '_ {
+    /// Whether cells are born with no live neighbour.
+    pub(crate) fn fills_empty_space(&self) -> bool {
+        self.after_uniform(0) != 0
+    }
+
+    /// The state of endless empty space in even and in odd generations. By Golly's convention, a rule
+    /// that fills it starts from a dead background, unless a live one would last.
+    pub(crate) fn backgrounds(&self) -> Result<[State; 2]> {
+        if !self.fills_empty_space() {
+            Ok([0, 0])
+        } else if self.states() > 2 {
+            let name = self.name();
+            Err(Error::usage(format!("{name} brings empty space to life, so it needs a finite board: give --width")))
+        } else {
+            Ok([self.after_uniform(1).min(1), 1])
+        }
+    }
+
+    fn after_uniform(&self, state: State) -> State {
+        self.next(state, &vec![state; self.neighborhood().len()])
+    }
+}
