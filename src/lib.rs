@@ -4,6 +4,8 @@ mod analysis;
 mod board;
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "mpi")]
+mod cluster;
 mod count;
 mod engine;
 mod error;

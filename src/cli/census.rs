@@ -1,6 +1,7 @@
 //! `life census`: what a pattern or many soups leave.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -20,7 +21,7 @@ use crate::format::Loaded;
 use crate::output_file::OutputFile;
 use crate::setup::RuleChoice;
 use crate::simulation::Simulation;
-use crate::sweep::{TableFormat, Target};
+use crate::sweep::{Header, Purpose, Settings, Shard, TableFormat, Target, Work, write_census_shard};
 
 const EXAMPLES: &str = "\
 Prints a table on a terminal, and otherwise CSV. To replay a soup that makes an object, give its sample seed to
@@ -55,17 +56,31 @@ pub(super) struct CensusArgs {
 
     #[command(flatten)]
     table: TableArgs,
+
+    /// Run only share I of N of the soups, for life merge to join
+    #[arg(long, value_name = "I/N", requires = "seed", conflicts_with = "pattern", help_heading = "The outputs")]
+    shard: Option<Shard>,
 }
+
+/// Counts a range of the soups of a search, given also the seed that they follow from.
+type Counter<'a> = &'a dyn Fn(&SoupSearch, u64, Range<u64>) -> Result<Census>;
 
 impl CensusArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
-        let target = self.table.target(false)?;
+        self.lead(context, 1, &|search, _, soups| search.run(soups))
+    }
+
+    /// Writes the output, while `count` gets the soups of a seed counted by so many `ranks`.
+    pub fn lead(&self, context: &Context, ranks: usize, count: Counter<'_>) -> anyhow::Result<()> {
+        let target = self.table.target(self.shard.is_some())?;
         let census = match &self.pattern {
             Some(pattern) => self.count_pattern(&context.load(pattern)?, context)?,
-            None => self.count_soups(context)?,
+            None => self.count_soups(context, ranks, count)?,
         };
-        let is_for_reading = self.table.is_open() && io::stdout().is_terminal();
-        Ok(if is_for_reading { print_table(&census) } else { write_census(&census, &target) }?)
+        if let Some(shard) = self.shard {
+            return Ok(write_census_shard(&self.header(shard)?, &census, &target)?);
+        }
+        Ok(report_census(&census, &self.table, &target)?)
     }
 
     fn choose_rule(&self, source: Option<&Loaded>) -> Result<RuleChoice> {
@@ -90,17 +105,36 @@ impl CensusArgs {
     }
 
     /// The series of soups that the options describe.
-    fn search(&self, context: &Context) -> Result<SoupSearch> {
+    pub fn search(&self, seed: u64, context: &Context) -> Result<SoupSearch> {
         let rule = self.choose_rule(None)?.rule;
-        let model = self.soup.options().soup(&Topology::unbounded(), self.soup.seed(context)?)?;
+        let model = self.soup.options().soup(&Topology::unbounded(), seed)?;
         let search = SoupSearch::from_shared(rule, model).with_limit(&self.gens);
         Ok(search.with_threads(context.threads()).with_memory(context.memory()).with_interrupt(context.interrupt()))
     }
 
-    fn count_soups(&self, context: &Context) -> Result<Census> {
-        let (search, began) = (self.search(context)?, Instant::now());
-        let progress = context.progress(self.soups, "soups");
-        let census = search.with_progress(move |done| progress.set(done as f64)).run(0..self.soups)?;
+    /// The indices of the soups to run.
+    pub fn share(&self) -> Range<u64> {
+        self.shard.unwrap_or(Shard::WHOLE).slice(&(0..self.soups))
+    }
+
+    fn header(&self, shard: Shard) -> Result<Header> {
+        let options = self.soup.options();
+        let settings = Settings::default()
+            .with("soups", Some(self.soups))
+            .with("rule", Some(self.choose_rule(None)?.rule.name()))
+            .with("seed", self.soup.seed)
+            .with("density", Some(options.density))
+            .with_soup_area(&options)
+            .with("gens", Some(&self.gens));
+        Ok(Header::new(Purpose::Shard, Work::Census, shard, self.soups, settings))
+    }
+
+    fn count_soups(&self, context: &Context, ranks: usize, count: Counter<'_>) -> Result<Census> {
+        let (seed, share, began) = (self.soup.seed(context)?, self.share(), Instant::now());
+        let progress = context.progress(share.end - share.start, "soups");
+        let search = self.search(seed, context)?.with_progress(move |done| progress.set(done as f64 * ranks as f64));
+        let census = count(&search, seed, share)?;
+        drop(search);
         let (soups, seconds) = (census.starts(), began.elapsed().as_secs_f64());
         if context.was_interrupted() {
             context.note(format_args!("interrupted after {soups} soups"));
@@ -111,8 +145,12 @@ impl CensusArgs {
     }
 }
 
-/// Writes a census as CSV or JSON lines.
-pub(super) fn write_census(census: &Census, target: &Target) -> Result<()> {
+/// Prints a table if that is for a person to read, and otherwise writes the format asked for.
+pub(super) fn report_census(census: &Census, table: &TableArgs, target: &Target) -> Result<()> {
+    if table.is_open() && io::stdout().is_terminal() { print_table(census) } else { write_census(census, target) }
+}
+
+fn write_census(census: &Census, target: &Target) -> Result<()> {
     let mut file = target.open()?;
     match target.format {
         TableFormat::Csv => {

@@ -22,19 +22,19 @@ use crate::{memory, output_file};
 pub(super) struct GlobalArgs {
     /// Print nothing on stderr but errors
     #[arg(short, long, global = true, overrides_with = "verbose")]
-    quiet: bool,
+    pub quiet: bool,
 
     /// Also report the engine, instruction set, threads and rate
     #[arg(short, long, global = true, overrides_with = "quiet")]
-    verbose: bool,
+    pub verbose: bool,
 
     /// Threads to work on [default: the cores available]
     #[arg(long, global = true, value_name = "N", value_parser = values::threads)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
 
     /// Memory to keep within, such as 500M or 8G [default: half of what the machine allows]
     #[arg(long, global = true, value_name = "SIZE", value_parser = values::bytes)]
-    memory: Option<u64>,
+    pub memory: Option<u64>,
 }
 
 /// The means that a command works with.

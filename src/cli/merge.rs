@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::census::report_census;
 use super::context::Context;
 use super::groups::TableArgs;
-use crate::sweep::Shards;
+use crate::sweep::{Shards, Work};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,6 +31,9 @@ impl MergeArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
         let target = self.table.target(false)?;
         let shards = Shards::open(&self.parts)?;
+        if shards.header.command == Work::Census {
+            return Ok(report_census(&shards.merge_census()?, &self.table, &target)?);
+        }
         let (interrupt, progress) =
             (context.interrupt(), context.progress_beside(&target, shards.header.total, "rows"));
         let tally = shards.merge_sweep(&target, &interrupt, |rows| progress.set(rows as f64))?;

@@ -11,14 +11,16 @@ mod merge;
 mod outputs;
 mod pictures;
 mod progress;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod run;
 mod sweep;
 mod values;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
-use clap::{Parser, Subcommand};
+use clap::{Arg, ArgAction, Parser, Subcommand};
 
 use self::context::{Context, GlobalArgs, say};
 use crate::error::{Error, ErrorKind};
@@ -41,6 +43,9 @@ Examples:
 /// A fast, headless simulator for Conway's Game of Life and its relatives
 #[derive(Parser)]
 #[command(name = "life", version, max_term_width = 110, after_help = EXAMPLES)]
+// Both spellings give the compact help, which has a line or two for each option.
+#[command(disable_help_flag = true, arg = Arg::new("help").short('h').long("help").action(ArgAction::HelpShort)
+    .help("Print help").help_heading("Everywhere").display_order(999).global(true))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -79,11 +84,26 @@ impl Command {
 /// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
-    let outcome = Context::new(global).map_err(anyhow::Error::from).and_then(|context| {
-        command.execute(&context)?;
-        Ok(if context.was_interrupted() { INTERRUPTED } else { 0 })
+    #[cfg(feature = "mpi")]
+    let job = crate::cluster::World::join();
+    #[cfg(feature = "mpi")]
+    if let Some((world, _)) = job.as_ref().filter(|(world, _)| world.size > 1) {
+        return ranks::execute(*world, &command, global).into();
+    }
+    let outcome = execute_with(global, |context| {
+        if env::var("OMPI_COMM_WORLD_SIZE").is_ok_and(|ranks| ranks != "1") {
+            context.warn("this life was built without --features mpi, so the ranks do not share the work");
+        }
+        command.execute(context)
     });
     outcome.unwrap_or_else(|error| report(&error)).into()
+}
+
+/// Does some work in the context that the options ask for, and returns the exit status.
+fn execute_with(global: GlobalArgs, work: impl FnOnce(&Context) -> anyhow::Result<()>) -> anyhow::Result<u8> {
+    let context = Context::new(global)?;
+    work(&context)?;
+    Ok(if context.was_interrupted() { INTERRUPTED } else { 0 })
 }
 
 /// Tells the user what went wrong, and returns the exit status.

@@ -9,11 +9,12 @@ use clap::Args;
 use super::context::Context;
 use super::groups::{CourseArgs, RuleFolderArgs, ShapeArgs, SoupAreaArgs, TableArgs, USUAL_DENSITY, fresh_seed};
 use super::pictures::PictureArgs;
+use super::progress::Progress;
 use super::values;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::sweep::{
-    Axis, Desk, Digest, Header, Journal, Ledger, Plan, Purpose, Range, Render, Row, Shard, Tally, Target, Work,
+    Axis, Desk, Digest, Header, Journal, Ledger, Plan, Purpose, Range, Render, Row, Shard, Tally, Target, Turn, Work,
     Workers, expand_rules, load_patterns,
 };
 use crate::view::OutputOptions;
@@ -95,7 +96,7 @@ impl SweepArgs {
     }
 
     /// Keeps the books and writes the output, while `work` gets the runs made.
-    pub fn lead(&self, context: &Context, work: impl FnOnce(&Plan, &Desk<'_>) -> Result<()>) -> Result<()> {
+    pub fn lead(&self, context: &Context, work: impl FnOnce(&Plan, &dyn Desk) -> Result<()>) -> Result<()> {
         let target = self.table.target(self.shard.is_some())?;
         let journal = target.file().map(Journal::beside);
         let plan = self.plan(self.spare_seed(journal.as_deref(), context)?, context)?;
@@ -103,15 +104,10 @@ impl SweepArgs {
         let ledger = self.ledger(&plan, target.clone(), journal.as_deref(), context)?;
 
         let progress = context.progress_beside(&target, ledger.wanted(), "runs");
-        let ledger = Mutex::new(ledger);
-        let outcome = work(&plan, &|finished: Option<Row>| {
-            let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
-            finished.map(|row| ledger.hand_in(row)).transpose()?;
-            progress.set(ledger.finished() as f64);
-            Ok(ledger.hand_out())
-        });
-        progress.clear();
-        let tally = outcome.and_then(|()| ledger.into_inner().unwrap_or_else(PoisonError::into_inner).close());
+        let desk = LocalDesk { ledger: Mutex::new(ledger), progress };
+        let outcome = work(&plan, &desk);
+        desk.progress.clear();
+        let tally = outcome.and_then(|()| desk.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).close());
 
         if let Some(Tally { finished, wanted, .. }) = tally.as_ref().ok().filter(|tally| tally.finished < tally.wanted)
         {
@@ -201,4 +197,22 @@ impl SweepArgs {
 
 pub(super) fn workers(context: &Context) -> Workers {
     Workers { threads: context.threads(), memory: context.memory(), interrupt: context.interrupt() }
+}
+
+/// The ledger, shared among threads, with a bar that follows it.
+struct LocalDesk {
+    ledger: Mutex<Ledger>,
+    progress: Progress,
+}
+
+impl Desk for LocalDesk {
+    fn hand_out(&self) -> Result<Turn> {
+        let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        self.progress.set(ledger.finished() as f64);
+        Ok(ledger.hand_out())
+    }
+
+    fn hand_in(&self, row: Row) -> Result<()> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner).hand_in(row)
+    }
 }

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::records::Reader;
+use super::records::{self, Reader};
 use super::table::Table;
-use super::{Header, Purpose, Row, Tally, Target};
+use super::{Header, Purpose, Row, Shard, Tally, Target};
+use crate::analysis::Census;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 
@@ -81,12 +82,42 @@ impl<'a> Shards<'a> {
         })
     }
 
+    /// Adds up the shards of a census.
+    pub fn merge_census(mut self) -> Result<Census> {
+        let mut whole = Census::default();
+        for (reader, number) in self.readers.iter_mut().zip(1..) {
+            let record = reader.next()?.ok_or_else(|| reader.flaw("the shard is incomplete; run it again"))??;
+            let part = Census::from_json(&record).map_err(|error| reader.flaw(error))?;
+            let is_code = |code: &str| code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            if let Some(row) = part.rows().iter().find(|row| !is_code(row.apgcode())) {
+                return Err(reader.flaw(format!("{:?} is no apgcode; make the file again", row.apgcode())));
+            }
+            let (found, wanted) = (part.starts(), Shard { number, ..self.header.shard }.size(self.header.total));
+            if found != wanted {
+                return Err(
+                    reader.flaw(format!("the shard is incomplete: it has {found} of {wanted} soups; run it again"))
+                );
+            }
+            whole.merge(&part);
+        }
+        self.expect_ends()?;
+        Ok(whole)
+    }
+
     fn expect_ends(mut self) -> Result<()> {
         self.readers.iter_mut().try_for_each(|reader| match reader.next::<Row>()? {
             Some(_) => Err(reader.flaw("the shard should have ended before this line; make the file again")),
             None => Ok(()),
         })
     }
+}
+
+/// Writes a share of a census, for [`Shards::merge_census`] to read.
+pub(crate) fn write_census_shard(header: &Header, census: &Census, target: &Target) -> Result<()> {
+    let mut file = target.open()?;
+    records::write(header, &mut file)?;
+    records::write(&census.to_json(), &mut file)?;
+    file.commit()
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {

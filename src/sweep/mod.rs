@@ -16,7 +16,7 @@ mod workers;
 
 pub(crate) use journal::Journal;
 pub(crate) use ledger::{Ledger, Tally, Turn};
-pub(crate) use merge::Shards;
+pub(crate) use merge::{Shards, write_census_shard};
 pub(crate) use patterns::{Entry, load_patterns};
 pub(crate) use plan::{Plan, expand_rules};
 pub(crate) use range::{Axis, Range};

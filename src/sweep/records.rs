@@ -59,6 +59,13 @@ impl Settings {
         self.with("soup", soup.size.map(|(width, height)| format!("{width}x{height}"))).with("symmetry", soup.symmetry)
     }
 
+    /// The first option that `other` has differently, in words.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let option = self.0.keys().chain(other.0.keys()).find(|option| self.get(option) != other.get(option))?;
+        let [ours, theirs] = [self, other].map(|settings| settings.get(option).unwrap_or("none"));
+        Some(format!("--{option} is {ours} instead of {theirs}"))
+    }
+
     pub fn get(&self, option: &str) -> Option<&str> {
         self.0.get(option).map(String::as_str)
     }
@@ -84,13 +91,10 @@ impl Header {
 
     /// How this job differs from `other`, in words, apart from which of its shards it is.
     pub fn difference(&self, other: &Self) -> Option<String> {
-        let (ours, theirs) = (&self.settings, &other.settings);
-        let option = ours.0.keys().chain(theirs.0.keys()).find(|option| ours.get(option) != theirs.get(option));
         if self.command != other.command {
             Some("one is a sweep and the other a census".to_owned())
-        } else if let Some(option) = option {
-            let [ours, theirs] = [ours, theirs].map(|settings| settings.get(option).unwrap_or("none"));
-            Some(format!("--{option} is {ours} instead of {theirs}"))
+        } else if let Some(difference) = self.settings.difference(&other.settings) {
+            Some(difference)
         } else if self.shard.count != other.shard.count {
             Some(format!("the work is split into {} instead of {}", self.shard.count, other.shard.count))
         } else {

@@ -10,8 +10,12 @@ use crate::interrupt::Interrupt;
 
 const PAUSE: Duration = Duration::from_millis(2);
 
-/// Where workers bring the row that they have finished, and get their next turn.
-pub(crate) type Desk<'a> = dyn Fn(Option<Row>) -> Result<Turn> + Sync + 'a;
+/// Where workers get their runs, and bring the rows.
+pub(crate) trait Desk: Sync {
+    fn hand_out(&self) -> Result<Turn>;
+
+    fn hand_in(&self, row: Row) -> Result<()>;
+}
 
 /// The means of one process.
 pub(crate) struct Workers {
@@ -23,7 +27,7 @@ pub(crate) struct Workers {
 
 impl Workers {
     /// Makes runs until the desk has no more.
-    pub fn work(&self, plan: &Plan, desk: &Desk<'_>) -> Result<()> {
+    pub fn work(&self, plan: &Plan, desk: &dyn Desk) -> Result<()> {
         let memory = RwLock::new(());
         let work = || self.take_turns(plan, desk, &memory).inspect_err(|_| self.interrupt.raise());
         thread::scope(|scope| {
@@ -36,16 +40,15 @@ impl Workers {
         })
     }
 
-    fn take_turns(&self, plan: &Plan, desk: &Desk<'_>, memory: &RwLock<()>) -> Result<()> {
-        let mut finished = None;
-        loop {
-            match desk(finished.take())? {
-                _ if self.interrupt.is_raised() => return Ok(()),
-                Turn::Stop => return Ok(()),
+    fn take_turns(&self, plan: &Plan, desk: &dyn Desk, memory: &RwLock<()>) -> Result<()> {
+        while !self.interrupt.is_raised() {
+            match desk.hand_out()? {
+                Turn::Run(index) => self.run(plan, index, memory)?.map_or(Ok(()), |row| desk.hand_in(row))?,
                 Turn::Wait => thread::sleep(PAUSE),
-                Turn::Run(index) => finished = self.run(plan, index, memory)?,
+                Turn::Stop => break,
             }
         }
+        Ok(())
     }
 
     /// The row of a run, unless it was interrupted. A run that outgrows its share of the memory is
