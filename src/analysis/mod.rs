@@ -16,6 +16,7 @@ mod objects;
 mod orbit;
 mod part;
 mod partition;
+mod pulse;
 mod recurrence;
 mod search;
 mod separate;
@@ -23,6 +24,7 @@ mod settle;
 mod shape;
 mod soups;
 mod space;
+mod survey;
 
 pub use census::{Census, CensusRow};
 pub use identify::identify;

@@ -25,6 +25,14 @@ impl Part {
         Self { orbit: id, place, track: Track { hull, velocity: (step.x, step.y, orbit.period() as i64 / common) } }
     }
 
+    /// Makes time 0 so many generations later, which must be whole periods.
+    pub fn travel(&mut self, generations: i64) {
+        let Track { hull, velocity: (right, down, time) } = self.track;
+        let way = Point::new(right * generations / time, down * generations / time);
+        self.place = self.place + way;
+        self.track.hull = Rect::new(hull.corner() + way, hull.width(), hull.height());
+    }
+
     /// The cells at any time, earlier ones included, if nothing disturbs them.
     pub fn cells_at<'a>(&self, orbit: &'a Orbit, time: i64) -> impl Iterator<Item = Run> + 'a {
         let (periods, phase) = time.div_mod_floor(&(orbit.period() as i64));
@@ -43,6 +51,10 @@ pub(super) struct Track {
 }
 
 impl Track {
+    pub fn still(hull: Rect) -> Self {
+        Self { hull, velocity: (0, 0, 1) }
+    }
+
     pub fn moves(&self) -> bool {
         (self.velocity.0, self.velocity.1) != (0, 0)
     }

@@ -52,7 +52,8 @@ impl Separator {
             rule.next(state(&Point::default()), &rule.neighborhood().iter().map(state).collect::<Vec<_>>()) == 1
         };
         // Where empty space comes alive, the cells kept are those that differ from it.
-        let is_lit = |time| lives(0) && (lives(FULL) || space.is_odd(time));
+        let backgrounds = rule.backgrounds()?;
+        let is_lit = |time| backgrounds[usize::from(space.is_odd(time))] == 1;
         let births: [[bool; 512]; 2] = [0, 1].map(|time| {
             std::array::from_fn(|mask| lives(if is_lit(time) { mask ^ FULL } else { mask }) != is_lit(time + 1))
         });

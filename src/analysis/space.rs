@@ -101,8 +101,7 @@ impl Space {
         let snapshot = simulation.snapshot();
         let bounds = if endless == Point::default() { None } else { snapshot.bounds() };
         let corner = bounds.map(|bounds| bounds.corner).unwrap_or_default();
-        let uniform = |state| rule.next(state, &vec![state; rule.neighborhood().len()]);
-        let flashes = endless != Point::default() && uniform(0) != 0 && uniform(uniform(0)) == 0;
+        let flashes = endless != Point::default() && rule.backgrounds().is_ok_and(|[even, odd]| even != odd);
         Self {
             job: Job { threads: 1, ..simulation.job.clone() },
             origin: Position { x: corner.x * endless.x, y: corner.y * endless.y },
@@ -111,6 +110,11 @@ impl Space {
             beat: if flashes { 2 } else { 1 },
             reach: 2 * rule.range(),
         }
+    }
+
+    /// The job of a simulation on one thread.
+    pub fn job(&self) -> &Job {
+        &self.job
     }
 
     pub fn rule(&self) -> &dyn Rule {

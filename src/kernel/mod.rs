@@ -18,7 +18,7 @@ mod vector;
 
 pub(crate) use memory::{Arena, prefetch};
 pub(crate) use packing::{Encoding, Packing};
-pub(crate) use squares::{Changes, TileBatch};
+pub(crate) use squares::{Changes, TILE_SIDE, TileBatch};
 pub(crate) use vector::{Isa, LANES, Word};
 
 use self::circuit::Circuit;

@@ -8,7 +8,7 @@ use super::{BitKernel, ByteKernel, Kernel, Packing, Scratch};
 use crate::rule::State;
 
 /// The side of a tile of bits: a block, less the margin that a step spoils.
-const TILE_SIDE: usize = 64 - 2 * MARGIN;
+pub(crate) const TILE_SIDE: usize = 64 - 2 * MARGIN;
 const MARGIN: usize = 8;
 const TILE_ROW: u64 = (1 << TILE_SIDE) - 1;
 

@@ -1,0 +1,128 @@
+//! How many cells each tile has and where, kept up to date for the price of the tiles that change.
+
+use super::shape::Shape;
+use crate::engine::sparse::tiles::{TileId, Tiles};
+use crate::geometry::{Point, Rect};
+use crate::kernel::TILE_SIDE;
+use crate::pattern::cells::{Run, visit_bit_runs};
+
+/// The live cells of one tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Patch {
+    pub population: u64,
+    pub rect: Rect,
+}
+
+impl Patch {
+    #[inline(always)]
+    fn of(tiles: &Tiles, id: TileId) -> Self {
+        let (mut population, mut columns, mut rows) = (0, 0_u64, 0_u64);
+        for (y, &row) in tiles.cells(id)[..TILE_SIDE].iter().enumerate() {
+            population += u64::from(row.count_ones());
+            columns |= row;
+            rows |= u64::from(row != 0) << y;
+        }
+        if population == 0 {
+            return Self::default();
+        }
+        let corner = tiles.rect(id).corner();
+        let first = corner + Point::new(columns.trailing_zeros().into(), rows.trailing_zeros().into());
+        let last = corner + Point::new(columns.ilog2().into(), rows.ilog2().into());
+        Self { population, rect: Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 } }
+    }
+
+    /// Whether this looks like `before` in another place.
+    fn has_travelled(&self, before: &Self) -> bool {
+        let form = |patch: &Self| (patch.population, patch.rect.width(), patch.rect.height());
+        form(self) == form(before) && self.rect != before.rect
+    }
+}
+
+/// A patch for each of some [`Tiles`] of two states.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub population: u64,
+    /// The tiles that may have changed between the last two updates.
+    pub changed: Vec<TileId>,
+    /// Those of them that seem to hold nothing but a spaceship.
+    pub travellers: Vec<TileId>,
+    patches: Vec<Patch>,
+    is_stale: Vec<bool>,
+    stale: Vec<TileId>,
+}
+
+impl Survey {
+    /// Starts again, on tiles that are new or have been renumbered.
+    pub fn reset(&mut self, tiles: &Tiles) {
+        self.population = 0;
+        self.patches.clear();
+        self.is_stale.clear();
+        self.stale.clear();
+        self.mark(tiles, tiles.ids());
+    }
+
+    /// To be called before each step.
+    #[inline]
+    pub fn mark_awake(&mut self, tiles: &Tiles) {
+        self.mark(tiles, tiles.awake().iter().copied());
+    }
+
+    #[inline]
+    fn mark(&mut self, tiles: &Tiles, ids: impl Iterator<Item = TileId>) {
+        self.is_stale.resize(tiles.ids().end as usize, false);
+        for id in ids {
+            if !std::mem::replace(&mut self.is_stale[id as usize], true) {
+                self.stale.push(id);
+            }
+        }
+    }
+
+    pub fn update(&mut self, tiles: &Tiles) {
+        std::mem::swap(&mut self.changed, &mut self.stale);
+        self.stale.clear();
+        self.travellers.clear();
+        self.patches.resize(tiles.ids().end as usize, Patch::default());
+        tiles.kernel().isa().vectorized(
+            #[inline(always)]
+            || {
+                for &id in &self.changed {
+                    let patch = Patch::of(tiles, id);
+                    let before = std::mem::replace(&mut self.patches[id as usize], patch);
+                    self.population = self.population + patch.population - before.population;
+                    self.is_stale[id as usize] = false;
+                    if patch.has_travelled(&before) {
+                        self.travellers.push(id);
+                    }
+                }
+            },
+        );
+    }
+
+    pub fn patch(&self, id: TileId) -> &Patch {
+        &self.patches[id as usize]
+    }
+
+    /// The tiles that had cells at the last update.
+    pub fn inhabited(&self) -> impl Iterator<Item = (TileId, &Patch)> {
+        (0..).zip(&self.patches).filter(|(_, patch)| patch.population > 0)
+    }
+
+    /// Notes that a tile has been emptied.
+    pub fn forget(&mut self, id: TileId) {
+        self.population -= std::mem::take(&mut self.patches[id as usize]).population;
+    }
+
+    /// The cells of one tile.
+    pub fn shape(&self, tiles: &Tiles, id: TileId) -> Shape {
+        let mut shape = Shape::default();
+        self.visit(tiles, id, |run| shape.push(run));
+        shape
+    }
+
+    pub fn visit(&self, tiles: &Tiles, id: TileId, mut visit: impl FnMut(Run)) {
+        let (corner, rows, live) = (tiles.rect(id).corner(), tiles.cells(id), self.patch(id).rect);
+        for y in live.top..live.bottom {
+            visit_bit_runs(rows[(y - corner.y) as usize], Point::new(corner.x, y), &mut visit);
+        }
+    }
+}
