@@ -5,6 +5,8 @@
 //! memory, so a run of any length is matched by two look-ups. The codes that come out are those of
 //! the usual algorithm.
 
+use std::ops::Range;
+
 use crate::view::picture::Span;
 
 const MOST_CODES: usize = 4096;
@@ -13,7 +15,11 @@ const MOST_CODES: usize = 4096;
 const FIRST_ROOM: usize = 8;
 
 /// A full dictionary is judged after each this many codes.
-const TRIAL_CODES: u32 = 512;
+const TRIAL_CODES: u32 = 1024;
+
+/// Beyond these multiples of the pixels a bit that it gave while it was built, a dictionary is taken
+/// to have met another kind of picture.
+const FAMILIAR_RATES: Range<f64> = 0.75..2.5;
 
 /// Where in `Lzw::links` the codes of a chain are.
 #[derive(Clone, Copy, Default)]
@@ -40,12 +46,12 @@ pub(super) struct Lzw {
 }
 
 /// How a full dictionary is doing. It is kept, which costs less time and fewer bits than building
-/// another, for as long as it beats the rate that was reached while it was built.
+/// another, for as long as the picture stays like the part that it was built from.
 #[derive(Default)]
 struct Trial {
     /// The pixels taken and the bits written when the stretch now measured began.
     start: (u64, u64),
-    rate_to_beat: Option<f64>,
+    first_rate: Option<f64>,
     codes_left: u32,
 }
 
@@ -137,7 +143,7 @@ impl Lzw {
         }
         let now = (self.pixels, self.output.written());
         let rate = (now.0 - self.trial.start.0) as f64 / (now.1 - self.trial.start.1) as f64;
-        if rate < *self.trial.rate_to_beat.get_or_insert(rate) {
+        if !FAMILIAR_RATES.contains(&(rate / *self.trial.first_rate.get_or_insert(rate))) {
             self.clear();
         } else {
             (self.trial.start, self.trial.codes_left) = (now, TRIAL_CODES);

@@ -94,7 +94,7 @@ impl<'a> Update<'a> {
         let whole = canvas.crop(patch);
         let masked = transparent_index(look).map(|index| (index, canvas.crop_changes(patch, previous, index)));
         let (transparent, canvas) = match masked {
-            Some((index, masked)) if look.layout.grid || is_cheaper(&masked, &whole, look.layout.tile) => {
+            Some((index, masked)) if look.layout.grid || is_cheaper(&masked, &whole) => {
                 (Some(index), masked)
             }
             _ => (None, whole),
@@ -103,10 +103,9 @@ impl<'a> Update<'a> {
     }
 }
 
-/// Leaving out unchanged tiles costs a colour more, which matters less the larger the tiles are.
-fn is_cheaper(masked: &Canvas, whole: &Canvas, tile: usize) -> bool {
-    let k = if tile == 1 { 0.85 } else { 0.95 };
-    (masked.edges() as f64) < k * whole.edges() as f64
+/// Leaving out unchanged tiles takes a colour more, so it must save a tenth of the edges to pay.
+fn is_cheaper(masked: &Canvas, whole: &Canvas) -> bool {
+    10 * masked.edges() < 9 * whole.edges()
 }
 
 /// The index after the palette's own, if there is room for one.
