@@ -172,31 +172,37 @@ impl Simulation {
         }
         let (unseen, seen) = schedule.last_frames(&views.iter().map(|view| wanted(*view)).max().unwrap_or(1.into()));
         self.advance(unseen)?;
-        let is_due = |view: &dyn View, to_come: u64| view.wants_every_frame() || to_come <= view.lead_in();
-        let mut previewers: Vec<_> = views.iter_mut().filter(|view| view.wants_preview()).collect();
-        if !previewers.is_empty() {
-            self.fork().each_frame(&seen, |frame, to_come| {
-                previewers.iter_mut().filter(|view| is_due(***view, to_come)).try_for_each(|view| view.preview(frame))
-            })?;
+        if views.iter().any(|view| view.wants_preview()) {
+            let preview = |view: &mut dyn View, frame: &Snapshot<'_>| {
+                if view.wants_preview() { view.preview(frame) } else { Ok(()) }
+            };
+            self.fork().each_frame(&seen, views, preview)?;
         }
-        self.each_frame(&seen, |frame, to_come| {
-            views.iter_mut().filter(|view| is_due(**view, to_come)).try_for_each(|view| view.show(frame))
-        })?;
+        self.each_frame(&seen, views, |view, frame| view.show(frame))?;
         views.iter_mut().try_for_each(|view| view.finish())
     }
 
-    /// Visits each frame, with the number of frames still to come.
+    /// Delivers each frame to the views that want it. An interrupt makes the generation reached the last.
     fn each_frame(
         &mut self,
         schedule: &Schedule,
-        mut visit: impl FnMut(&Snapshot<'_>, u64) -> Result<()>,
+        views: &mut [&mut dyn View],
+        deliver: impl Fn(&mut dyn View, &Snapshot<'_>) -> Result<()>,
     ) -> Result<()> {
+        let mut delivered = vec![None; views.len()];
         for (to_come, stride) in (0..schedule.frames().at_most(u64::MAX)).rev().zip(schedule.strides()) {
             self.advance(stride)?;
-            if self.job.interrupt.is_raised() {
-                return visit(&self.snapshot(), 0);
+            let is_cut_short = self.job.interrupt.is_raised();
+            for (view, delivered) in views.iter_mut().zip(&mut delivered) {
+                let is_due = is_cut_short || view.wants_every_frame() || to_come <= view.lead_in();
+                if is_due && delivered.as_ref() != Some(&self.generation) {
+                    deliver(*view, &self.snapshot())?;
+                    *delivered = Some(self.generation.clone());
+                }
             }
-            visit(&self.snapshot(), to_come)?;
+            if is_cut_short {
+                break;
+            }
         }
         Ok(())
     }

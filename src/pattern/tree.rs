@@ -294,10 +294,16 @@ impl<'a, T: Tree> Shader<'a, T> {
         }
     }
 
-    /// The pixel under the middle of a grain.
+    /// The pixel under the middle of a grain. A grain of many cells that lies across the picture's
+    /// edge counts as inside, or life close to the edge would be lost.
     fn pixel(&self, x: f64, y: f64) -> (i64, i64) {
-        let along = |origin: f64, grain: f64| (origin + (grain + 0.5) * self.pixels_per_grain).floor() as i64;
-        (along(self.origin.0, x), along(self.origin.1, y))
+        let reach = if self.grain_level == 0 { 0.0 } else { self.pixels_per_grain / 2.0 };
+        let along = |origin: f64, grain: f64, pixels: usize| {
+            let middle = origin + (grain + 0.5) * self.pixels_per_grain;
+            let is_inside = middle + reach >= 0.0 && middle - reach < pixels as f64;
+            if is_inside { (middle as i64).min(pixels as i64 - 1) } else { middle.floor() as i64 }
+        };
+        (along(self.origin.0, x, self.size.0), along(self.origin.1, y, self.size.1))
     }
 
     fn add_square(&mut self, node: NodeId, level: u32, x: f64, y: f64) {

@@ -80,7 +80,8 @@ impl<C: Container> Encoder for Video<C> {
         let dead = look.palette.colors[0];
         let filter = format!("pad=ceil(iw/2)*2:ceil(ih/2)*2:color={dead},scale=flags=area,format=yuv420p");
         let mut command = Command::new("ffmpeg");
-        command.args("-v error -y -f yuv4mpegpipe -i pipe:0 -vf".split(' ')).arg(filter);
+        // Without -xerror, it may report a full disk and still exit with 0.
+        command.args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0 -vf".split(' ')).arg(filter);
         command.args(["-c:v", C::CODEC, "-threads", &look.threads.to_string()]).args(C::SETTINGS.split(' '));
         command.args("-colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv".split(' '));
         command
@@ -136,13 +137,12 @@ impl Ffmpeg {
 
     fn wait(&mut self) -> Result<()> {
         let status = self.process.wait()?;
+        if status.success() {
+            return Ok(());
+        }
         let mut complaints = Vec::new();
         self.complaints.rewind()?;
         self.complaints.read_to_end(&mut complaints)?;
-        // Some versions report a full disk and then exit with 0.
-        if status.success() && complaints.is_empty() {
-            return Ok(());
-        }
         Err(Error::new(
             ErrorKind::Io,
             format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&complaints).trim()),

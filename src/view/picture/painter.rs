@@ -137,3 +137,49 @@ fn shifted(canvas: &Canvas, by: Option<(isize, isize)>) -> Vec<u8> {
     }
     tiles
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::pattern::Pattern;
+    use crate::pattern::cells::Cells;
+
+    /// The shares of a 9x7 picture, as a list of the cells gives them and as a tree does.
+    fn shares(cells: &[(i64, i64)], corner: Point, span: u64) -> [Vec<f32>; 2] {
+        let pattern = Pattern::from_cells(cells.iter().map(|&(x, y)| (Point::new(x, y), 1)));
+        let tree = pattern.cells().tree(&Point::new(3, -5).into());
+        let zoom = Zoom { corner: corner.into(), span: span.into(), width: 9, height: 7 };
+        [pattern.cells(), &tree as &dyn Cells].map(|cells| {
+            let mut shares = vec![0.0; 63];
+            cells.shade(&zoom, &mut shares);
+            shares
+        })
+    }
+
+    proptest! {
+        #[test]
+        fn a_tree_shades_small_spans_exactly(
+            cells in prop::collection::vec((-150..150_i64, -150..150_i64), 0..400),
+            (x, y) in (-200..50_i64, -200..50_i64),
+            span in 2..=64_u64,
+        ) {
+            let [listed, from_tree] = shares(&cells, Point::new(x, y), span);
+            prop_assert!(listed.iter().zip(&from_tree).all(|(a, b)| (a - b).abs() <= a * 1e-4), "{listed:?} {from_tree:?}");
+        }
+
+        #[test]
+        fn a_lone_cell_shows_even_in_a_corner(
+            (x, y) in (-1_i64 << 50..1 << 50, -1_i64 << 50..1 << 50),
+            span in (2..1_u64 << 50, 0..48).prop_map(|(span, shift)| (span >> shift).max(2)),
+            (right, bottom) in any::<(bool, bool)>(),
+        ) {
+            let edge = |is_far: bool, pixels: i64| i64::from(is_far) * (pixels * span as i64 - 1);
+            let [listed, from_tree] = shares(&[(x + edge(right, 9), y + edge(bottom, 7))], Point::new(x, y), span);
+            let lit = |shares: &[f32]| shares.iter().position(|share| *share > 0.0);
+            prop_assert_eq!(lit(&listed), Some(8 * usize::from(right) + 54 * usize::from(bottom)));
+            prop_assert_eq!(lit(&from_tree), lit(&listed));
+        }
+    }
+}

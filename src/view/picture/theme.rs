@@ -36,7 +36,7 @@ const fn theme(name: &'static str, description: &'static str, [dead, alive, youn
 pub(crate) const THEMES: [Theme; 8] = [
     theme("coral", "Coral on charcoal", [0x181818, 0xff756b, 0xffe8a3, 0x8f6bdc, 0x7d3f98]),
     theme("classic", "Black on white, for print", [0xffffff, 0x000000, 0x1f9d55, 0x2457c5, 0xf2928c]),
-    theme("mono", "White on black, in greys only", [0x000000, 0xffffff, 0xb4b4b4, 0x6e6e6e, 0x555555]),
+    theme("mono", "Light grey on black, without any hue", [0x000000, 0xcccccc, 0xffffff, 0x707070, 0x555555]),
     theme("paper", "Blue ink on cream", [0xf7f1e3, 0x24407a, 0x2a9d8f, 0x9c3848, 0xe0a868]),
     theme("ocean", "Turquoise on deep blue", [0x0a1a2f, 0x4fe0d0, 0xf2fffb, 0x4a78e8, 0x2558b0]),
     theme("forest", "Leaf green on dark moss", [0x101a14, 0x8fd65c, 0xf4ffc9, 0xc98536, 0x2a7060]),

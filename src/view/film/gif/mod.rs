@@ -94,9 +94,7 @@ impl<'a> Update<'a> {
         let whole = canvas.crop(patch);
         let masked = transparent_index(look).map(|index| (index, canvas.crop_changes(patch, previous, index)));
         let (transparent, canvas) = match masked {
-            Some((index, masked)) if look.layout.grid || is_cheaper(&masked, &whole) => {
-                (Some(index), masked)
-            }
+            Some((index, masked)) if look.layout.grid || is_cheaper(&masked, &whole) => (Some(index), masked),
             _ => (None, whole),
         };
         Self { canvas: Cow::Owned(canvas), left: patch.left, top: patch.top, transparent }

@@ -238,7 +238,7 @@ scrubber.addEventListener("input", () => stopAt(Number(scrubber.value)));
 window.addEventListener("resize", layOut);
 
 scrubber.max = String(frames.length - 1);
-element("peak", HTMLSpanElement).textContent = `peak ${frames[peak].population}`;
+element("peak", HTMLSpanElement).textContent = `(peak ${frames[peak].population})`;
 document.documentElement.style.setProperty("--picture-width", `${board.width}px`);
 layOut();
 stopAt(0);

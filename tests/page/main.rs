@@ -1,0 +1,147 @@
+//! The HTML page and SVG, in a real browser.
+#![cfg(unix)]
+
+mod browser;
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../pictures/installed.rs"]
+mod installed;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::RgbImage;
+use serde_json::json;
+
+use self::browser::Browser;
+use self::common::Scratch;
+
+const SOUP: &str = "run --width 48 --height 30 --topology torus --seed 2 --scale 4";
+
+const MARKUP: &str = r#"</title></script></p><img src="x" onerror="alert(1)"> &amp; ]]> <!-- {{script}} é"#;
+
+fn decoded(base64: &str) -> RgbImage {
+    image::load_from_memory(&BASE64_STANDARD.decode(base64).unwrap()).unwrap().into_rgb8()
+}
+
+impl Browser {
+    fn text(&mut self, selector: &str) -> String {
+        self.evaluate(&format!("document.querySelector('{selector}').textContent")).as_str().unwrap().to_owned()
+    }
+
+    fn generation(&mut self) -> u64 {
+        self.text("#generation").parse().unwrap()
+    }
+
+    fn board(&mut self) -> RgbImage {
+        decoded(self.evaluate("document.getElementById('board').toDataURL().split(',')[1]").as_str().unwrap())
+    }
+
+    /// Asserts that the page shows what the PNG of its generation does.
+    fn assert_shows_its_frame(&mut self, scratch: &Scratch) {
+        let generation = self.generation();
+        let wanted = image::open(scratch.path(&format!("{generation}.png"))).unwrap().into_rgb8();
+        assert!(self.board() == wanted, "generation {generation}");
+    }
+
+    /// Lets the browser draw many times over.
+    fn linger(&mut self) {
+        self.evaluate("(async () => { for (let n = 0; n < 12; n++) await new Promise(requestAnimationFrame); })()");
+    }
+}
+
+#[test]
+fn the_buttons_keys_and_scrubber_play_the_run() {
+    let Some(mut browser) = Browser::start() else { return };
+    let scratch = Scratch::new();
+    scratch.output(&format!("{SOUP} --gens 200 --delay 20 -o a.html -o %d.png"));
+    browser.resize(800, 800);
+    browser.open(&scratch.path("a.html"));
+    browser.linger();
+    assert_eq!(browser.generation(), 0);
+    browser.assert_shows_its_frame(&scratch);
+
+    for (button, generation) in [("step", 1), ("step", 2), ("back", 1)] {
+        browser.click(button, 0.5);
+        assert_eq!(browser.generation(), generation);
+        browser.assert_shows_its_frame(&scratch);
+    }
+    assert_eq!(browser.text("#population"), scratch.summary(&format!("{SOUP} --gens 1"))["population"].to_string());
+
+    browser.click("start", 0.5);
+    browser.wait_until("document.getElementById('generation').value > 5");
+    browser.click("stop", 0.5);
+    let stopped = browser.generation();
+    browser.linger();
+    assert_eq!(browser.generation(), stopped);
+    browser.assert_shows_its_frame(&scratch);
+
+    browser.click("scrubber", 0.5);
+    assert_eq!(browser.generation(), 100);
+    for (key, generation) in [("ArrowLeft", 99), ("End", 200), ("ArrowRight", 0), ("ArrowRight", 1), ("Home", 0)] {
+        browser.press(key);
+        assert_eq!(browser.generation(), generation, "{key}");
+        browser.assert_shows_its_frame(&scratch);
+    }
+    browser.press("+");
+    assert_eq!(browser.evaluate("document.getElementById('speed').value"), "2");
+    browser.press(" ");
+    browser.wait_until("document.getElementById('generation').value > 5");
+
+    let requests = browser.events.iter().filter_map(|event| event["params"]["request"]["url"].as_str());
+    assert_eq!(requests.filter(|url| !url.starts_with("data:")).count(), 1, "the page loads nothing else");
+}
+
+#[test]
+fn the_page_and_svg_show_the_same_pixels_as_png_in_every_style() {
+    let Some(mut browser) = Browser::start() else { return };
+    let ship = "run -p glider --view follow --scale 8 --grid --color-by trail";
+    let styles = ["", "--grid --theme paper", "--color-by age", "-r 345/2/7"].map(|style| format!("{SOUP} {style}"));
+    for run in styles.iter().map(String::as_str).chain([ship, "run --seed 1 --scale 1/3"]) {
+        let scratch = Scratch::new();
+        scratch.output(&format!("{run} --gens 9 -o a.html -o %d.png -o %d.svg"));
+        browser.open(&scratch.path("a.html"));
+        browser.press("End");
+        browser.assert_shows_its_frame(&scratch);
+        let wanted = browser.board();
+        let svg = BASE64_STANDARD.encode(scratch.read("9.svg"));
+        browser.evaluate(&format!(
+            "(async () => {{
+                const picture = Object.assign(new Image(), {{ src: 'data:image/svg+xml;base64,{svg}' }});
+                await picture.decode();
+                const board = Object.assign(document.getElementById('board'), {{ width: picture.width, height: picture.height }});
+                board.getContext('2d').drawImage(picture, 0, 0);
+            }})()"
+        ));
+        assert!(browser.board() == wanted, "the SVG of {run}");
+    }
+}
+
+#[test]
+fn the_page_fits_a_phone_and_takes_its_colours_from_variables() {
+    let Some(mut browser) = Browser::start() else { return };
+    let scratch = Scratch::new();
+    scratch.output("run -p gosper-glider-gun --from 2^200 --gens 2^201 --every 2^199 --view 0,0,64,32 -o a.html");
+    browser.resize(320, 640);
+    browser.open(&scratch.path("a.html"));
+    assert_eq!(browser.text("#generation"), "1606938044258990275541962092341162602522202993782792835301376");
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+    browser.evaluate("document.documentElement.style.cssText += '--alive: lime; --dead: navy'");
+    browser.press("End");
+    let colors: std::collections::BTreeSet<_> = browser.board().pixels().map(|pixel| pixel.0).collect();
+    assert_eq!(Vec::from_iter(colors), [[0, 0, 128], [0, 255, 0]]);
+}
+
+#[test]
+fn names_and_comments_stay_text() {
+    let Some(mut browser) = Browser::start() else { return };
+    let scratch = Scratch::new();
+    scratch.write("a.rle", format!("#N {MARKUP}\n#C {MARKUP}\nx = 3, y = 1\n3o!\n"));
+    scratch.output("run -p a.rle --gens 2 -o a.html -o a.svg");
+    for (file, holders) in [("a.html", ["h1", "#notes"]), ("a.svg", ["title", "desc"])] {
+        browser.open(&scratch.path(file));
+        assert!(holders.iter().all(|holder| browser.text(holder).ends_with(MARKUP)), "{file}");
+        assert_eq!(
+            browser.evaluate("[document.title, document.querySelector('img, parsererror')]"),
+            json!([MARKUP, null])
+        );
+    }
+}

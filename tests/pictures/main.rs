@@ -1,0 +1,12 @@
+//! Every output, read back by software that did not write it.
+
+mod cameras;
+mod colors;
+#[path = "../common/mod.rs"]
+mod common;
+mod data;
+mod formats;
+mod installed;
+mod limits;
+mod reading;
+mod terminal;
