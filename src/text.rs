@@ -16,7 +16,7 @@ const SAMPLE: usize = 1024;
 /// taken for Windows-1252, which includes Latin-1. Lines keep their numbers.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if is_binary(bytes) {
-        return Err(binary_data());
+        return Err(Error::input("this is binary data, not text in any format that life reads"));
     }
     let text = match Wide::detect(bytes) {
         Some(wide) => Cow::Owned(wide.decode(bytes)?),
@@ -32,7 +32,7 @@ pub(crate) fn is_binary(start: &[u8]) -> bool {
     let sample = &start[..start.len().min(SAMPLE)];
     let unpadded =
         sample.iter().rposition(|&byte| byte != 0 && byte != CONTROL_Z).map_or(sample, |last| &sample[..last]);
-    let controls = unpadded.iter().filter(|byte| matches!(byte, 0..=8 | 0x0e..=0x1f)).count();
+    let controls = unpadded.iter().filter(|byte| matches!(byte, 0..=8 | 0x0e..=0x1a | 0x1c..=0x1f)).count();
     controls > 4 + unpadded.len() / 20 && Wide::detect(sample).is_none()
 }
 
@@ -42,10 +42,6 @@ pub(crate) fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }
-}
-
-fn binary_data() -> Error {
-    Error::input("this is binary data, not text in any format that life reads")
 }
 
 fn is_plain(byte: u8) -> bool {
@@ -123,7 +119,14 @@ fn tidy(text: &str) -> Result<String> {
         let Some(odd) = characters.next() else { return Ok(tidy) };
         rest = characters.as_str();
         match odd {
-            '\0' => return Err(binary_data().at_line(tidy.matches('\n').count() + 1)),
+            '\0' => {
+                let error = Error::input("found a NUL byte, so the file is damaged or holds binary data");
+                return Err(error.at_line(tidy.matches('\n').count() + 1));
+            }
+            '\x1b' => match after_color_code(rest) {
+                Some(after) => rest = after,
+                None => tidy.push(odd),
+            },
             // CR CR LF is one line end that was converted twice.
             '\r' if rest.starts_with('\n') || rest.starts_with("\r\n") => {}
             '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => tidy.push('\n'),
@@ -133,6 +136,13 @@ fn tidy(text: &str) -> Result<String> {
             other => tidy.push(other),
         }
     }
+}
+
+/// Text saved from a terminal has codes such as `[32m` after an escape character.
+fn after_color_code(text: &str) -> Option<&str> {
+    text.strip_prefix('[')?
+        .trim_start_matches(|part: char| part.is_ascii_digit() || part == ';')
+        .strip_prefix(['m', 'K'])
 }
 
 #[cfg(test)]

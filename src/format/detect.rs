@@ -150,10 +150,15 @@ fn is_decoration(line: Line<'_>, after: &Lines<'_>) -> bool {
 
 /// Whether a line is surely words, and no damaged header or line of cells.
 pub(super) fn is_prose(line: &str) -> bool {
-    let is_word_letter = |letter: &char| letter.is_alphabetic() && !"boOxX".contains(*letter);
-    let (letters, marks) = (line.chars().filter(is_word_letter).count(), line.matches(['.', '*', '$']).count());
-    let is_underline = line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte));
-    is_underline || letters >= 2 && letters > marks && !line.contains(['=', '$'])
+    if line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte)) {
+        return true;
+    }
+    let count = |wanted: &dyn Fn(char) -> bool| line.chars().filter(|&letter| wanted(letter)).count();
+    let cell_marks = count(&|mark| ".…*boOxX".contains(mark));
+    let has_words = count(&|letter| letter.is_alphabetic() && !"boOxX".contains(letter))
+        > count(&|mark| ".*".contains(mark)).max(1);
+    let begins_with_row = line.split(' ').next().is_some_and(|word| word.len() > 1 && plaintext::is_row(word));
+    (has_words || cell_marks == 0) && !begins_with_row && !line.contains(['=', '$'])
 }
 
 /// Where in the line a block's content begins, and what ends the block.

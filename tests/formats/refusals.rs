@@ -63,6 +63,7 @@ fn damaged_rle() {
 fn damaged_or_ambiguous_rows() {
     refused(".O\n..X\nOOO", "line 2", "'X'");
     refused("..X\nOOO", "line 1", "neither a header");
+    refused(".O. is the first row\nOOO", "line 1", "neither a header");
     refused("###\n...", "line 1", "'#'");
     refused(" O\n  O\nOOO", "line 2", "indented");
     refused("OO\n\nsome words\nOO", "line 3", "between rows");

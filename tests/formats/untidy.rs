@@ -52,9 +52,15 @@ fn spaces() {
 }
 
 #[test]
+fn colours_from_a_terminal() {
+    changes_nothing(|text| each_line(text, "\x1b[1;32m", "\x1b[m\x1b[K"));
+}
+
+#[test]
 fn titles() {
     changes_nothing(|text| format!("Found on 3 May, by accident!\n\n{text}"));
     changes_nothing(|text| format!("P2 or BMX\n-----------\n{text}"));
+    changes_nothing(|text| format!("P30\n2024-01-05\nboat\n{text}"));
     assert_eq!(read("*****\nx = 1, y = 1\no!").population(), 1);
 }
 
