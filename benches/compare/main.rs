@@ -1,0 +1,232 @@
+//! Times `life` beside bgolly and ffmpeg, once it has checked that they get the same result.
+//!
+//! `cargo bench` runs every section, and `cargo bench -- dense gif` the ones named. The tables are
+//! Markdown, as docs/performance.md has them.
+
+mod process;
+
+use std::fs::{self, File};
+use std::io::BufReader;
+
+use anyhow::{Result, ensure};
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
+
+use self::process::{Bench, Run};
+
+const SUMMARY: &str = "--format json -o -";
+
+type Section = fn(&Bench) -> Result<()>;
+const SECTIONS: [(&str, Section); 7] = [
+    ("dense", dense),
+    ("rules", rules),
+    ("patterns", patterns),
+    ("auto", auto),
+    ("gif", gif),
+    ("census", census),
+    ("growth", growth),
+];
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names = SECTIONS.map(|(name, _)| name);
+    ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the sections are {}", names.join(", "));
+    let bench = Bench::new()?;
+    for (_, section) in SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
+        section(&bench)?;
+    }
+    Ok(())
+}
+
+fn heading(columns: &[&str]) {
+    println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+}
+
+fn torus(side: u64, rule: &str, threads: usize, generations: u64) -> String {
+    format!(
+        "life run --width {side} --topology torus -r {rule} --seed 1 --engine dense --threads {threads} -g {generations} {SUMMARY}"
+    )
+}
+
+fn agree(what: &str, runs: &[Run]) -> Result<()> {
+    let populations = runs.iter().map(Run::population).collect::<Result<Vec<_>>>()?;
+    ensure!(populations.iter().all(|&population| population == populations[0]), "{what}: populations {populations:?}");
+    Ok(())
+}
+
+/// Checks a torus against bgolly, and leaves its start in `start.rle`.
+fn check_torus(bench: &Bench, side: u64, rule: &str, algorithm: &str) -> Result<()> {
+    bench.run(&format!("{} -o start.rle", torus(side, rule, 1, 0)))?;
+    agree(
+        rule,
+        &[bench.run(&torus(side, rule, 2, 40))?, bench.run(&format!("bgolly -a {algorithm} -i 1 -m 40 start.rle"))?],
+    )
+}
+
+fn dense(bench: &Bench) -> Result<()> {
+    heading(&["torus", "one thread, 10^9 cells/s", "two threads"]);
+    for side in [100, 1024, 4096, 16384] {
+        check_torus(bench, side.min(4096), "B3/S23", "QuickLife")?;
+        let rate = |threads| {
+            Ok::<_, anyhow::Error>(
+                bench.rate(|gens| torus(side, "B3/S23", threads, gens))? * (side * side) as f64 / 1e9,
+            )
+        };
+        println!("| {side}x{side} | {:.0} | {:.0} |", rate(1)?, rate(2)?);
+    }
+    Ok(())
+}
+
+fn rules(bench: &Bench) -> Result<()> {
+    heading(&["rule", "life, 10^9 cells/s", "bgolly", "ratio"]);
+    let quick = ["B3/S23", "B36/S23", "B3678/S34678", "B2-a/S12"].map(|rule| (rule, "QuickLife"));
+    for (rule, algorithm) in
+        quick.into_iter().chain([("345/2/4", "Generations"), ("R5,C0,M1,S34..58,B34..45,NM", "Larger_than_Life")])
+    {
+        check_torus(bench, 1024, rule, algorithm)?;
+        let ours = bench.rate(|gens| torus(1024, rule, 1, gens))?;
+        let theirs = bench.rate(|gens| format!("bgolly -a {algorithm} -q -q -i 1 -m {gens} start.rle"))?;
+        let billions = |rate: f64| rate * 1024.0 * 1024.0 / 1e9;
+        println!("| `{rule}` | {:.1} | {:.2} | {:.0} |", billions(ours), billions(theirs), ours / theirs);
+    }
+    Ok(())
+}
+
+fn patterns(bench: &Bench) -> Result<()> {
+    heading(&[
+        "Golly's pattern",
+        "generations",
+        "engines",
+        "life",
+        "bgolly",
+        "speed ratio",
+        "life, MiB",
+        "bgolly, MiB",
+    ]);
+    for (path, power, engine, algorithm) in [
+        ("Life/Methuselahs/ark1.rle", 17, "sparse", "QuickLife"),
+        ("Life/Breeders/breeder.lif", 13, "sparse", "QuickLife"),
+        ("Life/Methuselahs/ark1.rle", 17, "auto", "HashLife"),
+        ("Life/Breeders/switch-engine-ping-pong.rle", 24, "auto", "HashLife"),
+        ("HashLife/unlimited-novelty.mc", 17, "auto", "HashLife"),
+        ("HashLife/hexadecimal.mc.gz", 18, "auto", "HashLife"),
+        ("HashLife/metacatacryst.mc", 30, "auto", "HashLife"),
+    ] {
+        let (name, gens) = (bench.golly_pattern(path)?, 1_u64 << power);
+        let ours = format!("life run -p {name} -g {gens} --engine {engine} {SUMMARY}");
+        let theirs = format!("bgolly -a {algorithm} -M 4000 -i {} -m {gens} {name}", gens / 8);
+        agree(&name, &[bench.run(&ours)?, bench.run(&theirs)?])?;
+        let [ours, theirs] = bench.fastest([&ours, &theirs.replace("bgolly", "bgolly -q -q")])?;
+        println!(
+            "| {name} | 2^{power} | {engine}, {algorithm} | {:.2} s | {:.2} s | {:.1} | {:.0} | {:.0} |",
+            ours.seconds,
+            theirs.seconds,
+            theirs.seconds / ours.seconds,
+            ours.mebibytes,
+            theirs.mebibytes
+        );
+    }
+    Ok(())
+}
+
+fn auto(bench: &Bench) -> Result<()> {
+    heading(&["job", "best forced engine", "its time", "auto over that"]);
+    let breeder = bench.golly_pattern("Life/Breeders/breeder.lif")?;
+    let galaxy = bench.golly_pattern("HashLife/metapixel-galaxy.mc.gz")?;
+    for (job, options, engines) in [
+        (
+            "chaotic: a 2000x2000 soup",
+            "--topology unbounded --soup 2000x2000 --seed 1 -g 10000",
+            ["sparse", "hashlife"],
+        ),
+        (
+            "chaotic: an exploding rule",
+            "--topology unbounded -r B34/S34 --soup 64x64 --seed 1 -g 6000",
+            ["sparse", "hashlife"],
+        ),
+        ("chaotic: a full torus", "--width 2048 --topology torus --seed 1 -g 4000", ["dense", "sparse"]),
+        ("a small pattern on a large board", "-p acorn --width 8192 -g 5000", ["dense", "sparse"]),
+        ("regular: a breeder", &format!("-p {breeder} -g 2^15"), ["sparse", "hashlife"]),
+        ("regular: metapixels", &format!("-p {galaxy} -g 2^11"), ["sparse", "hashlife"]),
+        ("every frame: a breeder", &format!("-p {breeder} -g 3000 -o frames.csv"), ["sparse", "hashlife"]),
+        ("every frame: a torus", "--width 512 --topology torus --seed 1 -g 5000 -o frames.csv", ["dense", "sparse"]),
+    ] {
+        let lines =
+            ["auto", engines[0], engines[1]].map(|engine| format!("life run {options} --engine {engine} {SUMMARY}"));
+        let runs = bench.fastest(lines.each_ref().map(String::as_str))?;
+        agree(job, &runs)?;
+        let best = usize::from(runs[2].seconds < runs[1].seconds);
+        let seconds = runs[1 + best].seconds;
+        println!("| {job} | {} | {seconds:.3} s | {:.2} |", engines[best], runs[0].seconds / seconds);
+    }
+    Ok(())
+}
+
+fn gif(bench: &Bench) -> Result<()> {
+    heading(&["animation", "life", "ffmpeg", "speed ratio", "size over ffmpeg's smallest"]);
+    for (width, height, scale, gens) in [(100, 100, 3, 500), (280, 100, 5, 500), (1024, 1024, 1, 200)] {
+        let start = format!("life run --width {width} --height {height} --topology torus --seed 1");
+        fs::write(bench.path("start.txt"), bench.run(&format!("{start} -g 0 --format txt"))?.stdout.replace('.', " "))?;
+        let ours = format!("{start} -g {gens} --scale {scale} -o ours.gif");
+        let ffmpeg = format!(
+            "ffmpeg -v error -y -f lavfi -i life=f=start.txt:s={width}x{height}:stitch=1:rate=10 -frames:v {} \
+             -filter_complex format=gray,scale=iw*{scale}:ih*{scale}:flags=neighbor -pix_fmt gray",
+            gens + 1
+        );
+        bench.run(&ours)?;
+        bench.run(&format!("{ffmpeg} changes.gif"))?;
+        ensure!(last_frame(bench, "ours.gif")? == last_frame(bench, "changes.gif")?, "the last frames differ");
+        let [ours, theirs] = bench.fastest([&ours, &format!("{ffmpeg} -gifflags 0 whole.gif")])?;
+        let size = |name| fs::metadata(bench.path(name)).map(|file| file.len() as f64);
+        println!(
+            "| {width}x{height} at {scale} px, {} frames | {:.3} s | {:.2} s | {:.1} | {:.2} |",
+            gens + 1,
+            ours.seconds,
+            theirs.seconds,
+            theirs.seconds / ours.seconds,
+            size("ours.gif")? / size("whole.gif")?.min(size("changes.gif")?)
+        );
+    }
+    Ok(())
+}
+
+/// Which pixels are light at the end of an animation.
+fn last_frame(bench: &Bench, name: &str) -> Result<Option<Vec<bool>>> {
+    let frames = GifDecoder::new(BufReader::new(File::open(bench.path(name))?))?.into_frames();
+    Ok(frames.last().transpose()?.map(|frame| frame.buffer().pixels().map(|pixel| pixel[0] > 127).collect()))
+}
+
+fn census(bench: &Bench) -> Result<()> {
+    heading(&["census of 100,000 soups", "soups/s"]);
+    let lines = [1, 2].map(|threads| format!("life census --soups 1e5 --seed 1 --threads {threads}"));
+    let [one, two] = bench.fastest(lines.each_ref().map(String::as_str))?;
+    ensure!(one.stdout == two.stdout, "the census depends on the thread count");
+    println!("| one thread | {:.0} |\n| two threads | {:.0} |", 1e5 / one.seconds, 1e5 / two.seconds);
+    Ok(())
+}
+
+fn growth(bench: &Bench) -> Result<()> {
+    heading(&["ten times the", "from", "time", "memory"]);
+    for (name, side) in [("small.rle", 2000), ("large.rle", 6325)] {
+        bench.run(&format!("life run --width {side} --seed 1 -g 0 -o {name}"))?;
+    }
+    for (what, from, small, large) in [
+        ("cells", "8192x8192, 1,000 generations", &*torus(8192, "B3/S23", 2, 1000), &*torus(25905, "B3/S23", 2, 1000)),
+        (
+            "frames",
+            "500 of 500x500",
+            "life run --width 500 --seed 1 -g 500 -o a.gif",
+            "life run --width 500 --seed 1 -g 5000 -o a.gif",
+        ),
+        ("soups", "10,000", "life census --soups 1e4 --seed 1", "life census --soups 1e5 --seed 1"),
+        ("RLE file", "2000x2000", "life run -p small.rle -g 0 -o a.json", "life run -p large.rle -g 0 -o a.json"),
+    ] {
+        let [small, large] = bench.fastest([small, large])?;
+        println!(
+            "| {what} | {from} | {:.2} s to {:.2} s | {:.0} MiB to {:.0} MiB |",
+            small.seconds, large.seconds, small.mebibytes, large.mebibytes
+        );
+    }
+    Ok(())
+}
