@@ -28,11 +28,11 @@ type Progress = Arc<dyn Fn(&Count) + Send + Sync>;
 /// ```
 pub struct Simulation {
     pub(crate) job: Job,
-    kind: EngineKind,
+    pub(crate) kind: EngineKind,
     scene: Scene,
-    start: Pattern,
+    pub(crate) start: Pattern,
     /// Started by the first step, so that the settings can change until then.
-    engine: Option<Box<dyn Engine>>,
+    pub(crate) engine: Option<Box<dyn Engine>>,
     generation: Count,
     progress: Option<Progress>,
 }

@@ -30,4 +30,5 @@ pub use census::{Census, CensusRow};
 pub use identify::identify;
 pub use identity::{Identity, Kind};
 pub use settle::{Cycle, Settled, find_cycle, settle};
+pub(crate) use settle::{find_cycle_or_stop, settle_or_stop};
 pub use soups::SoupSearch;

@@ -55,10 +55,37 @@ impl Settled {
 ///
 /// As [`Simulation::advance`].
 pub fn settle(simulation: &Simulation, limit: &Count) -> Result<Option<Settled>> {
+    settle_in(&mut Search::new(simulation, limit))
+}
+
+/// As [`settle`], but an interrupted search leaves the simulation at the generation that it reached.
+pub(crate) fn settle_or_stop(simulation: &mut Simulation, limit: &Count) -> Result<Option<Settled>> {
+    search_or_stop(simulation, limit, settle_in)
+}
+
+/// As [`find_cycle`], but an interrupted search leaves the simulation at the generation that it reached.
+pub(crate) fn find_cycle_or_stop(simulation: &mut Simulation, limit: &Count) -> Result<Option<Cycle>> {
+    search_or_stop(simulation, limit, find_cycle_in)
+}
+
+fn search_or_stop<T>(
+    simulation: &mut Simulation,
+    limit: &Count,
+    find: fn(&mut Search) -> Result<Option<T>>,
+) -> Result<Option<T>> {
     let mut search = Search::new(simulation, limit);
+    let found = find(&mut search)?;
+    if !simulation.job.interrupt.is_raised() {
+        return Ok(found);
+    }
+    *simulation = search.probe.into_simulation();
+    Ok(None)
+}
+
+fn settle_in(search: &mut Search) -> Result<Option<Settled>> {
     let mut prover = Prover::new(search.space.clone());
     let ending = search.finish(Some(&mut prover));
-    answer(ending.and_then(|ending| ending.map_or(Ok(None), |ending| settled(&search, &prover, &ending))))
+    answer(ending.and_then(|ending| ending.map_or(Ok(None), |ending| settled(search, &prover, &ending))))
 }
 
 /// Traces an ending back to its first generation.
@@ -119,7 +146,10 @@ impl Cycle {
 ///
 /// As [`Simulation::advance`].
 pub fn find_cycle(simulation: &Simulation, limit: &Count) -> Result<Option<Cycle>> {
-    let mut search = Search::new(simulation, limit);
+    find_cycle_in(&mut Search::new(simulation, limit))
+}
+
+fn find_cycle_in(search: &mut Search) -> Result<Option<Cycle>> {
     answer(search.finish(None).and_then(|ending| {
         let Some(Ending::Cycle(cycle)) = ending else { return Ok(None) };
         let period = if search.probe.population() > 0 { cycle.period } else { 1 }.into();

@@ -59,6 +59,10 @@ impl Probe {
         Self { simulation: self.simulation.fork().with_progress(|_| {}), time: self.time }
     }
 
+    pub fn into_simulation(self) -> Simulation {
+        self.simulation
+    }
+
     pub fn time(&self) -> u64 {
         self.time
     }

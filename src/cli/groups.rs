@@ -38,7 +38,7 @@ pub(super) struct RuleArgs {
     pub rule: Option<String>,
 
     #[command(flatten)]
-    folders: RuleFolderArgs,
+    pub folders: RuleFolderArgs,
 }
 
 impl RuleArgs {
@@ -73,7 +73,7 @@ pub(super) struct SoupArgs {
     pub seed: Option<u64>,
 
     /// Each cell's chance to live, from 0 to 1 [default: 0.5]
-    #[arg(long, value_name = "D", value_parser = values::density, conflicts_with = "pattern")]
+    #[arg(long, value_name = "D", value_parser = values::density, allow_negative_numbers = true, conflicts_with = "pattern")]
     density: Option<f64>,
 
     #[command(flatten)]
@@ -134,7 +134,7 @@ pub(super) struct ShapeArgs {
 #[command(next_help_heading = "The run")]
 pub(super) struct CourseArgs {
     /// Generations to advance, or the limit of a search [default: 100, or 1e5 for a search]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     gens: Option<Count>,
 
     /// The first frame, in generations after the start [default: 0]

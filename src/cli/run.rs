@@ -15,7 +15,7 @@ use super::values;
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::setup::{BoardOptions, Goal, Route, place};
+use crate::setup::{BoardOptions, Course, Goal, Route, place};
 use crate::simulation::Simulation;
 use crate::view::{Format, Framing, OutputOptions};
 
@@ -33,7 +33,7 @@ Examples:
 pub(super) struct RunArgs {
     /// A file, - for stdin, a built-in name or an apgcode [default: a random start]
     #[arg(short, long, value_name = "X")]
-    pattern: Option<String>,
+    pub pattern: Option<String>,
 
     /// Where the pattern's top left goes
     #[arg(long, value_name = "X,Y", value_parser = values::point, allow_hyphen_values = true, requires = "pattern")]
@@ -47,10 +47,10 @@ pub(super) struct RunArgs {
     shape: ShapeArgs,
 
     #[command(flatten)]
-    rule: RuleArgs,
+    pub rule: RuleArgs,
 
     #[command(flatten)]
-    soup: SoupArgs,
+    pub soup: SoupArgs,
 
     #[command(flatten)]
     course: CourseArgs,
@@ -70,18 +70,26 @@ pub(super) struct RunArgs {
     format: Option<Format>,
 
     #[command(flatten)]
-    pictures: PictureArgs,
+    pub pictures: PictureArgs,
 }
 
 impl RunArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
-        let outputs = self.outputs(context)?;
-        let simulation = self.simulation(context)?;
-        Ok(self.run(simulation, outputs, context)?)
+        Ok(self.lead(context, Ok)?)
+    }
+
+    /// Makes the run, after `adopt` has had the chance to give the simulation an engine.
+    pub fn lead(&self, context: &Context, adopt: impl FnOnce(Simulation) -> Result<Simulation>) -> Result<()> {
+        let (course, outputs) = (self.course()?, self.outputs(context)?);
+        self.run(adopt(self.simulation(context)?)?, &course, outputs, context)
+    }
+
+    pub fn course(&self) -> Result<Course> {
+        self.course.course(self.one_cycle)
     }
 
     /// Checks the outputs, which is quicker than reading a pattern and so comes first.
-    pub fn outputs(&self, context: &Context) -> Result<Outputs> {
+    fn outputs(&self, context: &Context) -> Result<Outputs> {
         let (threads, memory) = (context.threads(), context.memory());
         Outputs::new(
             &self.output,
@@ -89,7 +97,7 @@ impl RunArgs {
         )
     }
 
-    pub fn simulation(&self, context: &Context) -> Result<Simulation> {
+    fn simulation(&self, context: &Context) -> Result<Simulation> {
         let source = self.pattern.as_deref().map(|pattern| context.load(pattern)).transpose()?;
         let choice = self.rule.choose(source.as_ref())?;
         let options = BoardOptions { width: self.width, height: self.shape.height, shape: self.shape.topology };
@@ -110,12 +118,11 @@ impl RunArgs {
         Ok(context.equip(simulation).with_engine(self.course.engine))
     }
 
-    pub fn run(&self, simulation: Simulation, mut outputs: Outputs, context: &Context) -> Result<()> {
-        let (course, began) = (self.course.course(self.one_cycle)?, Instant::now());
-        let first = simulation.snapshot().generation().clone();
+    fn run(&self, simulation: Simulation, course: &Course, mut outputs: Outputs, context: &Context) -> Result<()> {
+        let (first, began) = (simulation.snapshot().generation().clone(), Instant::now());
         let search = context.progress(&course.schedule.generations, "generations searched");
-        let simulation = search.follow(simulation);
-        let route = course.survey(&simulation, outputs.as_mut_slice())?;
+        let mut simulation = search.follow(simulation);
+        let route = course.survey(&mut simulation, outputs.as_mut_slice())?;
         search.clear();
 
         let progress = context.progress(&route.schedule.generations, "generations");

@@ -7,7 +7,7 @@ mod hashlife;
 mod job;
 mod reference;
 pub(crate) mod sparse;
-mod workers;
+pub(crate) mod workers;
 
 pub(crate) use job::{Job, Slice};
 
@@ -72,6 +72,14 @@ pub(crate) fn check(kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<()
         EngineKind::Auto if !job.is_endless() && auto::starts_dense(job, pattern) => dense::check(job),
         EngineKind::Auto | EngineKind::Sparse | EngineKind::Reference => sparse::check(job, pattern),
     }
+}
+
+/// Whether a job would start on the dense engine, given the memory.
+#[cfg(feature = "mpi")]
+pub(crate) fn is_dense(kind: EngineKind, job: &Job, pattern: &Pattern) -> bool {
+    let suits_dense =
+        || job.rule.fills_empty_space() || auto::starts_dense(&Job { memory: u64::MAX, ..job.clone() }, pattern);
+    kind == EngineKind::Dense || kind == EngineKind::Auto && !job.is_endless() && suits_dense()
 }
 
 /// Starts an engine on a pattern that lies on the job's board.

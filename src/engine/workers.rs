@@ -25,6 +25,6 @@ pub(super) fn share<W: Send, P>(
 
 /// Runs `work` inside the thread pool if it will use several threads. There, waiting for the others
 /// is a short spin and not a sleep, which matters when they meet thousands of times a second.
-pub(super) fn among<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+pub(crate) fn among<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     if threads > 1 { rayon::scope(|_| work()) } else { work() }
 }

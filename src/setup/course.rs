@@ -3,7 +3,7 @@
 
 use num_integer::Integer;
 
-use crate::analysis::{find_cycle, settle};
+use crate::analysis::{find_cycle_or_stop, settle_or_stop};
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::schedule::Schedule;
@@ -36,19 +36,25 @@ pub(crate) struct Route {
 }
 
 impl Course {
-    /// Finds where the run ends, and tells the outputs.
-    pub fn survey(&self, simulation: &Simulation, outputs: &mut [Output]) -> Result<Route> {
+    /// Finds where the run ends, and tells the outputs. If the search is interrupted, the simulation
+    /// is left where that had got to, for the outputs to keep.
+    pub fn survey(&self, simulation: &mut Simulation, outputs: &mut [Output]) -> Result<Route> {
         let mut route = Route { schedule: self.schedule.clone(), ending: None, cycle: None };
         if self.goal == Goal::Generation {
             return Ok(route);
         }
+        simulation.check()?;
         outputs.iter().try_for_each(|output| output.check(&simulation.snapshot()))?;
         let limit = &self.schedule.generations;
         if self.goal == Goal::Stability {
-            let settled = settle(simulation, limit)?;
+            let settled = settle_or_stop(simulation, limit)?;
             route.schedule.generations = settled.as_ref().map_or(limit, |settled| settled.generations()).clone();
-            route.ending = Some(Ending { stable: settled.is_some(), period: settled.map(|end| end.period().clone()) });
-        } else if let Some(cycle) = find_cycle(simulation, limit)? {
+            route.ending = Some(Ending {
+                generation: simulation.snapshot().generation() + &route.schedule.generations,
+                stable: settled.is_some(),
+                period: settled.map(|settled| settled.period().clone()),
+            });
+        } else if let Some(cycle) = find_cycle_or_stop(simulation, limit)? {
             route.schedule = self.one_period(cycle.start(), cycle.period())?;
             route.cycle = Some(Repetition { period: cycle.period().clone(), displacement: cycle.displacement() });
         } else if !simulation.job.interrupt.is_raised() {

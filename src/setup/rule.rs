@@ -52,7 +52,8 @@ impl RuleFinder {
         Ok(RuleChoice { rule, asked_board, file_board })
     }
 
-    fn find(&self, text: &str, folder: Option<PathBuf>) -> Result<Arc<dyn Rule>> {
+    /// A rule without a board. `folder` is searched before the others.
+    pub fn find(&self, text: &str, folder: Option<PathBuf>) -> Result<Arc<dyn Rule>> {
         let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
         let look_up = |(text, folder): &Query| {
             folder

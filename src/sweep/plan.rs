@@ -90,7 +90,7 @@ impl Plan {
         let simulation = self.prepare(row)?.with_engine(self.engine).with_threads(1);
         let mut simulation = simulation.with_memory(memory).with_interrupt(interrupt.clone());
         let mut outputs = self.render.outputs(row, memory)?;
-        let route = self.course.survey(&simulation, &mut outputs)?;
+        let route = self.course.survey(&mut simulation, &mut outputs)?;
         simulation.run(&route.schedule, &mut as_views(&mut outputs))?;
         let end = simulation.snapshot();
         (row.generation, row.population) = (Number::new(end.generation()), Number::new(end.population()));

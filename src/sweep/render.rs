@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::Row;
-use crate::error::{Error, Result, nearest_name};
+use crate::error::{Error, ErrorKind, Result, nearest_name};
 use crate::output_file::cannot_write;
 use crate::view::{Output, OutputOptions};
 
@@ -38,11 +38,15 @@ impl Render {
     /// The outputs of one run. Their folders are created.
     pub(super) fn outputs(&self, row: &Row, memory: u64) -> Result<Vec<Output>> {
         let output = |template: &String| {
-            let path = fill(template, row)?;
-            if let Some(folder) = Path::new(&path).parent() {
-                fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
+            let (path, options) = (fill(template, row)?, OutputOptions { threads: 1, memory, ..self.options.clone() });
+            // The folder comes second, so that a name which is refused leaves none behind.
+            match (Output::new(&path, &options), Path::new(&path).parent()) {
+                (Err(error), Some(folder)) if error.kind() == ErrorKind::Io => {
+                    fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
+                    Output::new(&path, &options)
+                }
+                (output, _) => output,
             }
-            Output::new(path, &OutputOptions { threads: 1, memory, ..self.options.clone() })
         };
         self.templates.iter().map(output).collect()
     }

@@ -44,6 +44,8 @@ pub struct OutputOptions {
 /// How a run that was to go on until stable ended.
 #[derive(Clone, Debug)]
 pub(crate) struct Ending {
+    /// A run that is interrupted before this generation is not stable yet.
+    pub generation: Count,
     pub stable: bool,
     pub period: Option<Count>,
 }

@@ -19,7 +19,8 @@ pub(super) fn write(frame: &Snapshot<'_>, ending: Option<&Ending>, out: &mut dyn
         }
         None => write!(out, r#", "bounds": null"#)?,
     }
-    if let Some(Ending { stable, period }) = ending {
+    if let Some(Ending { generation, stable, period }) = ending {
+        let (stable, period) = if generation == frame.generation() { (*stable, period) } else { (false, &None) };
         write!(out, r#", "stable": {stable}, "period": {}"#, number_or_null(period.as_ref()))?;
     }
     Ok(writeln!(out, "}}")?)

@@ -1,0 +1,105 @@
+//! Stopping a sweep, and going on with it.
+
+use std::fs;
+use std::process::{Child, Stdio};
+
+use crate::column;
+use crate::common::{Scratch, wait_until};
+
+/// A journal of version 1, which every later release must go on with. It has runs 0, 3 and 1, with
+/// populations that no run could give, and half of run 2.
+const JOURNAL: &str = include_str!("../fixtures/journal-v1.jsonl");
+const ITS_SWEEP: &str = "sweep --width 8 --seed 1..5 --gens 3";
+
+/// Takes seconds, so that it can be stopped on the way.
+const LONG_SWEEP: &str = "sweep --width 128 --topology torus --seed 1..3000 --gens 2000 --engine dense --threads 2";
+
+fn begun(scratch: &Scratch, line: &str) -> Child {
+    let child = scratch.command(&format!("{line} -o a.csv")).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| fs::read_to_string(scratch.path("a.csv.journal")).is_ok_and(|journal| journal.lines().count() > 5));
+    child
+}
+
+#[test]
+fn resuming_repeats_nothing_and_survives_a_half_written_record() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv.journal", JOURNAL);
+    scratch.output(&format!("{ITS_SWEEP} -o a.csv --resume"));
+    let fresh = column(&scratch.output(ITS_SWEEP), "population");
+    assert_eq!(column(&scratch.read("a.csv"), "population"), ["1000", "1001", &fresh[2], "1003", &fresh[4]]);
+    assert_eq!(scratch.files(), ["a.csv"]);
+}
+
+#[test]
+fn a_journal_cut_anywhere_gives_every_row_once() {
+    let scratch = Scratch::new();
+    for length in (0..JOURNAL.len()).step_by(23) {
+        scratch.write("a.csv.journal", &JOURNAL[..length]);
+        scratch.output(&format!("{ITS_SWEEP} -o a.csv --resume"));
+        assert_eq!(column(&scratch.read("a.csv"), "seed"), ["1", "2", "3", "4", "5"], "cut at {length}");
+    }
+}
+
+#[test]
+fn a_journal_of_other_arguments_or_another_version_is_refused_and_kept() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv.journal", JOURNAL);
+    scratch.assert_refused(&format!("{ITS_SWEEP} -r HighLife -o a.csv --resume"), 1, "--rule");
+    scratch.assert_refused(&format!("{ITS_SWEEP} --render {{index}}.png -o a.csv --resume"), 1, "--render");
+    scratch.assert_refused("sweep --width 8 --seed 1..5 --gens 4 -o a.csv --resume", 1, "--gens is 3 instead of 4");
+    assert_eq!(scratch.read("a.csv.journal"), JOURNAL);
+    scratch.write("a.csv.journal", JOURNAL.replace(r#""version":1"#, r#""version":2"#));
+    scratch.assert_refused(&format!("{ITS_SWEEP} -o a.csv --resume"), 1, "version 2");
+}
+
+#[test]
+fn forgetting_to_resume_loses_no_journal() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv.journal", JOURNAL);
+    assert!(scratch.call(&format!("{ITS_SWEEP} -o a.csv")).stderr.contains("a.csv.journal.old"));
+    assert_eq!(scratch.read("a.csv"), scratch.output(ITS_SWEEP));
+    assert_eq!(scratch.read("a.csv.journal.old"), JOURNAL);
+}
+
+#[test]
+fn a_sweep_without_a_seed_resumes_with_the_one_it_drew() {
+    let scratch = Scratch::new();
+    let header = JOURNAL.lines().next().unwrap().replace("1..5:1", "77").replace(r#""total":5"#, r#""total":1"#);
+    scratch.write("a.csv.journal", header + "\n");
+    scratch.output("sweep --width 8 --gens 3 -o a.csv --resume");
+    assert_eq!(column(&scratch.read("a.csv"), "seed"), ["77"]);
+}
+
+#[test]
+fn a_killed_sweep_leaves_only_its_journal_and_resumes() {
+    let scratch = Scratch::new();
+    let mut child = begun(&scratch, LONG_SWEEP);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(scratch.files(), ["a.csv.journal"]);
+    scratch.output(&format!("{LONG_SWEEP} -o a.csv --resume"));
+    assert_eq!(scratch.read("a.csv"), scratch.output(LONG_SWEEP));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_writes_the_finished_rows_and_keeps_the_journal_which_no_other_sweep_may_touch() {
+    let (scratch, endless) = (Scratch::new(), "sweep --width 64 --seed 1..1e15");
+    let mut child = begun(&scratch, endless);
+    let rivals = ["", "--resume"].map(|option| scratch.call(&format!("{ITS_SWEEP} -o a.csv {option}")));
+    crate::common::interrupt(&child);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(rivals.iter().all(|rival| rival.stderr.contains("another sweep")));
+    assert_eq!(scratch.read("a.csv").lines().count(), scratch.read("a.csv.journal").lines().count());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_sweep_that_fills_the_disk_resumes() {
+    let (scratch, sweep) = (Scratch::new(), "sweep --width 8 --seed 1..200 --gens 3");
+    let script = format!("trap '' XFSZ; ulimit -f 16; exec '{}' {sweep} -o a.csv", crate::common::PROGRAM);
+    let full = std::process::Command::new("sh").args(["-c", &script]).current_dir(scratch.folder()).output().unwrap();
+    assert_eq!((full.status.code(), scratch.files()), (Some(1), vec!["a.csv.journal".to_owned()]));
+    assert!(!scratch.call(&format!("{sweep} -o a.csv --resume")).stderr.starts_with("0 of"));
+    assert_eq!(scratch.read("a.csv"), scratch.output(sweep));
+}

@@ -1,0 +1,108 @@
+//! Shards, and merging them.
+
+use crate::common::Scratch;
+
+const SWEEP: &str = "sweep --width 12 --density 0.2..0.6:0.2 --seed 1..3 --until stable --gens 200";
+const CENSUS: &str = "census --soups 20 --seed 7";
+
+/// Shards of version 1, which every later release must write and merge: the job, its two shards,
+/// and what they merge into.
+const PINNED: [(&str, [&str; 2], &str); 2] = [
+    (
+        "sweep -p glider blinker diehard --until stable",
+        [include_str!("../fixtures/sweep-v1-1.jsonl"), include_str!("../fixtures/sweep-v1-2.jsonl")],
+        include_str!("../fixtures/sweep-v1.csv"),
+    ),
+    (
+        "census --soups 3 --seed 1",
+        [include_str!("../fixtures/census-v1-1.jsonl"), include_str!("../fixtures/census-v1-2.jsonl")],
+        include_str!("../fixtures/census-v1.csv"),
+    ),
+];
+
+/// Writes `1.jsonl` and so on, and returns their names, last first.
+fn shard(scratch: &Scratch, job: &str, count: usize) -> String {
+    let write = |number| {
+        scratch.output(&format!("{job} --shard {number}/{count} -o {number}.jsonl"));
+        format!("{number}.jsonl ")
+    };
+    (1..=count).rev().map(write).collect()
+}
+
+#[test]
+fn shards_merge_into_what_one_run_writes() {
+    for (job, count) in [(SWEEP, 1), (SWEEP, 4), (SWEEP, 11), (CENSUS, 3), (CENSUS, 21)] {
+        let scratch = Scratch::new();
+        let parts = shard(&scratch, job, count);
+        for format in ["csv", "jsonl"] {
+            let whole = scratch.output(&format!("{job} --format {format}"));
+            assert_eq!(scratch.output(&format!("merge {parts} --format {format}")), whole, "{job} in {count}");
+        }
+    }
+}
+
+#[test]
+fn the_format_of_shards_is_pinned() {
+    let scratch = Scratch::new();
+    for (job, [first, second], whole) in PINNED {
+        scratch.write("1.jsonl", first);
+        // As an editor on Windows would save it.
+        scratch.write("2.jsonl", format!("\u{feff}{}\r\n", second.replace('\n', "\r\n")));
+        assert_eq!(scratch.output("merge 1.jsonl 2.jsonl"), whole);
+        assert_eq!(scratch.output(&format!("{job} --shard 1/2")), first);
+    }
+}
+
+#[test]
+fn a_missing_repeated_foreign_or_damaged_shard_is_refused() {
+    for (job, other_job) in [(SWEEP, CENSUS), (CENSUS, SWEEP)] {
+        let scratch = Scratch::new();
+        shard(&scratch, job, 3);
+        let second = scratch.read("2.jsonl");
+        let refused = |parts: &str, words| scratch.assert_refused(&format!("merge {parts} -o all.csv"), 1, words);
+        refused("2.jsonl", "missing shard 1/3, 3/3");
+        refused("1.jsonl 2.jsonl 3.jsonl 2.jsonl", "2/3 is given twice");
+        refused("1.jsonl 2.jsonl nowhere.jsonl", "nowhere.jsonl");
+        for (content, words) in [
+            (scratch.output(&format!("{job} --rule HighLife --shard 2/3")), "--rule"),
+            (scratch.output(&format!("{job} --shard 2/4")), "split into 4 instead of 3"),
+            (scratch.output(&format!("{other_job} --shard 2/3")), "a sweep and the other a census"),
+            (scratch.output(&format!("{job} --format jsonl")), "2.jsonl, line 1: not a shard"),
+            (String::new(), "not a shard"),
+            (second.replace(r#""version":1"#, r#""version":2"#), "version 2"),
+            (second.lines().next().unwrap().to_owned(), "incomplete"),
+            (second[..second.len() - 9].to_owned(), "cut short"),
+            (second.repeat(2), "should have ended"),
+        ] {
+            scratch.write("2.jsonl", content);
+            refused("1.jsonl 2.jsonl 3.jsonl", words);
+        }
+        assert_eq!(scratch.files(), ["1.jsonl", "2.jsonl", "3.jsonl"]);
+    }
+}
+
+#[test]
+fn a_pattern_that_changed_between_shards_is_noticed() {
+    let scratch = Scratch::new();
+    for (number, cells) in [(1, "bo$2bo$3o!"), (2, "bo$o$3o!")] {
+        scratch.write("a.rle", cells);
+        scratch.output(&format!("sweep -p a.rle --width 8..9 --shard {number}/2 -o {number}.jsonl"));
+    }
+    scratch.assert_refused("merge 1.jsonl 2.jsonl", 1, "--pattern");
+}
+
+#[test]
+fn an_interrupted_census_is_no_whole_shard() {
+    let (scratch, (_, [first, second], _)) = (Scratch::new(), PINNED[1]);
+    scratch.write("1.jsonl", first.replace(r#""starts":2"#, r#""starts":1"#));
+    scratch.write("2.jsonl", second);
+    scratch.assert_refused("merge 1.jsonl 2.jsonl", 1, "1 of 2 soups");
+}
+
+#[test]
+fn failed_runs_fail_the_merge_too() {
+    let scratch = Scratch::new();
+    scratch.assert_refused("sweep -p pulsar --width 5 --shard 1/1 -o 1.jsonl", 1, "1 of 1 runs failed");
+    scratch.assert_refused("merge 1.jsonl -o all.csv", 1, "1 of 1 runs failed");
+    assert!(scratch.read("all.csv").contains("13x13"));
+}

@@ -1,0 +1,137 @@
+//! What the rows of a sweep hold.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::common::Scratch;
+use crate::{column, rows};
+
+#[test]
+fn combinations_come_in_a_fixed_order_on_any_number_of_threads() {
+    let scratch = Scratch::new();
+    let sweep = "sweep -r B3/S23..B36/S23 --width 8..16:8 --density 0.1..0.3:0.1 --seed 5 --seed 1..2 --gens 9";
+    let csv = scratch.output(&format!("{sweep} --threads 1"));
+    assert_eq!(csv, scratch.output(&format!("{sweep} --threads 5")));
+    assert!(
+        csv.starts_with("index,pattern,rule,width,height,topology,density,seed,generation,population,stable,period,")
+    );
+    let mut wanted = Vec::new();
+    for (rule, width) in [("B3/S23", 8), ("B3/S23", 16), ("B36/S23", 8), ("B36/S23", 16)] {
+        for (density, seed) in
+            ["0.1", "0.2", "0.3"].into_iter().flat_map(|density| [5, 1, 2].map(|seed| (density, seed)))
+        {
+            wanted.push(format!("{},,{rule},{width},{width},plane,{density},{seed},9,", wanted.len()));
+        }
+    }
+    assert_eq!(csv.lines().count(), 1 + wanted.len());
+    csv.lines()
+        .skip(1)
+        .zip(wanted)
+        .for_each(|(row, wanted)| assert!(row.starts_with(&wanted), "{row} is not {wanted}"));
+}
+
+#[test]
+fn a_run_with_the_values_of_a_row_gives_that_row() {
+    let scratch = Scratch::new();
+    scratch.write("starts/twisted.rle", "x = 3, y = 3, rule = B36/S23:K12,9*\nb2o$2o$bo!\n");
+    scratch.write("starts/deeper/free.cells", "OOO\nO.O\nO.O\n");
+    scratch.write("starts/notes.md", "not a pattern");
+    for (starts, course, count) in [
+        ("-p starts -p glider", "--until stable --gens 300", 3),
+        ("-r B3/S23..B36/S23:T20+3,10 -r B3/S23:P0,9 -r R2,C0,M1,S5..9,B6..8,NM:T20,20 --seed 1..2", "--gens 30", 8),
+        ("--topology unbounded --density 0.35 --seed 3", "--gens 30", 1),
+    ] {
+        let rows = rows(&scratch.output(&format!("sweep {starts} {course}")));
+        assert_eq!(rows.len(), count);
+        for row in rows {
+            let settings = ["pattern", "rule", "width", "height", "topology", "density", "seed"].into_iter();
+            let options: String =
+                settings.filter(|key| !row[*key].is_empty()).map(|key| format!("--{key} {} ", row[key])).collect();
+            let summary = scratch.summary(&format!("run {options} {course}"));
+            for key in ["generation", "population", "stable", "period"] {
+                assert_eq!(summary[key].to_string().replace("null", ""), row[key], "{key} of {options}");
+            }
+        }
+    }
+}
+
+#[test]
+fn counts_beyond_64_bits_are_exact_in_both_formats() {
+    let scratch = Scratch::new();
+    for (name, wanted) in
+        [("a.csv", ",1180591620717411303424,5,"), ("a.jsonl", r#""generation":1180591620717411303424,"#)]
+    {
+        scratch.output(&format!("sweep -p glider --gens 2^70 -o {name}"));
+        assert!(scratch.read(name).contains(wanted), "{}", scratch.read(name));
+    }
+}
+
+#[test]
+fn a_run_that_fails_gets_an_error_and_the_others_go_on() {
+    let scratch = Scratch::new();
+    scratch.assert_refused(
+        "sweep -p gosper-glider-gun nowhere.rle glider --width 20 -o a.jsonl",
+        1,
+        "2 of 3 runs failed",
+    );
+    let rows: Vec<Value> = scratch.read("a.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(rows[0]["error"].as_str().unwrap().contains("36x9"));
+    assert!(rows[1]["error"].as_str().unwrap().contains("nowhere.rle"));
+    assert_eq!((rows[2].get("error"), &rows[2]["generation"]), (None, &100.into()));
+    assert_eq!(scratch.files(), ["a.jsonl"]);
+}
+
+#[test]
+fn a_run_may_have_all_the_memory_whatever_the_threads() {
+    let scratch = Scratch::new();
+    let sweep = "sweep --width 4096 --seed 1..2 --gens 1 --engine dense --memory 16M";
+    assert_eq!(scratch.output(&format!("{sweep} --threads 16")), scratch.output(&format!("{sweep} --threads 1")));
+}
+
+#[test]
+fn a_name_that_looks_like_a_formula_stays_text() {
+    let scratch = Scratch::new();
+    for name in ["=1+1.rle", "@sum,\"x\".rle"] {
+        scratch.write(name, "2o$2o!");
+    }
+    let csv = scratch.output("sweep -p =1+1.rle -p @sum,\"x\".rle");
+    assert_eq!(column(&csv, "pattern"), ["'=1+1.rle", "'@sum,\"x\".rle"]);
+}
+
+#[test]
+fn each_run_is_rendered_as_life_run_would() {
+    let scratch = Scratch::new();
+    let looks = "--width 12 --gens 6 --every 2 --scale 3 --theme classic";
+    scratch
+        .output(&format!("sweep {looks} --seed 4..5 --render gifs/{{index}}.gif --render ends/{{rule}}-{{seed}}.rle"));
+    scratch.output(&format!("run {looks} --seed 5 -o a.gif -o a.rle"));
+    assert_eq!(fs::read(scratch.path("gifs/1.gif")).unwrap(), fs::read(scratch.path("a.gif")).unwrap());
+    assert_eq!(scratch.read("ends/B3_S23-5.rle"), scratch.read("a.rle"));
+}
+
+#[test]
+fn mistakes_are_refused_before_any_run() {
+    let scratch = Scratch::new();
+    for (options, status, words) in [
+        ("--seed 9..1", 2, "low to high"),
+        ("--density 0.5..1.5:0.1", 2, "0 to 1"),
+        ("--seed 0..2^60", 1, "2^53"),
+        ("-r Life -r HihgLife", 1, "HighLife"),
+        ("-r B36/S23..B3/S23", 1, "every birth and survival"),
+        ("-r B3/S23:T9,9 --width 20..30", 2, "contradicts"),
+        ("-p glider --seed 1..3", 2, "--seed"),
+        ("-o a.gif", 2, ".csv or .jsonl"),
+        ("-o no/a.csv", 1, "no/a.csv"),
+        ("--resume", 2, "--output"),
+        ("--resume -o -", 2, "needs a file"),
+        ("--seed 1..2 --render a.gif", 2, "{index}"),
+        ("--render pictures/{index}.jpg", 2, "jpg"),
+        ("--shard 1/2", 2, "--seed"),
+        ("--seed 1 --shard 3/2", 2, "I/N"),
+        ("--seed 1 --shard 1/2 -o a.csv", 2, ".jsonl"),
+    ] {
+        scratch.assert_refused(&format!("sweep {options}"), status, words);
+    }
+    assert_eq!(scratch.files(), [""; 0]);
+}
