@@ -172,7 +172,7 @@ mod tests {
         #[test]
         fn a_lone_cell_shows_even_in_a_corner(
             (x, y) in (-1_i64 << 50..1 << 50, -1_i64 << 50..1 << 50),
-            span in (2..1_u64 << 50, 0..48).prop_map(|(span, shift)| (span >> shift).max(2)),
+            span in (2_u64..1 << 50, 0..48_u32).prop_map(|(span, shift)| (span >> shift).max(2)),
             (right, bottom) in any::<(bool, bool)>(),
         ) {
             let edge = |is_far: bool, pixels: i64| i64::from(is_far) * (pixels * span as i64 - 1);
