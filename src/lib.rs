@@ -44,3 +44,6 @@ pub use simulation::Simulation;
 pub use snapshot::Snapshot;
 
 pub use view::{Color, Coloring, Framing, Output, OutputOptions, Scale, Theme, View};
+
+#[cfg(fuzzing)]
+pub use sweep::fuzz::read_records;

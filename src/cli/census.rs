@@ -24,8 +24,8 @@ use crate::simulation::Simulation;
 use crate::sweep::{Header, Purpose, Settings, Shard, TableFormat, Target, Work, write_census_shard};
 
 const EXAMPLES: &str = "\
-Prints a table on a terminal, and otherwise CSV. To replay a soup that makes an object, give its sample seed to
-`life run --topology unbounded --seed`, with the same rule and random-start options as here.
+Prints a table on a terminal, and otherwise CSV. To replay a soup that makes an object, give its sample
+seed to `life run --topology unbounded --seed`, with the same rule and random-start options as here.
 
 Examples:
   life census -p acorn

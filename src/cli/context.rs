@@ -12,9 +12,10 @@ use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::format::{self, Loaded};
 use crate::interrupt::Interrupt;
+use crate::memory;
+use crate::output_file;
 use crate::simulation::Simulation;
 use crate::sweep::Target;
-use crate::{memory, output_file};
 
 /// The options that every command takes.
 #[derive(Args, Debug)]

@@ -89,7 +89,7 @@ fn draw(done: &AtomicU64, total: f64, unit: &str, stopped: &Receiver<()>) {
     // The rate is measured from here, so that work which was only resumed does not count.
     let mut first = read();
     let mut latest = first;
-    let style = ProgressStyle::with_template("{bar:20} {wide_msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{wide_bar} {msg:64}").unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(STEPS).with_style(style);
     while goes_on(REDRAW) {
         let now = read();

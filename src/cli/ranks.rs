@@ -12,12 +12,13 @@ use super::{Command, execute_with, report};
 use crate::cluster::{self, Brief, Division, Order, Split, World};
 use crate::engine::{self, EngineKind};
 use crate::error::{Error, Result};
+use crate::memory;
+use crate::output_file;
 use crate::pattern::Pattern;
 use crate::rule::split_suffix;
 use crate::setup::Goal;
 use crate::simulation::Simulation;
 use crate::view::Framing;
-use crate::{memory, output_file};
 
 /// A board with fewer cells is quicker on one rank, which can also skip its cycles.
 const SMALLEST_SPLIT: i64 = 1 << 16;

@@ -169,20 +169,25 @@ impl SweepArgs {
         }
         let settings = LazyCell::new(|| plan.settings());
         let header = |purpose, shard, settings| Header::new(purpose, Work::Sweep, shard, plan.total(), settings);
-        let journal = journal.map(|path| {
+        let shard = self.shard.map(|shard| header(Purpose::Shard, shard, settings.clone()));
+        let open = |path: &Path| {
             if let Some(aside) = if self.resume { None } else { Journal::set_aside(path)? } {
                 let (aside, path) = (aside.display(), path.display());
                 context.warn(format_args!(
                     "starting anew; to go on instead, move {aside} back to {path} and add --resume"
                 ));
             }
+            // A shard that is done has no journal, but its header tells whether its rows will serve.
+            let done =
+                target.file().zip(shard.as_ref()).filter(|_| self.resume && self.render.is_empty() && !path.exists());
             let settings = settings.clone().with("render", self.describe_render(plan));
-            Journal::open(path, header(Purpose::Journal, self.shard.unwrap_or(Shard::WHOLE), settings))
-        });
-        let shard = self.shard.map(|shard| header(Purpose::Shard, shard, settings.clone()));
-        let ledger = Ledger::new(plan.total(), target, shard, journal.transpose()?)?;
+            let journal = Journal::open(path, header(Purpose::Journal, self.shard.unwrap_or(Shard::WHOLE), settings))?;
+            done.map_or(Ok(()), |(file, header)| journal.adopt_shard(file, header)).map(|()| journal)
+        };
+        let journal = journal.map(open).transpose()?;
+        let ledger = Ledger::new(plan.total(), target, shard, journal)?;
         if self.resume {
-            context.note(format_args!("{} of {} runs are in the journal", ledger.finished(), ledger.wanted()));
+            context.note(format_args!("{} of {} runs are finished already", ledger.finished(), ledger.wanted()));
         }
         Ok(ledger)
     }

@@ -63,6 +63,18 @@ impl Journal {
         .in_file(self.path.display()))
     }
 
+    /// Takes over the rows of the file at `path`, if that is a shard with this header.
+    pub fn adopt_shard(&self, path: &Path, header: &Header) -> Result<()> {
+        let Ok(file) = File::open(path) else { return Ok(()) };
+        let mut shard = Reader::new(path.display(), BufReader::new(file));
+        if shard.header(Purpose::Shard).is_ok_and(|found| found == *header) {
+            while let Some(Ok(row)) = shard.next()? {
+                self.append(&row)?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn append(&self, row: &Row) -> Result<()> {
         self.attempt(|mut file| records::write(row, &mut file))
     }

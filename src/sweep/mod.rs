@@ -1,5 +1,7 @@
 //! Many runs: the plan, the journal, shards and merging.
 
+#[cfg(any(fuzzing, test))]
+pub(crate) mod fuzz;
 mod journal;
 mod ledger;
 mod merge;

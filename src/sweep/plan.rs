@@ -64,7 +64,7 @@ impl Plan {
         if let (Some(error), Some(_)) = (misuse(&mut first), misuse(&mut last)) {
             return Err(error);
         }
-        self.render.check(self.lengths(), &first)
+        self.render.check(self.lengths(), &self.patterns, &first)
     }
 
     /// All that the rows depend on.

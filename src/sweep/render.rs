@@ -1,9 +1,10 @@
 //! `--render`: files of their own for each run.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::Row;
+use super::{Entry, Row};
 use crate::error::{Error, ErrorKind, Result, nearest_name};
 use crate::output_file::cannot_write;
 use crate::view::{Output, OutputOptions};
@@ -21,10 +22,16 @@ pub(crate) struct Render {
 
 impl Render {
     /// Refuses a template that would give two runs one name, or that the `first` run could not write.
-    pub(super) fn check(&self, lengths: [u64; 5], first: &Row) -> Result<()> {
+    pub(super) fn check(&self, lengths: [u64; 5], patterns: &[Entry], first: &Row) -> Result<()> {
+        let names: HashSet<_> = patterns.iter().map(|entry| as_file_name(&entry.name)).collect();
         for template in &self.templates {
             fill(template, first)?;
             let has = |field: &str| template.contains(&format!("{{{field}}}"));
+            if names.len() < patterns.len() && !has("index") {
+                return Err(Error::usage(format!(
+                    "two patterns give --render {template} the same name; put {{index}} in it"
+                )));
+            }
             let missing = AXES.iter().zip(lengths).find(|(axis, length)| *length > 1 && !has(axis));
             if let Some((axis, _)) = missing.filter(|_| !has("index")) {
                 return Err(Error::usage(format!(

@@ -100,6 +100,17 @@ fn an_interrupted_census_is_no_whole_shard() {
 }
 
 #[test]
+fn resuming_keeps_a_finished_shard_unless_it_is_of_another_job() {
+    let (scratch, (job, [first, second], _)) = (Scratch::new(), PINNED[0]);
+    let marked = first.replace(r#""population":5"#, r#""population":1000"#);
+    scratch.write("a.jsonl", &marked);
+    scratch.output(&format!("{job} --shard 1/2 --resume -o a.jsonl"));
+    assert_eq!(scratch.read("a.jsonl"), marked);
+    scratch.output(&format!("{job} --shard 2/2 --resume -o a.jsonl"));
+    assert_eq!(scratch.read("a.jsonl"), second);
+}
+
+#[test]
 fn failed_runs_fail_the_merge_too() {
     let scratch = Scratch::new();
     scratch.assert_refused("sweep -p pulsar --width 5 --shard 1/1 -o 1.jsonl", 1, "1 of 1 runs failed");

@@ -126,6 +126,7 @@ fn mistakes_are_refused_before_any_run() {
         ("--resume", 2, "--output"),
         ("--resume -o -", 2, "needs a file"),
         ("--seed 1..2 --render a.gif", 2, "{index}"),
+        ("-p glider glider --render {pattern}.gif", 2, "two patterns"),
         ("--render pictures/{index}.jpg", 2, "jpg"),
         ("--shard 1/2", 2, "--seed"),
         ("--seed 1 --shard 3/2", 2, "I/N"),
