@@ -23,6 +23,7 @@ mod simulation;
 mod snapshot;
 mod sweep;
 mod text;
+mod threads;
 mod view;
 
 pub use analysis::{Census, CensusRow, Cycle, Identity, Kind, Settled, SoupSearch, find_cycle, identify, settle};

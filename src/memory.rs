@@ -1,6 +1,7 @@
 //! How much memory a job may use when nobody has said.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -15,7 +16,7 @@ pub(crate) fn default_limit() -> u64 {
 
 /// The least of all limits that Linux shows in the file system at `root`.
 fn allowed(root: &Path) -> u64 {
-    let read = |path: &str| fs::read_to_string(root.join(path)).unwrap_or_default();
+    let read = |path: &str| read_text(&root.join(path)).unwrap_or_default();
     let installed = number_after(&read("proc/meminfo"), "MemTotal:").map_or(ASSUMED, |kibibytes| kibibytes << 10);
     let (limits, groups) = (read("proc/self/limits"), read("proc/self/cgroup"));
     let of_process = ["Max address space", "Max data size"].into_iter().filter_map(|name| number_after(&limits, name));
@@ -32,8 +33,14 @@ fn group_limit(mount: &Path, line: &str) -> Option<u64> {
         _ if controllers.split(',').any(|name| name == "memory") => ("memory", "memory.limit_in_bytes"),
         _ => return None,
     };
-    let limit = |group: &Path| fs::read_to_string(mount.join(folder).join(group).join(file)).ok()?.trim().parse().ok();
+    let limit = |group: &Path| read_text(&mount.join(folder).join(group).join(file))?.trim().parse().ok();
     Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
+}
+
+/// These files do not tell their size, and would be read in many small pieces without room made first.
+fn read_text(path: &Path) -> Option<String> {
+    let mut text = String::with_capacity(4096);
+    File::open(path).ok()?.read_to_string(&mut text).ok().map(|_| text)
 }
 
 fn number_after(text: &str, label: &str) -> Option<u64> {
@@ -42,6 +49,8 @@ fn number_after(text: &str, label: &str) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn allowed_with(files: &[(&str, &str)]) -> u64 {

@@ -49,7 +49,7 @@ impl Simulation {
     }
 
     pub(crate) fn from_shared(board: Arc<dyn Board>, rule: Arc<dyn Rule>, start: Pattern) -> Result<Self> {
-        let (threads, memory) = (rayon::current_num_threads(), crate::memory::default_limit());
+        let (threads, memory) = (crate::threads::default_count(), crate::memory::default_limit());
         let job = Job { board, rule, isa: Isa::chosen()?, threads, memory, interrupt: Interrupt::new() };
         job.check()?;
         start.check_states(&*job.rule)?;

@@ -71,7 +71,7 @@ impl SoupSearch {
             model,
             first_seed: ChaCha8Rng::from_seed(key).next_u64(),
             limit: 100_000.into(),
-            threads: rayon::current_num_threads(),
+            threads: crate::threads::default_count(),
             memory: None,
             interrupt: Interrupt::new(),
             progress: None,

@@ -54,7 +54,7 @@ impl Context {
     }
 
     pub fn threads(&self) -> usize {
-        self.args.threads.unwrap_or_else(rayon::current_num_threads)
+        self.args.threads.unwrap_or_else(crate::threads::default_count)
     }
 
     pub fn memory(&self) -> u64 {

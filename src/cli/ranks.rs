@@ -1,9 +1,7 @@
 //! The commands under `mpirun`.
 
-use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
-use std::thread;
 
 use super::context::{Context, GlobalArgs};
 use super::run::RunArgs;
@@ -18,6 +16,7 @@ use crate::pattern::Pattern;
 use crate::rule::split_suffix;
 use crate::setup::Goal;
 use crate::simulation::Simulation;
+use crate::threads;
 use crate::view::Framing;
 
 /// A board with fewer cells is quicker on one rank, which can also skip its cycles.
@@ -27,7 +26,7 @@ const SMALLEST_SPLIT: i64 = 1 << 16;
 /// since the others may be waiting for this one.
 pub(super) fn execute(world: World, command: &Command, mut global: GlobalArgs) -> u8 {
     let (on_machine, on_cores) = world.crowding();
-    global.threads.get_or_insert_with(|| (thread::available_parallelism().map_or(1, NonZero::get) / on_cores).max(1));
+    global.threads.get_or_insert_with(|| (threads::default_count() / on_cores).max(1));
     global.memory.get_or_insert_with(|| memory::default_limit() / on_machine as u64);
     global.quiet |= world.rank > 0;
     global.verbose &= world.rank == 0;

@@ -70,7 +70,7 @@ impl Default for OutputOptions {
             grid: false,
             framing: Framing::Fit,
             margin: 2,
-            threads: rayon::current_num_threads(),
+            threads: crate::threads::default_count(),
             memory: crate::memory::default_limit(),
             ending: None,
             cycle: None,
