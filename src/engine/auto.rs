@@ -12,6 +12,7 @@ use super::sparse::Sparse;
 use super::{Engine, Job, Slice};
 use crate::count::Count;
 use crate::error::{ErrorKind, Result};
+use crate::pattern::cells::Cells;
 use crate::pattern::{Body, Pattern};
 
 /// A board of this many cells is done sooner than anything could be decided about it.
@@ -237,7 +238,7 @@ impl Engine for Auto {
         Ok(taken)
     }
 
-    fn cells(&self) -> &dyn crate::pattern::cells::Cells {
+    fn cells(&self) -> &dyn Cells {
         self.running.engine().cells()
     }
 

@@ -12,7 +12,7 @@ use crate::error::ErrorKind;
 use crate::geometry::{Point, Position, Rect, Window};
 use crate::interrupt::Interrupt;
 use crate::kernel::Isa;
-use crate::pattern::cells::{Cells, paint_bits_by_runs};
+use crate::pattern::cells::{Cells, Zoom, paint_bits_by_runs};
 use crate::pattern::run_list::RunList;
 use crate::pattern::{Pattern, Soup};
 use crate::rule::{Rule, State, parse_rule};
@@ -85,7 +85,9 @@ fn observe(cells: &dyn Cells) -> impl PartialEq + use<> {
     cells.paint_bits(&part, &mut bits);
     paint_bits_by_runs(cells, &part, &mut expected);
     assert_eq!(bits, expected);
-    (cells.population(), cells.bounds(), RunList::copy(cells, &whole), states)
+    let mut shares = [9.0; 12 * 9];
+    cells.shade(&Zoom { corner: part.corner, span: 8.into(), width: 12, height: 9 }, &mut shares);
+    (cells.population(), cells.bounds(), RunList::copy(cells, &whole), states, shares)
 }
 
 /// Compares engines with `standard` after each stride, on every instruction set.

@@ -1,9 +1,7 @@
 //! The questions that any store of cells can answer.
 
-use num_bigint::BigInt;
-use num_traits::ToPrimitive;
-
 use super::quadtree::Quadtree;
+use super::shade::Tally;
 use crate::count::Count;
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::rule::State;
@@ -79,7 +77,7 @@ pub(crate) trait Cells {
     /// Fills `shares` with the part of each pixel that lives, from 0 to 1. It is above 0 wherever
     /// anything lives, however little.
     fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
-        shade_by_runs(self, zoom, shares);
+        Tally::shade(self, zoom, shares, |window, tally| self.runs(window, &mut |run| tally.add_run(run)));
     }
 
     /// The cells as a tree whose root is centred on `center`: that is the top left cell of the
@@ -137,48 +135,4 @@ pub(crate) fn visit_state_runs(states: &[State], start: Point, visit: &mut (impl
         }
         x += length;
     }
-}
-
-fn shade_by_runs(cells: &(impl Cells + ?Sized), zoom: &Zoom, shares: &mut [f32]) {
-    shares.fill(0.0);
-    let Some(live) = cells.bounds().and_then(|bounds| bounds.to_window()) else { return };
-    let span = BigInt::from(zoom.span.0.clone());
-    // Where each pixel begins, measured from the live cells' corner and cut off at their edges.
-    let edges = |picture: &BigInt, corner: &BigInt, pixels: usize, side: i64| -> Vec<i64> {
-        let edge = |pixel: usize| (picture - corner + &span * pixel).clamp(0.into(), side.into());
-        (0..=pixels).map(|pixel| edge(pixel).to_i64().unwrap_or(side)).collect()
-    };
-    let columns = edges(&zoom.corner.x, &live.corner.x, zoom.width, live.width);
-    let rows = edges(&zoom.corner.y, &live.corner.y, zoom.height, live.height);
-    let (left, top) = (columns[0], rows[0]);
-    let window = Window {
-        corner: live.corner.plus(Point::new(left, top)),
-        width: columns[zoom.width] - left,
-        height: rows[zoom.height] - top,
-    };
-    let mut counts = vec![0.0_f64; shares.len()];
-    let (mut row, mut column) = (0, 0);
-    cells.runs(&window, &mut |run| {
-        let (mut x, end) = (left + run.x, left + run.end());
-        while rows[row + 1] <= top + run.y {
-            row += 1;
-        }
-        while x < end {
-            if !(columns[column]..columns[column + 1]).contains(&x) {
-                column = columns.partition_point(|&edge| edge <= x) - 1;
-            }
-            let stop = end.min(columns[column + 1]);
-            counts[row * zoom.width + column] += (stop - x) as f64;
-            x = stop;
-        }
-    });
-    let area = zoom.span.to_f64().powi(2);
-    for (share, count) in shares.iter_mut().zip(counts).filter(|(_, count)| *count > 0.0) {
-        *share = visible_share(count / area);
-    }
-}
-
-/// The share of a pixel under which something lives, which must not round to nothing.
-pub(crate) fn visible_share(share: f64) -> f32 {
-    (share as f32).clamp(f32::MIN_POSITIVE, 1.0)
 }

@@ -3,7 +3,8 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
-use super::cells::{Cells, Run, visit_bit_runs};
+use super::cells::{Cells, Run, Zoom, or_bits, visit_bit_runs};
+use super::shade::Tally;
 use super::symmetry::Symmetry;
 use crate::count::Count;
 use crate::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
@@ -166,16 +167,12 @@ impl Cells for Soup {
         self.words(window, |word, at| visit_bit_runs(word, at, visit));
     }
 
+    fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
+        Tally::shade(self, zoom, shares, |window, tally| self.words(window, |cells, at| tally.add_bits(cells, at)));
+    }
+
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {
         words.fill(0);
-        let stride = (window.width as usize).div_ceil(64);
-        self.words(window, |word, at| {
-            let index = at.y as usize * stride + at.x as usize / 64;
-            let spread = u128::from(word) << (at.x % 64);
-            words[index] |= spread as u64;
-            if spread >> 64 != 0 {
-                words[index + 1] |= (spread >> 64) as u64;
-            }
-        });
+        self.words(window, |cells, at| or_bits(words, window, cells, at));
     }
 }

@@ -11,7 +11,8 @@ use crate::engine::Job;
 use crate::engine::workers::share;
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::kernel::{Encoding, Kernel, LANES, Word};
-use crate::pattern::cells::{Cells, Run, or_bits, visit_bit_runs};
+use crate::pattern::cells::{Cells, Run, Zoom, or_bits, set_bits, visit_bit_runs};
+use crate::pattern::shade::Tally;
 
 /// Rows are loaded this many from each lane at a time, so that their cache lines are fetched once.
 const LOADED_ROWS: usize = 16;
@@ -103,7 +104,7 @@ impl BitGrid {
         for (index, panel) in self.panels.iter().enumerate() {
             let (band, own) = (index / layout.strips, layout.own_columns(index % layout.strips));
             column_masks.fill(0);
-            crate::pattern::cells::set_bits(&mut column_masks, layout.halo, own.len());
+            set_bits(&mut column_masks, layout.halo, own.len());
             for row in layout.halo..layout.halo + layout.lane_height {
                 let y = |lane| layout.y_at(RowPlace { band, lane, row });
                 let on_board: [u64; LANES] =
@@ -179,7 +180,7 @@ fn paint_planes(cells: &dyn Cells, window: &Window, planes: usize, bits: &mut [u
     cells.runs(window, &mut |run| {
         for plane in (0..planes).filter(|plane| Encoding::to_planes(run.state) >> plane & 1 == 1) {
             let row = &mut bits[plane * plane_words + run.y as usize * stride..];
-            crate::pattern::cells::set_bits(row, run.x as usize, run.length as usize);
+            set_bits(row, run.x as usize, run.length as usize);
         }
     });
 }
@@ -239,6 +240,10 @@ impl Cells for BitGrid {
                 }
             });
         });
+    }
+
+    fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
+        Tally::shade(self, zoom, shares, |window, tally| self.words(window, |cells, at| tally.add_bits(cells, at)));
     }
 
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {

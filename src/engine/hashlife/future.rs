@@ -1,98 +1,159 @@
 //! Gosper's recursion: the future of a square's middle from the futures of smaller squares.
+//!
+//! Nearly all of its time goes on waiting for memory. So it works on a batch of squares at once, and
+//! each stage asks for what the whole batch needs before it reads any of it.
 
 use super::store::{Halt, Store};
 use crate::engine::Slice;
-use crate::kernel::{Kernel, Scratch};
+use crate::kernel::{Kernel, Scratch, prefetch};
 use crate::pattern::tree::{EMPTY, NodeId};
 
+/// Few enough squares that what is fetched for them stays in the first-level cache.
+const BATCH: usize = 64;
+
 /// The squares that are worked out between two looks at the clock.
-const WORK_PER_LOOK: u32 = 256;
+const WORK_PER_LOOK: usize = 512;
+
+/// Working space that is kept from step to step.
+#[derive(Default)]
+pub(super) struct Workshop {
+    scratch: Scratch,
+    leaves: Vec<u64>,
+    spare_lists: Vec<Vec<NodeId>>,
+}
 
 /// One step of 2^`exponent` generations. It can be broken off anywhere, because all that it has
 /// found out stays in the store for the next try.
 pub(super) struct Step<'a> {
     pub store: &'a mut Store,
     pub kernel: &'a Kernel,
-    pub scratch: &'a mut Scratch,
-    /// Room for one leaf.
-    pub leaf: &'a mut [u64],
+    pub workshop: &'a mut Workshop,
     pub leaf_level: u32,
     pub exponent: u32,
     /// Whether the step starts at an odd generation of a rule to which that matters.
     pub odd: bool,
     pub slice: Slice,
-    pub work: u32,
+    pub work: usize,
 }
 
 impl Step<'_> {
-    /// The middle half of a branch, after the step or after as much as its size can foretell.
-    #[inline(always)]
-    pub fn future(&mut self, node: NodeId, level: u32) -> Result<NodeId, Halt> {
-        let step = 1 + 2 * self.exponent.min(level - 2) + u32::from(self.odd);
-        let known = self.store.branch(node);
-        if known.step == step || node == EMPTY {
-            return Ok(known.future);
+    /// Replaces each branch with its middle half, after the step or after as much of it as the
+    /// branch's size can foretell.
+    pub fn futures(&mut self, branches: &mut [NodeId], level: u32) -> Result<(), Halt> {
+        let exponent = self.exponent.min(level - 2);
+        let step = 1 + 2 * exponent + u32::from(self.odd);
+        let mut unknown = self.list();
+        unknown.extend_from_slice(branches);
+        let mut count = 0;
+        for &id in &*branches {
+            // Written without a jump, which would be guessed wrongly too often.
+            unknown[count] = id;
+            count += usize::from((self.store.branch(id).step != step) & (id != EMPTY));
         }
-        let future = if level == self.leaf_level + 1 {
-            self.middle_of_leaves(known.children, 1 << self.exponent.min(level - 2))?
-        } else {
-            self.work_out(known.children, level)?
-        };
-        self.store.remember(node, step, future);
-        Ok(future)
+        unknown.truncate(count);
+        unknown.sort_unstable();
+        unknown.dedup();
+        for batch in unknown.chunks(BATCH) {
+            let mut squares = self.list();
+            squares.extend(batch.iter().flat_map(|&id| self.store.branch(id).children));
+            if level == self.leaf_level + 1 {
+                self.middles_of_leaves(&mut squares, 1 << exponent)?;
+            } else {
+                self.work_out(&mut squares, level)?;
+            }
+            batch.iter().zip(&squares).for_each(|(&id, &future)| self.store.remember(id, step, future));
+            self.workshop.spare_lists.push(squares);
+            // Only finished squares count, so that even the shortest slice gets somewhere.
+            self.work += batch.len();
+            if self.work >= WORK_PER_LOOK {
+                self.work = 0;
+                if self.slice.is_over() {
+                    return Err(Halt::OutOfTime);
+                }
+            }
+        }
+        self.workshop.spare_lists.push(unknown);
+        branches.iter_mut().for_each(|id| *id = self.store.branch(*id).future);
+        Ok(())
     }
 
-    fn work_out(&mut self, children: [NodeId; 4], level: u32) -> Result<NodeId, Halt> {
-        // The sixteen grandchildren, and the nine overlapping squares that they make.
-        let [[a, b, e, f], [c, d, g, h], [i, j, m, n], [k, l, o, p]] =
-            children.map(|child| self.store.branch(child).children);
-        let [north, west, center, east, south] = [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]];
-        let mut nine = [EMPTY; 9];
+    fn list(&mut self) -> Vec<NodeId> {
+        let mut list = self.workshop.spare_lists.pop().unwrap_or_default();
+        list.clear();
+        list
+    }
+
+    /// Replaces each four quarters with the future of the square that they make.
+    fn work_out(&mut self, squares: &mut Vec<NodeId>, level: u32) -> Result<(), Halt> {
+        let mut nines = self.list();
+        squares.iter().for_each(|&id| prefetch(self.store.branch(id)));
         if self.exponent >= level - 2 {
-            let [north, west, center, east, south] = self.store.join_all([north, west, center, east, south])?;
-            let squares = [children[0], north, children[1], west, center, east, children[2], south, children[3]];
-            for (halfway, square) in nine.iter_mut().zip(squares) {
-                *halfway = self.future(square, level - 1)?;
-            }
+            self.overlapping_squares(squares, &mut nines)?;
+            self.futures(&mut nines, level - 1)?;
         } else {
-            let squares = [[a, b, e, f], north, [c, d, g, h], west, center, east, [i, j, m, n], south, [k, l, o, p]];
-            for (middle, square) in nine.iter_mut().zip(squares) {
-                *middle = self.middle(square, level - 1)?;
-            }
+            self.overlapping_middles(squares, &mut nines, level - 1)?;
         }
-        let [a, b, c, d, e, f, g, h, i] = nine;
-        let mut quarters = self.store.join_all([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]])?;
-        for quarter in &mut quarters {
-            *quarter = self.future(*quarter, level - 1)?;
+        squares.clear();
+        for &[a, b, c, d, e, f, g, h, i] in nines.as_chunks().0 {
+            squares.extend_from_slice(&[a, b, d, e, b, c, e, f, d, e, g, h, e, f, h, i]);
         }
-        // Only finished squares count, so that even the shortest slice gets somewhere.
-        self.work += 1;
-        if self.work.is_multiple_of(WORK_PER_LOOK) && self.slice.is_over() {
-            return Err(Halt::OutOfTime);
-        }
-        self.store.join(quarters)
+        self.workshop.spare_lists.push(nines);
+        self.store.join_all(squares)?;
+        self.futures(squares, level - 1)?;
+        self.store.join_all(squares)
     }
 
-    /// The middle half, as it is now, of the square that has these quarters.
-    fn middle(&mut self, quarters: [NodeId; 4], level: u32) -> Result<NodeId, Halt> {
-        if quarters == [EMPTY; 4] {
-            Ok(EMPTY)
-        } else if level == self.leaf_level + 1 {
-            self.middle_of_leaves(quarters, 0)
-        } else {
-            self.store.join(self.store.inner_grandchildren(quarters))
-        }
+    /// The quarters of the five squares that straddle these four: north, west, centre, east and south.
+    #[inline(always)]
+    fn straddlers(&self, &[nw, ne, sw, se]: &[NodeId; 4]) -> [[NodeId; 4]; 5] {
+        let children = |id| self.store.branch(id).children;
+        let ([_, b, e, f], [c, _, g, h], [i, j, _, n], [k, l, o, _]) =
+            (children(nw), children(ne), children(sw), children(se));
+        [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]]
     }
 
+    /// For each four quarters, lists the nine squares of their size that overlap by half.
+    fn overlapping_squares(&mut self, quarters: &[NodeId], nines: &mut Vec<NodeId>) -> Result<(), Halt> {
+        let (mut fives, fours) = (self.list(), quarters.as_chunks().0);
+        fours.iter().for_each(|four| fives.extend_from_slice(self.straddlers(four).as_flattened()));
+        self.store.join_all(&mut fives)?;
+        for (&[nw, ne, sw, se], &[north, west, center, east, south]) in fours.iter().zip(fives.as_chunks().0) {
+            nines.extend_from_slice(&[nw, north, ne, west, center, east, sw, south, se]);
+        }
+        self.workshop.spare_lists.push(fives);
+        Ok(())
+    }
+
+    /// The same, but lists the middles of the nine as they are now, for a step too short to use up
+    /// both halves of the time.
+    fn overlapping_middles(&mut self, quarters: &[NodeId], nines: &mut Vec<NodeId>, level: u32) -> Result<(), Halt> {
+        for four in quarters.as_chunks().0 {
+            let [north, west, center, east, south] = self.straddlers(four);
+            let [nw, ne, sw, se] = four.map(|id| self.store.branch(id).children);
+            nines.extend_from_slice([nw, north, ne, west, center, east, sw, south, se].as_flattened());
+        }
+        if level == self.leaf_level + 1 {
+            return self.middles_of_leaves(nines, 0);
+        }
+        nines.as_chunks_mut().0.iter_mut().for_each(|square| *square = self.store.inner_grandchildren(*square));
+        self.store.join_all(nines)
+    }
+
+    /// Replaces each four leaves with their middle, some generations later.
     #[inline(never)]
-    fn middle_of_leaves(&mut self, leaves: [NodeId; 4], generations: u32) -> Result<NodeId, Halt> {
-        self.kernel.step_leaves(
-            leaves.map(|leaf| self.store.leaf(leaf)),
-            self.leaf,
-            generations,
-            self.odd,
-            self.scratch,
-        );
-        self.store.add_leaf(self.leaf)
+    fn middles_of_leaves(&mut self, leaves: &mut Vec<NodeId>, generations: u32) -> Result<(), Halt> {
+        let Workshop { scratch, leaves: middles, .. } = self.workshop;
+        let words = self.store.leaf(EMPTY).len();
+        leaves.iter().flat_map(|&leaf| self.store.leaf(leaf).iter().step_by(8)).for_each(prefetch);
+        middles.resize(leaves.len() / 4 * words, 0);
+        for (&[nw, ne, sw, se], middle) in leaves.as_chunks().0.iter().zip(middles.chunks_exact_mut(words)) {
+            if nw | ne | sw | se == EMPTY {
+                middle.fill(0);
+            } else {
+                let four = [self.store.leaf(nw), self.store.leaf(ne), self.store.leaf(sw), self.store.leaf(se)];
+                self.kernel.step_leaves(four, middle, generations, self.odd, scratch);
+            }
+        }
+        self.store.add_leaves(middles, leaves)
     }
 }

@@ -6,18 +6,18 @@ use crate::pattern::tree::NodeId;
 
 const FEWEST_SLOTS: usize = 1 << 10;
 
-/// An open-addressed table. A slot has a hash above an id, or is 0. With the hash at hand, a search
-/// reads no square but the right one, and growing reads none at all.
+/// An open-addressed table. A slot is 0, or has a square's number in as many low bits as it takes
+/// to choose a slot. The bits above are those of the hash, so that a search seldom reads a wrong square.
 pub(super) struct Index {
-    slots: Arena<u64>,
-    /// How far a hash is shifted to give its first slot.
-    shift: u32,
+    slots: Arena<u32>,
+    low_bits: u32,
 }
 
 impl Index {
+    /// An empty index with room for more than `entries`.
     pub fn with_room(entries: usize) -> Result<Self> {
-        let slots = (2 * entries).next_power_of_two().max(FEWEST_SLOTS);
-        Ok(Self { slots: Arena::new(slots)?, shift: 32 - slots.ilog2() })
+        let slots = (entries + entries / 2).next_power_of_two().max(FEWEST_SLOTS);
+        Ok(Self { slots: Arena::new(slots)?, low_bits: (slots - 1) as u32 })
     }
 
     pub fn bytes(&self) -> usize {
@@ -26,45 +26,45 @@ impl Index {
 
     /// How many entries it takes before searches grow long.
     pub fn room(&self) -> usize {
-        self.slots.len() / 4 * 3
+        self.slots.len() / 16 * 11
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots[(hash >> self.shift) as usize]);
+        prefetch(&self.slots[(hash & self.low_bits) as usize]);
     }
 
-    #[inline]
+    /// The square that most likely has this hash, or 0.
+    #[inline(always)]
+    pub fn guess(&self, hash: u32) -> NodeId {
+        let slot = |offset: u32| self.slots[(hash.wrapping_add(offset) & self.low_bits) as usize];
+        let found =
+            |slot: u32, otherwise| std::hint::select_unpredictable(slot ^ hash <= self.low_bits, slot, otherwise);
+        found(slot(0), found(slot(1), 0)) & self.low_bits
+    }
+
+    #[inline(always)]
     pub fn find(&self, hash: u32, is_wanted: impl Fn(NodeId) -> bool) -> Option<NodeId> {
-        let mut at = (hash >> self.shift) as usize;
+        let mut at = hash & self.low_bits;
         loop {
-            let slot = self.slots[at];
+            let slot = self.slots[at as usize];
             if slot == 0 {
                 return None;
             }
-            if (slot >> 32) as u32 == hash && is_wanted(slot as NodeId) {
-                return Some(slot as NodeId);
+            if slot ^ hash <= self.low_bits && is_wanted(slot & self.low_bits) {
+                return Some(slot & self.low_bits);
             }
-            at = (at + 1) & (self.slots.len() - 1);
+            at = (at + 1) & self.low_bits;
         }
     }
 
-    /// Adds an id, which is not 0. There must be room.
-    #[inline]
-    pub fn insert(&mut self, hash: u32, id: NodeId) {
-        let mut at = (hash >> self.shift) as usize;
-        while self.slots[at] != 0 {
-            at = (at + 1) & (self.slots.len() - 1);
+    /// Adds a number, which is not 0. There must be room.
+    #[inline(always)]
+    pub fn insert(&mut self, hash: u32, number: NodeId) {
+        let mut at = hash & self.low_bits;
+        while self.slots[at as usize] != 0 {
+            at = (at + 1) & self.low_bits;
         }
-        self.slots[at] = u64::from(hash) << 32 | u64::from(id);
-    }
-
-    pub fn double(&mut self) -> Result<()> {
-        let mut larger = Self::with_room(self.slots.len())?;
-        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
-            larger.insert((slot >> 32) as u32, slot as NodeId);
-        }
-        *self = larger;
-        Ok(())
+        self.slots[at as usize] = hash & !self.low_bits | number;
     }
 }

@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use self::future::Step;
+use self::future::{Step, Workshop};
 use self::store::{Halt, Store};
 use super::{Engine, Job, Slice};
 use crate::count::{Count, describe_bytes};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Position};
-use crate::kernel::{Kernel, Packing, Scratch};
+use crate::kernel::{Kernel, Packing};
 use crate::pattern::cells::Cells;
 use crate::pattern::quadtree::Quadtree;
 use crate::pattern::tree::{EMPTY, NodeId, Tree};
@@ -56,8 +56,7 @@ pub(super) struct HashLife {
     bytes_before: usize,
     /// How often the step in hand has run out of memory.
     failures: u32,
-    scratch: Scratch,
-    leaf: Vec<u64>,
+    workshop: Workshop,
 }
 
 impl HashLife {
@@ -75,8 +74,7 @@ impl HashLife {
             exponent: FIRST_EXPONENT,
             bytes_before: 0,
             failures: 0,
-            scratch: Scratch::default(),
-            leaf: vec![0; packing.words()],
+            workshop: Workshop::default(),
             kernel,
             packing,
         })
@@ -149,9 +147,10 @@ impl HashLife {
             level -= 1;
         }
         for _ in 0..(exponent + 3).saturating_sub(level).max(2) {
-            let mut quarters = [[EMPTY; 4]; 4];
-            (0..4).for_each(|n| quarters[n][3 - n] = self.store.branch(root).children[n]);
-            let quarters = self.store.join_all(quarters)?;
+            let mut quarters = self.store.branch(root).children;
+            for (n, quarter) in quarters.iter_mut().enumerate() {
+                *quarter = self.store.join(std::array::from_fn(|m| if m == 3 - n { *quarter } else { EMPTY }))?;
+            }
             root = self.store.join(quarters)?;
             level += 1;
         }
@@ -159,18 +158,17 @@ impl HashLife {
             leaf_level: self.leaf_level(),
             store: &mut self.store,
             kernel: &self.kernel,
-            scratch: &mut self.scratch,
-            leaf: &mut self.leaf,
+            workshop: &mut self.workshop,
             exponent,
             odd: self.odd && self.kernel.alternates(),
             slice,
             work: 0,
         };
-        let future = step.future(root, level)?;
+        step.futures(std::slice::from_mut(&mut root), level)?;
         if exponent == self.exponent && self.store.bytes_needed() - self.bytes_before < self.store.budget / 8 {
             self.exponent += 1;
         }
-        self.set_root(future, level - 1);
+        self.set_root(root, level - 1);
         self.odd ^= exponent == 0;
         Ok(())
     }

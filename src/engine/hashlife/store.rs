@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::index::Index;
 use crate::error::{Error, Result};
-use crate::kernel::Arena;
+use crate::kernel::{Arena, prefetch};
 use crate::pattern::tree::{EMPTY, NodeId};
 
 /// Set in the id of every leaf but the empty one.
@@ -33,6 +33,26 @@ impl From<Error> for Halt {
     }
 }
 
+/// What a square is made of.
+trait Item: Pod {
+    fn hash(square: &[Self]) -> u32;
+}
+
+impl Item for Branch {
+    #[inline(always)]
+    fn hash(square: &[Self]) -> u32 {
+        hash_children(square[0].children)
+    }
+}
+
+impl Item for u64 {
+    #[inline(always)]
+    fn hash(square: &[Self]) -> u32 {
+        let pairs = square.as_chunks::<2>().0.iter();
+        mix(pairs.fold(0_u64, |hash, &[a, b]| hash.rotate_left(23).wrapping_add(mix(a, b))), 0) as u32
+    }
+}
+
 /// Squares of one kind, each `width` items long, numbered in the order they came. Square 0 is empty.
 struct Shelf<T> {
     items: Arena<T>,
@@ -43,7 +63,7 @@ struct Shelf<T> {
     index: Index,
 }
 
-impl<T: Pod> Shelf<T> {
+impl<T: Item> Shelf<T> {
     fn new(width: usize) -> Result<Self> {
         Ok(Self { items: Arena::new(width)?, width, count: 1, capacity: 1, index: Index::with_room(0)? })
     }
@@ -57,15 +77,25 @@ impl<T: Pod> Shelf<T> {
         size_of_val(&self.items[..]) + self.index.bytes()
     }
 
+    /// Starts fetching the squares that have these hashes.
+    #[inline(always)]
+    fn fetch(&self, hashes: &[u32]) {
+        hashes.iter().for_each(|&hash| self.index.prefetch(hash));
+        for &hash in hashes {
+            let square = self.get(self.index.guess(hash) as usize);
+            prefetch(&square[0]);
+            prefetch(&square[self.width - 1]);
+        }
+    }
+
     /// Makes room for more squares with at most `spare` more bytes.
     #[cold]
     fn grow(&mut self, spare: usize) -> Result<(), Halt> {
         if self.count >= self.index.room() {
-            // Both tables exist for a moment.
-            if 2 * self.index.bytes() > spare || self.count >= LEAF as usize / 2 {
+            if self.index.bytes() > spare || self.count >= LEAF as usize / 2 {
                 return Err(Halt::Full);
             }
-            self.index.double()?;
+            self.reindex()?;
         } else {
             let more = (self.count / 2 + 64).min(spare / 4 / (self.width * size_of::<T>()));
             if more < 16 {
@@ -77,18 +107,33 @@ impl<T: Pod> Shelf<T> {
         Ok(())
     }
 
-    /// Keeps the squares whose new number is not 0. `adjust` may change each, and gives its hash.
-    fn compact(&mut self, numbers: &[NodeId], mut adjust: impl FnMut(&mut [T]) -> u32) -> Result<()> {
-        self.count = 1 + numbers.iter().filter(|&&number| number != 0).count();
+    /// Makes a new index with room to spare.
+    fn reindex(&mut self) -> Result<()> {
+        const AT_ONCE: usize = 32;
+        // The new index takes memory only as it is filled, and by then the old one is gone.
         self.index = Index::with_room(self.count)?;
-        for (old, &new) in numbers.iter().enumerate().filter(|(_, new)| **new != 0) {
-            let start = new as usize * self.width;
-            self.items.copy_within(old * self.width..(old + 1) * self.width, start);
-            self.index.insert(adjust(&mut self.items[start..][..self.width]), new);
+        let mut hashes = [0; AT_ONCE];
+        for first in (1..self.count).step_by(AT_ONCE) {
+            for (hash, number) in hashes.iter_mut().zip(first..self.count) {
+                *hash = T::hash(self.get(number));
+                self.index.prefetch(*hash);
+            }
+            hashes.iter().zip(first..self.count).for_each(|(&hash, number)| self.index.insert(hash, number as NodeId));
+        }
+        Ok(())
+    }
+
+    /// Keeps the squares whose new number is not 0, and lets `adjust` change them.
+    fn compact(&mut self, numbers: &[NodeId], adjust: impl Fn(&mut T)) -> Result<()> {
+        self.count = 1;
+        for old in (0..numbers.len()).filter(|&old| numbers[old] != 0) {
+            self.items.copy_within(old * self.width..(old + 1) * self.width, self.count * self.width);
+            self.count += 1;
         }
         self.items.shrink(self.count * self.width)?;
+        self.items.iter_mut().for_each(adjust);
         self.capacity = self.count;
-        Ok(())
+        self.reindex()
     }
 }
 
@@ -96,11 +141,13 @@ pub(super) struct Store {
     branches: Shelf<Branch>,
     leaves: Shelf<u64>,
     pub budget: usize,
+    /// Working space for [`Store::join_all`].
+    hashes: Vec<u32>,
 }
 
 impl Store {
     pub fn new(leaf_words: usize, budget: usize) -> Result<Self> {
-        Ok(Self { branches: Shelf::new(1)?, leaves: Shelf::new(leaf_words)?, budget })
+        Ok(Self { branches: Shelf::new(1)?, leaves: Shelf::new(leaf_words)?, budget, hashes: Vec::new() })
     }
 
     /// The memory taken.
@@ -110,7 +157,7 @@ impl Store {
 
     /// The memory that the squares need, with their share of the indexes.
     pub fn bytes_needed(&self) -> usize {
-        self.branches.count * (size_of::<Branch>() + 16) + self.leaves.count * (8 * self.leaves.width + 16)
+        self.branches.count * (size_of::<Branch>() + 8) + self.leaves.count * (8 * self.leaves.width + 8)
     }
 
     #[inline]
@@ -140,18 +187,18 @@ impl Store {
         self.join_hashed(children, hash_children(children))
     }
 
-    /// Joins several squares, waiting for the memory once and not for each.
-    #[inline]
-    pub fn join_all<const N: usize>(&mut self, squares: [[NodeId; 4]; N]) -> Result<[NodeId; N], Halt> {
-        let mut hashes_then_ids = [0; N];
-        for (hash, children) in hashes_then_ids.iter_mut().zip(squares) {
-            *hash = hash_children(children);
-            self.branches.index.prefetch(*hash);
+    /// Replaces each four quarters in a list with the square that they make.
+    pub fn join_all(&mut self, list: &mut Vec<NodeId>) -> Result<(), Halt> {
+        let mut hashes = std::mem::take(&mut self.hashes);
+        hashes.clear();
+        hashes.extend(list.as_chunks().0.iter().map(|&children| hash_children(children)));
+        self.branches.fetch(&hashes);
+        for (n, &hash) in hashes.iter().enumerate() {
+            list[n] = self.join_hashed(list.as_chunks().0[n], hash)?;
         }
-        for (entry, children) in hashes_then_ids.iter_mut().zip(squares) {
-            *entry = self.join_hashed(children, *entry)?;
-        }
-        Ok(hashes_then_ids)
+        list.truncate(hashes.len());
+        self.hashes = hashes;
+        Ok(())
     }
 
     #[inline(always)]
@@ -172,12 +219,27 @@ impl Store {
         Ok(id)
     }
 
-    #[inline]
     pub fn add_leaf(&mut self, cells: &[u64]) -> Result<NodeId, Halt> {
+        self.add_hashed_leaf(cells, u64::hash(cells))
+    }
+
+    /// Adds leaves that lie one after another, and replaces `ids` with theirs.
+    pub fn add_leaves(&mut self, cells: &[u64], ids: &mut Vec<NodeId>) -> Result<(), Halt> {
+        let leaves = cells.chunks_exact(self.leaves.width);
+        ids.clear();
+        ids.extend(leaves.clone().map(u64::hash));
+        self.leaves.fetch(ids);
+        for (hash_then_id, leaf) in ids.iter_mut().zip(leaves) {
+            *hash_then_id = self.add_hashed_leaf(leaf, *hash_then_id)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_hashed_leaf(&mut self, cells: &[u64], hash: u32) -> Result<NodeId, Halt> {
         if cells.iter().fold(0, |all, word| all | word) == 0 {
             return Ok(EMPTY);
         }
-        let hash = hash_words(cells);
         let is_same = |id| self.leaf(id).iter().zip(cells).fold(0, |differ, (a, b)| differ | a ^ b) == 0;
         if let Some(number) = self.leaves.index.find(hash, is_same) {
             return Ok(number | LEAF);
@@ -214,19 +276,18 @@ impl Store {
             0 => EMPTY,
             number => number | id & LEAF,
         };
-        self.leaves.compact(&numbers[1], |cells| hash_words(cells))?;
+        self.leaves.compact(&numbers[1], |_| {})?;
         self.branches.compact(&numbers[0], |branch| {
-            let Branch { children, future, step } = branch[0];
+            let Branch { children, future, step } = *branch;
             let is_known = future == EMPTY || renumber(future) != EMPTY;
-            branch[0] =
+            *branch =
                 Branch { children: children.map(renumber), future: renumber(future), step: step * u32::from(is_known) };
-            hash_children(branch[0].children)
         })?;
         Ok(renumber(root))
     }
 }
 
-/// The two halves of a product, folded together: every bit of both factors counts in the top bits.
+/// The two halves of a product, folded together: every bit of both factors counts everywhere.
 #[inline]
 fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
@@ -236,12 +297,5 @@ fn mix(a: u64, b: u64) -> u64 {
 #[inline]
 fn hash_children(children: [NodeId; 4]) -> u32 {
     let [north, south]: [u64; 2] = bytemuck::cast(children);
-    (mix(north, south) >> 32) as u32
-}
-
-#[inline]
-fn hash_words(words: &[u64]) -> u32 {
-    let pairs = words.as_chunks::<2>().0.iter();
-    let folded = pairs.fold(0_u64, |hash, &[a, b]| hash.rotate_left(23).wrapping_add(mix(a, b)));
-    (mix(folded, 0) >> 32) as u32
+    mix(north, south) as u32
 }

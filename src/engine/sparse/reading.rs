@@ -4,7 +4,7 @@ use super::tiles::{TileId, Tiles};
 use crate::count::Count;
 use crate::geometry::{Bounds, Point, Rect, Window};
 use crate::kernel::Encoding;
-use crate::pattern::cells::{Cells, Run, or_bits};
+use crate::pattern::cells::{Cells, Run, or_bits, paint_bits_by_runs};
 
 impl Tiles {
     /// The smallest rectangle around a tile's live cells.
@@ -79,7 +79,7 @@ impl Cells for Tiles {
 
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {
         if self.packing().encoding == Encoding::Bytes {
-            return crate::pattern::cells::paint_bits_by_runs(self, window, words);
+            return paint_bits_by_runs(self, window, words);
         }
         words.fill(0);
         let Some(rect) = window.seen_from(&self.origin) else { return };

@@ -1,0 +1,12 @@
+//! How much lives under each pixel of a zoomed-out picture.
+
+mod squares;
+mod tally;
+
+pub(super) use squares::Shader;
+pub(crate) use tally::Tally;
+
+/// The share of a pixel under which something lives, which must not round to nothing.
+fn visible_share(share: f64) -> f32 {
+    (share as f32).clamp(f32::MIN_POSITIVE, 1.0)
+}
