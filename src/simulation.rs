@@ -176,7 +176,12 @@ impl Simulation {
             let preview = |view: &mut dyn View, frame: &Snapshot<'_>| {
                 if view.wants_preview() { view.preview(frame) } else { Ok(()) }
             };
-            self.fork().each_frame(&seen, views, preview)?;
+            let mut scout = self.fork();
+            scout.each_frame(&seen, views, preview)?;
+            if self.job.interrupt.is_raised() {
+                // There is no time to go over the frames again, but the generation reached can be kept.
+                *self = scout;
+            }
         }
         self.each_frame(&seen, views, |view, frame| view.show(frame))?;
         views.iter_mut().try_for_each(|view| view.finish())

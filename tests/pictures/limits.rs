@@ -75,15 +75,26 @@ fn a_full_device_fails_every_format() {
     }
 }
 
-/// Interrupts the run at generation 40.
-struct Impatient(Interrupt);
+/// Interrupts the run at generation 40, on the first pass if it asks for two.
+struct Impatient {
+    interrupt: Interrupt,
+    previews: bool,
+}
 
 impl View for Impatient {
     fn show(&mut self, frame: &Snapshot<'_>) -> life::Result<()> {
         if *frame.generation() == 40 {
-            self.0.raise();
+            self.interrupt.raise();
         }
         Ok(())
+    }
+
+    fn wants_preview(&self) -> bool {
+        self.previews
+    }
+
+    fn preview(&mut self, frame: &Snapshot<'_>) -> life::Result<()> {
+        self.show(frame)
     }
 }
 
@@ -94,7 +105,7 @@ fn an_interrupted_run_writes_what_a_shorter_one_would() {
         let scratch = Scratch::new();
         let simulation = Simulation::new(Topology::torus(30, 20), Life, Soup::new(1, 30, 20)).unwrap();
         let mut outputs = names.map(|name| Output::new(scratch.path(name), &OutputOptions::default()).unwrap());
-        let mut impatient = Impatient(interrupt.clone());
+        let mut impatient = Impatient { interrupt: interrupt.clone(), previews: false };
         let mut views: Vec<&mut dyn View> = outputs.iter_mut().map(|output| output as _).collect();
         if generations > 40 {
             views.push(&mut impatient);
@@ -108,4 +119,17 @@ fn an_interrupted_run_writes_what_a_shorter_one_would() {
     {
         assert!(interrupted == whole, "{name}");
     }
+}
+
+#[test]
+fn an_interrupted_first_pass_keeps_the_generation_reached() {
+    let (scratch, interrupt) = (Scratch::new(), Interrupt::new());
+    let simulation = Simulation::new(Topology::unbounded(), Life, Soup::new(1, 16, 16)).unwrap();
+    let mut simulation = simulation.with_interrupt(interrupt.clone());
+    let options = OutputOptions::default().with_scale("1".parse().unwrap());
+    let mut gif = Output::new(scratch.path("a.gif"), &options).unwrap();
+    simulation.run(&Schedule::new(1000), &mut [&mut gif, &mut Impatient { interrupt, previews: true }]).unwrap();
+    assert_eq!(*simulation.snapshot().generation(), 40);
+    let [frame] = &animation(&scratch.path("a.gif"), 1)[..] else { panic!("more than one frame") };
+    assert_eq!(simulation.snapshot().population(), population(frame) as u64);
 }

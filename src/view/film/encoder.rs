@@ -61,6 +61,7 @@ pub(in crate::view) struct Look {
     pub scene: Scene,
     /// The number of frames planned.
     pub frames: u64,
+    /// For a format whose encoder has threads of its own.
     pub threads: usize,
 }
 

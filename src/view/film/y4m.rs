@@ -29,9 +29,9 @@ impl Encoder for Y4m {
         const MARKER: &[u8] = b"FRAME\n";
         let mut bytes = Vec::with_capacity(MARKER.len() + 3 * look.layout.width() * look.layout.height());
         bytes.extend(MARKER);
-        let colors: Vec<_> = look.palette.colors.iter().map(|color| to_ycbcr(*color)).collect();
         for plane in 0..3 {
-            let value = |color: u8| colors[usize::from(color)][plane];
+            let levels: Vec<_> = look.palette.colors.iter().map(|color| to_ycbcr(*color)[plane]).collect();
+            let value = |color: u8| levels[usize::from(color)];
             look.layout.pixel_rows(&frame.canvas, look.palette.line, value, |pixels, rows| {
                 (0..rows).for_each(|_| bytes.extend_from_slice(pixels));
             });

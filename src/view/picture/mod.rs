@@ -12,6 +12,7 @@ mod layout;
 mod pace;
 mod painter;
 mod palette;
+mod sampling;
 mod theme;
 
 pub(super) use camera::{Camera, Survey};
