@@ -72,7 +72,7 @@ impl OutputFile {
     pub fn rewritable(self) -> Result<Self> {
         let Sink::Direct(stream) = self.sink else { return Ok(self) };
         let folder = std::env::temp_dir();
-        let draft = Draft::new(&folder, tempfile::Builder::new()).map_err(|error| cannot_write(&folder, &error))?;
+        let draft = Draft::new(&folder).map_err(|error| cannot_write(&folder, &error))?;
         Ok(Self { name: self.name, sink: Sink::Drafted(draft, Target::Stream(stream)) })
     }
 
@@ -130,7 +130,7 @@ impl Sink {
         }
         let target = behind_links(path);
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = Draft::new(folder, with_usual_permissions())?;
+        let draft = Draft::new(folder)?;
         // Renaming would get past an older file's protection, so ask whether it may be written.
         match OpenOptions::new().append(true).open(&target) {
             Ok(older) => _ = fs::set_permissions(&draft.path, older.metadata()?.permissions()),
@@ -165,9 +165,12 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(folder: &Path, mut builder: tempfile::Builder<'_, '_>) -> io::Result<Self> {
+    fn new(folder: &Path) -> io::Result<Self> {
         let mut drafts = drafts();
-        let (file, path) = builder.prefix(".life-").suffix(".part").tempfile_in(folder)?.into_parts();
+        // Created like any other file, so as to have the usual permissions and not a private one's.
+        let draft =
+            tempfile::Builder::new().prefix(".life-").suffix(".part").make_in(folder, |path| File::create_new(path))?;
+        let (file, path) = draft.into_parts();
         drafts.push(path.to_path_buf());
         Ok(Self { file: BufWriter::with_capacity(BUFFER_BYTES, file), _listing: Listing(path.to_path_buf()), path })
     }
@@ -184,14 +187,6 @@ impl Drop for Listing {
 
 fn stream(writer: impl Write + Send + 'static) -> Stream {
     BufWriter::with_capacity(BUFFER_BYTES, Box::new(writer))
-}
-
-/// Temporary files are private by default; a result is to be like any other file.
-fn with_usual_permissions() -> tempfile::Builder<'static, 'static> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    builder
 }
 
 /// Whether `path` is a device, a pipe, or a name for a file that the shell has opened.
@@ -216,6 +211,7 @@ fn named(name: &str, error: &io::Error) -> io::Error {
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist; create the folder first".to_owned(),
+        io::ErrorKind::NotADirectory => "a file is in the place of its folder; choose another name".to_owned(),
         io::ErrorKind::IsADirectory => "it is a folder; add a file name".to_owned(),
         io::ErrorKind::PermissionDenied => "permission denied; choose another place".to_owned(),
         _ => error.to_string(),

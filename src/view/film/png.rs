@@ -90,7 +90,7 @@ impl Encoder for Apng {
 
     fn encode(look: &Look, frame: &Frame) -> Result<Update> {
         let (canvas, left, top) = match frame.previous.as_ref().and_then(|before| frame.canvas.changes_since(before)) {
-            Some(patch) => (Cow::Owned(frame.canvas.crop(patch)), patch.left, patch.top),
+            Some(patch) => (frame.canvas.crop(patch), patch.left, patch.top),
             None => (Cow::Borrowed(&*frame.canvas), 0, 0),
         };
         let ((width, height), tile) = (look.layout.size_of(&canvas), look.layout.tile);

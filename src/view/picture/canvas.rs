@@ -1,5 +1,7 @@
 //! One frame as palette indices.
 
+use std::borrow::Cow;
+
 /// A palette index for each tile, row by row. There is at least one tile.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::view) struct Canvas {
@@ -55,8 +57,15 @@ impl Canvas {
         self.rows().skip(patch.top).take(patch.rows).map(move |row| &row[patch.left..][..patch.columns])
     }
 
-    pub fn crop(&self, patch: Patch) -> Self {
-        Self { columns: patch.columns, tiles: self.rows_of(patch).collect::<Vec<_>>().concat(), glide: None }
+    pub fn crop(&self, patch: Patch) -> Cow<'_, Self> {
+        if patch.columns * patch.rows == self.tiles.len() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self {
+            columns: patch.columns,
+            tiles: self.rows_of(patch).collect::<Vec<_>>().concat(),
+            glide: None,
+        })
     }
 
     /// A crop in which the tiles that are the same in `previous` are `unchanged`.
@@ -68,11 +77,22 @@ impl Canvas {
         Self { columns: patch.columns, tiles, glide: None }
     }
 
-    /// How often a tile differs from the one before, which is roughly what it costs to compress.
-    pub fn edges(&self) -> usize {
-        // Counting in bytes lets the compiler compare a whole vector at a time.
-        let count = |(tiles, next): (&[u8], &[u8])| tiles.iter().zip(next).map(|(a, b)| u8::from(a != b)).sum::<u8>();
-        self.tiles.chunks(128).zip(self.tiles[1..].chunks(128)).map(|pair| usize::from(count(pair))).sum()
+    /// How often neighbouring tiles differ in a [crop](Canvas::crop) and in a
+    /// [crop of the changes](Canvas::crop_changes), which is roughly what each costs to compress.
+    /// A tall patch is judged by some of its rows.
+    pub fn edges(&self, patch: Patch, previous: &Self) -> (u32, u32) {
+        const SAMPLE_ROWS: usize = 32;
+        let (mut plain, mut changes) = (0, 0);
+        for (now, before) in self.rows_of(patch).zip(previous.rows_of(patch)).step_by(patch.rows.div_ceil(SAMPLE_ROWS))
+        {
+            for ((left, right), (old_left, old_right)) in now.iter().zip(&now[1..]).zip(before.iter().zip(&before[1..]))
+            {
+                let (is_edge, changed) = (left != right, (left != old_left, right != old_right));
+                plain += u32::from(is_edge);
+                changes += u32::from((changed.0 != changed.1) | (changed.0 & is_edge));
+            }
+        }
+        (plain, changes)
     }
 }
 
@@ -118,7 +138,6 @@ mod tests {
             Span::each_in(&tiles, |span| spans.push(span));
             let runs = tiles.chunk_by(|a, b| a == b).map(|run| Span { color: run[0], length: run.len() as u32 });
             prop_assert_eq!(&spans, &runs.collect::<Vec<_>>());
-            prop_assert_eq!(Canvas { columns: 1, tiles, glide: None }.edges(), spans.len() - 1);
         }
     }
 
@@ -130,5 +149,6 @@ mod tests {
         let patch = now.changes_since(&before).unwrap();
         assert_eq!(patch, Patch { left: 1, top: 1, columns: 2, rows: 2 });
         assert_eq!(now.crop_changes(patch, &before, 9).tiles, [9, 1, 1, 9]);
+        assert_eq!(now.edges(patch, &before), (1, 2));
     }
 }

@@ -32,7 +32,7 @@ pub(super) struct Lzw {
     /// The bits of a pixel, which GIF calls the minimum code size.
     depth: u32,
     colors: usize,
-    /// For each code and colour. The clear code stands for the empty string.
+    /// For each colour and code. The clear code stands for the empty string.
     chains: Vec<Chain>,
     links: Vec<u16>,
     next_code: usize,
@@ -82,31 +82,31 @@ impl Lzw {
     /// Adds a row of pixels, in which neighbouring spans differ in colour.
     pub fn add_row(&mut self, spans: &[Span]) {
         let Some((first, rest)) = spans.split_first() else { return };
-        let mut run = self.pending;
+        let (mut run, mut matched) = (self.pending, self.matched);
         if run.color == first.color {
             run.length += first.length;
         } else {
-            self.add_run(std::mem::replace(&mut run, *first));
+            matched = self.add_run(matched, std::mem::replace(&mut run, *first));
         }
         for span in rest {
-            self.add_run(std::mem::replace(&mut run, *span));
+            matched = self.add_run(matched, std::mem::replace(&mut run, *span));
         }
-        self.pending = run;
+        (self.pending, self.matched) = (run, matched);
     }
 
+    /// Goes on from the code `matched`, and returns the code of what is matched after the run.
     #[inline(always)]
-    fn add_run(&mut self, Span { color, length }: Span) {
+    fn add_run(&mut self, mut matched: usize, Span { color, length }: Span) -> usize {
         self.pixels += u64::from(length);
-        let (mut left, mut matched) = (length as usize, self.matched);
-        while left > 0 {
-            let slot = matched * self.colors + usize::from(color);
+        let (mut left, chains_of_color) = (length as usize, usize::from(color) * MOST_CODES);
+        loop {
+            let slot = chains_of_color + matched;
             let (start, length) = (usize::from(self.chains[slot].start), usize::from(self.chains[slot].length));
             if left <= length {
-                self.matched = self.links[start + left - 1].into();
-                return;
+                return if left == 0 { matched } else { self.links[start + left - 1].into() };
             }
             let longest = usize::from(self.links[(start + length).saturating_sub(1)]);
-            self.output.write(if length == 0 { matched } else { longest });
+            self.output.write(std::hint::select_unpredictable(length == 0, matched, longest));
             if self.next_code < MOST_CODES {
                 self.lengthen(slot);
             } else {
@@ -154,10 +154,10 @@ impl Lzw {
     fn clear(&mut self) {
         let clear_code = self.clear_code();
         self.output.write(clear_code);
-        self.chains[..self.next_code * self.colors].fill(Chain::default());
+        self.chains.chunks_exact_mut(MOST_CODES).for_each(|chains| chains[..self.next_code].fill(Chain::default()));
         self.links.clear();
         for color in 0..self.colors {
-            self.chains[clear_code * self.colors + color] = Chain { start: self.links.len() as u16, length: 1 };
+            self.chains[color * MOST_CODES + clear_code] = Chain { start: self.links.len() as u16, length: 1 };
             self.links.extend([color as u16; FIRST_ROOM]);
         }
         (self.next_code, self.output.width) = (clear_code + 2, self.depth + 1);
@@ -166,8 +166,8 @@ impl Lzw {
 
     /// The minimum code size, and then the codes. There must have been a pixel.
     pub fn finish(mut self) -> Vec<u8> {
-        self.add_run(self.pending);
-        self.output.write(self.matched);
+        let matched = self.add_run(self.matched, self.pending);
+        self.output.write(matched);
         // A decoder makes an entry for that code too, and may widen its codes for it.
         self.output.width += u32::from(self.next_code == 1 << self.output.width && self.next_code < MOST_CODES);
         self.output.write(self.clear_code() + 1);

@@ -91,19 +91,16 @@ impl<'a> Update<'a> {
         let Some((previous, patch)) = changes else {
             return Self { canvas: Cow::Borrowed(canvas), left: 0, top: 0, transparent: None };
         };
-        let whole = canvas.crop(patch);
-        let masked = transparent_index(look).map(|index| (index, canvas.crop_changes(patch, previous, index)));
-        let (transparent, canvas) = match masked {
-            Some((index, masked)) if look.layout.grid || is_cheaper(&masked, &whole) => (Some(index), masked),
-            _ => (None, whole),
+        // Leaving out unchanged tiles takes a colour more, so it must save a tenth of the edges to
+        // pay. With a grid it always does, for the lines never change.
+        let (plain, changes) = canvas.edges(patch, previous);
+        let transparent = transparent_index(look).filter(|_| look.layout.grid || 10 * changes < 9 * plain);
+        let canvas = match transparent {
+            Some(index) => Cow::Owned(canvas.crop_changes(patch, previous, index)),
+            None => canvas.crop(patch),
         };
-        Self { canvas: Cow::Owned(canvas), left: patch.left, top: patch.top, transparent }
+        Self { canvas, left: patch.left, top: patch.top, transparent }
     }
-}
-
-/// Leaving out unchanged tiles takes a colour more, so it must save a tenth of the edges to pay.
-fn is_cheaper(masked: &Canvas, whole: &Canvas) -> bool {
-    10 * masked.edges() < 9 * whole.edges()
 }
 
 /// The index after the palette's own, if there is room for one.
