@@ -12,6 +12,6 @@ pub fn is_installed(probe: &[&str]) -> bool {
     assert!(std::env::var_os("CI").is_none(), "`{}` must work in CI", probe.join(" "));
     // Written to the stream itself, since the test harness hides what `eprintln!` says.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: `{}` does not work here", probe.join(" ")).unwrap();
+    _ = writeln!(std::io::stderr(), "SKIPPED {test}: `{}` does not work here", probe.join(" "));
     false
 }
