@@ -20,6 +20,7 @@ impl Run {
         Self { x: point.x, y: point.y, length: 1, state }
     }
 
+    #[inline]
     pub fn end(&self) -> i64 {
         self.x + self.length
     }

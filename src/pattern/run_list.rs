@@ -60,30 +60,35 @@ impl RunList {
     /// Adds a run that starts no earlier than the last one.
     #[inline]
     pub fn push(&mut self, run: Run) {
-        match &mut self.open {
-            Some(last) if last.end() >= run.x && last.y == run.y && last.state == run.state => {
-                last.length = last.length.max(run.end() - last.x);
-            }
-            open => {
-                if let Some(last) = open.replace(run) {
-                    self.encode(last);
-                }
-            }
-        }
+        self.extend([run]);
     }
 
+    /// Adds runs in reading order, which is faster than pushing each.
     #[inline]
-    fn encode(&mut self, run: Run) {
-        let gap = run.x.wrapping_sub(self.cursor.x) as u64;
-        if gap < 15 && run.length <= 16 && run.y == self.cursor.y && run.state == self.cursor.state {
-            self.codes.push((gap as u8) << 4 | (run.length - 1) as u8);
-        } else {
-            self.encode_long(run);
+    pub fn extend(&mut self, runs: impl IntoIterator<Item = Run>) {
+        let mut runs = runs.into_iter();
+        let Some(mut open) = self.open.or_else(|| runs.next()) else { return };
+        let mut short_cells = 0;
+        for run in runs {
+            if open.end() >= run.x && open.y == run.y && open.state == run.state {
+                open.length = open.length.max(run.end() - open.x);
+                continue;
+            }
+            let gap = open.x.wrapping_sub(self.cursor.x) as u64;
+            if gap < 15 && open.length <= 16 && open.y == self.cursor.y && open.state == self.cursor.state {
+                self.codes.push((gap as u8) << 4 | (open.length - 1) as u8);
+                short_cells += open.length as u64;
+            } else {
+                self.encode_long(open);
+            }
+            self.cursor.x = open.end();
+            open = run;
         }
-        self.cursor.x = run.end();
-        self.coded_cells += run.length as u128;
+        self.open = Some(open);
+        self.coded_cells += u128::from(short_cells);
     }
 
+    #[inline(never)]
     fn encode_long(&mut self, run: Run) {
         if self.codes.len() >= (self.bookmarks.len() + 1) * BOOKMARK_SPACING {
             self.bookmarks.push((self.codes.len(), self.cursor));
@@ -101,6 +106,7 @@ impl RunList {
         put_number(&mut self.codes, run.x.wrapping_sub(self.cursor.x));
         put_number(&mut self.codes, run.length);
         (self.cursor.y, self.cursor.state) = (run.y, run.state);
+        self.coded_cells += run.length as u128;
     }
 
     /// The smallest rectangle around the coded runs and one more.
@@ -140,7 +146,7 @@ impl RunList {
 impl FromIterator<Run> for RunList {
     fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
         let mut list = Self::default();
-        runs.into_iter().for_each(|run| list.push(run));
+        list.extend(runs);
         list
     }
 }

@@ -1,5 +1,7 @@
 //! Counts and letters, as RLE and MCell both have them.
 
+use std::hint::select_unpredictable;
+
 use crate::error::{Error, Result};
 use crate::format::draft::Draft;
 use crate::format::input::{MAX_BYTES, too_large};
@@ -11,6 +13,19 @@ use crate::rule::State;
 
 /// A capital stands for one of this many states, and a small letter before it for so many more.
 pub(super) const STATES_PER_PREFIX: u8 = 24;
+
+/// How many bytes [`BodyReader::read_two_state_runs`] takes at a time.
+const BATCH: usize = 128;
+
+/// Whether a byte is a digit, `b` or `o`.
+const IS_USUAL: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'0'..=b'9' | b'b' | b'o');
+        byte += 1;
+    }
+    table
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::format) enum Dialect {
@@ -32,6 +47,8 @@ pub(in crate::format) struct BodyReader {
     /// The small letters other than `o` that stood for live cells, each with its first line.
     odd_letters: Vec<(char, usize)>,
     has_capitals: bool,
+    /// Room for the start and length of each live run in a batch.
+    batch: [(i64, i64); BATCH],
 }
 
 impl BodyReader {
@@ -44,6 +61,7 @@ impl BodyReader {
             held_letter: None,
             odd_letters: Vec::new(),
             has_capitals: false,
+            batch: [(0, 0); BATCH],
         }
     }
 
@@ -68,38 +86,31 @@ impl BodyReader {
     /// Large files are made of little else. Whether a digit, a `b` or an `o` comes next cannot be
     /// predicted, so a batch of runs is gathered without branching on that.
     fn read_two_state_runs(&mut self, bytes: &[u8]) -> usize {
-        const BATCH: usize = 128;
         const LARGEST_COUNT: i64 = 1 << 32;
         let mut read = 0;
-        for batch in bytes.chunks(BATCH) {
-            let is_usual = |byte: u8| byte.is_ascii_digit() | (byte == b'b') | (byte == b'o');
-            if !is_usual(batch[0])
-                || self.next.x > MAX_SIDE / 2
-                || self.next.y >= MAX_SIDE
-                || self.runs.size() > MAX_BYTES
-            {
+        for chunk in bytes.chunks(BATCH) {
+            if self.next.x.max(self.next.y) > MAX_SIDE / 2 || self.runs.size() > MAX_BYTES {
                 break;
             }
-            let (mut live, mut found) = ([(0, 0); BATCH], 0);
-            let (mut x, mut count, mut used) = (self.next.x, self.count, 0);
-            for &byte in batch {
-                if !is_usual(byte) | (count > LARGEST_COUNT) | (count + i64::from(byte) == i64::from(b'0')) {
+            let (Point { mut x, y }, mut count) = (self.next, self.count);
+            let (mut found, mut used) = (0, 0);
+            for &byte in chunk {
+                let digit = i64::from(byte) - i64::from(b'0');
+                if !IS_USUAL[usize::from(byte)] || count > LARGEST_COUNT || count | digit == 0 {
                     break;
                 }
-                let digit_mask = -i64::from(byte <= b'9');
-                let length = count.max(1) & !digit_mask;
-                live[found % BATCH] = (x, length);
+                let is_digit = digit < 10;
+                let length = select_unpredictable(is_digit, 0, count.max(1));
+                count = select_unpredictable(is_digit, count * 10 + digit, 0);
+                self.batch[found % BATCH] = (x, length);
                 found += usize::from(byte == b'o');
                 x += length;
-                count = (count * 10 + i64::from(byte - b'0')) & digit_mask;
                 used += 1;
             }
-            for &(x, length) in &live[..found] {
-                self.runs.push(Run { x, y: self.next.y, length, state: 1 });
-            }
+            self.runs.extend(self.batch[..found].iter().map(|&(x, length)| Run { x, y, length, state: 1 }));
             (self.next.x, self.count) = (x, count);
             read += used;
-            if used < batch.len() {
+            if used < chunk.len() {
                 break;
             }
         }
