@@ -10,6 +10,9 @@ const CONTROL_Z: u8 = 0x1a;
 /// How many bytes are looked at to tell text from other data.
 const SAMPLE: usize = 1024;
 
+/// The most text that is converted from another encoding, in which it may grow threefold.
+const MOST_CONVERTED: usize = 1 << 28;
+
 /// The text in `bytes`, with `\n` between its lines and no odd or invisible spaces.
 ///
 /// UTF-8, UTF-16 and UTF-32 are read with or without a byte-order mark. A byte that is not UTF-8 is
@@ -20,7 +23,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
     let text = match Wide::detect(bytes) {
         Some(wide) => Cow::Owned(wide.decode(bytes)?),
-        None => decode_narrow(bytes),
+        None => decode_narrow(bytes)?,
     };
     // Nearly every large file is tidy already, and is neither copied nor walked by character.
     let is_tidy = |block: &[u8]| block.iter().fold(true, |tidy, &byte| tidy & is_plain(byte));
@@ -74,6 +77,7 @@ impl Wide {
     }
 
     fn decode(self, bytes: &[u8]) -> Result<String> {
+        check_convertible(bytes)?;
         // A shell's `echo` adds a newline of one byte.
         if !bytes[bytes.len() - bytes.len() % self.size..].iter().all(u8::is_ascii_whitespace) {
             return Err(Error::input(format!("the UTF-{} text is cut short inside a character", self.size * 8)));
@@ -88,16 +92,24 @@ impl Wide {
     }
 }
 
-fn decode_narrow(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
+fn check_convertible(bytes: &[u8]) -> Result<()> {
+    if bytes.len() <= MOST_CONVERTED {
+        return Ok(());
     }
+    Err(Error::limit(format!("the limit for text that is not UTF-8 is {} MiB; save it as UTF-8", MOST_CONVERTED >> 20)))
+}
+
+fn decode_narrow(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Ok(Cow::Borrowed(text));
+    }
+    check_convertible(bytes)?;
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
         text.extend(chunk.invalid().iter().copied().map(windows_1252));
     }
-    Cow::Owned(text)
+    Ok(Cow::Owned(text))
 }
 
 fn windows_1252(byte: u8) -> char {
@@ -183,6 +195,11 @@ mod tests {
     fn drops_what_cannot_be_seen() {
         assert_eq!(decode("a\u{a0}b\u{200b}c\u{3000}\n\x1a\r\n".as_bytes()).unwrap(), "a bc \n");
         assert_eq!(decode(b"o!\n\x1a\x1a\x1a\x1a\x1a\x1a\x1a\0\0\0\0\0\0\0\0").unwrap(), "o!\n");
+    }
+
+    #[test]
+    fn refuses_to_convert_more_than_the_limit() {
+        assert!(decode(&vec![0x80; MOST_CONVERTED + 1]).unwrap_err().to_string().contains("256 MiB"));
     }
 
     #[test]

@@ -12,6 +12,8 @@ use crate::text::excerpt;
 /// Longer than any rule: a weighted neighbourhood of range 500 takes two million characters.
 const LONGEST_RULE: usize = 1 << 22;
 
+const MOST_WARNINGS: usize = 10;
+
 /// A pattern while it is being read.
 #[derive(Default)]
 pub(super) struct Draft {
@@ -20,12 +22,16 @@ pub(super) struct Draft {
     pub source: Source,
     /// The width and height in which the cells are drawn, unless the file says where they lie.
     pub frame: Option<(i64, i64)>,
+    /// The length of all comment lines so far, kept or not.
+    pub note_bytes: usize,
     pub dropped_comments: bool,
 }
 
 impl Draft {
     pub fn warn(&mut self, line: usize, message: impl Display) {
-        self.source.warnings.push(format!("line {line}: {message}"));
+        if self.source.warnings.len() < MOST_WARNINGS {
+            self.source.warnings.push(format!("line {line}: {message}"));
+        }
     }
 
     pub fn set_rule(&mut self, rule: &str, line: usize) -> Result<()> {
@@ -42,7 +48,10 @@ impl Draft {
 
     pub fn finish(mut self, body: Body) -> Pattern {
         if self.dropped_comments {
-            self.source.warnings.push(format!("only the first {} comments are kept", self.notes.comments.len()));
+            self.source.warnings.push(format!(
+                "the comments are too long, so only the first {} lines of them are kept",
+                self.notes.comments.len()
+            ));
         }
         while self.notes.comments.last().is_some_and(String::is_empty) {
             self.notes.comments.pop();

@@ -25,11 +25,15 @@ pub(super) fn read(Located { preamble, lines, .. }: Located<'_>, draft: &mut Dra
     for line in preamble.filled() {
         reader.read_comment(line, draft).map_err(|error| error.at_line(line.number))?;
     }
+    let first_line = lines.number;
     // Golly passes over empty lines, even within a block, and old files rely on it.
     for line in lines.filled() {
         reader.read_line(line, draft).map_err(|error| error.at_line(line.number))?;
     }
     let Reader { ordered, mut unordered, is_placed, .. } = reader;
+    if ordered.last().is_none() {
+        draft.warn(first_line, "no cells follow the header, so the pattern is empty");
+    }
     if !is_placed {
         draft.frame = Some((0, 0));
     }

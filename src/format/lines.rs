@@ -25,10 +25,6 @@ impl<'a> Lines<'a> {
         Self { rest: text, number: 1 }
     }
 
-    pub fn peek(&self) -> Option<Line<'a>> {
-        self.clone().next()
-    }
-
     /// Goes on to `rest`, which is an end of the text not yet read.
     pub fn skip_to(&mut self, rest: &'a str) {
         self.number += self.rest[..self.rest.len() - rest.len()].matches('\n').count();

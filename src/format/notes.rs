@@ -13,7 +13,8 @@ const SEED: &str = "Random seed:";
 /// Only plaintext needs this one.
 pub(super) const RULE: &str = "Rule:";
 
-const MOST_COMMENTS: usize = 100_000;
+const MOST_LINES: usize = 100_000;
+const MOST_BYTES: usize = 1 << 24;
 
 /// Golly cuts a line of 20,000 bytes in two, and takes the second part for cells.
 const LONGEST_LINE: usize = 4000;
@@ -31,6 +32,11 @@ pub(super) const HASH_MARKS: Marks = Marks { name: "#N ", author: "#O ", comment
 impl Draft {
     /// Takes a line that means nothing else in its format: a comment with either mark, or a title.
     pub fn add_note(&mut self, line: &str) {
+        self.note_bytes += line.len();
+        if self.note_bytes > MOST_BYTES || self.notes.comments.len() >= MOST_LINES {
+            self.dropped_comments = true;
+            return;
+        }
         if let Some(text) = line.strip_prefix('!') {
             return self.add_labelled(text.strip_prefix(' ').unwrap_or(text));
         }
@@ -57,11 +63,9 @@ impl Draft {
         }
     }
 
-    pub fn add_comment(&mut self, text: &str) {
+    fn add_comment(&mut self, text: &str) {
         let (comments, text) = (&mut self.notes.comments, printable(text));
-        if comments.len() >= MOST_COMMENTS {
-            self.dropped_comments = true;
-        } else if !(comments.is_empty() && text.is_empty()) {
+        if !(comments.is_empty() && text.is_empty()) {
             comments.push(text);
         }
     }

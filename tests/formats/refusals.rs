@@ -134,6 +134,14 @@ fn more_than_a_gibibyte() {
 }
 
 #[test]
+fn endless_comments_are_dropped_with_a_warning() {
+    for comments in ["#C and so on\n".repeat(100_001), format!("#C {}\n", "long".repeat(1 << 22))] {
+        let pattern = crate::read(comments + "#CXRLE Gen=5\no!");
+        assert!(pattern.warnings()[0].contains("comments are too long") && *pattern.generation() == 5);
+    }
+}
+
+#[test]
 fn a_state_that_the_rule_lacks_is_traced_to_its_line() {
     let scratch = Scratch::new();
     scratch.write("far.rle", "x = 2, y = 3\nA$\nAC$\nD!");
