@@ -18,7 +18,7 @@ fn find_bgolly() -> Option<PathBuf> {
     if found.is_none() {
         assert!(env::var_os("CI").is_none(), "CI must install bgolly (the package golly)");
         // The test harness would hide eprintln!.
-        writeln!(io::stderr(), "skipped: bgolly is not installed").unwrap();
+        io::stderr().write_all(b"skipped: bgolly is not installed\n").unwrap();
     }
     found
 }
