@@ -69,6 +69,9 @@ fn add_command(roff: &mut Roff, command: &clap::Command) {
         let value = option.get_value_names().filter(|_| option.get_action().takes_values()).unwrap_or_default();
         roff.control("TP", []).text([bold(short + &long), italic(value.join(" "))]);
         roff.text([roman(option.get_help().unwrap_or_default().to_string())]);
+        if let Some(default) = option.get_default_values().first().filter(|_| !value.is_empty()) {
+            roff.text([roman(format!("[default: {}]", default.display()))]);
+        }
         let choices: Vec<_> = option.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
         if !choices.is_empty() {
             roff.text([roman(format!("[one of: {}]", choices.join(", ")))]);
