@@ -14,7 +14,8 @@ use crate::count::Count;
 use crate::engine::{Engine, Job, Slice};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
-use crate::pattern::cells::{Cells, Run, Zoom, visible_share};
+use crate::pattern::cells::{Cells, Run, Zoom};
+use crate::pattern::shade::visible_share;
 use crate::pattern::{Body, Pattern};
 
 /// The ranks are told to go about this long at a time, after which Ctrl-C is heeded.

@@ -7,6 +7,6 @@ pub(super) use squares::Shader;
 pub(crate) use tally::Tally;
 
 /// The share of a pixel under which something lives, which must not round to nothing.
-fn visible_share(share: f64) -> f32 {
+pub(crate) fn visible_share(share: f64) -> f32 {
     (share as f32).clamp(f32::MIN_POSITIVE, 1.0)
 }
