@@ -22,7 +22,7 @@ enum Search {
     },
     /// The hashes agreed. The cells must agree too, after as many strides again.
     Confirming {
-        cells: RunList,
+        cells: Box<RunList>,
         strides: u64,
         left: u64,
     },
@@ -58,9 +58,9 @@ impl<E: Engine> SkipCycles<E> {
                     runs += 1;
                 });
                 let (hash, strides) = (Some(hasher.finish()), strides + 1);
-                let copies_fit = runs * 128 <= self.memory / 2;
+                let copies_fit = runs * 32 <= self.memory / 2;
                 if hash == marked && copies_fit {
-                    Search::Confirming { cells: RunList::copy(cells, &self.board), strides, left: strides }
+                    Search::Confirming { cells: Box::new(RunList::copy(cells, &self.board)), strides, left: strides }
                 } else if strides == patience {
                     Search::Looking { marked: hash, strides: 0, patience: 2 * patience }
                 } else {
@@ -70,7 +70,7 @@ impl<E: Engine> SkipCycles<E> {
             Search::Confirming { cells, strides, left: left @ 2.. } => {
                 Search::Confirming { cells, strides, left: left - 1 }
             }
-            Search::Confirming { cells: before, strides, .. } if before == RunList::copy(cells, &self.board) => {
+            Search::Confirming { cells: before, strides, .. } if *before == RunList::copy(cells, &self.board) => {
                 Search::Found { period: strides * STRIDE }
             }
             _ => FROM_SCRATCH,

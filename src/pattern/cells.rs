@@ -1,7 +1,7 @@
 //! The questions that any store of cells can answer.
 
 use super::quadtree::Quadtree;
-use super::shade::Tally;
+use super::shade::shade_by_runs;
 use crate::count::Count;
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::rule::State;
@@ -78,7 +78,7 @@ pub(crate) trait Cells {
     /// Fills `shares` with the part of each pixel that lives, from 0 to 1. It is above 0 wherever
     /// anything lives, however little.
     fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
-        Tally::shade(self, zoom, shares, |window, tally| self.runs(window, &mut |run| tally.add_run(run)));
+        shade_by_runs(self, zoom, shares);
     }
 
     /// The cells as a tree whose root is centred on `center`: that is the top left cell of the

@@ -3,8 +3,7 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
-use super::cells::{Cells, Run, Zoom, or_bits, visit_bit_runs};
-use super::shade::Tally;
+use super::cells::{Cells, Run, or_bits, visit_bit_runs};
 use super::symmetry::Symmetry;
 use crate::count::Count;
 use crate::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
@@ -165,10 +164,6 @@ impl Cells for Soup {
 
     fn runs(&self, window: &Window, visit: &mut dyn FnMut(Run)) {
         self.words(window, |word, at| visit_bit_runs(word, at, visit));
-    }
-
-    fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
-        Tally::shade(self, zoom, shares, |window, tally| self.words(window, |cells, at| tally.add_bits(cells, at)));
     }
 
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {

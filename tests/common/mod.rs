@@ -119,3 +119,31 @@ pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(5));
     }
 }
+
+/// Whether `probe`, a command line, succeeds. If not, the test is skipped.
+pub fn is_installed(probe: &[&str]) -> bool {
+    let status = Command::new(probe[0]).args(&probe[1..]).stdout(Stdio::null()).stderr(Stdio::null()).status();
+    let works = status.is_ok_and(|status| status.success());
+    if !works {
+        skip(&format!("`{}` does not work here", probe.join(" ")));
+    }
+    works
+}
+
+/// Golly's command-line program. Without it, the test is skipped.
+pub fn find_bgolly() -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&folders).find_map(|folder| folder.join("bgolly").canonicalize().ok());
+    if found.is_none() {
+        skip("bgolly, of the package golly, is not installed");
+    }
+    found
+}
+
+/// Says that a test is skipped, or fails it in CI.
+fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "{reason}, but CI must run every test");
+    // Written to the stream itself, since the test harness hides what `eprintln!` says.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    _ = writeln!(std::io::stderr(), "SKIPPED {test}: {reason}");
+}

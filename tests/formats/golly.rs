@@ -3,25 +3,11 @@
 //! `bgolly` does not write positions, so each pattern runs into the edges of a small board, where a
 //! difference of one cell changes the result.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::fs;
 use std::process::Command;
-use std::{env, fs, io};
 
-use crate::common::Scratch;
+use crate::common::{Scratch, find_bgolly};
 use crate::{read, states};
-
-fn find_bgolly() -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let mut programs = env::split_paths(&path).chain(["/usr/games".into()]).map(|folder| folder.join("bgolly"));
-    let found = programs.find(|program| program.is_file());
-    if found.is_none() {
-        assert!(env::var_os("CI").is_none(), "CI must install bgolly (the package golly)");
-        // The test harness would hide eprintln!.
-        io::stderr().write_all(b"skipped: bgolly is not installed\n").unwrap();
-    }
-    found
-}
 
 #[track_caller]
 fn runs_alike(scratch: &Scratch, name: &str, algorithm: &str) {

@@ -2,10 +2,9 @@
 //!
 //! It has its own small RLE writer and reader, so that a fault in the library's cannot hide one in a rule.
 
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use life::{Board, EngineKind, ErrorKind, Pattern, Point, Rules, Simulation, Snapshot, State, Topology};
 use tempfile::TempDir;
@@ -22,15 +21,7 @@ pub struct Golly {
 
 impl Golly {
     pub fn find() -> Option<Self> {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let folders = env::split_paths(&path);
-        let Some(program) = folders.map(|folder| folder.join("bgolly")).find(|program| program.is_file()) else {
-            assert!(env::var_os("CI").is_none(), "CI must install bgolly (the package golly)");
-            // Unlike eprintln!, this is not captured, and so is seen although the test passes.
-            std::io::stderr().write_all(b"skipped: bgolly is not installed\n").unwrap();
-            return None;
-        };
-        Some(Self { program: program.canonicalize().unwrap(), folder: TempDir::new().unwrap() })
+        Some(Self { program: crate::common::find_bgolly()?, folder: TempDir::new().unwrap() })
     }
 
     /// Saves a rule file where both programs look.

@@ -3,6 +3,8 @@
 //! The cases are seeded. Without `bgolly` each test says that it was skipped, or fails if `CI` is set.
 
 mod bgolly;
+#[path = "../common/mod.rs"]
+mod common;
 mod random;
 
 use bgolly::Golly;

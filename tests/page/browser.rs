@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::installed::is_installed;
+use crate::common::is_installed;
 
 pub struct Browser {
     process: Child,

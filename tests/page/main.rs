@@ -4,8 +4,6 @@
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../pictures/installed.rs"]
-mod installed;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbImage;

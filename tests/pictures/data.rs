@@ -5,7 +5,7 @@ use std::io::Read;
 use serde_json::{Value, json};
 
 use crate::common::Scratch;
-use crate::installed::is_installed;
+use crate::common::is_installed;
 use crate::reading::*;
 
 #[test]

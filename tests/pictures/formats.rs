@@ -6,7 +6,7 @@ use life::{Life, Output, OutputOptions, Schedule, Simulation, Soup, Topology};
 use rayon::prelude::*;
 
 use crate::common::Scratch;
-use crate::installed::is_installed;
+use crate::common::is_installed;
 use crate::reading::*;
 
 #[test]

@@ -6,7 +6,6 @@ mod colors;
 mod common;
 mod data;
 mod formats;
-mod installed;
 mod limits;
 mod reading;
 mod terminal;

@@ -11,8 +11,7 @@ use crate::engine::Job;
 use crate::engine::workers::share;
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::kernel::{Encoding, Kernel, LANES, Word};
-use crate::pattern::cells::{Cells, Run, Zoom, or_bits, set_bits, visit_bit_runs};
-use crate::pattern::shade::Tally;
+use crate::pattern::cells::{Cells, Run, or_bits, set_bits, visit_bit_runs};
 
 /// Rows are loaded this many from each lane at a time, so that their cache lines are fetched once.
 const LOADED_ROWS: usize = 16;
@@ -240,10 +239,6 @@ impl Cells for BitGrid {
                 }
             });
         });
-    }
-
-    fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
-        Tally::shade(self, zoom, shares, |window, tally| self.words(window, |cells, at| tally.add_bits(cells, at)));
     }
 
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {

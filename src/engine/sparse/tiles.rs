@@ -246,11 +246,11 @@ impl Tiles {
         let words = self.packing.words();
         let mut renumbered = vec![MISSING; self.tiles.len()];
         let mut kept = 1;
-        for id in 1..self.tiles.len() {
+        for (id, new_id) in renumbered.iter_mut().enumerate().skip(1) {
             if self.tiles[id].awake || !self.is_empty(id as TileId) {
                 (self.tiles[kept], self.links[kept]) = (self.tiles[id], self.links[id]);
                 self.cells.copy_within(id * words..(id + 1) * words, kept * words);
-                renumbered[id] = kept as TileId;
+                *new_id = kept as TileId;
                 kept += 1;
             }
         }

@@ -1,10 +1,10 @@
 //! How much lives under each pixel of a zoomed-out picture.
 
+mod runs;
 mod squares;
-mod tally;
 
+pub(super) use runs::shade_by_runs;
 pub(super) use squares::Shader;
-pub(crate) use tally::Tally;
 
 /// The share of a pixel under which something lives, which must not round to nothing.
 pub(crate) fn visible_share(share: f64) -> f32 {
