@@ -121,8 +121,11 @@ impl World {
             while work() {
                 while requests.incomplete() > 0 && requests.test_any().is_some() {}
             }
+            let began = Instant::now();
             while requests.incomplete() > 0 {
-                requests.wait_any();
+                if requests.test_any().is_none() {
+                    pause(began);
+                }
             }
         });
     }
@@ -138,8 +141,12 @@ fn wait_for(rank: usize, tag: i32) -> Vec<u8> {
         if let Some(arrival) = all.process_at_rank(rank as i32).immediate_matched_probe_with_tag(tag) {
             return arrival.matched_receive_vec().0;
         }
-        if began.elapsed() < SPIN { thread::yield_now() } else { thread::sleep(NAP) }
+        pause(began);
     }
+}
+
+fn pause(waiting_since: Instant) {
+    if waiting_since.elapsed() < SPIN { thread::yield_now() } else { thread::sleep(NAP) }
 }
 
 fn decode<T: DeserializeOwned>(rank: usize, bytes: &[u8]) -> Result<T> {
