@@ -6,7 +6,7 @@ pub(crate) mod library;
 pub(crate) mod placement;
 pub(crate) mod quadtree;
 pub(crate) mod run_list;
-mod shade;
+pub(crate) mod shade;
 mod soup;
 pub(crate) mod source;
 mod strips;
