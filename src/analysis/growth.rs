@@ -7,89 +7,94 @@ use super::recurrence::{Recurrence, watch};
 use super::shape::Shape;
 use super::space::{Probe, Step};
 use crate::geometry::{Point, Rect};
-use crate::pattern::cells::Run;
 
-/// How much of a puffer's front is compared when its trail never comes loose.
-const FRONT_DEPTH: i64 = 64;
+/// How much of its trail counts with a source, so that the period is that of what it emits too.
+const SURROUNDINGS: i64 = 64;
 
 const DIRECTIONS: [Point; 4] = [Point::new(1, 0), Point::new(0, 1), Point::new(-1, 0), Point::new(0, -1)];
 
 /// Finds the period and displacement of the source from which a pattern steadily grows.
 ///
-/// The source is whatever is left without the clusters that repeat on their own. Where that holds
-/// the trail too, as with a wick, its front end must do.
+/// The source is the area around the clusters that do not repeat on their own. Where those hold the
+/// trail too, as with a wick, their front end must do.
 pub(super) fn source(probe: &Probe, orbits: &mut Orbits, longest: u64) -> Step<Option<Recurrence>> {
-    if let Some((source, _)) = repeating(probe, orbits, longest, |restless| restless)? {
+    if let Some(source) = repeating(probe, orbits, longest, |restless| restless.grown(SURROUNDINGS))? {
         return Ok(Some(source));
     }
+    // A spaceship may lead an explosion, so a front counts only if the growth is even.
+    let mut ahead = probe.fork();
+    let gains = [gain(&mut ahead, longest)?, gain(&mut ahead, longest)?];
+    if gains[0] == 0 || gains[0].abs_diff(gains[1]) > gains[0] / 8 {
+        return Ok(None);
+    }
     for direction in DIRECTIONS {
-        let Some((source, gains)) = repeating(probe, orbits, longest, |all| front(&all, direction))? else { continue };
-        // A spaceship may lead an explosion, so here the growth must be even.
-        let is_even = gains[0].abs_diff(gains[1]) <= gains[0] / 16;
-        if is_even && source.displacement.x * direction.x + source.displacement.y * direction.y > 0 {
+        let leads = |source: &Recurrence| source.displacement.x * direction.x + source.displacement.y * direction.y > 0;
+        if let Some(source) = repeating(probe, orbits, longest, |restless| front(restless, direction))?.filter(leads) {
             return Ok(Some(source));
         }
     }
     Ok(None)
 }
 
-/// Finds the period of a choice of the restless cells, and checks that it holds through two long
-/// stretches in which the population rises. Returns the rises too.
+/// Finds the period of the cells in an area, which is chosen by the rectangle around the restless
+/// ones, and checks that it holds through two long stretches in which the population rises.
 fn repeating(
     start: &Probe,
     orbits: &mut Orbits,
     longest: u64,
-    choose: impl Fn(Shape) -> Shape,
-) -> Step<Option<(Recurrence, [u64; 2])>> {
+    choose: impl Fn(Rect) -> Rect,
+) -> Step<Option<Recurrence>> {
     let (mut probe, beat) = (start.fork(), orbits.space.beat);
     let mut look = |probe: &Probe| {
-        let mut chosen = choose(restless(probe, orbits)?);
-        Ok((!chosen.is_empty()).then(|| (orbits.space.lift(&mut chosen), chosen)))
+        let cells = orbits.space.list(probe)?;
+        let Some(area) = restless(&cells, orbits)?.map(&choose) else { return Ok(None) };
+        let mut chosen = cells.within(&area);
+        Ok(Some((orbits.space.lift(&mut chosen), chosen)))
     };
     let Some(source) = watch(&mut probe, longest, beat, &mut look)? else { return Ok(None) };
     let periods = longest.div_ceil(source.period).max(2);
     let travel = Point::new(source.displacement.x * periods as i64, source.displacement.y * periods as i64);
-    let (mut gains, mut seen) = ([0; 2], look(&probe)?);
-    for gain in &mut gains {
-        let population = probe.population();
-        probe.advance_to(probe.time() + periods * source.period)?;
-        *gain = probe.population().saturating_sub(population);
+    let mut seen = look(&probe)?;
+    for _ in 0..2 {
         seen = seen.map(|(place, cells)| (place + travel, cells));
-        if *gain == 0 || look(&probe)? != seen {
+        if gain(&mut probe, periods * source.period)? == 0 || look(&probe)? != seen {
             return Ok(None);
         }
     }
-    Ok(Some((source, gains)))
+    Ok(Some(source))
 }
 
-/// The clusters that do not repeat on their own within a few generations.
-fn restless(probe: &Probe, orbits: &mut Orbits) -> Step<Shape> {
-    let cells = orbits.space.list(probe)?;
+/// Advances a probe, and returns by how much its population has risen, if at all.
+fn gain(probe: &mut Probe, generations: u64) -> Step<u64> {
+    let before = probe.population();
+    probe.advance_to(probe.time() + generations)?;
+    Ok(probe.population().saturating_sub(before))
+}
+
+/// The rectangle around the clusters that do not repeat on their own within a few generations.
+fn restless(cells: &Shape, orbits: &mut Orbits) -> Step<Option<Rect>> {
     let (mut clusters, mut labels, mut shapes) = (Partition::default(), Vec::new(), Vec::new());
-    orbits.space.cluster(&cells, orbits.space.reach, &mut clusters);
+    orbits.space.cluster(cells, orbits.space.reach, &mut clusters);
     let count = clusters.label(&mut labels);
-    deal(&cells, &labels, count, &mut shapes);
-    orbits.forget_if_full(1 << 22);
-    let mut is_restless = Vec::with_capacity(count);
+    deal(cells, &labels, count, &mut shapes);
+    orbits.forget_if_full();
+    let mut restless: Option<Rect> = None;
     for shape in &mut shapes {
+        let rect = shape.rect();
         orbits.space.lift(shape);
-        is_restless.push(orbits.find(shape, SHORT_PERIOD)?.is_none());
+        if !restless.is_some_and(|known| known.encloses(&rect)) && orbits.find(shape, SHORT_PERIOD)?.is_none() {
+            restless = Some(restless.map_or(rect, |known| known.union(&rect)));
+        }
     }
-    Ok(cells.runs().iter().zip(labels).filter(|(_, label)| is_restless[*label]).map(|(run, _)| *run).collect())
+    Ok(restless)
 }
 
-/// The cells that lie farthest in a direction.
-fn front(cells: &Shape, direction: Point) -> Shape {
-    let all = cells.rect();
-    let kept = match (direction.x, direction.y) {
-        (1, _) => Rect { left: all.right - FRONT_DEPTH, ..all },
-        (-1, _) => Rect { right: all.left + FRONT_DEPTH, ..all },
-        (_, 1) => Rect { top: all.bottom - FRONT_DEPTH, ..all },
-        _ => Rect { bottom: all.top + FRONT_DEPTH, ..all },
-    };
-    let clip = |run: &Run| {
-        let inside = Rect::new(Point::new(run.x, run.y), run.length, 1).intersection(&kept)?;
-        Some(Run { x: inside.left, length: inside.width(), ..*run })
-    };
-    cells.runs().iter().filter_map(clip).collect()
+/// The part of a rectangle that lies farthest in a direction.
+fn front(all: Rect, direction: Point) -> Rect {
+    match (direction.x, direction.y) {
+        (1, _) => Rect { left: all.right - SURROUNDINGS, ..all },
+        (-1, _) => Rect { right: all.left + SURROUNDINGS, ..all },
+        (_, 1) => Rect { top: all.bottom - SURROUNDINGS, ..all },
+        _ => Rect { bottom: all.top + SURROUNDINGS, ..all },
+    }
 }

@@ -43,10 +43,10 @@ pub fn identify(simulation: &Simulation, limit: &Count) -> Result<Identity> {
 fn investigate(mut search: Search) -> Step<Option<Identity>> {
     let mut prover = Prover::new(search.space.clone());
     let size = search.start.cells().bounds().map_or(0, |bounds| bounds.width.max(bounds.height).at_most(1 << 56));
-    let patience = search.limit.min(PATIENCE + PATIENCE_PER_CELL * size);
+    let patience = PATIENCE + PATIENCE_PER_CELL * size;
     while !search.is_over() {
         let time = search.probe.time();
-        if time >= patience && !search.space.is_finite() {
+        if !search.space.is_finite() && (time >= search.limit || (time >= patience && search.is_rising())) {
             let longest = (time / 4).max(search.longest_period().min(PATIENCE / 4));
             if let Some(source) = growth::source(&search.probe, &mut prover.orbits, longest)? {
                 let kind = if source.displacement == Point::default() { Kind::Gun } else { Kind::Puffer };

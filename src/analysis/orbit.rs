@@ -17,6 +17,9 @@ const FEW_RUNS: usize = 64;
 /// The most runs that all the phases of an orbit may have.
 const MOST_RUNS: usize = 1 << 23;
 
+/// What has been learnt is forgotten when it comes to more runs than this.
+const MOST_RUNS_KEPT: usize = 1 << 19;
+
 /// Every phase of a still life, an oscillator or a spaceship, or of several that move together.
 #[derive(Debug)]
 pub(super) struct Orbit {
@@ -111,8 +114,8 @@ impl Orbits {
 
     /// Forgets everything once too much is remembered, and says whether it did. Numbers of orbits
     /// mean nothing after that.
-    pub fn forget_if_full(&mut self, most_runs: usize) -> bool {
-        let is_full = self.runs_kept > most_runs;
+    pub fn forget_if_full(&mut self) -> bool {
+        let is_full = self.runs_kept > MOST_RUNS_KEPT;
         if is_full {
             *self = Self::new(self.space.clone());
         }

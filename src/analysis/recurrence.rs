@@ -13,6 +13,9 @@ use crate::rule::State;
 /// No stride is longer, which bounds the fingerprints that are kept.
 const LONGEST_STRIDE: u64 = 1 << 20;
 
+/// Strides are multiples of this: every beat divides it, and sleeping tiles stay asleep.
+const EVEN_STRIDE: u64 = 8;
+
 /// A finite board of up to this many cells is always compared whole.
 const SMALL_BOARD: u64 = 1 << 18;
 
@@ -38,7 +41,7 @@ pub(super) fn watch<T: Hash + Eq>(
     mut look: impl FnMut(&Probe) -> Step<Option<(Point, T)>>,
 ) -> Step<Option<Recurrence>> {
     let start = probe.time();
-    let stride = length.isqrt().clamp(1, LONGEST_STRIDE).next_multiple_of(beat);
+    let stride = length.isqrt().clamp(1, LONGEST_STRIDE).next_multiple_of(EVEN_STRIDE);
     let short_steps = (0..stride).step_by(beat as usize);
     let long_steps = (stride..length + stride).step_by(stride as usize);
     let mut seen = HashMap::new();

@@ -37,6 +37,7 @@ pub(super) struct Search {
     pub limit: u64,
     first_population: u64,
     highest_population: u64,
+    widest: Count,
     rounds_past_limit: u32,
     is_over: bool,
 }
@@ -52,6 +53,7 @@ impl Search {
             limit: limit.at_most(HIGHEST_LIMIT),
             first_population: population,
             highest_population: population,
+            widest: Count::ZERO,
             rounds_past_limit: 0,
             is_over: false,
         }
@@ -93,27 +95,48 @@ impl Search {
         }
         self.is_over = is_last;
         if let Some(prover) = prover.filter(|_| !self.space.is_finite()) {
-            prover.orbits.forget_if_full(MOST_CELLS as usize / 4);
+            prover.orbits.forget_if_full();
             let longest = if is_last { length } else { (time / 8).max(FIRST_ROUND / 2) };
             if prover.prove(&self.space.list(&self.probe)?, time, longest)? {
                 return Ok(Some(Ending::Ash(time)));
             }
         }
+        if self.is_spreading() && !is_last {
+            self.probe.advance_to(time + length.next_multiple_of(beat))?;
+            return Ok(None);
+        }
         let copier = Copier::new(&self.space, &self.probe);
         Ok(watch(&mut self.probe, length, beat, |probe| copier.copy(probe).map(Some))?.map(Ending::Cycle))
     }
 
-    /// Whether the pattern is large, and clearly larger than at the start of any earlier round.
+    /// Whether the pattern is wider than at the start of any earlier round, which few rounds of a
+    /// cycle can be, but all are once a spaceship has left.
+    fn is_spreading(&mut self) -> bool {
+        if self.space.is_finite() {
+            return false;
+        }
+        let width = self.probe.cells().bounds().map_or(Count::ZERO, |bounds| &bounds.width + &bounds.height);
+        let is_spreading = width > self.widest && !self.widest.is_zero();
+        self.widest = width.max(self.widest.clone());
+        is_spreading
+    }
+
+    /// Whether the pattern has clearly more cells than at the start of any earlier round.
+    pub fn is_rising(&self) -> bool {
+        self.probe.population() > self.highest_population.saturating_add(self.highest_population / 16)
+    }
+
+    /// Whether the pattern is rising, and too large to be worth a look while it does.
     fn is_growing(&mut self) -> Step<bool> {
         if self.space.is_finite() {
             return Ok(false);
         }
-        let (population, record) = (self.probe.population(), self.highest_population);
+        let (population, is_rising) = (self.probe.population(), self.is_rising());
         if population > EXPLODED_POPULATION && population / 4 > self.first_population {
             return Err(Halt::GaveUp);
         }
-        self.highest_population = record.max(population);
-        Ok(population > COSTLY_POPULATION && population > record.saturating_add(record / 16))
+        self.highest_population = self.highest_population.max(population);
+        Ok(population > COSTLY_POPULATION && is_rising)
     }
 
     /// A probe at the first generation of a cycle, unless that lies beyond the limit.

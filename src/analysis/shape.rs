@@ -63,6 +63,12 @@ impl Shape {
         self.runs.iter().map(move |run| moved(run, by))
     }
 
+    /// The cells inside `area`, where they lie.
+    pub fn within(&self, area: &Rect) -> Self {
+        let inside = self.runs.iter().filter_map(|run| run.within(*area));
+        Self { runs: inside.map(|run| moved(&run, area.corner())).collect() }
+    }
+
     /// Numbers the clusters in which each cell is within `reach` of another, along both axes.
     pub fn clusters(&self, reach: Point, clusters: &mut Partition) {
         let runs = &self.runs;
@@ -111,15 +117,6 @@ impl Shape {
             if (a.y, a.end()) < (b.y, b.end()) { own = &own[1..] } else { theirs = &theirs[1..] }
         }
         shared
-    }
-}
-
-impl FromIterator<Run> for Shape {
-    /// Gathers runs that come in reading order.
-    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
-        let mut shape = Self::default();
-        runs.into_iter().for_each(|run| shape.push(run));
-        shape
     }
 }
 

@@ -26,9 +26,6 @@ const SEED_MASK: u64 = (1 << 53) - 1;
 /// The most soups that a thread takes at a time.
 const LARGEST_BATCH: u64 = 64;
 
-/// A thread forgets the shapes that it knows when they come to more runs than this.
-const MOST_RUNS_KEPT: usize = 1 << 20;
-
 /// An endless, numbered series of soups, of which any range can be counted.
 ///
 /// The census of a range does not depend on the number of threads, and those of several ranges
@@ -169,7 +166,7 @@ impl<'a> Worker<'a> {
     }
 
     fn count(&mut self, index: u64) -> Result<(), Halt> {
-        if self.kettle.prover.orbits.forget_if_full(MOST_RUNS_KEPT) {
+        if self.kettle.prover.orbits.forget_if_full() {
             self.objects.forget_orbits();
         }
         let soup = self.search.soup(index);

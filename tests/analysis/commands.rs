@@ -1,0 +1,68 @@
+//! `life identify` and `life census`.
+
+use serde_json::{Value, json};
+
+use crate::common::Scratch;
+
+fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn identify_writes_a_line_for_each_pattern() {
+    let found = lines(&Scratch::new().output("identify glider r-pentomino gosper-glider-gun"));
+    let glider = json!({"pattern": "glider", "kind": "spaceship", "period": 4, "displacement": [1, 1],
+        "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider", "min_population": 5, "max_population": 5,
+        "heat": 4.0});
+    let ash =
+        json!({"pattern": "r-pentomino", "kind": "settles", "lifespan": 1103, "final_population": 116, "period": 2});
+    let gun =
+        json!({"pattern": "gosper-glider-gun", "kind": "gun", "period": 30, "displacement": [0, 0], "speed": null});
+    assert_eq!(found, [glider, ash, gun]);
+}
+
+#[test]
+fn identify_reads_stdin_and_heeds_its_rule_and_board() {
+    let outcome = Scratch::new().call_with_input("identify", "x = 3, y = 3, rule = B3/S23:T8,6\nbo$2bo$3o!");
+    let found = &lines(&outcome.stdout)[0];
+    assert_eq!((&found["kind"], &found["period"], &found["apgcode"]), (&json!("oscillator"), &json!(96), &Value::Null));
+}
+
+#[test]
+fn identify_goes_on_after_a_bad_file() {
+    let outcome = Scratch::new().call("identify block no\"such.rle blinker");
+    let found = lines(&outcome.stdout);
+    assert_eq!(outcome.status, Some(1));
+    assert_eq!((&found[0]["kind"], &found[2]["kind"]), (&json!("still-life"), &json!("oscillator")));
+    assert!(found[1]["error"].as_str().unwrap().contains("no\"such.rle"));
+}
+
+#[test]
+fn census_writes_csv_and_json_lines() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.output("census -p pulsar").lines().next(), Some("apgcode,count,name,sample_seed"));
+    scratch.output("census -p xs8_rr -o blocks.csv");
+    assert_eq!(scratch.read("blocks.csv"), "apgcode,count,name,sample_seed\nxs4_33,2,block,\n");
+    scratch.output("census -p glider -o glider.jsonl");
+    let glider = json!({"apgcode": "xq4_153", "count": 1, "name": "glider", "sample_seed": null});
+    assert_eq!(lines(&scratch.read("glider.jsonl")), [glider]);
+}
+
+#[test]
+fn a_sample_seed_replays_with_the_same_options() {
+    let (scratch, options) = (Scratch::new(), "--rule B36/S23 --symmetry D4_+1 --density 0.4");
+    let table = scratch.output(&format!("census --soups 40 --seed 2 {options}"));
+    let rarest: Vec<_> = table.lines().rfind(|row| row.starts_with('x')).unwrap().split(',').collect();
+    let soup = scratch.output(&format!("run --topology unbounded --gens 0 --seed {} {options}", rarest[3]));
+    assert!(scratch.call_with_input("census -p -", &soup).stdout.contains(&format!("\n{},", rarest[0])));
+}
+
+#[test]
+fn census_refuses_what_it_cannot_count() {
+    let scratch = Scratch::new();
+    scratch.assert_refused("census --seed 1 --rule /2/3", 2, "two states and range 1");
+    scratch.assert_refused("census --seed 1 --rule B3/S23:T20,20", 2, "unbounded space");
+    scratch.assert_refused("census --seed 1 -o census.gif", 2, ".csv or .jsonl");
+    scratch.assert_refused("census -p glider --soups 5", 2, "cannot be used with");
+    assert!(scratch.files().is_empty());
+}
