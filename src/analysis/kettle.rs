@@ -6,7 +6,7 @@
 
 use super::ash::Prover;
 use super::part::{Part, Track};
-use super::pulse::Pulse;
+use super::pulse::{Effort, Pulse};
 use super::shape::Shape;
 use super::space::{Halt, Space, Step};
 use super::survey::Survey;
@@ -26,9 +26,6 @@ const BERTH: Point = Point::new(LOOK as i64 + 2, LOOK as i64 + 2);
 
 /// A soup with this many cells more than its area is taken to have exploded.
 const MOST_GROWTH: u64 = 30_000;
-
-/// From this generation on, a proof is also tried now and then without any sign that it will work.
-const FIRST_BLIND_TRY: u64 = 1 << 14;
 
 /// Periods up to this are looked for however young the soup is.
 const SHORT_PERIODS: u64 = 64;
@@ -64,7 +61,7 @@ impl Kettle {
     /// Says whether the soup settles, and if so leaves its parts with the prover.
     pub fn boil(&mut self, soup: &Soup) -> Step<bool> {
         let most_cells = MOST_GROWTH + self.pour(soup)?;
-        let (mut pulse, mut time, mut next_try, mut next_blind_try) = (Pulse::default(), 0, 0, FIRST_BLIND_TRY);
+        let (mut pulse, mut time) = (Pulse::default(), 0);
         loop {
             self.advance()?;
             time += LOOK;
@@ -72,16 +69,13 @@ impl Kettle {
             if population > most_cells {
                 return Ok(false);
             }
-            let (steady, is_asleep) = (pulse.steady_for(population) * LOOK, self.tiles.awake().is_empty());
-            let is_blind = time >= next_blind_try.min(self.limit);
-            if is_blind || (time >= next_try && (is_asleep || steady > 0)) {
-                if self.prove(time, is_blind || is_asleep || steady >= 16 * LOOK)? {
-                    return Ok(true);
-                }
-                next_try = time + steady.max(2 * LOOK);
-                next_blind_try = next_blind_try.max(2 * time);
+            let is_last = time >= self.limit;
+            if let Some(effort) = pulse.read(population, self.tiles.awake().is_empty(), is_last)
+                && self.prove(time, effort)?
+            {
+                return Ok(true);
             }
-            if time >= self.limit {
+            if is_last {
                 return Ok(false);
             }
             // A ship that has just come back is not in the survey yet.
@@ -136,16 +130,14 @@ impl Kettle {
         Ok(())
     }
 
-    /// A `thorough` proof also looks for objects whose pieces lie apart, which makes failure costly.
-    fn prove(&mut self, time: u64, thorough: bool) -> Step<bool> {
+    fn prove(&mut self, time: u64, effort: Effort) -> Step<bool> {
         let mut runs = Vec::with_capacity((self.survey.population + self.ship_population) as usize);
         self.survey.inhabited().for_each(|(id, _)| self.survey.visit(&self.tiles, id, |run| runs.push(run)));
         runs.extend(self.ships.iter().flat_map(|ship| ship.cells_at(&self.prover.orbits[ship.orbit], 0)));
         let (cells, longest) = (Shape::from_unsorted(runs), (time / 8).max(SHORT_PERIODS));
-        if thorough {
-            self.prover.prove(&cells, time, longest)
-        } else {
-            self.prover.prove_across(&cells, self.prover.orbits.space.reach, SHORT_PERIODS)
+        match effort {
+            Effort::Quick => self.prover.prove_across(&cells, self.prover.orbits.space.reach, SHORT_PERIODS),
+            Effort::Thorough => self.prover.prove(&cells, time, longest),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Noticing that a population has become periodic, which is a hint and no proof.
+//! Judging from a soup's population when to try to prove that it is ash.
 
 /// The longest period that is noticed, in readings.
 const LONGEST: usize = 32;
@@ -6,25 +6,61 @@ const LONGEST: usize = 32;
 /// How many readings beyond one period must agree before it is unlikely to be chance.
 const MARGIN: u32 = 3;
 
-/// The latest readings of a population.
+/// After so many periodic readings, it is more than a spaceship on its way to a crash.
+const LONG_STEADY: u32 = 16;
+
+/// From this reading on, a proof is also tried now and then without any sign that it will work.
+const FIRST_BLIND_TRY: u64 = 512;
+
+/// How hard to try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effort {
+    Quick,
+    /// Also with long periods, and with objects whose pieces lie apart. Failure is costly.
+    Thorough,
+}
+
+/// Readings of a population, at even intervals.
 #[derive(Default)]
 pub(super) struct Pulse {
+    taken: u64,
     /// The newest first.
     readings: [u32; LONGEST],
     /// For each period from 1, how many readings in a row have equalled that of a period before.
     streaks: [u32; LONGEST],
+    /// The highest reading up to the last power of two but one, up to the last, and up to now.
+    peaks: [u64; 3],
+    next_try: u64,
 }
 
 impl Pulse {
-    /// Takes a reading, and returns for how many the population has been periodic, or 0.
-    pub fn steady_for(&mut self, population: u64) -> u64 {
-        let (population, mut longest) = (population as u32, 0);
-        for (index, (streak, &earlier)) in self.streaks.iter_mut().zip(&self.readings).enumerate() {
+    /// Takes a reading, and says whether to try a proof now. Any earlier try must have failed.
+    pub fn read(&mut self, population: u64, is_asleep: bool, is_last: bool) -> Option<Effort> {
+        self.taken += 1;
+        self.peaks[2] = self.peaks[2].max(population);
+        let is_milestone = self.taken.is_power_of_two();
+        if is_milestone {
+            self.peaks.copy_within(1.., 0);
+        }
+        let steady = self.steady_for(population as u32);
+        let is_blind = is_last || (is_milestone && self.taken >= FIRST_BLIND_TRY);
+        if !is_blind && (self.taken < self.next_try || (steady == 0 && !is_asleep)) {
+            return None;
+        }
+        self.next_try = self.taken + u64::from(steady.max(2));
+        let is_likely = is_asleep || steady >= LONG_STEADY || (is_blind && population <= self.peaks[0]);
+        Some(if is_likely { Effort::Thorough } else { Effort::Quick })
+    }
+
+    /// For how many readings the population has been periodic, or 0.
+    fn steady_for(&mut self, population: u32) -> u32 {
+        let mut longest = 0;
+        for ((streak, &earlier), index) in self.streaks.iter_mut().zip(&self.readings).zip(0..) {
             *streak = if earlier == population { streak.saturating_add(1) } else { 0 };
-            longest = longest.max(if *streak >= index as u32 + MARGIN { *streak } else { 0 });
+            longest = longest.max(if *streak >= index + MARGIN { *streak } else { 0 });
         }
         self.readings.copy_within(..LONGEST - 1, 1);
         self.readings[0] = population;
-        longest.into()
+        longest
     }
 }
