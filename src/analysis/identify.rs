@@ -63,7 +63,8 @@ fn investigate(mut search: Search) -> Step<Option<Identity>> {
 
 fn conclude(search: &Search, prover: &Prover, ending: &Ending) -> Step<Option<Identity>> {
     let Some(settled) = settled(search, prover, ending)? else { return Ok(None) };
-    let is_dead = settled.population().is_zero();
+    // A finite board under birth on zero may be empty in one phase only.
+    let is_dead = settled.population().is_zero() && *settled.period() == 1;
     if settled.generations().is_zero() && !is_dead {
         let cycle = match ending {
             Ending::Cycle(cycle) => Some((cycle.period.into(), cycle.displacement)),

@@ -106,7 +106,10 @@ impl Search {
             return Ok(None);
         }
         let copier = Copier::new(&self.space, &self.probe);
-        Ok(watch(&mut self.probe, length, beat, |probe| copier.copy(probe).map(Some))?.map(Ending::Cycle))
+        let cycle = watch(&mut self.probe, length, beat, |probe| copier.copy(probe).map(Some))?;
+        // Where space flashes only even periods are looked for, but nothing at all has period 1.
+        let is_empty = beat > 1 && self.probe.population() == 0;
+        Ok(cycle.map(|cycle| Ending::Cycle(if is_empty { Recurrence { period: 1, ..cycle } } else { cycle })))
     }
 
     /// Whether the pattern is wider than at the start of any earlier round, which few rounds of a
@@ -144,7 +147,7 @@ impl Search {
         let copier = Copier::new(&self.space, &self.probe);
         let first = bisect(&self.start, cycle.time, |probe| {
             let (_, before) = copier.copy(probe)?;
-            probe.advance_to(probe.time() + cycle.period)?;
+            probe.advance_to(probe.time() + cycle.period.next_multiple_of(self.space.beat))?;
             Ok(copier.copy(probe)?.1 == before)
         })?;
         Ok(Some(first).filter(|first| first.time() <= self.limit))

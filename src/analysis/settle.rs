@@ -93,7 +93,7 @@ pub(super) fn settled(search: &Search, prover: &Prover, ending: &Ending) -> Step
     let (first, period) = match ending {
         Ending::Ash(time) => (search.start_of_ash(prover, *time)?, prover.period_of(|orbit| !orbit.moves())),
         Ending::Cycle(cycle) => {
-            let stays = cycle.displacement == Point::default() && search.probe.population() > 0;
+            let stays = cycle.displacement == Point::default();
             (search.start_of_cycle(cycle)?, if stays { cycle.period } else { 1 }.into())
         }
     };
@@ -152,7 +152,7 @@ pub fn find_cycle(simulation: &Simulation, limit: &Count) -> Result<Option<Cycle
 fn find_cycle_in(search: &mut Search) -> Result<Option<Cycle>> {
     answer(search.finish(None).and_then(|ending| {
         let Some(Ending::Cycle(cycle)) = ending else { return Ok(None) };
-        let period = if search.probe.population() > 0 { cycle.period } else { 1 }.into();
+        let period = cycle.period.into();
         let first = search.start_of_cycle(&cycle)?;
         Ok(first.map(|first| Cycle { start: first.time().into(), period, displacement: cycle.displacement }))
     }))

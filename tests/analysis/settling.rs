@@ -148,6 +148,14 @@ fn cycles_in_unbounded_space_agree_with_brute_force() {
 }
 
 #[test]
+fn an_empty_board_flashes_only_if_it_is_finite() {
+    let empty = |board| Simulation::new(board, parse_rule("B0/S").unwrap(), Soup::new(1, 0, 0)).unwrap();
+    assert_eq!(end(&empty(Topology::torus(5, 5)), 100), Some([0, 2, 0]));
+    assert_eq!(end(&empty(Topology::unbounded()), 100), Some([0, 1, 0]));
+    assert_eq!(cycle(&empty(Topology::unbounded()), 100), Some((0, 1, Point::default())));
+}
+
+#[test]
 fn ships_escape_along_a_tube() {
     let tube = Topology::torus(0, 20);
     let start = arranged(&[("bo2bo$o$o3bo$4o!", -30, 0), ("3o!", 0, 0), (GLIDER, 30, 0)]);
