@@ -12,7 +12,7 @@ use super::partition::Partition;
 use super::shape::Shape;
 use super::space::{Space, Step};
 use crate::count::Count;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 
 /// Cuts generations into parts. It keeps its buffers and what it has learnt from one to the next.
 pub(super) struct Prover {
@@ -58,6 +58,7 @@ impl Prover {
                 self.parts.push(Part::new(id, &self.orbits[id], place));
             }
             if !self.join_neighbors() {
+                self.sort_into_fleets();
                 return Ok(!self.any_collision());
             }
         }
@@ -71,23 +72,21 @@ impl Prover {
         Ok(orbit.is_some())
     }
 
-    /// Sorts the parts, joins the clusters of those that keep pace and come near each other in some
-    /// phase, and says whether there were any.
+    /// Joins the clusters of the parts that keep pace and come near each other in some phase, and
+    /// says whether there were any.
     fn join_neighbors(&mut self) -> bool {
         let reach = self.orbits.space.within(self.orbits.space.reach);
-        let mut order: Vec<_> = self.parts.iter().copied().zip(0..).collect();
-        order.sort_unstable_by_key(|(part, _)| (part.track.velocity, part.track.hull.top));
+        // Parts come in the order of their first rows, and no hull starts farther above that than this.
+        let rise = self.parts.iter().map(|part| part.track.hull.height()).max().unwrap_or(0);
         let mut pairs = Vec::new();
-        for fleet in order.chunk_by(|a, b| a.0.track.velocity == b.0.track.velocity) {
-            for (index, (a, a_label)) in fleet.iter().enumerate() {
-                let below =
-                    fleet[index + 1..].iter().take_while(|(b, _)| b.track.hull.top - a.track.hull.bottom < reach.y);
-                pairs
-                    .extend(below.filter(|(b, _)| self.are_near(a, b, reach)).map(|(_, b_label)| (*a_label, *b_label)));
+        for (first, a) in self.parts.iter().enumerate() {
+            let later = self.parts.iter().enumerate().skip(first + 1);
+            for (second, b) in later.take_while(|(_, b)| b.track.hull.top - rise - a.track.hull.bottom < reach.y) {
+                if self.are_near(a, b, reach) {
+                    pairs.push((first, second));
+                }
             }
         }
-        self.parts.clear();
-        self.parts.extend(order.iter().map(|(part, _)| part));
         if !pairs.is_empty() {
             let mut members = vec![0; self.parts.len()];
             self.labels.iter().enumerate().for_each(|(run, &label)| members[label] = run);
@@ -98,11 +97,27 @@ impl Prover {
         !pairs.is_empty()
     }
 
+    /// Moves the spaceships behind the rest, which are most and need no order among themselves.
+    fn sort_into_fleets(&mut self) {
+        let mut still = 0;
+        for index in 0..self.parts.len() {
+            if !self.parts[index].track.moves() {
+                self.parts.swap(still, index);
+                still += 1;
+            }
+        }
+        self.parts[still..].sort_unstable_by_key(|part| part.track.velocity);
+    }
+
     fn are_near(&self, a: &Part, b: &Part, reach: Point) -> bool {
-        let (left, right) = (a.track.hull, b.track.hull);
-        let envelope = |part: &Part| self.orbits[part.orbit].envelope.as_ref();
-        right.left - left.right < reach.x
-            && left.left - right.right < reach.x
+        let gap = |a: &Rect, b: &Rect| {
+            Point::new((a.left - b.right).max(b.left - a.right), (a.top - b.bottom).max(b.top - a.bottom))
+        };
+        let (gap, envelope) =
+            (gap(&a.track.hull, &b.track.hull), |part: &Part| self.orbits[part.orbit].envelope.as_ref());
+        gap.x < reach.x
+            && gap.y < reach.y
+            && a.track.velocity == b.track.velocity
             && envelope(a).zip(envelope(b)).is_none_or(|(own, other)| own.is_near(other, b.place - a.place, reach))
     }
 

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::kernel::TILE_SIDE;
 use crate::pattern::Soup;
-use crate::pattern::cells::{Cells, Run};
+use crate::pattern::cells::Run;
 
 /// The generations from one look at the soup to the next. Most periods that occur divide it.
 const LOOK: u64 = 24;
@@ -95,9 +95,9 @@ impl Kettle {
         self.ships.clear();
         (self.ship_population, self.sweep_at) = (0, FEW_TILES);
         let (corner, mut poured) = (area.corner() + Point::new(TILE_SIDE as i64 / 2, TILE_SIDE as i64 / 2), Ok(()));
-        soup.runs(&area.into(), &mut |run| {
+        soup.words(&area.into(), |bits, at| {
             if poured.is_ok() {
-                poured = self.tiles.fill(Run { x: run.x + corner.x, y: run.y + corner.y, ..run });
+                poured = self.tiles.fill_bits(at + corner, bits);
             }
         });
         self.survey.reset(&self.tiles);

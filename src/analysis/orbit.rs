@@ -1,6 +1,7 @@
 //! What a shape does when it is alone, worked out once for each shape.
 
 use hashbrown::HashMap;
+use num_integer::Integer;
 
 use super::recurrence::watch;
 use super::shape::Shape;
@@ -26,6 +27,8 @@ pub(super) struct Orbit {
     /// Each where it lies when the first is at 0.
     pub phases: Vec<Shape>,
     pub displacement: Point,
+    /// So many cells right and down in so many generations, in lowest terms.
+    pub velocity: (i64, i64, i64),
     /// A rectangle that holds the cells at all times, if it glides along at their speed.
     pub hull: Rect,
     /// The cells that ever live, if they stay put.
@@ -49,7 +52,9 @@ impl Orbit {
             let runs = phases.iter().flat_map(Shape::runs).map(|run| Run { state: 1, ..*run });
             Shape::from_unsorted(runs.collect())
         });
-        Self { phases, displacement, hull, envelope }
+        let common = displacement.x.gcd(&displacement.y).gcd(&period);
+        let velocity = (displacement.x / common, displacement.y / common, period / common);
+        Self { phases, displacement, velocity, hull, envelope }
     }
 
     pub fn period(&self) -> u64 {

@@ -19,10 +19,7 @@ pub(super) struct Part {
 impl Part {
     pub fn new(id: OrbitId, orbit: &Orbit, place: Point) -> Self {
         let hull = Rect::new(orbit.hull.corner() + place, orbit.hull.width(), orbit.hull.height());
-        let common = if orbit.moves() { orbit.displacement.x.gcd(&orbit.displacement.y) } else { 0 };
-        let common = common.gcd(&(orbit.period() as i64));
-        let step = Point::new(orbit.displacement.x / common, orbit.displacement.y / common);
-        Self { orbit: id, place, track: Track { hull, velocity: (step.x, step.y, orbit.period() as i64 / common) } }
+        Self { orbit: id, place, track: Track { hull, velocity: orbit.velocity } }
     }
 
     /// Makes time 0 so many generations later, which must be whole periods.
@@ -46,7 +43,7 @@ impl Part {
 pub(super) struct Track {
     /// Where it is at time 0.
     pub hull: Rect,
-    /// So many cells right and down in so many generations, in lowest terms.
+    /// As an [`Orbit`]'s.
     pub velocity: (i64, i64, i64),
 }
 

@@ -15,7 +15,8 @@ pub(super) struct Shape {
 impl Shape {
     /// Gathers runs in any order. They may overlap where they have the same state.
     pub fn from_unsorted(mut runs: Vec<Run>) -> Self {
-        runs.sort_unstable_by_key(|run| (run.y, run.x));
+        // One number compares without the branches that a pair would take.
+        runs.sort_unstable_by_key(|run| (i128::from(run.y) << 64) + i128::from(run.x));
         runs.dedup_by(|run, last| absorb(last, run));
         Self { runs }
     }
@@ -87,10 +88,11 @@ impl Shape {
                 let mut here = start;
                 while above < above_end && here < end {
                     let (a, b) = (&runs[above], &runs[here]);
-                    if a.x - b.end() < reach.x && b.x - a.end() < reach.x {
+                    if (a.x - b.end()).max(b.x - a.end()) < reach.x {
                         clusters.join(above, here);
                     }
-                    if a.end() < b.end() { above += 1 } else { here += 1 }
+                    let is_behind = a.end() < b.end();
+                    (above, here) = (above + usize::from(is_behind), here + usize::from(!is_behind));
                 }
             }
             rows.push((start, end));

@@ -71,9 +71,10 @@ impl Survey {
     fn mark(&mut self, tiles: &Tiles, ids: impl Iterator<Item = TileId>) {
         self.is_stale.resize(tiles.ids().end as usize, false);
         for id in ids {
-            if !std::mem::replace(&mut self.is_stale[id as usize], true) {
-                self.stale.push(id);
-            }
+            // Whether a tile is new here cannot be predicted, so it is not branched on.
+            self.stale.push(id);
+            let is_known = std::mem::replace(&mut self.is_stale[id as usize], true);
+            self.stale.truncate(self.stale.len() - usize::from(is_known));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use life::{Count, Interrupt, Point, Simulation, Soup, Topology, find_cycle, parse_rule, settle};
+use life::{Count, Interrupt, Pattern, Point, Rule, Simulation, Soup, State, Topology, find_cycle, parse_rule, settle};
 
 use crate::{BLOCK, GLIDER, R_PENTOMINO, arranged, cells, pattern, unbounded};
 
@@ -71,30 +71,35 @@ fn collisions_far_ahead_are_awaited_and_misses_are_not() {
     assert_eq!(end_in_life(&[(lightweight, 0, 2), (loafer, 900, 0)]), Some([0, 1, 29]));
 }
 
-#[test]
-fn a_passing_spark_counts_although_it_leaves_no_trace() {
-    let mut sparks = 0;
-    for (back, lane) in (40..44).flat_map(|back| (-60..30).map(move |lane| (back, lane))) {
-        let pieces = [(GLIDER, -back, -back), ("2bo$o3bo$5bo$o4bo$b5o!", lane - 50, 0)];
-        let mut together = unbounded("B3/S23", arranged(&pieces));
-        let found = end(&together, 400);
-        let mut apart = pieces.map(|piece| unbounded("B3/S23", arranged(&[piece])));
-        let undisturbed: Vec<bool> = (0..300)
-            .map(|_| {
-                let mut union: Vec<_> = apart.iter().flat_map(|piece| cells(&piece.snapshot())).collect();
-                union.sort_by_key(|(cell, _)| (cell.y, cell.x));
-                let is_same = union == cells(&together.snapshot());
-                apart.iter_mut().chain([&mut together]).for_each(|simulation| simulation.advance(1).unwrap());
-                is_same
-            })
-            .collect();
-        if undisturbed.last() == Some(&true) {
-            let lifespan = undisturbed.iter().rposition(|is_same| !is_same).map_or(0, |last| last as u64 + 1);
-            assert_eq!(found.map(|end| end[0]), Some(lifespan), "{pieces:?}");
-            sparks += u32::from(lifespan > 0);
+/// State 1 flies right and state 2 stays. A cell between a 1 above and a 2 below sparks once.
+struct Sparks;
+
+impl Rule for Sparks {
+    fn name(&self) -> String {
+        "Sparks".to_owned()
+    }
+
+    fn states(&self) -> usize {
+        4
+    }
+
+    fn next(&self, cell: State, neighbors: &[State]) -> State {
+        match (cell, neighbors) {
+            (2, _) => 2,
+            (_, [_, _, _, 1, ..]) => 1,
+            (_, [_, 1, .., 2, _]) => 3,
+            _ => 0,
         }
     }
-    assert!(sparks > 0);
+}
+
+#[test]
+fn a_passing_spark_counts_although_it_leaves_no_trace() {
+    for distance in [7, 50, 333] {
+        let start = Pattern::from_cells([(Point::new(0, 0), 1), (Point::new(distance, 2), 2)]);
+        let simulation = Simulation::new(Topology::unbounded(), Sparks, start).unwrap();
+        assert_eq!(end(&simulation, 1000), Some([distance as u64 + 2, 1, 2]));
+    }
 }
 
 #[test]

@@ -145,7 +145,6 @@ impl Tiles {
     /// Sets the cells of a run, whose state may be 0 here, and wakes the tiles that can feel them.
     pub fn fill(&mut self, run: Run) -> Result<()> {
         let (packing, mut x) = (self.packing, run.x);
-        let reach = (self.kernel.longest_tile_step() as usize * self.kernel.range()) as i64;
         let side = packing.side as i64;
         while x < run.end() {
             let place = self.place_of(Point::new(x, run.y));
@@ -154,12 +153,34 @@ impl Tiles {
             let id = self.find(place).map_or_else(|| self.add(place), Ok)?;
             let cells = &mut self.cells[id as usize * packing.words()..][..packing.words()];
             packing.fill(cells, start.x as usize, start.y as usize, length as usize, run.state);
-            let sides = u16::from(start.x < reach) | 2 | u16::from(start.x + length > side - reach) << 2;
-            let (top, bottom) = (sides * u16::from(start.y < reach), sides * u16::from(start.y >= side - reach));
-            self.wake(id, Changes(top | sides << 3 | bottom << 6))?;
+            self.wake_around(id, start, length)?;
             x += length;
         }
         Ok(())
+    }
+
+    /// In a rule of two states, brings to life the cells in `bits`, whose lowest lies at `first`.
+    pub fn fill_bits(&mut self, mut first: Point, mut bits: u64) -> Result<()> {
+        while bits != 0 {
+            let place = self.place_of(first);
+            let start = first - self.rect_at(place).corner();
+            let room = self.packing.side as i64 - start.x;
+            let inside = bits & !(u64::MAX << room);
+            let id = self.find(place).map_or_else(|| self.add(place), Ok)?;
+            self.cells[id as usize * self.packing.words() + start.y as usize] |= inside << start.x;
+            self.wake_around(id, start, (u64::BITS - inside.leading_zeros()).into())?;
+            (first.x, bits) = (first.x + room, bits >> room);
+        }
+        Ok(())
+    }
+
+    /// Wakes the tiles that can feel so many cells of a tile's row.
+    fn wake_around(&mut self, id: TileId, start: Point, length: i64) -> Result<()> {
+        let reach = (self.kernel.longest_tile_step() as usize * self.kernel.range()) as i64;
+        let side = self.packing.side as i64;
+        let sides = u16::from(start.x < reach) | 2 | u16::from(start.x + length > side - reach) << 2;
+        let (top, bottom) = (sides * u16::from(start.y < reach), sides * u16::from(start.y >= side - reach));
+        self.wake(id, Changes(top | sides << 3 | bottom << 6))
     }
 
     /// Advances by up to [`Kernel::longest_tile_step`] generations, from an even or `odd` one.
@@ -215,9 +236,10 @@ impl Tiles {
                 MISSING => self.add(self.tiles[id as usize].place + toward(direction))?,
                 neighbor => neighbor,
             };
-            if !std::mem::replace(&mut self.tiles[neighbor as usize].awake, true) {
-                self.awake.push(neighbor);
-            }
+            // Whether it is awake already cannot be predicted, so that is not branched on.
+            self.awake.push(neighbor);
+            let was_awake = std::mem::replace(&mut self.tiles[neighbor as usize].awake, true);
+            self.awake.truncate(self.awake.len() - usize::from(was_awake));
         }
         Ok(())
     }
