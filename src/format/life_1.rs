@@ -122,6 +122,7 @@ pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> 
     };
     writeln!(out, "#Life 1.06")?;
     notes::write(document.notes, &MARKS, out)?;
+    notes::write_odd_generation(document, &MARKS, out)?;
     if document.rule != DEFAULT_RULE {
         writeln!(out, "#R {}", document.rule)?;
     }

@@ -5,11 +5,14 @@
 use std::io::{self, Write};
 
 use super::draft::Draft;
+use super::{Document, number};
 use crate::pattern::Notes;
+use crate::rule::{parse_rule, split_suffix};
 
 const NAME: &str = "Name:";
 const AUTHOR: &str = "Author:";
 const SEED: &str = "Random seed:";
+const ODD_GENERATION: &str = "Odd generation:";
 /// Only plaintext needs this one.
 pub(super) const RULE: &str = "Rule:";
 
@@ -58,6 +61,8 @@ impl Draft {
             notes.author = filled(author);
         } else if let Some(seed) = text.strip_prefix(SEED).and_then(|seed| seed.trim().parse().ok()) {
             notes.seed = Some(seed);
+        } else if let Some(Ok(generation)) = text.strip_prefix(ODD_GENERATION).map(number::generation) {
+            self.generation = generation;
         } else {
             self.add_comment(text.strip_prefix(' ').filter(|text| seems_labelled(text)).unwrap_or(text));
         }
@@ -92,9 +97,19 @@ pub(super) fn write(notes: &Notes, marks: &Marks, out: &mut dyn Write) -> io::Re
     notes.seed.iter().try_for_each(|seed| writeln!(out, "{}{SEED} {seed}", marks.comment))
 }
 
+/// For a format that has no line for the generation. Under a rule whose background flashes, the same
+/// cells mean the opposite in an odd one, and would go on differently from generation 0.
+pub(super) fn write_odd_generation(document: &Document<'_>, marks: &Marks, out: &mut dyn Write) -> io::Result<()> {
+    let backgrounds = || parse_rule(split_suffix(document.rule).0)?.backgrounds();
+    if document.generation.0.bit(0) && backgrounds().is_ok_and(|[even, odd]| even != odd) {
+        writeln!(out, "{}{ODD_GENERATION} {}", marks.comment, document.generation)?;
+    }
+    Ok(())
+}
+
 /// Such a comment is written after one more space, which keeps it a comment.
 fn seems_labelled(text: &str) -> bool {
-    [NAME, AUTHOR, SEED, RULE].iter().any(|label| text.trim_start_matches(' ').starts_with(label))
+    [NAME, AUTHOR, SEED, ODD_GENERATION, RULE].iter().any(|label| text.trim_start_matches(' ').starts_with(label))
 }
 
 fn filled(text: &str) -> Option<String> {

@@ -162,6 +162,7 @@ pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> 
         )));
     }
     notes::write(document.notes, &MARKS, out)?;
+    notes::write_odd_generation(document, &MARKS, out)?;
     // The board is left out, since the format cannot say where on it the cells lie.
     let rule = document.rule.split(':').next().unwrap_or(document.rule);
     if rule != DEFAULT_RULE {

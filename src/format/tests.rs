@@ -54,6 +54,7 @@ fn comments() -> impl Strategy<Value = String> {
         "Author: y",
         "Rule: B2/S",
         "Random seed: 4",
+        "Odd generation: 3",
         "x = 1, y = 1",
         "3o!",
         "OO.O",
@@ -219,5 +220,18 @@ fn the_library_has_every_file_in_its_folder() {
         assert_eq!(pattern.notes.comments, [entry.description()]);
         assert_eq!(pattern.notes.author.as_deref(), entry.discoverer());
         assert!(pattern.warnings().is_empty());
+    }
+}
+
+#[test]
+fn every_format_keeps_the_phase_of_a_flashing_background() {
+    let pattern: Pattern = "#CXRLE Gen=7\nbo$2bo$3o!".parse().unwrap();
+    for format in FORMATS {
+        let again = round_trip(format, &pattern, "B03/S23", 2);
+        assert_eq!(again.generation, 7, "{format:?}");
+        assert_eq!(again.notes, Notes::default(), "{format:?}");
+    }
+    for rule in ["B3/S23", "B03/S238", "SomeTable"] {
+        assert!(!written(PatternFormat::Cells, &pattern, rule, 2).contains("generation"), "{rule}");
     }
 }
