@@ -19,7 +19,7 @@ use crate::geometry::{Point, Position};
 use crate::pattern::Body;
 use crate::pattern::quadtree::{LEAF_LEVEL, Leaf, Quadtree};
 use crate::pattern::tree::{EMPTY, NodeId, Tree, distinct_squares};
-use crate::rule::State;
+use crate::rule::{State, split_suffix};
 use crate::text::excerpt;
 
 /// The top left cell of the root's south-east quarter. Golly's trees count y upwards.
@@ -208,7 +208,7 @@ pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> 
 
 /// Golly runs a `.rule` file in an algorithm that reads only the many-state form, even for two states.
 fn is_rule_file(rule: &str) -> bool {
-    let name = rule.split(':').next().unwrap_or(rule);
+    let name = split_suffix(rule).0;
     !(name.contains(['/', ',']) || name.starts_with("MAP") || name.strip_prefix('W').is_some_and(number::is_digits))
 }
 

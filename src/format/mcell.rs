@@ -10,7 +10,7 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Body;
 use crate::pattern::cells::Run;
 use crate::pattern::run_list::RunList;
-use crate::rule::State;
+use crate::rule::{State, split_suffix};
 use crate::text::excerpt;
 
 /// The families whose rules MCell spells as Golly does.
@@ -57,7 +57,7 @@ pub(super) fn read(Located { preamble, mut lines, .. }: Located<'_>, draft: &mut
     }
     match settings.board {
         Some(Point { x: width, y: height }) => {
-            let (rule, shape) = (rule.split(':').next().unwrap_or(rule), if settings.wraps { 'T' } else { 'P' });
+            let (rule, shape) = (split_suffix(rule).0, if settings.wraps { 'T' } else { 'P' });
             draft.set_rule(&format!("{rule}:{shape}{width},{height}"), line)?;
             center(&mut runs, width, height);
         }

@@ -15,6 +15,7 @@ use crate::geometry::{Point, Window};
 use crate::pattern::Body;
 use crate::pattern::cells::{Run, visit_bit_runs};
 use crate::pattern::run_list::RunList;
+use crate::rule::{parse_rule, split_suffix};
 use crate::text::excerpt;
 
 const MARKS: Marks = Marks { name: "!Name: ", author: "!Author: ", comment: "! " };
@@ -107,9 +108,18 @@ fn read_comment(line: Line<'_>, draft: &mut Draft) -> Result<()> {
     }
     let labelled = line.text.strip_prefix('!').and_then(|text| text.strip_prefix(notes::RULE));
     let rule = labelled.or_else(|| line.text.strip_prefix("#R ")).or_else(|| line.text.strip_prefix("#r "));
-    match rule.map(str::trim).filter(|rule| !rule.is_empty() && !rule.contains(' ')) {
-        Some(rule) => draft.set_rule(rule, line.number)?,
-        None => draft.add_note(line.text),
+    match rule.map(str::trim).filter(|rule| !rule.is_empty()) {
+        Some(rule) if !rule.contains(' ') || parse_rule(split_suffix(rule).0).is_ok() => {
+            draft.set_rule(rule, line.number)?
+        }
+        Some(words) if labelled.is_some() => {
+            draft.warn(
+                line.number,
+                format!("{} is taken for a comment, not a rule; if it is one, give --rule", excerpt(words)),
+            );
+            draft.add_note(line.text);
+        }
+        _ => draft.add_note(line.text),
     }
     Ok(())
 }
@@ -164,7 +174,7 @@ pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> 
     notes::write(document.notes, &MARKS, out)?;
     notes::write_odd_generation(document, &MARKS, out)?;
     // The board is left out, since the format cannot say where on it the cells lie.
-    let rule = document.rule.split(':').next().unwrap_or(document.rule);
+    let rule = split_suffix(document.rule).0;
     if rule != DEFAULT_RULE {
         writeln!(out, "!{} {rule}", notes::RULE)?;
     }

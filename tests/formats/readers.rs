@@ -194,3 +194,11 @@ fn built_ins_do_what_they_say() {
         assert_eq!(after(name, generations).1.population(), population, "{name}");
     }
 }
+
+#[test]
+fn a_plaintext_rule_with_spaces_is_never_dropped_in_silence() {
+    assert_eq!(read("!Rule: Day & Night\nOO").rule(), Some("Day & Night"));
+    let remarked = read("!Rule: B36/S23 (HighLife)\nOO");
+    assert_eq!(remarked.rule(), None);
+    assert!(remarked.warnings()[0].contains("give --rule"));
+}
