@@ -208,7 +208,12 @@ fn refuse_foreign(first: Line<'_>) -> Result<()> {
 }
 
 fn unrecognised(lines: Lines<'_>) -> Error {
-    let Some(line) = lines.filled().find(|line| !is_comment(line.text)) else {
+    let Some(line) = lines.clone().filled().find(|line| !is_comment(line.text)) else {
+        let has_header = |text: &str| text.match_indices(['x', 'X']).any(|(at, _)| rle::is_header(&text[at..]));
+        if let Some(line) = lines.filled().find(|line| line.text.ends_with('!') && has_header(line.text)) {
+            let message = "the pattern is inside a comment, so line breaks seem lost; begin a new line at `x =`";
+            return Error::input(message).at_line(line.number);
+        }
         return Error::input("there are no cells, only comments: the pattern is empty or cut short");
     };
     let advice = if number::is_pair(line.text) {

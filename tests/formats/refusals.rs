@@ -60,6 +60,14 @@ fn damaged_rle() {
 }
 
 #[test]
+fn lost_line_breaks() {
+    refused("#N Glider x = 3, y = 3, rule = B3/S23 bo$2bo$3o!", "line 1", "line breaks");
+    for glue in ["", "<br>", "\\n"] {
+        refused(format!("x = 0, y = 0, rule = B3/S23{glue}bo$2bo$3o!"), "line 1", "runs into the cells");
+    }
+}
+
+#[test]
 fn damaged_or_ambiguous_rows() {
     refused(".O\n..X\nOOO", "line 2", "'X'");
     refused("..X\nOOO", "line 1", "neither a header");

@@ -33,6 +33,10 @@ pub(super) fn read(lines: &mut Lines<'_>, draft: &mut Draft) -> Result<Option<He
             }
             Some(0) => side(key, value).map(|width| header.width = width),
             Some(1) => side(key, value).map(|height| header.height = height),
+            Some(_) if value.contains(['$', '!']) => Err(Error::input(format!(
+                "the rule runs into the cells in {}; begin a new line after the rule",
+                excerpt(value)
+            ))),
             Some(_) => draft.set_rule(value.trim_matches(['"', '\'']), lines.number),
             // A mistyped `rule` must not leave the pattern to run as Life.
             None if strsim::damerau_levenshtein(&key.to_ascii_lowercase(), "rule") == 1 => {
