@@ -85,6 +85,9 @@ impl Rules {
         if let Some(cause) = unsupported(text) {
             return refusal(cause);
         }
+        if let Some((folder, file)) = text.strip_suffix(".rule").and_then(|path| path.rsplit_once(['/', '\\'])) {
+            return refusal(&format!("a rule is named without its folder; give --rule {file:?} --rule-dir {folder:?}"));
+        }
         let has_slash = text.contains(['/', '\\']);
         let fault = from_notation(strip_ending(text, "History").unwrap_or(text)).and_then(Result::err);
         match fault.filter(|_| !text.ends_with(".rule")) {

@@ -200,3 +200,9 @@ fn a_name_cannot_leave_the_rule_folders() {
         refusal(rules.find(name), &["--rule-dir"]);
     }
 }
+
+#[test]
+fn a_path_is_answered_with_the_options_that_mean_it() {
+    let message = life::parse_rule("my/rules/Loops.rule").err().unwrap().to_string();
+    assert!(message.ends_with(r#"--rule "Loops" --rule-dir "my/rules""#), "{message}");
+}
