@@ -10,6 +10,32 @@ use crate::geometry::{MAX_SIDE, Point, Rect};
 /// How large the space is, and what lies beyond its edges. A board holds no cells.
 ///
 /// A board `w` wide and `h` high has its top left cell at (-⌊w/2⌋, -⌊h/2⌋), as in Golly.
+///
+/// ```
+/// use life::{Board, Life, Pattern, Point, Simulation};
+///
+/// /// An endless strip, eight cells high, whose top and bottom are joined.
+/// struct Tube;
+///
+/// impl Board for Tube {
+///     fn width(&self) -> Option<u64> {
+///         None
+///     }
+///
+///     fn height(&self) -> Option<u64> {
+///         Some(8)
+///     }
+///
+///     fn wrap(&self, outside: Point) -> Option<Point> {
+///         Some(Point::new(outside.x, (outside.y + 4).rem_euclid(8) - 4))
+///     }
+/// }
+///
+/// let mut simulation = Simulation::new(Tube, Life, "bo$2bo$3o!".parse::<Pattern>()?)?;
+/// simulation.advance(100)?;
+/// assert_eq!(simulation.snapshot().population(), 5);
+/// # Ok::<(), life::Error>(())
+/// ```
 pub trait Board: Send + Sync {
     /// The number of columns, or `None` if they never end.
     fn width(&self) -> Option<u64>;

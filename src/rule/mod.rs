@@ -45,6 +45,28 @@ pub const MOORE: [Point; 8] = [
 ///
 /// A rule must give the same answer to the same question: it is asked once about each
 /// neighbourhood, and the answers choose the kernel that runs it.
+///
+/// ```
+/// use life::{Bounds, Pattern, Rule, Simulation, State, Topology};
+///
+/// /// Each cell becomes what the one above it was.
+/// struct Rain;
+///
+/// impl Rule for Rain {
+///     fn name(&self) -> String {
+///         "Rain".into()
+///     }
+///
+///     fn next(&self, _cell: State, neighbors: &[State]) -> State {
+///         neighbors[1]
+///     }
+/// }
+///
+/// let mut simulation = Simulation::new(Topology::unbounded(), Rain, "o!".parse::<Pattern>()?)?;
+/// simulation.advance(10)?;
+/// assert_eq!(simulation.snapshot().bounds(), Some(Bounds::new(0, 10, 1, 1)));
+/// # Ok::<(), life::Error>(())
+/// ```
 pub trait Rule: Send + Sync {
     /// The rule as pattern files name it.
     fn name(&self) -> String;

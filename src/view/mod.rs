@@ -24,6 +24,25 @@ use crate::snapshot::Snapshot;
 /// A run calls [`begin`](View::begin), then [`show`](View::show) for each frame, then
 /// [`finish`](View::finish). An interrupted run finishes too, at the generation that it reached;
 /// a failed one does not.
+///
+/// ```
+/// use life::{Count, Life, Pattern, Schedule, Simulation, Snapshot, Topology, View};
+///
+/// struct Populations(Vec<Count>);
+///
+/// impl View for Populations {
+///     fn show(&mut self, frame: &Snapshot<'_>) -> life::Result<()> {
+///         self.0.push(frame.population());
+///         Ok(())
+///     }
+/// }
+///
+/// let r_pentomino: Pattern = "b2o$2o$bo!".parse()?;
+/// let mut populations = Populations(Vec::new());
+/// Simulation::new(Topology::unbounded(), Life, r_pentomino)?.run(&Schedule::new(3), &mut [&mut populations])?;
+/// assert_eq!(populations.0, [5, 6, 7, 9]);
+/// # Ok::<(), life::Error>(())
+/// ```
 pub trait View {
     /// Takes one frame. The last generation is always one.
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()>;
