@@ -13,6 +13,8 @@ const WIDEST_STRIP: usize = 1024;
 const TALLEST_LANE: usize = 512;
 /// Both halos together fit one word.
 const DEEPEST_HALO: usize = 32;
+/// The bytes of one generation that a panel works on at a time.
+const WAVE_BYTES: usize = 16 << 10;
 /// With fewer cells than this each, threads would spend their time meeting.
 const CELLS_PER_THREAD: usize = 1 << 20;
 
@@ -30,6 +32,8 @@ pub(super) struct Layout {
     pub halo: usize,
     /// The words in a panel's row.
     pub columns: usize,
+    /// The rows that go through all generations of a step together.
+    pub wave: usize,
     pub threads: usize,
 }
 
@@ -70,7 +74,8 @@ impl Layout {
         // cells come back to the buffer that they started in.
         let halo = if deep { (2 * (lane_height / 2).isqrt()).clamp(1, DEEPEST_HALO) } else { 1 };
         let columns = (strip_width + 2 * halo).div_ceil(64);
-        Self { width, height, planes, strips, bands, strip_width, lane_height, halo, columns, threads }
+        let wave = (WAVE_BYTES / (planes * columns * size_of::<Word>())).max(8).next_multiple_of(2);
+        Self { width, height, planes, strips, bands, strip_width, lane_height, halo, columns, wave, threads }
     }
 
     /// A panel's rows, with the halos.

@@ -5,9 +5,6 @@ use std::ops::Range;
 use super::layout::Layout;
 use crate::kernel::{BitKernel, LANES, Word, prefetch};
 
-/// The bytes of one generation that the wave works on at a time.
-const WAVE_BYTES: usize = 16 << 10;
-
 pub(super) struct Panel {
     pub words: Vec<Word>,
     /// Columns just beyond a dead edge, each as a word and the bits of it that may live.
@@ -27,9 +24,7 @@ impl Panel {
     /// row behind the one before, while those rows are in the first-level cache.
     pub fn advance(&mut self, layout: &Layout, kernel: &BitKernel, generations: usize, spare: &mut Vec<Word>) {
         self.share_between_lanes(layout, generations);
-        let Layout { halo, lane_height, columns, planes, .. } = *layout;
-        let row_bytes = planes * columns * size_of::<Word>();
-        let wave = (WAVE_BYTES / row_bytes).max(8).next_multiple_of(2);
+        let Layout { halo, lane_height, columns, wave, .. } = *layout;
         let mut words = std::mem::take(&mut self.words);
         let (first, last) = (halo + 1 - generations, halo + lane_height + generations - 1);
         for start in (first..last).step_by(wave) {
