@@ -3,8 +3,8 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
-use super::circuit::{Logic, Row, Sweep};
-use super::vector::{Vector, Word};
+use super::circuit::{GROUP, Logic, Row, Sweep};
+use super::vector::{Task, Vector, Word};
 
 /// One plane of a block: 64 rows of 64 cells.
 pub(super) type Plane = [Word; 8];
@@ -34,7 +34,7 @@ struct Stepwise<'a> {
     odd: bool,
 }
 
-impl super::vector::Task for Stepwise<'_> {
+impl Task for Stepwise<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -73,14 +73,18 @@ impl Sweep for Evolve<'_> {
         for _ in 0..self.generations {
             // A band's first row lies below the last row of the band one lane lower.
             let (first, last) = (row(vectors[0]), row(vectors[count - 1]));
-            let (mut north, mut middle) = (last.lanes_up(), first);
-            for n in 0..count - 2 {
-                let south = row(vectors[n + 1]);
-                vectors[n] = logic.next(north, middle, south);
-                (north, middle) = (middle, south);
+            let mut rows = [first; GROUP + 2];
+            rows[0] = last.lanes_up();
+            for group in 0..count / GROUP {
+                for n in 1..GROUP + 1 {
+                    rows[n + 1] = match group * GROUP + n {
+                        below if below < count => row(vectors[below]),
+                        _ => first.lanes_down(),
+                    };
+                }
+                vectors[group * GROUP..][..GROUP].copy_from_slice(&logic.next::<V, GROUP>(&rows));
+                (rows[0], rows[1]) = (rows[GROUP], rows[GROUP + 1]);
             }
-            vectors[count - 2] = logic.next(north, middle, last);
-            vectors[count - 1] = logic.next(middle, last, first.lanes_down());
         }
     }
 }

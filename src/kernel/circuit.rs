@@ -36,10 +36,14 @@ impl<V: Vector> Row<V> {
     }
 }
 
-/// The next generation of the middle one of three rows.
+/// A rule's next generation.
 pub(super) trait Logic: Copy {
-    fn next<V: Vector>(&self, north: Row<V>, middle: Row<V>, south: Row<V>) -> V;
+    /// All but the first and last of `N + 2` rows, one generation on.
+    fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N];
 }
+
+/// The rows that are best advanced together.
+pub(super) const GROUP: usize = 4;
 
 /// Work that is written once, for any logic.
 pub(super) trait Sweep {
@@ -66,7 +70,9 @@ impl Circuit {
         if agrees(&|(total, cell)| total == 3 || (total == 4 && cell == 1)) {
             Self::Conway
         } else if agrees(&|(total, cell)| by_total[total][cell]) {
-            Self::Totalistic(Totalistic(by_total.map(|verdicts| verdicts.map(|lives| u64::from(lives) * u64::MAX))))
+            let table =
+                |odd: usize, cell: usize| (0..5).map(|pairs| u8::from(by_total[2 * pairs + odd][cell]) << pairs).sum();
+            Self::Totalistic(Totalistic([0, 1].map(|cell| [table(0, cell), table(1, cell)])))
         } else {
             let entry = |upper: usize| {
                 let square = |south: usize| (upper >> 3) | (upper & 7) << 3 | south << 6;
@@ -94,66 +100,84 @@ impl Circuit {
     }
 }
 
-/// The live cells of a 3x3 square, as `ones + 2 (carry + twos) + 4 fours`.
-struct Total<V> {
-    ones: V,
-    carry: V,
-    twos: V,
-    fours: V,
-}
-
-impl<V: Vector> Total<V> {
-    #[inline(always)]
-    fn of(north: Row<V>, middle: Row<V>, south: Row<V>) -> Self {
-        let (ones, carry) = V::add3(north.ones, middle.ones, south.ones);
-        let (twos, fours) = V::add3(north.twos, middle.twos, south.twos);
-        Self { ones, carry, twos, fours }
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Conway;
 
 impl Logic for Conway {
+    /// Two squares, one above the other, share two rows, which are added up once for both.
     #[inline(always)]
-    fn next<V: Vector>(&self, north: Row<V>, middle: Row<V>, south: Row<V>) -> V {
-        let Total { ones, carry, twos, fours } = Total::of(north, middle, south);
-        V::conway(middle.cell, ones, carry, twos, fours)
+    fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
+        let mut next = [V::splat(0); N];
+        for pair in 0..N.div_ceil(2) {
+            let y = 2 * pair;
+            let (upper, lower) = (rows[y + 1], rows[y + 2]);
+            let (twos, fours) = V::add3(upper.twos, upper.ones.and(lower.ones), lower.twos);
+            let shared = [upper.ones.xor(lower.ones), twos, fours];
+            next[y] = V::conway(upper.cell, shared, [rows[y].ones, rows[y].twos]);
+            if y + 1 < N {
+                next[y + 1] = V::conway(lower.cell, shared, [rows[y + 3].ones, rows[y + 3].twos]);
+            }
+        }
+        next
     }
 }
 
-/// For each total of the square, the verdict on a dead and on a live centre, as all-or-nothing masks.
+/// For a dead and a live centre, and for an even and an odd total of the 3x3 square: bit `n` is the
+/// verdict when the total holds `n` whole pairs.
 #[derive(Clone, Copy)]
-pub(super) struct Totalistic([[u64; 2]; 10]);
+pub(super) struct Totalistic([[u8; 2]; 2]);
+
+/// The whole pairs in each square's total, as `a + b + 2c`.
+type Pairs<V, const N: usize> = [[V; 3]; N];
 
 impl Totalistic {
+    /// Looks the pairs up in five bits of verdicts.
+    ///
+    /// With three-input logic that is a single operation if the verdicts are part of the instruction, so there is code for
+    /// each of the 32 sets. The jump to it is the same every time, and is shared by a group of rows.
     #[inline(always)]
-    fn at<V: Vector>(&self, total: usize, cell: V) -> V {
-        let [dead, alive] = self.0[total];
-        match total {
-            0 => V::splat(dead),
-            9 => V::splat(alive),
-            _ => cell.select(V::splat(alive), V::splat(dead)),
+    fn judge<V: Vector, const N: usize>(verdicts: u8, pairs: &Pairs<V, N>) -> [V; N] {
+        const fn truth_table(verdicts: i32) -> i32 {
+            let (mut table, mut inputs) = (0, 0);
+            while inputs < 8 {
+                table |= (verdicts >> (inputs / 4 + inputs / 2 % 2 + inputs % 2 * 2) & 1) << inputs;
+                inputs += 1;
+            }
+            table
         }
-    }
-
-    #[inline(always)]
-    fn at_pairs<V: Vector>(&self, pairs: usize, ones: V, cell: V) -> V {
-        ones.select(self.at(2 * pairs + 1, cell), self.at(2 * pairs, cell))
+        let mut judged = [V::splat(0); N];
+        macro_rules! each {
+            ($($verdicts:literal)*) => {
+                match verdicts % 32 {
+                    $($verdicts => for n in 0..N {
+                        judged[n] = V::logic::<{ truth_table($verdicts) }>(pairs[n][0], pairs[n][1], pairs[n][2]);
+                    })*
+                    32.. => unreachable!(),
+                }
+            };
+        }
+        each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+        judged
     }
 }
 
 impl Logic for Totalistic {
     #[inline(always)]
-    fn next<V: Vector>(&self, north: Row<V>, middle: Row<V>, south: Row<V>) -> V {
-        let Total { ones, carry, twos, fours } = Total::of(north, middle, south);
-        let (cell, odd) = (middle.cell, carry.xor(twos));
-        let two_pairs = self.at_pairs(2, ones, cell);
-        let if_even = carry.select(
-            fours.select(self.at_pairs(4, ones, cell), two_pairs),
-            fours.select(two_pairs, self.at_pairs(0, ones, cell)),
-        );
-        odd.select(fours.select(self.at_pairs(3, ones, cell), self.at_pairs(1, ones, cell)), if_even)
+    fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
+        let (mut odd, mut pairs) = ([V::splat(0); N], [[V::splat(0); 3]; N]);
+        for y in 0..N {
+            (odd[y], pairs[y][0]) = V::add3(rows[y].ones, rows[y + 1].ones, rows[y + 2].ones);
+            (pairs[y][1], pairs[y][2]) = V::add3(rows[y].twos, rows[y + 1].twos, rows[y + 2].twos);
+        }
+        let (mut next, if_odd) = (Self::judge(self.0[0][0], &pairs), Self::judge(self.0[0][1], &pairs));
+        for y in 0..N {
+            next[y] = odd[y].select(if_odd[y], next[y]);
+        }
+        let (if_even, if_odd) = (Self::judge(self.0[1][0], &pairs), Self::judge(self.0[1][1], &pairs));
+        for y in 0..N {
+            next[y] = rows[y + 1].cell.select(odd[y].select(if_odd[y], if_even[y]), next[y]);
+        }
+        next
     }
 }
 
@@ -171,13 +195,15 @@ impl Table {
 
 impl Logic for Table {
     #[inline(always)]
-    fn next<V: Vector>(&self, north: Row<V>, middle: Row<V>, south: Row<V>) -> V {
+    fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
         let low_three = V::splat(0x0707_0707_0707_0707);
-        let mut next = V::splat(0);
+        let mut next = [V::splat(0); N];
         // One look-up answers for one cell of each byte.
         for n in 0..8 {
-            let upper = low_three.select(Self::triples(middle, n), Self::triples(north, n).shift_left(3));
-            next = next.set_where_bit(1 << n, upper.look_up(&self.0), Self::triples(south, n));
+            for y in 0..N {
+                let upper = low_three.select(Self::triples(rows[y + 1], n), Self::triples(rows[y], n).shift_left(3));
+                next[y] = next[y].set_where_bit(1 << n, upper.look_up(&self.0), Self::triples(rows[y + 2], n));
+            }
         }
         next
     }

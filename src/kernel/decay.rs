@@ -3,6 +3,8 @@
 //! Plane 0 has the cells in state 1. The planes after it have the binary digits of `state - 1` for
 //! the dying cells, and 0 for the others.
 
+use std::ops::Range;
+
 use super::vector::Vector;
 
 #[derive(Clone, Copy)]
@@ -23,8 +25,18 @@ impl Decay {
     /// Completes a step of the vectors in `range`, after a circuit has written plane 0 of `next` as
     /// if no cell were dying. Planes lie `plane` vectors apart.
     #[inline(always)]
-    pub fn apply<V: Vector>(self, now: &[V], next: &mut [V], plane: usize, range: std::ops::Range<usize>) {
-        let digits = self.planes();
+    pub fn apply<V: Vector>(self, now: &[V], next: &mut [V], plane: usize, range: Range<usize>) {
+        // Short counters get a copy of the code with their loops unrolled.
+        match self.planes() {
+            1 => self.count(1, now, next, plane, range),
+            2 => self.count(2, now, next, plane, range),
+            3 => self.count(3, now, next, plane, range),
+            digits => self.count(digits, now, next, plane, range),
+        }
+    }
+
+    #[inline(always)]
+    fn count<V: Vector>(self, digits: usize, now: &[V], next: &mut [V], plane: usize, range: Range<usize>) {
         assert!(digits * plane + range.end <= now.len().min(next.len()));
         for at in range {
             // SAFETY: `digit <= digits` and `at < range.end`, so the assertion covers every index.

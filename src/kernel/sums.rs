@@ -9,7 +9,7 @@ use std::ops::{AddAssign, Mul, RangeInclusive, Sub};
 
 use bytemuck::{Pod, cast_slice_mut};
 
-use super::vector::Isa;
+use super::vector::{Isa, Word};
 use crate::rule::{Rule, State, Totals};
 
 pub(super) struct Sums {
@@ -33,7 +33,14 @@ struct Term {
 }
 
 #[derive(Default)]
-pub(super) struct Scratch(Vec<u32>);
+pub(super) struct Scratch {
+    /// The rows of the table that one row of cells needs, in a ring.
+    table: Vec<Word>,
+    /// Two rows of partial sums, each after [`LEAD`] zeros.
+    partial: [Vec<u8>; 2],
+    /// Where each term's row of the table is.
+    starts: Vec<usize>,
+}
 
 /// Sums may wrap around, because the differences that are read from them do not.
 trait Sum: Pod + Ord + AddAssign + Sub<Output = Self> + Mul<Output = Self> {
@@ -56,6 +63,8 @@ impl Sum for Wrapping<u32> {
 
 /// Cells are judged this many at a time, so that their totals stay in registers.
 const BATCH: usize = 64;
+/// As far as a partial sum reaches to the left.
+const LEAD: usize = 2 * BATCH;
 
 impl Sums {
     pub fn new(rule: &dyn Rule, totals: &Totals) -> Self {
@@ -91,38 +100,41 @@ impl Sums {
     }
 
     pub fn step(&self, isa: Isa, window: &[State], next: &mut [State], width: usize, scratch: &mut Scratch) {
-        let stride = width + 2 * self.range + self.pitch;
-        // Only the rows that one row of cells needs are kept, in a ring.
-        scratch.0.resize((2 * self.range + 1 + self.pitch) * stride + BATCH, 0);
-        let table = &mut scratch.0[..];
         isa.vectorized(
             #[inline(always)]
             || {
                 if self.narrow {
-                    self.step_with::<Wrapping<u16>>(window, next, width, cast_slice_mut(table));
+                    self.step_with::<Wrapping<u16>>(window, next, width, scratch);
                 } else {
-                    self.step_with::<Wrapping<u32>>(window, next, width, cast_slice_mut(table));
+                    self.step_with::<Wrapping<u32>>(window, next, width, scratch);
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn step_with<S: Sum>(&self, window: &[State], next: &mut [State], width: usize, table: &mut [S]) {
+    fn step_with<S: Sum>(&self, window: &[State], next: &mut [State], width: usize, scratch: &mut Scratch) {
         let (span, window_width) = (2 * self.range, width + 2 * self.range);
-        let (stride, ring) = (window_width + self.pitch, span + 1 + self.pitch);
+        // A row of the table is a batch of zeros, and then the sums.
+        let (stride, ring) = (BATCH + window_width.next_multiple_of(BATCH), span + 1 + self.pitch);
+        let Scratch { table, partial, starts } = scratch;
+        table.resize((ring * stride + 2 * BATCH) * size_of::<S>() / size_of::<Word>(), Word::default());
+        let table: &mut [S] = cast_slice_mut(table);
         table[..self.pitch * stride].fill(S::wrap(0));
-        let mut starts = vec![0; self.terms.len()];
+        partial.iter_mut().for_each(|row| row.resize(LEAD + stride - BATCH, 0));
+        starts.clear();
+        starts.extend(self.terms.iter().map(|term| term.y * stride + term.x + BATCH - self.pitch));
+        let move_down = |start: &mut usize| {
+            *start = if *start < (ring - 1) * stride { *start + stride } else { *start - (ring - 1) * stride }
+        };
+        let (mut above, mut latest) = (0, self.pitch * stride);
         for (row, cells) in window.chunks_exact(window_width).enumerate() {
-            let (above, at) = (row % ring * stride, (row + self.pitch) % ring * stride);
-            let Ok([above, sums]) = table.get_disjoint_mut([above..above + stride, at..at + stride]) else {
+            let Ok([earlier, sums]) = table.get_disjoint_mut([above..above + stride, latest..latest + stride]) else {
                 unreachable!("a ring of more rows than the pitch")
             };
-            sum_row(cells, above, sums, self.pitch);
+            sum_row(cells, earlier, sums, self.pitch, partial);
+            [&mut above, &mut latest].into_iter().for_each(move_down);
             let Some(y) = row.checked_sub(span) else { continue };
-            for (start, term) in starts.iter_mut().zip(&self.terms) {
-                *start = (y + term.y) % ring * stride + term.x;
-            }
             let cells = &window[(y + self.range) * window_width + self.range..][..width];
             for (batch, (next, cells)) in
                 next[y * width..][..width].chunks_mut(BATCH).zip(cells.chunks(BATCH)).enumerate()
@@ -135,6 +147,7 @@ impl Sums {
                 }
                 self.judge(&totals, cells, next);
             }
+            starts.iter_mut().for_each(move_down);
         }
     }
 
@@ -173,35 +186,40 @@ fn within<S: Sum>(totals: &[S; BATCH], ranges: &[RangeInclusive<i32>]) -> [u8; B
     found
 }
 
-/// Writes a row of the table, which starts with `pitch` zeros, from the one `pitch` rows above.
+/// Writes a row of the table from the one `pitch` rows above.
+///
+/// Adding each cell to the sum before it would go one cell at a time. Here three passes add up 4, 16
+/// and then 64 cells, and each sum is added to the one a whole batch or two before it.
 #[inline(always)]
-fn sum_row<S: Sum>(cells: &[State], above: &[S], sums: &mut [S], pitch: usize) {
-    const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
-    sums[..pitch].fill(S::wrap(0));
-    let (above, sums) = (&above[pitch..], &mut sums[pitch..]);
-    // A multiplication adds each byte to all later ones, or to every second one, within a word.
-    let (spread, last) = if pitch == 1 { (EVERY_BYTE, 56) } else { (0x0001_0001_0001_0001, 48) };
-    let mut carried = [S::wrap(0); 2];
-    for (start, cells) in (0..).step_by(BATCH).zip(cells.chunks(BATCH)) {
-        let mut alive = [0_u8; BATCH];
-        for (alive, &cell) in alive.iter_mut().zip(cells) {
-            *alive = u8::from(cell == 1);
+fn sum_row<S: Sum>(cells: &[State], above: &[S], sums: &mut [S], pitch: usize, [few, more]: &mut [Vec<u8>; 2]) {
+    let (mut few, mut more) = (&mut few[..], &mut more[..]);
+    for (alive, &cell) in few[LEAD..].iter_mut().zip(cells) {
+        *alive = u8::from(cell == 1);
+    }
+    for gap in [pitch, 4 * pitch, 16 * pitch] {
+        for (batch, wider) in more[LEAD..].as_chunks_mut::<BATCH>().0.iter_mut().enumerate() {
+            let mut sum = [0_u8; BATCH];
+            for back in 0..4 {
+                let narrower = &few[LEAD + batch * BATCH - back * gap..][..BATCH];
+                for n in 0..BATCH {
+                    sum[n] = sum[n].wrapping_add(narrower[n]);
+                }
+            }
+            *wider = sum;
         }
-        let mut before = 0;
-        for eight in alive.as_chunks_mut::<8>().0 {
-            let running = u64::from_le_bytes(*eight).wrapping_mul(spread);
-            *eight = (running + before * spread).to_le_bytes();
-            before += running >> last;
-        }
-        let mut row = [S::wrap(0); BATCH];
-        for n in 0..BATCH {
-            row[n] = S::wrap(alive[n].into());
-            row[n] += carried[n % 2];
-        }
-        carried = [row[BATCH - pitch], row[BATCH - 1]];
-        for ((sum, above), row) in sums[start..].iter_mut().zip(&above[start..]).zip(&row) {
-            *sum = *above;
-            *sum += *row;
+        (few, more) = (more, few);
+    }
+    let (sums, above) = (sums.as_chunks_mut::<BATCH>().0, above.as_chunks::<BATCH>().0);
+    sums[0] = [S::wrap(0); BATCH];
+    for first in 0..pitch {
+        let mut running = [S::wrap(0); BATCH];
+        for (batch, partial) in few[LEAD..].as_chunks::<BATCH>().0.iter().enumerate().skip(first).step_by(pitch) {
+            let mut row = above[batch + 1];
+            for n in 0..BATCH {
+                running[n] += S::wrap(partial[n].into());
+                row[n] += running[n];
+            }
+            sums[batch + 1] = row;
         }
     }
 }

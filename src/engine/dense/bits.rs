@@ -48,20 +48,15 @@ impl BitGrid {
         Self { kernel, area, layout, seams: Seams::new(&layout, &*job.board, gluing), panels, spares }
     }
 
-    /// The panel of a strip that has a row, and where a plane of the row lies in it.
-    fn locate(&self, place: RowPlace, strip: usize, plane: usize) -> (usize, std::ops::Range<usize>) {
-        let start = plane * self.layout.plane_words() + place.row * self.layout.columns;
-        (place.band * self.layout.strips + strip, start..start + self.layout.columns)
-    }
-
     /// Replaces a plane of row `y`, 64 cells to a word.
     fn write_row(&mut self, y: usize, plane: usize, row: &[u64]) {
-        let (place, halo) = (self.layout.row_place(y), self.layout.halo);
+        let (layout, place, halo) = (&self.layout, self.layout.row_place(y), self.layout.halo);
         for (strip, own) in row.chunks(self.layout.strip_width.div_ceil(64)).enumerate() {
-            let (panel, words) = self.locate(place, strip, plane);
+            let panel = &mut self.panels[place.band * layout.strips + strip];
+            let columns = &mut panel.words[plane * layout.plane_words()..][..layout.plane_words()];
             let mut spill = 0;
-            for (word, cells) in self.panels[panel].words[words].iter_mut().zip(own.iter().chain(&[0])) {
-                word.0[place.lane] = cells << halo | spill;
+            for (column, cells) in columns.chunks_exact_mut(layout.column_height).zip(own.iter().chain(&[0])) {
+                column[place.row].0[place.lane] = cells << halo | spill;
                 spill = cells >> (64 - halo);
             }
         }
@@ -78,14 +73,14 @@ impl BitGrid {
         for y in shown.top..shown.bottom {
             let place = layout.row_place(y as usize);
             for strip in strips.clone() {
-                let (own, (panel, row)) = (layout.own_columns(strip), self.locate(place, strip, 0));
-                let (words, end) = (&self.panels[panel].words[row.start..], own.end.min(right));
+                let (own, words) = (layout.own_columns(strip), &self.panels[place.band * layout.strips + strip].words);
+                let end = own.end.min(right);
                 let mut x = own.start.max(left);
                 while x < end {
                     let bit = x - own.start + layout.halo;
                     let count = (64 - bit % 64).min(end - x);
                     let planes =
-                        (0..layout.planes).map(|plane| words[plane * layout.plane_words() + bit / 64].0[place.lane]);
+                        (0..layout.planes).map(|plane| words[layout.index(plane, bit / 64, place.row)].0[place.lane]);
                     let cells = planes.fold(0, |all, plane| all | plane) >> (bit % 64) & u64::MAX >> (64 - count);
                     visit(cells, Point::new(x as i64, y) - rect.corner());
                     x += count;
@@ -111,7 +106,7 @@ impl BitGrid {
                 for (column, mask) in column_masks.iter().enumerate() {
                     let mut cells = [0; LANES];
                     for plane in 0..layout.planes {
-                        let Word(word) = panel.words[plane * layout.plane_words() + row * layout.columns + column];
+                        let Word(word) = panel.words[layout.index(plane, column, row)];
                         for lane in 0..LANES {
                             cells[lane] |= word[lane] & on_board[lane] & mask;
                         }
@@ -228,9 +223,9 @@ impl Cells for BitGrid {
         self.words(window, |cells, at| {
             let Point { x, y } = at + offset;
             let (column, row) = (self.layout.column_place(x as usize), self.layout.row_place(y as usize));
-            let (panel, words) = self.locate(row, column.strip, 0);
+            let words = &self.panels[row.band * self.layout.strips + column.strip].words;
             let planes =
-                self.panels[panel].words[words.start + column.column..].iter().step_by(self.layout.plane_words());
+                words[self.layout.index(0, column.column, row.row)..].iter().step_by(self.layout.plane_words());
             visit_bit_runs(cells, at, &mut |run: Run| {
                 for cell in run.points() {
                     let bit = column.bit + (cell.x - at.x) as usize;

@@ -15,6 +15,8 @@ const TALLEST_LANE: usize = 512;
 const DEEPEST_HALO: usize = 32;
 /// The bytes of one generation that a panel works on at a time.
 const WAVE_BYTES: usize = 16 << 10;
+/// Two buffers of this size fit any second-level cache.
+const CACHED_BYTES: usize = 192 << 10;
 /// With fewer cells than this each, threads would spend their time meeting.
 const CELLS_PER_THREAD: usize = 1 << 20;
 
@@ -32,6 +34,8 @@ pub(super) struct Layout {
     pub halo: usize,
     /// The words in a panel's row.
     pub columns: usize,
+    /// The words in a panel's column: its rows, and perhaps a few that are not used.
+    pub column_height: usize,
     /// The rows that go through all generations of a step together.
     pub wave: usize,
     pub threads: usize,
@@ -70,12 +74,36 @@ impl Layout {
         };
         let bands = (fewest_bands..).find(shares_evenly).unwrap_or(fewest_bands);
         let lane_height = height.div_ceil(LANES * bands);
-        // A deeper halo is filled less often, but is more rows to compute. It is even so that the
-        // cells come back to the buffer that they started in.
-        let halo = if deep { (2 * (lane_height / 2).isqrt()).clamp(1, DEEPEST_HALO) } else { 1 };
+        // A deeper halo is more rows to compute, but is filled less often, and the cells then travel
+        // less between the cache and the memory.
+        let is_cached =
+            strips == 1 && bands == 1 && planes * lane_height * width.div_ceil(64) * size_of::<Word>() <= CACHED_BYTES;
+        let best_depth = if is_cached { (lane_height / 2).isqrt().max(4) } else { (2 * lane_height).isqrt() };
+        // An even depth brings the cells back to the buffer that they started in.
+        let halo = if deep { best_depth.next_multiple_of(2).min(lane_height).min(DEEPEST_HALO) } else { 1 };
         let columns = (strip_width + 2 * halo).div_ceil(64);
-        let wave = (WAVE_BYTES / (planes * columns * size_of::<Word>())).max(8).next_multiple_of(2);
-        Self { width, height, planes, strips, bands, strip_width, lane_height, halo, columns, wave, threads }
+        // Columns that lie a multiple of 2 KiB apart would compete for the same places in the cache.
+        let rows = lane_height + 2 * halo;
+        let column_height = (rows..).find(|height| *height < 32 || (4..=28).contains(&(height % 32))).unwrap_or(rows);
+        let wave = if is_cached {
+            rows
+        } else {
+            (WAVE_BYTES / (planes * columns * size_of::<Word>())).max(8).next_multiple_of(4)
+        };
+        Self {
+            width,
+            height,
+            planes,
+            strips,
+            bands,
+            strip_width,
+            lane_height,
+            halo,
+            columns,
+            column_height,
+            wave,
+            threads,
+        }
     }
 
     /// A panel's rows, with the halos.
@@ -84,7 +112,13 @@ impl Layout {
     }
 
     pub fn plane_words(&self) -> usize {
-        self.rows() * self.columns
+        self.column_height * self.columns
+    }
+
+    /// Where a word lies in its panel.
+    #[inline]
+    pub fn index(&self, plane: usize, column: usize, row: usize) -> usize {
+        (plane * self.columns + column) * self.column_height + row
     }
 
     pub fn panel_words(&self) -> usize {

@@ -24,25 +24,28 @@ impl Panel {
     /// row behind the one before, while those rows are in the first-level cache.
     pub fn advance(&mut self, layout: &Layout, kernel: &BitKernel, generations: usize, spare: &mut Vec<Word>) {
         self.share_between_lanes(layout, generations);
-        let Layout { halo, lane_height, columns, wave, .. } = *layout;
+        let Layout { halo, lane_height, columns, column_height, wave, .. } = *layout;
         let mut words = std::mem::take(&mut self.words);
         let (first, last) = (halo + 1 - generations, halo + lane_height + generations - 1);
         for start in (first..last).step_by(wave) {
             let (mut now, mut next) = (&mut words[..], &mut spare[..]);
-            let coming = (start + wave + 1) * columns..(start + 2 * wave + 1).min(layout.rows()) * columns;
+            let coming = start + wave + 1..(start + 2 * wave + 1).min(layout.rows());
             for lag in 0..generations {
                 // Each generation needs one row less of the halo at either end.
                 let rows =
                     start.saturating_sub(lag).max(first + lag)..(start + wave).saturating_sub(lag).min(last - lag);
                 if !rows.is_empty() {
-                    kernel.step_panel(now, next, columns, rows.clone());
-                    self.clear_beyond_edges(next, columns, rows);
+                    kernel.step_panel(now, next, columns, column_height, rows.clone());
+                    self.clear_beyond_edges(layout, next, rows);
                 }
-                if layout.strips * layout.bands > 1 {
-                    let share = coming.len().div_ceil(generations);
-                    for index in coming.clone().skip(lag * share).take(share) {
-                        prefetch(&now[index]);
-                        prefetch(&next[index]);
+                // Each generation fetches a share of the next wave.
+                if !coming.is_empty() {
+                    for column in (lag..columns).step_by(generations) {
+                        let wanted = now[column * column_height..].iter().zip(&next[column * column_height..]);
+                        wanted
+                            .take(coming.end)
+                            .skip(coming.start)
+                            .for_each(|(a, b)| [a, b].into_iter().for_each(prefetch));
                     }
                 }
                 (now, next) = (next, now);
@@ -53,29 +56,27 @@ impl Panel {
 
     /// Fills each lane's halos from the lanes above and below it.
     fn share_between_lanes(&mut self, layout: &Layout, depth: usize) {
-        let (count, lane) = (depth * layout.columns, layout.lane_height * layout.columns);
-        let first = layout.halo * layout.columns;
-        for plane in self.words.chunks_exact_mut(layout.plane_words()) {
-            let (above, rest) = plane.split_at_mut(first);
-            let (own, below) = rest.split_at_mut(lane);
-            for (halo, last) in above[first - count..].iter_mut().zip(&own[lane - count..]) {
+        for column in self.words.chunks_exact_mut(layout.column_height) {
+            let (above, rest) = column.split_at_mut(layout.halo);
+            let (own, below) = rest.split_at_mut(layout.lane_height);
+            for (halo, last) in above[layout.halo - depth..].iter_mut().zip(&own[layout.lane_height - depth..]) {
                 halo.0[1..].copy_from_slice(&last.0[..LANES - 1]);
             }
-            for (halo, first) in below.iter_mut().zip(&own[..count]) {
+            for (halo, first) in below.iter_mut().zip(&own[..depth]) {
                 halo.0[..LANES - 1].copy_from_slice(&first.0[1..]);
             }
         }
     }
 
     /// Keeps the cells just beyond a dead edge dead. What happens farther out cannot cross them.
-    fn clear_beyond_edges(&self, words: &mut [Word], columns: usize, rows: Range<usize>) {
+    fn clear_beyond_edges(&self, layout: &Layout, words: &mut [Word], rows: Range<usize>) {
         for &(column, kept) in &self.dead_columns {
-            for row in rows.clone() {
-                words[row * columns + column].0.iter_mut().for_each(|cells| *cells &= kept);
+            for word in &mut words[layout.index(0, column, 0)..][rows.clone()] {
+                word.0 = word.0.map(|cells| cells & kept);
             }
         }
         for &(row, lane) in self.dead_rows.iter().filter(|(row, _)| rows.contains(row)) {
-            words[row * columns..][..columns].iter_mut().for_each(|word| word.0[lane] = 0);
+            (0..layout.columns).for_each(|column| words[layout.index(0, column, row)].0[lane] = 0);
         }
     }
 }

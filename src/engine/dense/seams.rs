@@ -105,9 +105,8 @@ impl Seams {
                     let turn = (64 + to.bit - from.bit) as u32;
                     for plane in 0..layout.planes {
                         for row in layout.halo..layout.halo + layout.lane_height {
-                            let start = plane * layout.plane_words() + row * layout.columns;
-                            let Word(source) = band[from.strip].words[start + from.column];
-                            let Word(target) = &mut band[to.strip].words[start + to.column];
+                            let Word(source) = band[from.strip].words[layout.index(plane, from.column, row)];
+                            let Word(target) = &mut band[to.strip].words[layout.index(plane, to.column, row)];
                             for lane in 0..LANES {
                                 target[lane] = target[lane] & !mask | source[lane].rotate_left(turn) & kept;
                             }
@@ -119,23 +118,18 @@ impl Seams {
     }
 
     fn fill_rows(&self, layout: &Layout, panels: &mut [Panel], strip: usize) {
-        for &(to, from) in &self.rows {
-            for plane in 0..layout.planes {
-                let place = |row: RowPlace| {
-                    (row.band * layout.strips + strip, plane * layout.plane_words() + row.row * layout.columns)
-                };
-                let ((to_panel, to_start), (from_panel, from_start)) = (place(to), place(from.unwrap_or(to)));
-                for column in 0..layout.columns {
-                    let cells = from.map_or(0, |from| panels[from_panel].words[from_start + column].0[from.lane]);
-                    panels[to_panel].words[to_start + column].0[to.lane] = cells;
-                }
+        let panel = |row: RowPlace| row.band * layout.strips + strip;
+        for top in (0..layout.panel_words()).step_by(layout.column_height) {
+            for &(to, from) in &self.rows {
+                let cells = from.map_or(0, |from| panels[panel(from)].words[top + from.row].0[from.lane]);
+                panels[panel(to)].words[top + to.row].0[to.lane] = cells;
             }
         }
     }
 }
 
 fn lane<'a>(layout: &Layout, panels: &'a mut [Panel], column: ColumnPlace, row: RowPlace) -> &'a mut u64 {
-    &mut panels[row.band * layout.strips + column.strip].words[row.row * layout.columns + column.column].0[row.lane]
+    &mut panels[row.band * layout.strips + column.strip].words[layout.index(0, column.column, row.row)].0[row.lane]
 }
 
 fn column_copies(layout: &Layout, joined: bool) -> Vec<ColumnCopy> {

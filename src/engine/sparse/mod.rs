@@ -5,7 +5,7 @@ mod reading;
 pub(crate) mod tiles;
 
 use self::edges::Edges;
-use self::tiles::Tiles;
+use self::tiles::{TILES_PER_THREAD, Tiles};
 use super::{Engine, Job, Slice};
 use crate::count::Count;
 use crate::error::{Error, Result};
@@ -126,7 +126,7 @@ impl Sparse {
 
 impl Engine for Sparse {
     fn advance(&mut self, limit: &Count, slice: Slice) -> Result<Count> {
-        let is_busy = self.tiles.awake().len() * self.tiles.kernel().tile_cost() >= WORK_PER_LOOK;
+        let is_busy = self.tiles.awake().len() * self.tiles.kernel().tile_cost() >= TILES_PER_THREAD;
         super::workers::among(if is_busy { self.job.threads } else { 1 }, || self.run(limit, slice))
     }
 

@@ -21,8 +21,8 @@ pub(crate) type TileId = u32;
 /// Stands in for every missing tile, and is always empty.
 const MISSING: TileId = 0;
 /// With fewer awake tiles than this each, threads would spend their time meeting.
-const TILES_PER_THREAD: usize = 512;
-const TILES_PER_PIECE: usize = 64;
+pub(super) const TILES_PER_THREAD: usize = 96;
+const TILES_PER_PIECE: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct Tile {

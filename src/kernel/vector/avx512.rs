@@ -26,13 +26,6 @@ pub(super) fn run<T: Task>(task: T) -> T::Output {
 struct Avx512(__m512i);
 
 impl Avx512 {
-    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs.
-    #[inline(always)]
-    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        // SAFETY: as for the methods of `intrinsics!`.
-        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
-    }
-
     intrinsics! {
         fn even_and_odd_lanes(a: __m512i, b: __m512i) -> (__m512i, __m512i) {
             let (even, odd) = (cast([0_u64, 2, 4, 6, 8, 10, 12, 14]), cast([1_u64, 3, 5, 7, 9, 11, 13, 15]));
@@ -64,6 +57,12 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: as for the methods above.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+
+    #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
         Self::logic::<0xca>(self, yes, no)
     }
@@ -75,11 +74,12 @@ impl Vector for Avx512 {
         (ones, Self::logic::<0xb2>(b, ones, c))
     }
 
-    /// Found by trying every circuit of three gates.
+    /// Found by a search through the circuits of four gates.
     #[inline(always)]
-    fn conway(cell: Self, ones: Self, carry: Self, twos: Self, fours: Self) -> Self {
-        let exactly_one = Self::logic::<0x16>(twos, fours, carry);
-        Self::logic::<0xa4>(Self::logic::<0x34>(exactly_one, fours, ones), cell, ones)
+    fn conway(cell: Self, two_rows: [Self; 3], third: [Self; 2]) -> Self {
+        let high = Self::logic::<0xda>(third[1], two_rows[2], two_rows[1]);
+        let low = Self::logic::<0xe6>(cell, third[0], two_rows[0]);
+        Self::logic::<0xe0>(Self::logic::<0x43>(low, high, two_rows[2]), high, cell)
     }
 
     /// Three rounds of parting even lanes from odd ones transpose eight vectors.

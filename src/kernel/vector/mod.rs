@@ -1,6 +1,6 @@
 //! One small vector interface over every instruction set, and the choice between them at run time.
 //!
-//! The vector types are private to their files, and the only way to code that is generic over them
+//! The types with special instructions are private to their files, and the only way to code that is generic over them
 //! is [`Isa::run`]. An [`Isa`] exists only once the processor is known to have its instructions, so
 //! every vector method may use them.
 
@@ -76,12 +76,31 @@ pub(super) trait Vector: Pod {
         (differ.xor(c), a.and(b).or(differ.and(c)))
     }
 
-    /// Life's verdict on `cell`, when it and its neighbours total `ones + 2 (carry + twos) + 4 fours`:
-    /// alive at 3, and unchanged at 4.
+    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs. The compiler reduces this to the
+    /// few operations that a given table needs.
     #[inline(always)]
-    fn conway(cell: Self, ones: Self, carry: Self, twos: Self, fours: Self) -> Self {
-        let (bit_1, bit_2) = (carry.xor(twos), carry.and(twos).xor(fours));
-        bit_1.xor(bit_2).and(ones.xor(bit_2)).and(ones.or(cell))
+    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let mut result = Self::splat(0);
+        for term in 0..8 {
+            // The algebraic normal form has a product where the entries under it have odd parity.
+            let under = [0x01, 0x03, 0x05, 0x0f, 0x11, 0x33, 0x55, 0xff][term];
+            if (TABLE & under).count_ones() % 2 == 1 {
+                let all = Self::splat(u64::MAX);
+                let (a, b) = (if term & 4 == 0 { all } else { a }, if term & 2 == 0 { all } else { b });
+                result = result.xor(a.and(b).and(if term & 1 == 0 { all } else { c }));
+            }
+        }
+        result
+    }
+
+    /// Life's verdict on `cell`, from the binary digits of the totals in two rows of its 3x3 square
+    /// and in the third: alive if they make 3, and unchanged if they make 4.
+    #[inline(always)]
+    fn conway(cell: Self, two_rows: [Self; 3], third: [Self; 2]) -> Self {
+        let (ones, carry) = (two_rows[0].xor(third[0]), two_rows[0].and(third[0]));
+        let (twos, more) = Self::add3(two_rows[1], third[1], carry);
+        let fours = two_rows[2].xor(more);
+        twos.xor(fours).and(ones.xor(fours)).and(ones.or(cell))
     }
 
     /// All lanes joined by `or`.
