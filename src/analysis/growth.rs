@@ -11,15 +11,48 @@ use crate::geometry::{Point, Rect};
 /// How much of its trail counts with a source, so that the period is that of what it emits too.
 const SURROUNDINGS: i64 = 64;
 
+/// An explosion has more restless cells than this...
+const MOST_RESTLESS: u64 = 1 << 16;
+/// ...and more than this for each generation, which the wick of a wickstretcher has not.
+const MOST_RESTLESS_PER_GENERATION: u64 = 32;
+
+/// The runs of cells that may be looked through in all the searches for one pattern's source.
+pub(super) const BUDGET: usize = 1 << 26;
+
+/// A cluster of more runs is taken to hold part of a source, since trying it alone costs many looks.
+const LARGEST_TRIED: usize = 1 << 12;
+
 const DIRECTIONS: [Point; 4] = [Point::new(1, 0), Point::new(0, 1), Point::new(-1, 0), Point::new(0, -1)];
+
+/// Whether a pattern has multiplied into more restless cells than are worth following. Every
+/// generation of those must be computed, whereas what a gun or a breeder emits costs little.
+pub(super) fn is_explosion(probe: &Probe, orbits: &mut Orbits, first_population: u64) -> Step<bool> {
+    let budget = MOST_RESTLESS
+        .max(probe.time().saturating_mul(MOST_RESTLESS_PER_GENERATION))
+        .max(first_population.saturating_mul(4));
+    if probe.population() <= budget {
+        return Ok(false);
+    }
+    let mut restless = 0;
+    for mut shape in clusters(&orbits.space.list(probe)?, orbits) {
+        orbits.space.lift(&mut shape);
+        if orbits.find(&shape, SHORT_PERIOD)?.is_none() {
+            restless += shape.population();
+        }
+    }
+    Ok(restless > budget)
+}
 
 /// Finds the period and displacement of the source from which a pattern steadily grows.
 ///
 /// The source is the area around the clusters that do not repeat on their own. Where those hold the
-/// trail too, as with a wick, their front end must do.
-pub(super) fn source(probe: &Probe, orbits: &mut Orbits, longest: u64) -> Step<Option<Recurrence>> {
-    if let Some(source) = repeating(probe, orbits, longest, |restless| restless.grown(SURROUNDINGS))? {
+/// trail too, as with a wick, their front end must do. Nothing is found once `budget` is spent.
+pub(super) fn source(probe: &Probe, orbits: &mut Orbits, longest: u64, budget: &mut usize) -> Step<Option<Recurrence>> {
+    if let Some(source) = repeating(probe, orbits, longest, budget, |restless| restless.grown(SURROUNDINGS))? {
         return Ok(Some(source));
+    }
+    if *budget == 0 {
+        return Ok(None);
     }
     // A spaceship may lead an explosion, so a front counts only if the growth is even.
     let mut ahead = probe.fork();
@@ -29,7 +62,9 @@ pub(super) fn source(probe: &Probe, orbits: &mut Orbits, longest: u64) -> Step<O
     }
     for direction in DIRECTIONS {
         let leads = |source: &Recurrence| source.displacement.x * direction.x + source.displacement.y * direction.y > 0;
-        if let Some(source) = repeating(probe, orbits, longest, |restless| front(restless, direction))?.filter(leads) {
+        if let Some(source) =
+            repeating(probe, orbits, longest, budget, |restless| front(restless, direction))?.filter(leads)
+        {
             return Ok(Some(source));
         }
     }
@@ -42,11 +77,19 @@ fn repeating(
     start: &Probe,
     orbits: &mut Orbits,
     longest: u64,
+    budget: &mut usize,
     choose: impl Fn(Rect) -> Rect,
 ) -> Step<Option<Recurrence>> {
+    if *budget == 0 {
+        return Ok(None);
+    }
     let (mut probe, beat) = (start.fork(), orbits.space.beat);
     let mut look = |probe: &Probe| {
+        if *budget == 0 {
+            return Ok(None);
+        }
         let cells = orbits.space.list(probe)?;
+        *budget = budget.saturating_sub(cells.runs().len());
         let Some(area) = restless(&cells, orbits)?.map(&choose) else { return Ok(None) };
         let mut chosen = cells.within(&area);
         Ok(Some((orbits.space.lift(&mut chosen), chosen)))
@@ -57,7 +100,7 @@ fn repeating(
     let mut seen = look(&probe)?;
     for _ in 0..2 {
         seen = seen.map(|(place, cells)| (place + travel, cells));
-        if gain(&mut probe, periods * source.period)? == 0 || look(&probe)? != seen {
+        if seen.is_none() || gain(&mut probe, periods * source.period)? == 0 || look(&probe)? != seen {
             return Ok(None);
         }
     }
@@ -73,20 +116,27 @@ fn gain(probe: &mut Probe, generations: u64) -> Step<u64> {
 
 /// The rectangle around the clusters that do not repeat on their own within a few generations.
 fn restless(cells: &Shape, orbits: &mut Orbits) -> Step<Option<Rect>> {
+    let mut restless: Option<Rect> = None;
+    for shape in &mut clusters(cells, orbits) {
+        let rect = shape.rect();
+        orbits.space.lift(shape);
+        if !restless.is_some_and(|known| known.encloses(&rect))
+            && (shape.runs().len() > LARGEST_TRIED || orbits.find(shape, SHORT_PERIOD)?.is_none())
+        {
+            restless = Some(restless.map_or(rect, |known| known.union(&rect)));
+        }
+    }
+    Ok(restless)
+}
+
+/// Cuts cells into clusters, and makes room for their orbits.
+fn clusters(cells: &Shape, orbits: &mut Orbits) -> Vec<Shape> {
     let (mut clusters, mut labels, mut shapes) = (Partition::default(), Vec::new(), Vec::new());
     orbits.space.cluster(cells, orbits.space.reach, &mut clusters);
     let count = clusters.label(&mut labels);
     deal(cells, &labels, count, &mut shapes);
     orbits.forget_if_full();
-    let mut restless: Option<Rect> = None;
-    for shape in &mut shapes {
-        let rect = shape.rect();
-        orbits.space.lift(shape);
-        if !restless.is_some_and(|known| known.encloses(&rect)) && orbits.find(shape, SHORT_PERIOD)?.is_none() {
-            restless = Some(restless.map_or(rect, |known| known.union(&rect)));
-        }
-    }
-    Ok(restless)
+    shapes
 }
 
 /// The part of a rectangle that lies farthest in a direction.

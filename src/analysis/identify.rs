@@ -19,7 +19,7 @@ const PATIENCE_PER_CELL: u64 = 16;
 
 /// Says what a simulation's present pattern is, looking about `limit` generations ahead.
 ///
-/// Guns and puffers are judgements, and every other kind is proved. An interrupted search gives
+/// Guns and puffers are judgements, and every other kind is proved. An explosion or an interrupt gives
 /// [`Kind::Unknown`]. The simulation itself stays as it is.
 ///
 /// ```
@@ -44,11 +44,18 @@ fn investigate(mut search: Search) -> Step<Option<Identity>> {
     let mut prover = Prover::new(search.space.clone());
     let size = search.start.cells().bounds().map_or(0, |bounds| bounds.width.max(bounds.height).at_most(1 << 56));
     let patience = PATIENCE + PATIENCE_PER_CELL * size;
+    let (first_population, mut budget) = (search.start.population(), growth::BUDGET);
     while !search.is_over() {
         let time = search.probe.time();
+        if !search.space.is_finite()
+            && search.is_rising()
+            && growth::is_explosion(&search.probe, &mut prover.orbits, first_population)?
+        {
+            break;
+        }
         if !search.space.is_finite() && (time >= search.limit || (time >= patience && search.is_rising())) {
             let longest = (time / 4).max(search.longest_period().min(PATIENCE / 4));
-            if let Some(source) = growth::source(&search.probe, &mut prover.orbits, longest)? {
+            if let Some(source) = growth::source(&search.probe, &mut prover.orbits, longest, &mut budget)? {
                 let kind = if source.displacement == Point::default() { Kind::Gun } else { Kind::Puffer };
                 let (period, displacement) = (Some(source.period.into()), Some(source.displacement));
                 return Ok(Some(Identity { period, displacement, ..Identity::new(kind) }));

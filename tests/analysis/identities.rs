@@ -100,3 +100,15 @@ fn what_has_not_ended_by_the_limit_is_unknown() {
     assert_eq!(identify(&unbounded("B2/S", Soup::new(1, 9, 9)), &50.into()).unwrap().kind(), Kind::Unknown);
     assert_eq!(identity("B3/S23", Pattern::from_cells([])).kind(), Kind::Dies);
 }
+
+#[test]
+fn an_explosion_is_given_up() {
+    assert_eq!(identity("B03/S23", pattern(GLIDER)).kind(), Kind::Unknown);
+    assert_eq!(identity("345/2/4", Soup::new(1, 16, 16)).kind(), Kind::Unknown);
+}
+
+#[test]
+fn a_source_is_found_at_the_end_of_a_long_restless_trail() {
+    let found = identify(&unbounded("345/2/4", Soup::new(2, 16, 16)), &2000.into()).unwrap();
+    assert_eq!((found.kind(), found.speed().as_deref()), (Kind::Puffer, Some("c orthogonal")));
+}
