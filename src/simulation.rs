@@ -1,6 +1,7 @@
 //! A board, a rule and views, composed.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use crate::board::Board;
 use crate::count::Count;
@@ -15,6 +16,11 @@ use crate::snapshot::{Scene, Snapshot};
 use crate::view::View;
 
 type Progress = Arc<dyn Fn(&Count) + Send + Sync>;
+
+/// How long the frames of an interrupted preview are gone over again, since someone is waiting...
+const REPLAY_TIME: Duration = Duration::from_secs(4);
+/// ...and for how much of that they are drawn, which may be far slower than previewing them was.
+const DRAWING_TIME: Duration = Duration::from_secs(2);
 
 /// A pattern that evolves on a board under a rule.
 ///
@@ -154,10 +160,18 @@ impl Simulation {
 
     /// Advances through a schedule, and shows its frames to the views.
     ///
+    /// If a [preview](View::wants_preview) is interrupted, the frames so far are shown for a few
+    /// seconds at most. Any that are left by then are skipped, but for the generation reached.
+    ///
     /// # Errors
     ///
     /// As [`Simulation::advance`], or with the first error of a view.
     pub fn run(&mut self, schedule: &Schedule, views: &mut [&mut dyn View]) -> Result<()> {
+        self.perform(schedule, views).map(drop)
+    }
+
+    /// As [`Simulation::run`], and returns the generation from which frames were skipped, if any were.
+    pub(crate) fn perform(&mut self, schedule: &Schedule, views: &mut [&mut dyn View]) -> Result<Option<Count>> {
         self.check()?;
         let frames = schedule.frames();
         let wanted = |view: &dyn View| {
@@ -172,6 +186,7 @@ impl Simulation {
         }
         let (unseen, seen) = schedule.last_frames(&views.iter().map(|view| wanted(*view)).max().unwrap_or(1.into()));
         self.advance(unseen)?;
+        let mut gap = None;
         if views.iter().any(|view| view.wants_preview()) {
             let preview = |view: &mut dyn View, frame: &Snapshot<'_>| {
                 if view.wants_preview() { view.preview(frame) } else { Ok(()) }
@@ -179,12 +194,43 @@ impl Simulation {
             let mut scout = self.fork();
             scout.each_frame(&seen, views, preview)?;
             if self.job.interrupt.is_raised() {
-                // There is no time to go over the frames again, but the generation reached can be kept.
-                *self = scout;
+                let previewed = Schedule::new(scout.generation.saturating_sub(&self.generation)).every(&seen.every);
+                gap = std::mem::replace(self, scout).replay(&previewed, views)?;
             }
         }
         self.each_frame(&seen, views, |view, frame| view.show(frame))?;
-        views.iter_mut().try_for_each(|view| view.finish())
+        views.iter_mut().try_for_each(|view| view.finish())?;
+        Ok(gap)
+    }
+
+    /// Shows all but the last frame in spite of an interrupt, as far as time allows. Returns the
+    /// generation from which frames were skipped.
+    fn replay(mut self, schedule: &Schedule, views: &mut [&mut dyn View]) -> Result<Option<Count>> {
+        let (began, too_late, report) = (Instant::now(), Interrupt::new(), self.progress.take());
+        self.job.interrupt = too_late.clone();
+        self.progress = Some(Arc::new(move |generation| {
+            report.iter().for_each(|report| report(generation));
+            if began.elapsed() > REPLAY_TIME {
+                too_late.raise();
+            }
+        }));
+        let mut gap = None;
+        for (to_come, stride) in (1..schedule.frames().at_most(u64::MAX)).rev().zip(schedule.strides()) {
+            self.advance(stride)?;
+            let may_draw = began.elapsed() <= DRAWING_TIME;
+            let keeps_up = |view: &dyn View| may_draw || !view.wants_preview();
+            if self.job.interrupt.is_raised() || !views.iter().any(|view| keeps_up(*view) && is_due(*view, 1)) {
+                return Ok(gap.or(Some(self.generation)));
+            }
+            for view in views.iter_mut().filter(|view| is_due(**view, to_come)) {
+                if keeps_up(*view) {
+                    view.show(&self.snapshot())?;
+                } else {
+                    gap.get_or_insert_with(|| self.generation.clone());
+                }
+            }
+        }
+        Ok(gap)
     }
 
     /// Delivers each frame to the views that want it. An interrupt makes the generation reached the last.
@@ -195,12 +241,12 @@ impl Simulation {
         deliver: impl Fn(&mut dyn View, &Snapshot<'_>) -> Result<()>,
     ) -> Result<()> {
         let mut delivered = vec![None; views.len()];
+        let end = &self.generation + &schedule.generations;
         for (to_come, stride) in (0..schedule.frames().at_most(u64::MAX)).rev().zip(schedule.strides()) {
             self.advance(stride)?;
             let is_cut_short = self.job.interrupt.is_raised();
             for (view, delivered) in views.iter_mut().zip(&mut delivered) {
-                let is_due = is_cut_short || view.wants_every_frame() || to_come <= view.lead_in();
-                if is_due && delivered.as_ref() != Some(&self.generation) {
+                if (is_cut_short || is_due(*view, to_come)) && delivered.as_ref() != Some(&self.generation) {
                     deliver(*view, &self.snapshot())?;
                     *delivered = Some(self.generation.clone());
                 }
@@ -208,7 +254,20 @@ impl Simulation {
             if is_cut_short {
                 break;
             }
+            if to_come > 1 && !views.iter().any(|view| is_due(*view, to_come)) {
+                // The views that wanted every frame no longer do, so the engine can go straight on.
+                let lead_in = views.iter().map(|view| view.lead_in()).max().unwrap_or(0);
+                let rest = Schedule::new(end.saturating_sub(&self.generation)).every(&schedule.every);
+                let (unseen, seen) = rest.last_frames(&(lead_in + 1).into());
+                self.advance(unseen)?;
+                return self.each_frame(&seen, views, deliver);
+            }
         }
         Ok(())
     }
+}
+
+/// Whether a view wants the frame that has so many after it.
+fn is_due(view: &dyn View, to_come: u64) -> bool {
+    view.wants_every_frame() || to_come <= view.lead_in()
 }

@@ -46,6 +46,8 @@ pub(super) struct Context {
 
 impl Context {
     pub fn new(args: GlobalArgs) -> Result<Self> {
+        #[cfg(target_os = "linux")]
+        super::termination::tidy_up_first();
         if let Some(threads) = args.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
             pool.map_err(|error| Error::limit(format!("cannot start {threads} threads ({error}); lower --threads")))?;
@@ -78,6 +80,9 @@ impl Context {
 
     /// Reads the argument of `--pattern`, and passes on the reader's warnings.
     pub fn load(&self, pattern: &str) -> Result<Loaded> {
+        if pattern == "-" && io::stdin().is_terminal() {
+            self.note("reading a pattern from stdin; end it with Ctrl-D");
+        }
         let source = format::load(pattern)?;
         source.warnings.iter().for_each(|warning| self.warn(warning));
         Ok(source)

@@ -33,7 +33,7 @@ const ENGINES: [(&str, EngineKind); 5] = [
 #[derive(Args, Debug)]
 #[command(next_help_heading = "The rule")]
 pub(super) struct RuleArgs {
-    /// A rule such as B36/S23 or HighLife [default: the pattern's, else B3/S23]
+    /// A rule such as B36/S23 or HighLife, or a .rule file [default: the pattern's, else B3/S23]
     #[arg(short, long, value_name = "R")]
     pub rule: Option<String>,
 
@@ -52,7 +52,7 @@ impl RuleArgs {
 #[derive(Args, Debug)]
 pub(super) struct RuleFolderArgs {
     /// Where .rule files are looked up, after the pattern's folder and before $LIFE_RULE_DIR; repeatable
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = values::folder())]
     rule_dir: Vec<PathBuf>,
 }
 

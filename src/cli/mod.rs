@@ -15,6 +15,8 @@ mod progress;
 mod ranks;
 mod run;
 mod sweep;
+#[cfg(target_os = "linux")]
+mod termination;
 mod values;
 
 use std::process::ExitCode;

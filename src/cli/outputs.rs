@@ -1,5 +1,6 @@
 //! The outputs of `life run`, and how they share the terminal and stdout.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal};
 use std::path::{self, Path, PathBuf};
 
@@ -7,10 +8,9 @@ use super::progress::Progress;
 use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
 use crate::schedule::Schedule;
-use crate::setup::as_views;
 use crate::simulation::Simulation;
 use crate::snapshot::Snapshot;
-use crate::view::{Output, OutputOptions, View};
+use crate::view::{Format, Output, OutputOptions, View};
 
 /// The files of a run, then stdout if it is among them.
 pub(super) struct Outputs {
@@ -41,62 +41,83 @@ impl Outputs {
         &mut self.all
     }
 
-    /// Runs the simulation into every output, and clears the bar.
-    pub fn feed(&mut self, simulation: &mut Simulation, schedule: &Schedule, progress: &Progress) -> Result<()> {
-        let count = self.all.len() - usize::from(self.has_stdout);
-        let (files, stdout) = self.all.split_at_mut(count);
-        let is_terminal = io::stdout().is_terminal();
-        let mut stdout = stdout.first_mut().map(|output| Stdout { output, progress, is_terminal, is_closed: false });
-        let mut views = as_views(files);
-        views.extend(stdout.as_mut().map(|stdout| stdout as &mut dyn View));
-        let outcome = simulation.run(schedule, &mut views);
+    pub fn has_format(&self, format: Format) -> bool {
+        self.all.iter().any(|output| output.format() == format)
+    }
+
+    /// Runs the simulation into every output, and clears the bar. Returns the generation from which
+    /// an interrupt left no time for the frames, if it did.
+    pub fn feed(
+        &mut self,
+        simulation: &mut Simulation,
+        schedule: &Schedule,
+        progress: &Progress,
+    ) -> Result<Option<Count>> {
+        let open = Cell::new(self.all.len());
+        let mut outlets: Vec<_> =
+            self.all.iter_mut().map(|output| Outlet { output: Some(output), open: &open, bar: None }).collect();
+        if let Some(stdout) = outlets.last_mut().filter(|_| self.has_stdout && io::stdout().is_terminal()) {
+            stdout.bar = Some(progress);
+        }
+        let mut views: Vec<_> = outlets.iter_mut().map(|outlet| outlet as &mut dyn View).collect();
+        let outcome = simulation.perform(schedule, &mut views);
         progress.clear();
         outcome
     }
 }
 
-/// The output to stdout, which may share a terminal with the bar, or lose its reader.
-struct Stdout<'a> {
-    output: &'a mut Output,
-    progress: &'a Progress,
-    is_terminal: bool,
-    is_closed: bool,
+/// An output that may lose its reader, or share a terminal with the bar.
+struct Outlet<'a> {
+    /// `None` once its reader has gone.
+    output: Option<&'a mut Output>,
+    /// How many of the run's outputs are left.
+    open: &'a Cell<usize>,
+    bar: Option<&'a Progress>,
 }
 
-impl View for Stdout<'_> {
+impl Outlet<'_> {
+    /// A closed pipe ends the run only if it was the last output: files should not be lost for `| head`.
+    fn forward(&mut self, call: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
+        match self.output.as_deref_mut().map_or(Ok(()), call) {
+            Err(error) if error.kind() == ErrorKind::ClosedPipe && self.open.get() > 1 => {
+                self.open.set(self.open.get() - 1);
+                self.output = None;
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+impl View for Outlet<'_> {
     fn begin(&mut self, start: &Snapshot<'_>, frames: &Count) -> Result<()> {
-        self.output.begin(start, frames)
+        self.forward(|output| output.begin(start, frames))
     }
 
     fn preview(&mut self, frame: &Snapshot<'_>) -> Result<()> {
-        self.output.preview(frame)
+        self.forward(|output| output.preview(frame))
     }
 
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()> {
-        if self.is_terminal {
-            self.progress.clear();
+        if let Some(bar) = self.bar {
+            bar.clear();
         }
-        match self.output.show(frame) {
-            // The run is over by now, and the files should not be lost for `| head`.
-            Err(error) if error.kind() == ErrorKind::ClosedPipe && !self.wants_every_frame() => self.is_closed = true,
-            outcome => outcome?,
-        }
-        Ok(())
+        self.forward(|output| output.show(frame))
     }
 
     fn finish(&mut self) -> Result<()> {
-        if self.is_closed { Ok(()) } else { self.output.finish() }
+        self.forward(Output::finish)
     }
 
     fn wants_every_frame(&self) -> bool {
-        self.output.wants_every_frame()
+        self.output.as_deref().is_some_and(Output::wants_every_frame)
     }
 
     fn lead_in(&self) -> u64 {
-        self.output.lead_in()
+        self.output.as_deref().map_or(0, Output::lead_in)
     }
 
     fn wants_preview(&self) -> bool {
-        self.output.wants_preview()
+        self.output.as_deref().is_some_and(Output::wants_preview)
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use super::values;
 use crate::view::{Color, Coloring, Framing, OutputOptions, Scale, THEMES, Theme};
 
 /// No format shows a frame for less than a millisecond, or for more than this many.
@@ -50,7 +51,7 @@ pub(crate) struct PictureArgs {
     view: Framing,
 
     /// Empty cells around a pattern that is fitted or followed
-    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = values::margin)]
     margin: u32,
 }
 

@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::memory;
 use crate::output_file;
 use crate::pattern::Pattern;
-use crate::rule::split_suffix;
 use crate::setup::Goal;
 use crate::simulation::Simulation;
 use crate::threads;
@@ -105,8 +104,11 @@ fn split(world: World, mut simulation: Simulation, args: &RunArgs, context: &Con
 fn band_simulation(brief: &Brief, args: &RunArgs, context: &Context) -> Result<Simulation> {
     let file = args.pattern.as_deref().map(Path::new).filter(|path| path.is_file());
     let folder = file.and_then(Path::parent).map(|folder| Path::new(".").join(folder));
-    let spelling = args.rule.rule.as_deref().map_or(&*brief.rule, |asked| split_suffix(asked).0);
-    let (board, rule) = (brief.division.board(), args.rule.folders.finder().find(spelling, folder)?);
+    let (board, finder) = (brief.division.board(), args.rule.folders.finder());
+    let rule = match &args.rule.rule {
+        Some(asked) => finder.find_asked(asked, folder)?,
+        None => finder.find(&brief.rule, folder)?,
+    };
     let start = match brief.seed {
         Some(seed) => args.soup.options().soup(&board, seed)?.into(),
         None => Pattern::from_cells([]),

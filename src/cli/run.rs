@@ -12,8 +12,9 @@ use super::outputs::Outputs;
 use super::pictures::PictureArgs;
 use super::progress::amount;
 use super::values;
+use crate::board::Board;
 use crate::count::Count;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::setup::{BoardOptions, Course, Goal, Route, place};
 use crate::simulation::Simulation;
@@ -71,6 +72,10 @@ pub(super) struct RunArgs {
 
     #[command(flatten)]
     pub pictures: PictureArgs,
+
+    /// Taken only to say that it needs -p
+    #[arg(hide = true)]
+    stray: Option<String>,
 }
 
 impl RunArgs {
@@ -80,6 +85,11 @@ impl RunArgs {
 
     /// Makes the run, after `adopt` has had the chance to give the simulation an engine.
     pub fn lead(&self, context: &Context, adopt: impl FnOnce(Simulation) -> Result<Simulation>) -> Result<()> {
+        if let Some(stray) = &self.stray {
+            return Err(Error::usage(format!(
+                "unexpected argument {stray:?}; give a pattern as -p {stray}, and an output after -o"
+            )));
+        }
         let (course, outputs) = (self.course()?, self.outputs(context)?);
         self.run(adopt(self.simulation(context)?)?, &course, outputs, context)
     }
@@ -91,10 +101,12 @@ impl RunArgs {
     /// Checks the outputs, which is quicker than reading a pattern and so comes first.
     fn outputs(&self, context: &Context) -> Result<Outputs> {
         let (threads, memory) = (context.threads(), context.memory());
-        Outputs::new(
-            &self.output,
-            &OutputOptions { format: self.format, threads, memory, ..self.pictures.to_options() },
-        )
+        let options = OutputOptions { format: self.format, threads, memory, ..self.pictures.to_options() };
+        let outputs = Outputs::new(&self.output, &options)?;
+        if self.format.is_some_and(|format| !outputs.has_format(format)) {
+            context.warn("--format does nothing, since each output's extension picks its format; add -o - for stdout");
+        }
+        Ok(outputs)
     }
 
     fn simulation(&self, context: &Context) -> Result<Simulation> {
@@ -106,6 +118,13 @@ impl RunArgs {
             choice.file_board.filter(|filed| options.shape.is_none() && filed.kind_name() != board.kind_name())
         {
             context.note(format_args!("running on a plane; add --topology {} for the file's edges", filed.kind_name()));
+        }
+        let is_finite = board.width().and(board.height()).is_some();
+        if is_finite && source.as_ref().is_some_and(|source| self.rule.folders.finder().is_inverted(source)) {
+            context.warn(
+                "the pattern was saved while endless space was alive, so it lists the dead cells, which this finite \
+                 board takes for live ones; use the same board for both runs",
+            );
         }
         if source.is_some() && self.soup.seed.is_some() {
             context.warn("--seed does nothing when there is a pattern");
@@ -127,11 +146,14 @@ impl RunArgs {
 
         let progress = context.progress(&route.schedule.generations, "generations");
         let mut simulation = progress.follow(simulation);
-        outputs.feed(&mut simulation, &route.schedule, &progress)?;
+        let gap = outputs.feed(&mut simulation, &route.schedule, &progress)?;
 
         let last = simulation.snapshot().generation().clone();
         if context.was_interrupted() {
             context.note(format_args!("interrupted at generation {last}"));
+            if let Some(gap) = gap {
+                context.warn(format_args!("to end soon, frames between generations {gap} and {last} were left out"));
+            }
         } else if course.goal != Goal::Generation {
             self.describe_end(&route, &last, context);
         }

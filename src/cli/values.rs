@@ -1,6 +1,8 @@
 //! Parsers for the values of options.
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::count::Count;
 use crate::error::{Error, Result};
@@ -27,6 +29,15 @@ pub(super) fn positive(text: &str) -> Result<Count> {
 
 pub(super) fn threads(text: &str) -> Result<usize> {
     Ok(within(text, 1, MOST_THREADS)? as usize)
+}
+
+pub(super) fn margin(text: &str) -> Result<u32> {
+    Ok(within(text, 0, u32::MAX.into())? as u32)
+}
+
+/// A folder that exists.
+pub(super) fn folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| if path.is_dir() { Ok(path) } else { Err("there is no such folder") })
 }
 
 /// A side of a board or soup.

@@ -138,8 +138,8 @@ pub(crate) fn expand_rules(arguments: &[String]) -> Result<Vec<String>> {
     for argument in arguments {
         let (rule, suffix) = split_suffix(argument);
         let suffix = suffix.map(|suffix| format!(":{suffix}")).unwrap_or_default();
-        // Larger than Life has dots of its own, and always commas with them.
-        match rule.split_once("..").filter(|_| !rule.contains(',')) {
+        // Larger than Life has dots of its own, and always commas with them. So may the path of a file.
+        match rule.split_once("..").filter(|_| !rule.contains(',') && !rule.ends_with(".rule")) {
             Some((low, high)) => rules.extend(between(low, high)?.into_iter().map(|rule| rule + &suffix)),
             None => rules.push(argument.clone()),
         }

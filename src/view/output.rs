@@ -81,6 +81,10 @@ impl Output {
         Ok(output)
     }
 
+    pub(crate) fn format(&self) -> Format {
+        self.format
+    }
+
     /// Refuses a run from `start` that this output could not hold, and writes nothing. Beginning
     /// does the same, so this is for work that comes before the run.
     pub(crate) fn check(&self, start: &Snapshot<'_>) -> Result<()> {

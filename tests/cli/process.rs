@@ -86,3 +86,47 @@ fn a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_a_search() {
     assert!(end["generation"].as_u64() > Some(0) && end["stable"] == false, "{end}");
     assert_eq!(end["population"], scratch.summary(&format!("{RESTLESS} --gens {}", end["generation"]))["population"]);
 }
+
+#[test]
+fn a_closed_pipe_spares_the_other_outputs() {
+    for options in ["--gens 3000 --format y4m --view follow", "--gens 1e15 --format csv", "--gens 4 --format apng"] {
+        let (scratch, (reader, writer)) = (Scratch::new(), std::io::pipe().unwrap());
+        drop(reader);
+        let mut command = scratch.command(&format!("run -p glider {options} -o - -o kept.rle"));
+        let outcome = Outcome::from(command.stdout(writer).output().unwrap());
+        assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), ""), "{options}");
+        let generations = options.split(' ').nth(1).unwrap();
+        assert_eq!(scratch.read("kept.rle"), scratch.output(&format!("run -p glider --gens {generations}")));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn termination_leaves_no_unfinished_file_and_nohup_holds() {
+    use std::os::unix::process::ExitStatusExt;
+
+    for (hangup, signals, fatal) in [("default", "TERM", 15), ("default", "HUP", 1), ("ignore", "HUP TERM", 15)] {
+        let scratch = Scratch::new();
+        let mut command = Command::new("env");
+        command.args([&format!("--{hangup}-signal=HUP"), PROGRAM]).current_dir(scratch.folder());
+        let mut child = command.args(format!("{RESTLESS} --gens 1e15 -o a.csv").split(' ')).spawn().unwrap();
+        let catches_termination = || {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+            u64::from_str_radix(caught.trim(), 16).unwrap() & (1 << 14) != 0
+        };
+        wait_until(|| catches_termination() && !scratch.files().is_empty());
+        for signal in signals.split(' ') {
+            Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+        }
+        assert_eq!((child.wait().unwrap().signal(), scratch.files().len()), (Some(fatal), 0), "{signals}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_is_told_that_stdin_is_being_read() {
+    let mut terminal = Command::new("script");
+    terminal.args(["-qec", &format!("'{PROGRAM}' run -p -"), "/dev/null"]).stdin(Stdio::null());
+    assert!(Outcome::from(terminal.output().unwrap()).stdout.contains("reading a pattern from stdin"));
+}

@@ -157,3 +157,50 @@ fn a_loop_is_one_period_from_where_the_cycle_starts() {
     scratch.assert_refused("run --loop -p gosper-glider-gun --gens 100", 1, "no cycle within 100");
     assert!(scratch.call("run --loop -p glider").stderr.contains("--view follow"));
 }
+
+#[test]
+fn a_pattern_from_live_space_is_not_silently_inverted() {
+    let scratch = Scratch::new();
+    for (first, second, warns) in [
+        ("-r B03/S23 -g 1", "--width 20 --topology torus", true),
+        ("-r B03/S23 -g 1", "-r B03/S23:T20,20", true),
+        ("-r B03/S238 -g 2", "--width 20", true),
+        ("-r B03/S238 -g 0", "--width 20", false),
+        ("-r B03/S23 -g 2", "--width 20", false),
+        ("-r B03/S23 -g 1", "", false),
+        ("-r B03/S23:T20,20 -g 1", "-r B03/S23:T30,30", false),
+        ("-g 1", "--width 20", false),
+    ] {
+        let saved = scratch.output(&format!("run -p glider {first}"));
+        let outcome = scratch.call_with_input(&format!("run -p - -g 1 {second}"), &saved);
+        assert_eq!((outcome.status, outcome.stderr.contains("dead cells")), (Some(0), warns), "{first} | {second}");
+    }
+}
+
+#[test]
+fn only_the_option_may_name_a_rule_file_by_its_path() {
+    let scratch = Scratch::new();
+    let table = "@RULE T\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n";
+    scratch.write("T.rule", table);
+    scratch.write("deep/U.rule", table.replace("RULE T", "RULE U"));
+    assert_eq!(rule_of(&scratch, "-p glider -r T.rule"), "T");
+    assert_eq!(rule_of(&scratch, "-p glider -r deep/../deep/U.rule:T8,8"), "U:T8,8");
+    assert_eq!(scratch.output("sweep -p glider -r deep/../deep/U.rule").lines().count(), 2);
+    scratch.write("a.rle", "x = 1, y = 1, rule = deep/U.rule\no!\n");
+    scratch.assert_refused("run -p a.rle", 1, "--rule-dir");
+}
+
+#[test]
+fn slips_in_the_options_are_pointed_out() {
+    let scratch = Scratch::new();
+    scratch.assert_refused("run glider", 2, "-p glider");
+    scratch.assert_refused("run -p glider --rule-dir nowhere", 2, "no such folder");
+    assert!(scratch.call("run -p glider --format json -o a.rle").stderr.contains("--format does nothing"));
+    assert_eq!(scratch.call("run -p glider --format json -o a.rle -o -").stderr, "");
+}
+
+#[test]
+fn the_margin_is_a_count() {
+    let picture = |margin| Scratch::new().output(&format!("run -p glider --format svg --margin {margin}"));
+    assert_eq!(picture("1e1"), picture("10"));
+}

@@ -122,14 +122,21 @@ fn an_interrupted_run_writes_what_a_shorter_one_would() {
 }
 
 #[test]
-fn an_interrupted_first_pass_keeps_the_generation_reached() {
-    let (scratch, interrupt) = (Scratch::new(), Interrupt::new());
-    let simulation = Simulation::new(Topology::unbounded(), Life, Soup::new(1, 16, 16)).unwrap();
-    let mut simulation = simulation.with_interrupt(interrupt.clone());
-    let options = OutputOptions::default().with_scale("1".parse().unwrap());
-    let mut gif = Output::new(scratch.path("a.gif"), &options).unwrap();
-    simulation.run(&Schedule::new(1000), &mut [&mut gif, &mut Impatient { interrupt, previews: true }]).unwrap();
-    assert_eq!(*simulation.snapshot().generation(), 40);
-    let [frame] = &animation(&scratch.path("a.gif"), 1)[..] else { panic!("more than one frame") };
-    assert_eq!(simulation.snapshot().population(), population(frame) as u64);
+fn an_interrupted_first_pass_keeps_the_frames_so_far() {
+    let names = ["a.gif", "a.csv", "a.rle"];
+    let written = |generations: u64, is_interrupted: bool| {
+        let (scratch, interrupt) = (Scratch::new(), Interrupt::new());
+        let simulation = Simulation::new(Topology::unbounded(), Life, Soup::new(1, 16, 16)).unwrap();
+        let options = OutputOptions::default().with_scale("1".parse().unwrap());
+        let mut outputs = names.map(|name| Output::new(scratch.path(name), &options).unwrap());
+        let mut impatient = Impatient { interrupt: interrupt.clone(), previews: true };
+        let mut views: Vec<&mut dyn View> = outputs.iter_mut().map(|output| output as _).collect();
+        if is_interrupted {
+            views.insert(0, &mut impatient);
+        }
+        simulation.with_interrupt(interrupt).run(&Schedule::new(generations).every(8), &mut views).unwrap();
+        assert_eq!(animation(&scratch.path("a.gif"), 1).len(), 6);
+        names.map(|name| fs::read(scratch.path(name)).unwrap())
+    };
+    assert!(written(1000, true) == written(40, false));
 }
