@@ -27,7 +27,7 @@ enum Search {
         left: u64,
     },
     Found {
-        period: u64,
+        period: u128,
     },
 }
 
@@ -37,29 +37,36 @@ pub(super) struct SkipCycles<E> {
     engine: E,
     board: Window,
     memory: u64,
+    stride: u64,
     search: Search,
     /// The generations since the last look.
     phase: u64,
 }
 
-impl<E: Engine> SkipCycles<E> {
-    pub fn new(engine: E, job: &Job) -> Self {
-        Self { engine, board: job.board.area().into(), memory: job.memory, search: FROM_SCRATCH, phase: 0 }
+impl<E: Engine + 'static> SkipCycles<E> {
+    /// Wraps the engine of a finite board, and looks `patience` times less often than usual.
+    pub fn if_finite(engine: E, job: &Job, patience: u64) -> Box<dyn Engine> {
+        let Some(board) = job.board.finite_area() else { return Box::new(engine) };
+        let stride = STRIDE.saturating_mul(patience);
+        Box::new(Self { engine, board: board.into(), memory: job.memory, stride, search: FROM_SCRATCH, phase: 0 })
     }
 
     fn look(&mut self) {
         let cells = self.engine.cells();
+        // Confirming takes two lists of the cells, of a few bytes for each.
+        if cells.population() > (self.memory / 8).into() {
+            self.search = FROM_SCRATCH;
+            return;
+        }
         self.search = match std::mem::replace(&mut self.search, FROM_SCRATCH) {
             Search::Looking { marked, strides, patience } => {
-                let (mut hasher, mut runs) = (foldhash::quality::FixedState::default().build_hasher(), 0);
+                let mut hasher = foldhash::quality::FixedState::default().build_hasher();
                 cells.runs(&self.board, &mut |run| {
                     hasher.write_u128((run.x as u128) << 64 | run.y as u128);
                     hasher.write_i64(run.length << 8 | i64::from(run.state));
-                    runs += 1;
                 });
                 let (hash, strides) = (Some(hasher.finish()), strides + 1);
-                let copies_fit = runs * 32 <= self.memory / 2;
-                if hash == marked && copies_fit {
+                if hash == marked {
                     Search::Confirming { cells: Box::new(RunList::copy(cells, &self.board)), strides, left: strides }
                 } else if strides == patience {
                     Search::Looking { marked: hash, strides: 0, patience: 2 * patience }
@@ -71,21 +78,21 @@ impl<E: Engine> SkipCycles<E> {
                 Search::Confirming { cells, strides, left: left - 1 }
             }
             Search::Confirming { cells: before, strides, .. } if *before == RunList::copy(cells, &self.board) => {
-                Search::Found { period: strides * STRIDE }
+                Search::Found { period: u128::from(strides) * u128::from(self.stride) }
             }
             _ => FROM_SCRATCH,
         };
     }
 }
 
-impl<E: Engine> Engine for SkipCycles<E> {
+impl<E: Engine + 'static> Engine for SkipCycles<E> {
     fn advance(&mut self, limit: &Count, slice: Slice) -> Result<Count> {
         if let Search::Found { period } = self.search {
             let rest = Count(&limit.0 % period);
             return if rest == *limit { self.engine.advance(limit, slice) } else { Ok(limit.saturating_sub(&rest)) };
         }
-        let taken = self.engine.advance(&limit.at_most(STRIDE - self.phase).into(), slice)?;
-        self.phase = (self.phase + taken.at_most(STRIDE)) % STRIDE;
+        let taken = self.engine.advance(&limit.at_most(self.stride - self.phase).into(), slice)?;
+        self.phase = (self.phase + taken.at_most(self.stride)) % self.stride;
         if self.phase == 0 && !taken.is_zero() {
             self.look();
         }

@@ -57,7 +57,10 @@ impl Job {
             return Ok(());
         }
         let (needed, allowed) = (describe_bytes(bytes), describe_bytes(self.memory as f64));
-        Err(Error::limit(format!("{} needs {needed} of memory, but {allowed} is allowed; raise --memory", what())))
+        Err(Error::limit(format!(
+            "{} needs {needed} of memory, but {allowed} is allowed; raise --memory or ask for less",
+            what()
+        )))
     }
 }
 

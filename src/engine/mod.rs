@@ -4,6 +4,7 @@ mod auto;
 mod cycle;
 pub(crate) mod dense;
 mod hashlife;
+mod inland;
 mod job;
 mod reference;
 pub(crate) mod sparse;
@@ -15,6 +16,7 @@ use self::auto::Auto;
 use self::cycle::SkipCycles;
 use self::dense::Dense;
 use self::hashlife::HashLife;
+use self::inland::Inland;
 use self::reference::Reference;
 use self::sparse::Sparse;
 use crate::count::Count;
@@ -87,8 +89,11 @@ pub(crate) fn start(kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<Bo
     check(kind, job, pattern)?;
     let (cells, odd) = (pattern.cells(), pattern.generation.is_odd());
     Ok(match kind {
-        EngineKind::Auto if job.is_endless() => Box::new(Auto::new(job, pattern)?),
-        EngineKind::Auto => Box::new(SkipCycles::new(Auto::new(job, pattern)?, job)),
+        EngineKind::Auto => match inland::roomy_side(job, pattern) {
+            // A spaceship takes a multiple of the side to come round.
+            Some(side) => SkipCycles::if_finite(Inland::new(job, pattern)?, job, side),
+            None => SkipCycles::if_finite(Auto::new(job, pattern)?, job, 1),
+        },
         EngineKind::Dense => Box::new(Dense::new(job, cells)?),
         EngineKind::Sparse => Box::new(Sparse::new(job, cells, odd)?),
         EngineKind::HashLife => Box::new(HashLife::start(job, pattern)?),

@@ -268,3 +268,32 @@ fn a_huge_board_costs_what_its_pattern_costs() {
     advance(&mut *engine, 400);
     assert_eq!(engine.cells().bounds().unwrap().corner, Position::from(Point::new(-999_999_910, -999_999_910)));
 }
+
+#[test]
+fn a_huge_board_leaps_while_life_is_far_from_its_edges() {
+    let (gun, glider) = (Pattern::builtin("gosper-glider-gun").unwrap(), Pattern::builtin("glider").unwrap());
+    let mut engine = super::start(EngineKind::Auto, &named("P1000000000000,1000000000000", "B3/S23"), &gun).unwrap();
+    advance(&mut *engine, 30 << 30);
+    assert_eq!(engine.cells().population(), 36 + (5 << 30));
+
+    // The glider crosses the edges, comes inland again, and after whole laps is where it began.
+    compare(EngineKind::Sparse, &named("K9000*,10001", "B3/S23"), &glider, &[17_999, 9, 30_000], &[EngineKind::Auto]);
+    let mut engine = super::start(EngineKind::Auto, &named("T10000,10000", "B3/S23"), &glider).unwrap();
+    advance(&mut *engine, 4 * 10_u64.pow(18));
+    assert!(observe(engine.cells()) == observe(glider.cells()));
+}
+
+#[test]
+fn running_sums_span_long_rows_and_large_totals() {
+    for rule in ["R3,C2,S6-12,23,B8-12,NB", "R4,C0,M1,S20..38,B21..30,NN"] {
+        agree_with_reference(1, &named("T333,9", rule), Rect::centered(333, 9), 3, &[EngineKind::Dense]);
+    }
+    // Over 65,535 neighbours, of which about 29,000 live.
+    agree_with_reference(
+        2,
+        &named("T5,4", "R130,C2,S20000-40000,B25000-36000"),
+        Rect::centered(5, 4),
+        2,
+        &[EngineKind::Dense],
+    );
+}

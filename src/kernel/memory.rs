@@ -10,14 +10,24 @@ use super::vector::Word;
 use crate::count::describe_bytes;
 use crate::error::{Error, ErrorKind, Result};
 
-/// Starts fetching a value that will be read soon.
+/// Starts fetching a value that will be read at once.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
+    fetch::<3, T>(value);
+}
+
+/// Starts fetching a value as far as the second-level cache, to leave the first to the work in hand.
+#[inline(always)]
+pub(crate) fn prefetch_for_later<T>(value: &T) {
+    fetch::<2, T>(value);
+}
+
+#[inline(always)]
+fn fetch<const URGENCY: i32, T>(value: &T) {
     // SAFETY: a prefetch is only a hint, and every x86-64 processor has it.
     #[cfg(target_arch = "x86_64")]
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        std::arch::x86_64::_mm_prefetch::<URGENCY>(std::ptr::from_ref(value).cast());
     }
     let _ = value;
 }
@@ -72,7 +82,7 @@ impl<T: Pod> Arena<T> {
             Error::new(ErrorKind::Io, format!("the system refused {amount} of memory; set --memory to what it allows"))
         };
         match &mut self.storage {
-            Storage::Heap(words) if bytes < HUGE_PAGE / 2 => words.resize(bytes.div_ceil(64), Word::default()),
+            Storage::Heap(words) if bytes < HUGE_PAGE / 4 => words.resize(bytes.div_ceil(64), Word::default()),
             #[cfg(target_os = "linux")]
             Storage::Pages(pages) => {
                 let options = memmap2::RemapOptions::new().may_move(true);

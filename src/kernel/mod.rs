@@ -16,7 +16,7 @@ mod squares;
 mod sums;
 mod vector;
 
-pub(crate) use memory::{Arena, prefetch};
+pub(crate) use memory::{Arena, prefetch, prefetch_for_later};
 pub(crate) use packing::{Encoding, Packing};
 pub(crate) use squares::{Changes, TILE_SIDE, TileBatch};
 pub(crate) use vector::{Isa, LANES, Word};

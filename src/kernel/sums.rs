@@ -5,7 +5,7 @@
 //! sums every second row and column does the same for checkerboards.
 
 use std::num::Wrapping;
-use std::ops::{AddAssign, Mul, RangeInclusive, Sub};
+use std::ops::{Add, AddAssign, Mul, RangeInclusive, Sub};
 
 use bytemuck::{Pod, cast_slice_mut};
 
@@ -17,6 +17,7 @@ pub(super) struct Sums {
     last_state: State,
     /// How far apart the summed rows and columns are.
     pitch: usize,
+    /// In fours, as they are added.
     terms: Vec<Term>,
     /// Whether 16 bits tell all totals apart.
     narrow: bool,
@@ -26,6 +27,7 @@ pub(super) struct Sums {
 }
 
 /// An entry of the table, measured from a window's corner, and its factor.
+#[derive(Clone, Default)]
 struct Term {
     x: usize,
     y: usize,
@@ -40,10 +42,13 @@ pub(super) struct Scratch {
     partial: [Vec<u8>; 2],
     /// Where each term's row of the table is.
     starts: Vec<usize>,
+    /// For one row of cells: their totals, and whether each gives birth or survival.
+    totals: Vec<Word>,
+    fates: Vec<[u8; BATCH]>,
 }
 
 /// Sums may wrap around, because the differences that are read from them do not.
-trait Sum: Pod + Ord + AddAssign + Sub<Output = Self> + Mul<Output = Self> {
+trait Sum: Pod + Ord + Add<Output = Self> + AddAssign + Sub<Output = Self> + Mul<Output = Self> {
     fn wrap(value: i32) -> Self;
 }
 
@@ -61,7 +66,7 @@ impl Sum for Wrapping<u32> {
     }
 }
 
-/// Cells are judged this many at a time, so that their totals stay in registers.
+/// Rows are padded to a multiple of this many cells, so that every loop is of whole vectors.
 const BATCH: usize = 64;
 /// As far as a partial sum reaches to the left.
 const LEAD: usize = 2 * BATCH;
@@ -81,8 +86,9 @@ impl Sums {
             weights[center] = counted + own_weight;
             (pitch, own_weight, corners(&weights, side, pitch))
         });
-        let (pitch, own_weight, terms) =
+        let (pitch, own_weight, mut terms) =
             choices.into_iter().min_by_key(|(_, _, terms)| terms.len()).unwrap_or((1, 0, Vec::new()));
+        terms.resize(terms.len().next_multiple_of(4), Term::default());
         let (least, most) = totals.extremes();
         let reachable = |ranges: &[RangeInclusive<i32>], shift: i32| {
             let clipped = ranges.iter().map(|range| least.max(*range.start()) + shift..=most.min(*range.end()) + shift);
@@ -117,7 +123,10 @@ impl Sums {
         let (span, window_width) = (2 * self.range, width + 2 * self.range);
         // A row of the table is a batch of zeros, and then the sums.
         let (stride, ring) = (BATCH + window_width.next_multiple_of(BATCH), span + 1 + self.pitch);
-        let Scratch { table, partial, starts } = scratch;
+        let Scratch { table, partial, starts, totals, fates } = scratch;
+        fates.resize(width.div_ceil(BATCH), [0; BATCH]);
+        totals.resize(fates.len() * size_of::<[S; BATCH]>() / size_of::<Word>(), Word::default());
+        let totals: &mut [[S; BATCH]] = cast_slice_mut(totals);
         table.resize((ring * stride + 2 * BATCH) * size_of::<S>() / size_of::<Word>(), Word::default());
         let table: &mut [S] = cast_slice_mut(table);
         table[..self.pitch * stride].fill(S::wrap(0));
@@ -136,54 +145,52 @@ impl Sums {
             [&mut above, &mut latest].into_iter().for_each(move_down);
             let Some(y) = row.checked_sub(span) else { continue };
             let cells = &window[(y + self.range) * window_width + self.range..][..width];
-            for (batch, (next, cells)) in
-                next[y * width..][..width].chunks_mut(BATCH).zip(cells.chunks(BATCH)).enumerate()
-            {
-                let mut totals = [S::wrap(0); BATCH];
-                for (start, term) in starts.iter().zip(&self.terms) {
-                    for (total, sum) in totals.iter_mut().zip(&table[start + batch * BATCH..][..BATCH]) {
-                        *total += *sum * S::wrap(term.factor);
-                    }
-                }
-                self.judge(&totals, cells, next);
-            }
+            self.add_terms(table, starts, totals);
+            self.judge(totals, fates, cells, &mut next[y * width..][..width]);
             starts.iter_mut().for_each(move_down);
         }
     }
 
     #[inline(always)]
-    fn judge<S: Sum>(&self, totals: &[S; BATCH], cells: &[State], next: &mut [State]) {
-        let (born, survives) = (within(totals, &self.birth), within(totals, &self.survival));
-        let mut verdicts = [0; BATCH];
-        let mut states = [0; BATCH];
-        match <&[State; BATCH]>::try_from(cells) {
-            Ok(cells) => states = *cells,
-            Err(_) => states[..cells.len()].copy_from_slice(cells),
-        }
-        for n in 0..BATCH {
-            let cell = states[n];
-            let aged = if cell == self.last_state { 0 } else { cell.wrapping_add(1) };
-            let if_not_dead = if cell == 1 && survives[n] != 0 { 1 } else { aged };
-            verdicts[n] = if cell == 0 { born[n] } else { if_not_dead };
-        }
-        match <&mut [State; BATCH]>::try_from(&mut *next) {
-            Ok(next) => *next = verdicts,
-            Err(_) => next.copy_from_slice(&verdicts[..cells.len()]),
+    fn add_terms<S: Sum>(&self, table: &[S], starts: &[usize], totals: &mut [[S; BATCH]]) {
+        totals.fill([S::wrap(0); BATCH]);
+        for (starts, terms) in starts.as_chunks::<4>().0.iter().zip(self.terms.as_chunks::<4>().0) {
+            let factors = terms.each_ref().map(|term| S::wrap(term.factor));
+            let [a, b, c, d] = starts.map(|start| table[start..].as_chunks::<BATCH>().0);
+            for ((total, a), (b, (c, d))) in totals.iter_mut().zip(a).zip(b.iter().zip(c.iter().zip(d))) {
+                let mut sum = *total;
+                for n in 0..BATCH {
+                    sum[n] += a[n] * factors[0] + b[n] * factors[1] + c[n] * factors[2] + d[n] * factors[3];
+                }
+                *total = sum;
+            }
         }
     }
-}
 
-/// 1 for each total that lies in one of the ranges.
-#[inline(always)]
-fn within<S: Sum>(totals: &[S; BATCH], ranges: &[RangeInclusive<i32>]) -> [u8; BATCH] {
-    let mut found = [0; BATCH];
-    for range in ranges {
-        let (least, spread) = (S::wrap(*range.start()), S::wrap(*range.end()) - S::wrap(*range.start()));
-        for n in 0..BATCH {
-            found[n] |= u8::from(totals[n] - least <= spread);
+    #[inline(always)]
+    fn judge<S: Sum>(&self, totals: &[[S; BATCH]], fates: &mut [[u8; BATCH]], cells: &[State], next: &mut [State]) {
+        const BORN: u8 = 1;
+        const SURVIVES: u8 = 2;
+        fates.fill([0; BATCH]);
+        for (ranges, fate) in [(&self.birth, BORN), (&self.survival, SURVIVES)] {
+            for range in ranges {
+                let (least, spread) = (S::wrap(*range.start()), S::wrap(range.end() - range.start()));
+                for (fates, totals) in fates.iter_mut().zip(totals) {
+                    let mut found = *fates;
+                    for n in 0..BATCH {
+                        found[n] |= if totals[n] - least <= spread { fate } else { 0 };
+                    }
+                    *fates = found;
+                }
+            }
+        }
+        let last_state = self.last_state;
+        for ((next, &cell), &fate) in next.iter_mut().zip(cells).zip(fates.as_flattened()) {
+            let aged = if cell == last_state { 0 } else { cell.wrapping_add(1) };
+            let if_not_dead = if (cell == 1) & (fate & SURVIVES != 0) { 1 } else { aged };
+            *next = if cell == 0 { fate & BORN } else { if_not_dead };
         }
     }
-    found
 }
 
 /// Writes a row of the table from the one `pitch` rows above.
@@ -197,13 +204,13 @@ fn sum_row<S: Sum>(cells: &[State], above: &[S], sums: &mut [S], pitch: usize, [
         *alive = u8::from(cell == 1);
     }
     for gap in [pitch, 4 * pitch, 16 * pitch] {
-        for (batch, wider) in more[LEAD..].as_chunks_mut::<BATCH>().0.iter_mut().enumerate() {
-            let mut sum = [0_u8; BATCH];
-            for back in 0..4 {
-                let narrower = &few[LEAD + batch * BATCH - back * gap..][..BATCH];
-                for n in 0..BATCH {
-                    sum[n] = sum[n].wrapping_add(narrower[n]);
-                }
+        let [a, b, c, d] = [0, 1, 2, 3].map(|back| few[LEAD - back * gap..].as_chunks::<BATCH>().0);
+        for ((wider, a), (b, (c, d))) in
+            more[LEAD..].as_chunks_mut().0.iter_mut().zip(a).zip(b.iter().zip(c.iter().zip(d)))
+        {
+            let mut sum = *a;
+            for n in 0..BATCH {
+                sum[n] = sum[n].wrapping_add(b[n]).wrapping_add(c[n]).wrapping_add(d[n]);
             }
             *wider = sum;
         }
@@ -211,15 +218,17 @@ fn sum_row<S: Sum>(cells: &[State], above: &[S], sums: &mut [S], pitch: usize, [
     }
     let (sums, above) = (sums.as_chunks_mut::<BATCH>().0, above.as_chunks::<BATCH>().0);
     sums[0] = [S::wrap(0); BATCH];
-    for first in 0..pitch {
-        let mut running = [S::wrap(0); BATCH];
-        for (batch, partial) in few[LEAD..].as_chunks::<BATCH>().0.iter().enumerate().skip(first).step_by(pitch) {
-            let mut row = above[batch + 1];
-            for n in 0..BATCH {
-                running[n] += S::wrap(partial[n].into());
-                row[n] += running[n];
-            }
-            sums[batch + 1] = row;
+    let (mut running, mut waiting) = ([S::wrap(0); BATCH], [S::wrap(0); BATCH]);
+    for ((sums, above), partial) in sums[1..].iter_mut().zip(&above[1..]).zip(few[LEAD..].as_chunks::<BATCH>().0) {
+        let above = *above;
+        for n in 0..BATCH {
+            running[n] += S::wrap(partial[n].into());
+        }
+        for n in 0..BATCH {
+            sums[n] = above[n] + running[n];
+        }
+        if pitch == 2 {
+            (running, waiting) = (waiting, running);
         }
     }
 }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::Grid;
 use super::layout::{Layout, RowPlace};
-use super::panel::Panel;
+use super::panel::{DeadEdges, Panel};
 use super::seams::{Gluing, Seams};
 use crate::count::Count;
 use crate::engine::Job;
 use crate::engine::workers::share;
+use crate::error::Result;
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
-use crate::kernel::{Encoding, Kernel, LANES, Word};
+use crate::kernel::{Arena, Encoding, Kernel, LANES, Word};
 use crate::pattern::cells::{Cells, Run, or_bits, set_bits, visit_bit_runs};
 
 /// Rows are loaded this many from each lane at a time, so that their cache lines are fetched once.
@@ -21,39 +22,45 @@ pub(super) struct BitGrid {
     area: Rect,
     layout: Layout,
     seams: Seams,
-    /// Band by band.
-    panels: Vec<Panel>,
+    /// The panels, band by band.
+    words: Arena<Word>,
+    dead_edges: Vec<DeadEdges>,
     /// Each thread's second buffer.
-    spares: Vec<Vec<Word>>,
+    spares: Vec<Arena<Word>>,
 }
 
 impl BitGrid {
-    pub fn new(job: &Job, kernel: Arc<Kernel>) -> Self {
+    pub fn new(job: &Job, kernel: Arc<Kernel>) -> Result<Self> {
         let (area, gluing) = (job.board.area(), Gluing::of(&*job.board));
         let layout = Layout::new(area, kernel.bits().planes(), job.threads, gluing != Gluing::Other);
-        let mut panels: Vec<_> = (0..layout.bands * layout.strips).map(|_| Panel::new(&layout)).collect();
+        let mut dead_edges = vec![DeadEdges::default(); layout.bands * layout.strips];
         if let Gluing::Straight { across: false, .. } = gluing {
             for place in [-1, area.width()].into_iter().flat_map(|x| layout.copies_of_column(x)) {
-                let strip = panels.iter_mut().skip(place.strip).step_by(layout.strips);
-                strip.for_each(|panel| panel.dead_columns.push((place.column, !(1 << place.bit))));
+                let strip = dead_edges.iter_mut().skip(place.strip).step_by(layout.strips);
+                strip.for_each(|dead| dead.columns.push((place.column, !(1 << place.bit))));
             }
         }
         if let Gluing::Straight { down: false, .. } = gluing {
             for place in [-1, area.height()].into_iter().flat_map(|y| layout.copies_of_row(y)) {
-                let band = &mut panels[place.band * layout.strips..][..layout.strips];
-                band.iter_mut().for_each(|panel| panel.dead_rows.push((place.row, place.lane)));
+                let band = &mut dead_edges[place.band * layout.strips..][..layout.strips];
+                band.iter_mut().for_each(|dead| dead.rows.push((place.row, place.lane)));
             }
         }
-        let spares = vec![vec![Word::default(); layout.panel_words()]; layout.threads];
-        Self { kernel, area, layout, seams: Seams::new(&layout, &*job.board, gluing), panels, spares }
+        let words = Arena::new(dead_edges.len() * layout.panel_words())?;
+        let spares = (0..layout.threads).map(|_| Arena::new(layout.panel_words())).collect::<Result<_>>()?;
+        Ok(Self { kernel, area, layout, seams: Seams::new(&layout, &*job.board, gluing), words, dead_edges, spares })
+    }
+
+    fn panel(&self, band: usize, strip: usize) -> &[Word] {
+        &self.words[self.layout.panel_start(band, strip)..][..self.layout.panel_words()]
     }
 
     /// Replaces a plane of row `y`, 64 cells to a word.
     fn write_row(&mut self, y: usize, plane: usize, row: &[u64]) {
         let (layout, place, halo) = (&self.layout, self.layout.row_place(y), self.layout.halo);
         for (strip, own) in row.chunks(self.layout.strip_width.div_ceil(64)).enumerate() {
-            let panel = &mut self.panels[place.band * layout.strips + strip];
-            let columns = &mut panel.words[plane * layout.plane_words()..][..layout.plane_words()];
+            let panel = &mut self.words[layout.panel_start(place.band, strip)..];
+            let columns = &mut panel[plane * layout.plane_words()..][..layout.plane_words()];
             let mut spill = 0;
             for (column, cells) in columns.chunks_exact_mut(layout.column_height).zip(own.iter().chain(&[0])) {
                 column[place.row].0[place.lane] = cells << halo | spill;
@@ -73,7 +80,7 @@ impl BitGrid {
         for y in shown.top..shown.bottom {
             let place = layout.row_place(y as usize);
             for strip in strips.clone() {
-                let (own, words) = (layout.own_columns(strip), &self.panels[place.band * layout.strips + strip].words);
+                let (own, words) = (layout.own_columns(strip), self.panel(place.band, strip));
                 let end = own.end.min(right);
                 let mut x = own.start.max(left);
                 while x < end {
@@ -95,7 +102,7 @@ impl BitGrid {
     fn own_words(&self, mut visit: impl FnMut(Word, Point)) {
         let layout = &self.layout;
         let mut column_masks = vec![0; layout.columns];
-        for (index, panel) in self.panels.iter().enumerate() {
+        for (index, panel) in self.words.chunks(layout.panel_words()).enumerate() {
             let (band, own) = (index / layout.strips, layout.own_columns(index % layout.strips));
             column_masks.fill(0);
             set_bits(&mut column_masks, layout.halo, own.len());
@@ -106,7 +113,7 @@ impl BitGrid {
                 for (column, mask) in column_masks.iter().enumerate() {
                     let mut cells = [0; LANES];
                     for plane in 0..layout.planes {
-                        let Word(word) = panel.words[layout.index(plane, column, row)];
+                        let Word(word) = panel[layout.index(plane, column, row)];
                         for lane in 0..LANES {
                             cells[lane] |= word[lane] & on_board[lane] & mask;
                         }
@@ -124,16 +131,19 @@ impl Grid for BitGrid {
         let mut left = generations;
         while left > 0 {
             let step = left.min(layout.halo as u64);
-            self.seams.fill(layout, kernel.isa, &mut self.panels, &mut self.spares);
-            share(&mut self.spares, self.panels.iter_mut(), |spare, panel| {
-                panel.advance(layout, kernel, step as usize, spare)
-            });
+            self.seams.fill(layout, kernel.isa, &mut self.words, &mut self.spares);
+            let panels = self
+                .words
+                .chunks_mut(layout.panel_words())
+                .zip(&self.dead_edges)
+                .map(|(words, dead)| Panel { words, dead });
+            share(&mut self.spares, panels, |spare, mut panel| panel.advance(layout, kernel, step as usize, spare));
             left -= step;
         }
     }
 
     fn batch(&self) -> u64 {
-        let words_per_step = self.layout.halo * self.layout.panel_words() * self.panels.len();
+        let words_per_step = self.layout.halo * self.words.len();
         (self.layout.halo * (1_usize << 17).div_ceil(words_per_step)) as u64
     }
 
@@ -223,7 +233,7 @@ impl Cells for BitGrid {
         self.words(window, |cells, at| {
             let Point { x, y } = at + offset;
             let (column, row) = (self.layout.column_place(x as usize), self.layout.row_place(y as usize));
-            let words = &self.panels[row.band * self.layout.strips + column.strip].words;
+            let words = self.panel(row.band, column.strip);
             let planes =
                 words[self.layout.index(0, column.column, row.row)..].iter().step_by(self.layout.plane_words());
             visit_bit_runs(cells, at, &mut |run: Run| {

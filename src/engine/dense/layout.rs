@@ -115,6 +115,12 @@ impl Layout {
         self.column_height * self.columns
     }
 
+    /// Where a panel starts among all the words.
+    #[inline]
+    pub fn panel_start(&self, band: usize, strip: usize) -> usize {
+        (band * self.strips + strip) * self.panel_words()
+    }
+
     /// Where a word lies in its panel.
     #[inline]
     pub fn index(&self, plane: usize, column: usize, row: usize) -> usize {

@@ -38,7 +38,7 @@ pub(crate) fn grid(job: &Job, cells: &dyn Cells, area: Rect) -> Result<Box<dyn G
     check(job)?;
     let kernel = job.kernel()?;
     let mut grid: Box<dyn Grid> = match &*kernel {
-        Kernel::Bits(_) => Box::new(BitGrid::new(job, kernel)),
+        Kernel::Bits(_) => Box::new(BitGrid::new(job, kernel)?),
         Kernel::Bytes(_) => Box::new(ByteGrid::new(job, kernel)?),
     };
     grid.load(cells, area, 0);

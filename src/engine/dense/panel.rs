@@ -3,32 +3,33 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use crate::kernel::{BitKernel, LANES, Word, prefetch};
+use crate::kernel::{BitKernel, LANES, Word, prefetch_for_later};
 
-pub(super) struct Panel {
-    pub words: Vec<Word>,
-    /// Columns just beyond a dead edge, each as a word and the bits of it that may live.
-    pub dead_columns: Vec<(usize, u64)>,
-    /// Rows just beyond a dead edge, each with its lane.
-    pub dead_rows: Vec<(usize, usize)>,
+/// The dead edges that pass through a panel.
+#[derive(Clone, Default)]
+pub(super) struct DeadEdges {
+    /// Columns just beyond an edge, each as a word and the bits of it that may live.
+    pub columns: Vec<(usize, u64)>,
+    /// Rows just beyond an edge, each with its lane.
+    pub rows: Vec<(usize, usize)>,
 }
 
-impl Panel {
-    pub fn new(layout: &Layout) -> Self {
-        Self { words: vec![Word::default(); layout.panel_words()], dead_columns: Vec::new(), dead_rows: Vec::new() }
-    }
+pub(super) struct Panel<'a> {
+    pub words: &'a mut [Word],
+    pub dead: &'a DeadEdges,
+}
 
+impl Panel<'_> {
     /// The generations alternate between the panel's buffer and `spare`.
     ///
     /// They pass down the panel as a wave: a few rows go through all of them, each generation one
     /// row behind the one before, while those rows are in the first-level cache.
-    pub fn advance(&mut self, layout: &Layout, kernel: &BitKernel, generations: usize, spare: &mut Vec<Word>) {
+    pub fn advance(&mut self, layout: &Layout, kernel: &BitKernel, generations: usize, spare: &mut [Word]) {
         self.share_between_lanes(layout, generations);
         let Layout { halo, lane_height, columns, column_height, wave, .. } = *layout;
-        let mut words = std::mem::take(&mut self.words);
         let (first, last) = (halo + 1 - generations, halo + lane_height + generations - 1);
         for start in (first..last).step_by(wave) {
-            let (mut now, mut next) = (&mut words[..], &mut spare[..]);
+            let (mut now, mut next) = (&mut *self.words, &mut *spare);
             let coming = start + wave + 1..(start + 2 * wave + 1).min(layout.rows());
             for lag in 0..generations {
                 // Each generation needs one row less of the halo at either end.
@@ -36,22 +37,22 @@ impl Panel {
                     start.saturating_sub(lag).max(first + lag)..(start + wave).saturating_sub(lag).min(last - lag);
                 if !rows.is_empty() {
                     kernel.step_panel(now, next, columns, column_height, rows.clone());
-                    self.clear_beyond_edges(layout, next, rows);
+                    self.dead.clear(layout, next, rows);
                 }
                 // Each generation fetches a share of the next wave.
                 if !coming.is_empty() {
                     for column in (lag..columns).step_by(generations) {
-                        let wanted = now[column * column_height..].iter().zip(&next[column * column_height..]);
-                        wanted
-                            .take(coming.end)
-                            .skip(coming.start)
-                            .for_each(|(a, b)| [a, b].into_iter().for_each(prefetch));
+                        let top = column * column_height;
+                        now[top..][coming.clone()].iter().for_each(prefetch_for_later);
+                        next[top..][coming.clone()].iter().for_each(prefetch_for_later);
                     }
                 }
                 (now, next) = (next, now);
             }
         }
-        self.words = if generations % 2 == 1 { std::mem::replace(spare, words) } else { words };
+        if generations % 2 == 1 {
+            self.words.copy_from_slice(spare);
+        }
     }
 
     /// Fills each lane's halos from the lanes above and below it.
@@ -67,15 +68,17 @@ impl Panel {
             }
         }
     }
+}
 
+impl DeadEdges {
     /// Keeps the cells just beyond a dead edge dead. What happens farther out cannot cross them.
-    fn clear_beyond_edges(&self, layout: &Layout, words: &mut [Word], rows: Range<usize>) {
-        for &(column, kept) in &self.dead_columns {
+    fn clear(&self, layout: &Layout, words: &mut [Word], rows: Range<usize>) {
+        for &(column, kept) in &self.columns {
             for word in &mut words[layout.index(0, column, 0)..][rows.clone()] {
                 word.0 = word.0.map(|cells| cells & kept);
             }
         }
-        for &(row, lane) in self.dead_rows.iter().filter(|(row, _)| rows.contains(row)) {
+        for &(row, lane) in self.rows.iter().filter(|(row, _)| rows.contains(row)) {
             (0..layout.columns).for_each(|column| words[layout.index(0, column, row)].0[lane] = 0);
         }
     }

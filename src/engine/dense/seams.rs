@@ -1,7 +1,6 @@
 //! Filling the panels' halos from their neighbours, and from across the board's edges.
 
 use super::layout::{ColumnPlace, Layout, RowPlace};
-use super::panel::Panel;
 use crate::board::Board;
 use crate::engine::workers::share;
 use crate::geometry::{Point, Rect};
@@ -75,9 +74,11 @@ impl Seams {
     }
 
     /// Fills all halos but those between the lanes of a panel, which the panel does itself.
-    pub fn fill<W: Send>(&self, layout: &Layout, isa: Isa, panels: &mut [Panel], workers: &mut [W]) {
+    pub fn fill<W: Send>(&self, layout: &Layout, isa: Isa, panels: &mut [Word], workers: &mut [W]) {
         let count = workers.len().min(layout.bands);
-        share(&mut workers[..count], panels.chunks_mut(layout.strips), |_, band| self.fill_columns(layout, isa, band));
+        share(&mut workers[..count], panels.chunks_mut(layout.panel_start(1, 0)), |_, band| {
+            self.fill_columns(layout, isa, band)
+        });
         for strip in 0..layout.strips {
             self.fill_rows(layout, panels, strip);
         }
@@ -94,7 +95,7 @@ impl Seams {
         }
     }
 
-    fn fill_columns(&self, layout: &Layout, isa: Isa, band: &mut [Panel]) {
+    fn fill_columns(&self, layout: &Layout, isa: Isa, band: &mut [Word]) {
         isa.vectorized(
             #[inline(always)]
             || {
@@ -104,9 +105,11 @@ impl Seams {
                     let kept = if copy.from.is_some() { mask } else { 0 };
                     let turn = (64 + to.bit - from.bit) as u32;
                     for plane in 0..layout.planes {
+                        let [from_top, to_top] =
+                            [from, to].map(|at| layout.panel_start(0, at.strip) + layout.index(plane, at.column, 0));
                         for row in layout.halo..layout.halo + layout.lane_height {
-                            let Word(source) = band[from.strip].words[layout.index(plane, from.column, row)];
-                            let Word(target) = &mut band[to.strip].words[layout.index(plane, to.column, row)];
+                            let Word(source) = band[from_top + row];
+                            let Word(target) = &mut band[to_top + row];
                             for lane in 0..LANES {
                                 target[lane] = target[lane] & !mask | source[lane].rotate_left(turn) & kept;
                             }
@@ -117,19 +120,19 @@ impl Seams {
         );
     }
 
-    fn fill_rows(&self, layout: &Layout, panels: &mut [Panel], strip: usize) {
-        let panel = |row: RowPlace| row.band * layout.strips + strip;
+    fn fill_rows(&self, layout: &Layout, panels: &mut [Word], strip: usize) {
+        let panel = |row: RowPlace| layout.panel_start(row.band, strip) + row.row;
         for top in (0..layout.panel_words()).step_by(layout.column_height) {
             for &(to, from) in &self.rows {
-                let cells = from.map_or(0, |from| panels[panel(from)].words[top + from.row].0[from.lane]);
-                panels[panel(to)].words[top + to.row].0[to.lane] = cells;
+                let cells = from.map_or(0, |from| panels[top + panel(from)].0[from.lane]);
+                panels[top + panel(to)].0[to.lane] = cells;
             }
         }
     }
 }
 
-fn lane<'a>(layout: &Layout, panels: &'a mut [Panel], column: ColumnPlace, row: RowPlace) -> &'a mut u64 {
-    &mut panels[row.band * layout.strips + column.strip].words[layout.index(0, column.column, row.row)].0[row.lane]
+fn lane<'a>(layout: &Layout, panels: &'a mut [Word], column: ColumnPlace, row: RowPlace) -> &'a mut u64 {
+    &mut panels[layout.panel_start(row.band, column.strip) + layout.index(0, column.column, row.row)].0[row.lane]
 }
 
 fn column_copies(layout: &Layout, joined: bool) -> Vec<ColumnCopy> {

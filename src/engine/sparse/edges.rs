@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 use super::tiles::{TileId, Tiles};
 use crate::board::Board;
@@ -76,18 +76,21 @@ impl Edges {
 
     /// The points beyond the edges that stand for live cells.
     ///
-    /// Neighbourhood across an edge is mutual, so they all lie beside the tiles that a live tile
-    /// itself sees across it.
+    /// Neighbourhood across an edge is mutual, so they all lie beside the cells that life itself sees
+    /// across it.
     fn images(&self, tiles: &Tiles) -> Vec<Run> {
         let range = tiles.kernel().range() as i64;
         let beyond = |near: Rect| near.grown(range).without(self.area).flat_map(Rect::points);
-        let mut facing = HashSet::new();
+        // The cells that life sees across an edge, as a rectangle for each tile that they lie in.
+        let mut facing = HashMap::<Point, Rect>::new();
         for live in self.border.iter().filter(|&&id| !tiles.is_empty(id)).filter_map(|&id| tiles.live_rect(id)) {
-            facing.extend(beyond(live).filter_map(|point| self.board.cell_at(point)).map(|cell| tiles.place_of(cell)));
+            for cell in beyond(live).filter_map(|point| self.board.cell_at(point)) {
+                let rect = Rect::new(cell, 1, 1);
+                facing.entry(tiles.place_of(cell)).and_modify(|seen| *seen = seen.union(&rect)).or_insert(rect);
+            }
         }
-        let on_board = facing.into_iter().filter_map(|place| tiles.rect_at(place).intersection(&self.area));
         let image = |point: Point| Some(Run::cell(point, tiles.state(self.board.cell_at(point)?)));
-        on_board.flat_map(beyond).filter_map(image).filter(|run| run.state != 0).collect()
+        facing.into_values().flat_map(beyond).filter_map(image).filter(|run| run.state != 0).collect()
     }
 }
 
