@@ -2,11 +2,13 @@
 //!
 //! `search` runs a pattern until it comes back whole (`recurrence`) or is proved to be `ash`:
 //! `part`s that each follow an `orbit` and never meet. A census takes orbits apart
-//! (`separate`) into `objects`, and runs its `soups` in a `kettle`.
+//! (`separate`) into `objects`, and runs its `soups` in a `kettle`, whose `vessel` is a `dish` or a `vat`.
 
 mod apgcode;
 mod ash;
+mod bitmap;
 mod census;
+mod dish;
 mod growth;
 mod identify;
 mod identity;
@@ -25,6 +27,8 @@ mod shape;
 mod soups;
 mod space;
 mod survey;
+mod vat;
+mod vessel;
 
 pub use census::{Census, CensusRow};
 pub use identify::identify;

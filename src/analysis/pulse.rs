@@ -35,6 +35,7 @@ pub(super) struct Pulse {
 
 impl Pulse {
     /// Takes a reading, and says whether to try a proof now. Any earlier try must have failed.
+    #[inline(always)]
     pub fn read(&mut self, population: u64, is_asleep: bool, is_last: bool) -> Option<Effort> {
         self.taken += 1;
         self.peaks[2] = self.peaks[2].max(population);
@@ -53,6 +54,7 @@ impl Pulse {
     }
 
     /// For how many readings the population has been periodic, or 0.
+    #[inline(always)]
     fn steady_for(&mut self, population: u32) -> u32 {
         let mut longest = 0;
         for ((streak, &earlier), index) in self.streaks.iter_mut().zip(&self.readings).zip(0..) {

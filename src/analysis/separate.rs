@@ -6,10 +6,10 @@
 
 use super::orbit::Orbit;
 use super::partition::Partition;
-use super::shape::Shape;
+use super::shape::{Shape, rank};
 use super::space::Space;
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::pattern::cells::Run;
 use crate::rule::State;
 
@@ -98,19 +98,18 @@ impl Separator {
         cells.reset(phases.iter().map(Vec::len).sum());
         let (mut junctions, mut first) = (Vec::new(), 0);
         // For each place, the cells around it, and with no mask the cell that it holds next.
-        let mut sights: Vec<((i64, i64), usize, Mask)> = Vec::new();
+        let mut sights: Vec<(i128, usize, Mask)> = Vec::new();
         for (time, phase) in phases.iter().enumerate() {
             sights.clear();
             for (cell, number) in phase.iter().zip(first..) {
-                let square = Rect::centered(3, 3).points().zip(0..);
-                sights.extend(square.map(|(offset, bit)| ((cell.y - offset.y, cell.x - offset.x), number, 1 << bit)));
+                sights.extend((0..9).map(|bit| (rank(*cell - Point::new(bit % 3 - 1, bit / 3 - 1)), number, 1 << bit)));
             }
             first += phase.len();
             let (next, next_first, shift) = match phases.get(time + 1) {
                 Some(next) => (next, first, Point::default()),
                 None => (&phases[0], 0, displacement),
             };
-            sights.extend(next.iter().zip(next_first..).map(|(cell, n)| ((cell.y + shift.y, cell.x + shift.x), n, 0)));
+            sights.extend(next.iter().zip(next_first..).map(|(cell, n)| (rank(*cell + shift), n, 0)));
             sights.sort_unstable_by_key(|sight| sight.0);
             for around in sights.chunk_by(|a, b| a.0 == b.0) {
                 if around.iter().any(|sight| sight.2 == CENTER || sight.2 == 0) {

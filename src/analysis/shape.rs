@@ -13,10 +13,13 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    pub fn with_capacity(runs: usize) -> Self {
+        Self { runs: Vec::with_capacity(runs) }
+    }
+
     /// Gathers runs in any order. They may overlap where they have the same state.
     pub fn from_unsorted(mut runs: Vec<Run>) -> Self {
-        // One number compares without the branches that a pair would take.
-        runs.sort_unstable_by_key(|run| (i128::from(run.y) << 64) + i128::from(run.x));
+        runs.sort_unstable_by_key(start_rank);
         runs.dedup_by(|run, last| absorb(last, run));
         Self { runs }
     }
@@ -26,6 +29,20 @@ impl Shape {
         if !self.runs.last_mut().is_some_and(|last| absorb(last, &run)) {
             self.runs.push(run);
         }
+    }
+
+    /// With the cells of a smaller shape, none of which touches this one.
+    pub fn joined(mut self, other: &Self) -> Self {
+        let mut end = self.runs.len();
+        self.runs.extend(&other.runs);
+        for (earlier, run) in other.runs.iter().enumerate().rev() {
+            let start =
+                self.runs[..end].iter().rposition(|own| start_rank(own) < start_rank(run)).map_or(0, |own| own + 1);
+            self.runs.copy_within(start..end, start + earlier + 1);
+            self.runs[start + earlier] = *run;
+            end = start;
+        }
+        self
     }
 
     pub fn clear(&mut self) {
@@ -129,6 +146,15 @@ impl Hash for Shape {
             hasher.write_i64(run.y ^ run.length << 32);
         }
     }
+}
+
+/// A cell's place in reading order. One number compares without the branches that a pair would take.
+pub(super) fn rank(cell: Point) -> i128 {
+    (i128::from(cell.y) << 64) + i128::from(cell.x)
+}
+
+fn start_rank(run: &Run) -> i128 {
+    rank(Point::new(run.x, run.y))
 }
 
 fn moved(run: &Run, by: Point) -> Run {

@@ -166,13 +166,13 @@ impl<'a> Worker<'a> {
     }
 
     fn count(&mut self, index: u64) -> Result<(), Halt> {
-        if self.kettle.prover.orbits.forget_if_full() {
+        if self.kettle.prover().orbits.forget_if_full() {
             self.objects.forget_orbits();
         }
         let soup = self.search.soup(index);
         let one = Tally { count: 1, sample: Some((index, soup.seed())) };
         if self.kettle.boil(&soup)? {
-            let prover = &self.kettle.prover;
+            let prover = self.kettle.prover();
             for part in &prover.parts {
                 for &object in self.objects.of(&prover.orbits, part.orbit) {
                     self.tallies.resize(self.tallies.len().max(object + 1), Tally::default());

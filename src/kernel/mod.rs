@@ -15,11 +15,13 @@ mod panel;
 mod squares;
 mod sums;
 mod vector;
+mod windows;
 
 pub(crate) use memory::{Arena, prefetch, prefetch_for_later};
 pub(crate) use packing::{Encoding, Packing};
-pub(crate) use squares::{Changes, TILE_SIDE, TileBatch};
+pub(crate) use squares::{Changes, MARGIN, TILE_SIDE, TileBatch};
 pub(crate) use vector::{Isa, LANES, Word};
+pub(crate) use windows::Windows;
 
 use self::circuit::Circuit;
 use self::decay::Decay;

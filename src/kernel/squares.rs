@@ -9,7 +9,7 @@ use crate::rule::State;
 
 /// The side of a tile of bits: a block, less the margin that a step spoils.
 pub(crate) const TILE_SIDE: usize = 64 - 2 * MARGIN;
-const MARGIN: usize = 8;
+pub(crate) const MARGIN: usize = 8;
 const TILE_ROW: u64 = (1 << TILE_SIDE) - 1;
 
 /// Which of the 3x3 tiles around and including a tile can feel what changed in it, as bits in
