@@ -147,8 +147,8 @@ fn auto(bench: &Bench) -> Result<()> {
         ),
         ("chaotic: a full torus", "--width 2048 --topology torus --seed 1 -g 4000", ["dense", "sparse"]),
         ("a small pattern on a large board", "-p acorn --width 8192 -g 5000", ["dense", "sparse"]),
-        ("regular: a breeder", &format!("-p {breeder} -g 2^15"), ["sparse", "hashlife"]),
-        ("regular: metapixels", &format!("-p {galaxy} -g 2^11"), ["sparse", "hashlife"]),
+        ("regular: a breeder", &format!("-p {breeder} -g 2^14"), ["sparse", "hashlife"]),
+        ("regular: metapixels", &format!("-p {galaxy} -g 2^8"), ["sparse", "hashlife"]),
         ("every frame: a breeder", &format!("-p {breeder} -g 3000 -o frames.csv"), ["sparse", "hashlife"]),
         ("every frame: a torus", "--width 512 --topology torus --seed 1 -g 5000 -o frames.csv", ["dense", "sparse"]),
     ] {
