@@ -20,7 +20,8 @@ use crate::rule::{Rule, State, parse_rule};
 const AWKWARD_SIDES: [u64; 6] = [1, 63, 64, 65, 511, 513];
 
 /// A rule for each kernel.
-const RULES: [&str; 12] = [
+const RULES: [&str; 13] = [
+    "B357/S0247",
     "B3/S23",
     "B3678/S34678",
     "B2-a3ce/S12-k4",

@@ -70,9 +70,7 @@ impl Circuit {
         if agrees(&|(total, cell)| total == 3 || (total == 4 && cell == 1)) {
             Self::Conway
         } else if agrees(&|(total, cell)| by_total[total][cell]) {
-            let table =
-                |odd: usize, cell: usize| (0..5).map(|pairs| u8::from(by_total[2 * pairs + odd][cell]) << pairs).sum();
-            Self::Totalistic(Totalistic([0, 1].map(|cell| [table(0, cell), table(1, cell)])))
+            Self::Totalistic(Totalistic::new(&by_total))
         } else {
             let entry = |upper: usize| {
                 let square = |south: usize| (upper >> 3) | (upper & 7) << 3 | south << 6;
@@ -100,82 +98,64 @@ impl Circuit {
     }
 }
 
+/// The binary digits of the total of two of the three rows around row `y + 1`, and of the third.
+/// Two squares, one above the other, get the same two rows, so those are added up once for both.
+#[inline(always)]
+fn totals<V: Vector>(rows: &[Row<V>], y: usize) -> ([V; 3], [V; 2]) {
+    let (upper, lower, third) = (rows[y | 1], rows[(y | 1) + 1], rows[y + 2 * (y % 2)]);
+    let (twos, fours) = V::add3(upper.twos, upper.ones.and(lower.ones), lower.twos);
+    ([upper.ones.xor(lower.ones), twos, fours], [third.ones, third.twos])
+}
+
 #[derive(Clone, Copy)]
 struct Conway;
 
 impl Logic for Conway {
-    /// Two squares, one above the other, share two rows, which are added up once for both.
     #[inline(always)]
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
         let mut next = [V::splat(0); N];
-        for pair in 0..N.div_ceil(2) {
-            let y = 2 * pair;
-            let (upper, lower) = (rows[y + 1], rows[y + 2]);
-            let (twos, fours) = V::add3(upper.twos, upper.ones.and(lower.ones), lower.twos);
-            let shared = [upper.ones.xor(lower.ones), twos, fours];
-            next[y] = V::conway(upper.cell, shared, [rows[y].ones, rows[y].twos]);
-            if y + 1 < N {
-                next[y + 1] = V::conway(lower.cell, shared, [rows[y + 3].ones, rows[y + 3].twos]);
-            }
+        for y in 0..N {
+            let (two_rows, third) = totals(rows, y);
+            next[y] = V::conway(rows[y + 1].cell, two_rows, third);
         }
         next
     }
 }
 
-/// For a dead and a live centre, and for an even and an odd total of the 3x3 square: bit `n` is the
-/// verdict when the total holds `n` whole pairs.
+/// Verdicts by the total of the 3x3 square. Three binary digits of it choose one, and the totals 8
+/// and 9 are put right afterwards.
 #[derive(Clone, Copy)]
-pub(super) struct Totalistic([[u8; 2]; 2]);
-
-/// The whole pairs in each square's total, as `a + b + 2c`.
-type Pairs<V, const N: usize> = [[V; 3]; N];
+pub(super) struct Totalistic {
+    /// For a dead and a live centre, a bit for each total modulo 8.
+    tables: [u8; 2],
+    /// Whether a dead centre fares otherwise at 8 than at 0, and a live one at 9 than at 1.
+    differs: [bool; 2],
+}
 
 impl Totalistic {
-    /// Looks the pairs up in five bits of verdicts.
-    ///
-    /// With three-input logic that is a single operation if the verdicts are part of the instruction, so there is code for
-    /// each of the 32 sets. The jump to it is the same every time, and is shared by a group of rows.
-    #[inline(always)]
-    fn judge<V: Vector, const N: usize>(verdicts: u8, pairs: &Pairs<V, N>) -> [V; N] {
-        const fn truth_table(verdicts: i32) -> i32 {
-            let (mut table, mut inputs) = (0, 0);
-            while inputs < 8 {
-                table |= (verdicts >> (inputs / 4 + inputs / 2 % 2 + inputs % 2 * 2) & 1) << inputs;
-                inputs += 1;
-            }
-            table
-        }
-        let mut judged = [V::splat(0); N];
-        macro_rules! each {
-            ($($verdicts:literal)*) => {
-                match verdicts % 32 {
-                    $($verdicts => for n in 0..N {
-                        judged[n] = V::logic::<{ truth_table($verdicts) }>(pairs[n][0], pairs[n][1], pairs[n][2]);
-                    })*
-                    32.. => unreachable!(),
-                }
-            };
-        }
-        each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
-        judged
+    fn new(by_total: &[[bool; 2]; 10]) -> Self {
+        // With a live centre the total is never 0, so there the bit stands for 8.
+        let table = |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum();
+        Self { tables: [0, 1].map(table), differs: [0, 1].map(|cell| by_total[cell][cell] != by_total[cell + 8][cell]) }
     }
 }
 
 impl Logic for Totalistic {
     #[inline(always)]
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
-        let (mut odd, mut pairs) = ([V::splat(0); N], [[V::splat(0); 3]; N]);
+        let differs_at_8 = V::splat(u64::from(self.differs[0]) * u64::MAX);
+        let differs_at_9 = V::splat(u64::from(self.differs[1]) * u64::MAX);
+        let (mut digits, mut next) = ([[V::splat(0); 3]; N], [V::splat(0); N]);
         for y in 0..N {
-            (odd[y], pairs[y][0]) = V::add3(rows[y].ones, rows[y + 1].ones, rows[y + 2].ones);
-            (pairs[y][1], pairs[y][2]) = V::add3(rows[y].twos, rows[y + 1].twos, rows[y + 2].twos);
+            let (two_rows, third) = totals(rows, y);
+            let ones = two_rows[0].xor(third[0]);
+            let (twos, more) = V::add3(two_rows[0].and(third[0]), two_rows[1], third[1]);
+            digits[y] = [two_rows[2].xor(more), twos, ones];
+            next[y] = ones.select(differs_at_9, differs_at_8.without(rows[y + 1].cell)).and(two_rows[2]).and(more);
         }
-        let (mut next, if_odd) = (Self::judge(self.0[0][0], &pairs), Self::judge(self.0[0][1], &pairs));
+        let (if_dead, if_alive) = (V::tabulate(self.tables[0], &digits), V::tabulate(self.tables[1], &digits));
         for y in 0..N {
-            next[y] = odd[y].select(if_odd[y], next[y]);
-        }
-        let (if_even, if_odd) = (Self::judge(self.0[1][0], &pairs), Self::judge(self.0[1][1], &pairs));
-        for y in 0..N {
-            next[y] = rows[y + 1].cell.select(odd[y].select(if_odd[y], if_even[y]), next[y]);
+            next[y] = next[y].xor(rows[y + 1].cell.select(if_alive[y], if_dead[y]));
         }
         next
     }

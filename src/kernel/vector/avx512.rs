@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
+use seq_macro::seq;
 
 use super::{SINGLE_BITS, Task, Vector, Word, intrinsics};
 
@@ -26,6 +27,13 @@ pub(super) fn run<T: Task>(task: T) -> T::Output {
 struct Avx512(__m512i);
 
 impl Avx512 {
+    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs.
+    #[inline(always)]
+    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: as for the methods of `intrinsics!`.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+
     intrinsics! {
         fn even_and_odd_lanes(a: __m512i, b: __m512i) -> (__m512i, __m512i) {
             let (even, odd) = (cast([0_u64, 2, 4, 6, 8, 10, 12, 14]), cast([1_u64, 3, 5, 7, 9, 11, 13, 15]));
@@ -56,10 +64,19 @@ impl Vector for Avx512 {
         }
     }
 
+    /// One instruction does that, but the table is part of the instruction, so there is code for each.
+    /// The jump to it is the same every time, and serves all the inputs.
     #[inline(always)]
-    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        // SAFETY: as for the methods above.
-        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
+        let mut outputs = [Self::splat(0); N];
+        seq!(TABLE in 0..=255 {
+            match table {
+                #(TABLE => for n in 0..N {
+                    outputs[n] = Self::logic::<TABLE>(inputs[n][0], inputs[n][1], inputs[n][2]);
+                })*
+            }
+        });
+        outputs
     }
 
     #[inline(always)]

@@ -76,21 +76,21 @@ pub(super) trait Vector: Pod {
         (differ.xor(c), a.and(b).or(differ.and(c)))
     }
 
-    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs. The compiler reduces this to the
-    /// few operations that a given table needs.
+    /// For each three inputs, bit `4a + 2b + c` of `table`, wherever they have the bits `a`, `b` and `c`.
     #[inline(always)]
-    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        let mut result = Self::splat(0);
-        for term in 0..8 {
-            // The algebraic normal form has a product where the entries under it have odd parity.
-            let under = [0x01, 0x03, 0x05, 0x0f, 0x11, 0x33, 0x55, 0xff][term];
-            if (TABLE & under).count_ones() % 2 == 1 {
-                let all = Self::splat(u64::MAX);
-                let (a, b) = (if term & 4 == 0 { all } else { a }, if term & 2 == 0 { all } else { b });
-                result = result.xor(a.and(b).and(if term & 1 == 0 { all } else { c }));
-            }
+    fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
+        let mut entries = [Self::splat(0); 8];
+        for (n, entry) in entries.iter_mut().enumerate() {
+            *entry = Self::splat(u64::from(table >> n & 1) * u64::MAX);
         }
-        result
+        let mut outputs = [Self::splat(0); N];
+        for n in 0..N {
+            let [a, b, c] = inputs[n];
+            let low = b.select(c.select(entries[3], entries[2]), c.select(entries[1], entries[0]));
+            let high = b.select(c.select(entries[7], entries[6]), c.select(entries[5], entries[4]));
+            outputs[n] = a.select(high, low);
+        }
+        outputs
     }
 
     /// Life's verdict on `cell`, from the binary digits of the totals in two rows of its 3x3 square
