@@ -11,7 +11,7 @@ use crate::pattern::run_list::RunList;
 
 /// The generations between two looks at the board: enough that looking costs little, and a multiple
 /// of the common periods.
-const STRIDE: u64 = 1680;
+pub(super) const STRIDE: u64 = 1680;
 
 /// Brent's search, on hashes: each look is compared with one that was taken a power of two ago.
 enum Search {
@@ -44,10 +44,9 @@ pub(super) struct SkipCycles<E> {
 }
 
 impl<E: Engine + 'static> SkipCycles<E> {
-    /// Wraps the engine of a finite board, and looks `patience` times less often than usual.
-    pub fn if_finite(engine: E, job: &Job, patience: u64) -> Box<dyn Engine> {
+    /// Wraps the engine of a finite board, and looks at it every `stride` generations.
+    pub fn if_finite(engine: E, job: &Job, stride: u64) -> Box<dyn Engine> {
         let Some(board) = job.board.finite_area() else { return Box::new(engine) };
-        let stride = STRIDE.saturating_mul(patience);
         Box::new(Self { engine, board: board.into(), memory: job.memory, stride, search: FROM_SCRATCH, phase: 0 })
     }
 

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::auto::{self, Auto};
-use super::cycle::SkipCycles;
+use super::cycle::{STRIDE, SkipCycles};
 use super::{Engine, Job, Slice};
 use crate::board::Topology;
 use crate::count::Count;
@@ -65,7 +65,7 @@ fn start(job: &Job, pattern: &Pattern, is_inland: bool) -> Result<Box<dyn Engine
     if is_inland {
         Ok(Box::new(Auto::new(&Job { board: Arc::new(Topology::unbounded()), ..job.clone() }, pattern)?))
     } else {
-        Ok(SkipCycles::if_finite(Auto::new(job, pattern)?, job, 1))
+        Ok(SkipCycles::if_finite(Auto::new(job, pattern)?, job, STRIDE))
     }
 }
 

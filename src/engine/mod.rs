@@ -91,8 +91,8 @@ pub(crate) fn start(kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<Bo
     Ok(match kind {
         EngineKind::Auto => match inland::roomy_side(job, pattern) {
             // A spaceship takes a multiple of the side to come round.
-            Some(side) => SkipCycles::if_finite(Inland::new(job, pattern)?, job, side),
-            None => SkipCycles::if_finite(Auto::new(job, pattern)?, job, 1),
+            Some(side) => SkipCycles::if_finite(Inland::new(job, pattern)?, job, side.saturating_mul(120)),
+            None => SkipCycles::if_finite(Auto::new(job, pattern)?, job, cycle::STRIDE),
         },
         EngineKind::Dense => Box::new(Dense::new(job, cells)?),
         EngineKind::Sparse => Box::new(Sparse::new(job, cells, odd)?),

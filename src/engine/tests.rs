@@ -286,7 +286,7 @@ fn a_huge_board_leaps_while_life_is_far_from_its_edges() {
 
 #[test]
 fn running_sums_span_long_rows_and_large_totals() {
-    for rule in ["R3,C2,S6-12,23,B8-12,NB", "R4,C0,M1,S20..38,B21..30,NN"] {
+    for rule in ["R3,C2,S6-12,23,B8-12,NB", "R4,C0,M1,S20..38,B21..30,NN", "R9,C3,S100-190,B120-160"] {
         agree_with_reference(1, &named("T333,9", rule), Rect::centered(333, 9), 3, &[EngineKind::Dense]);
     }
     // Over 65,535 neighbours, of which about 29,000 live.

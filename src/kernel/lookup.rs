@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::Rows;
 use crate::rule::{MOORE, Rule, State};
 
 const INDEX_BITS: u32 = 17;
@@ -32,9 +33,9 @@ impl Lookup {
         }
     }
 
-    pub fn step(&self, window: &[State], next: &mut [State], width: usize) {
+    pub fn step(&self, window: &[State], Rows { states, width, stride: next_stride }: Rows<'_>) {
         let stride = width + 2 * self.range;
-        for (y, next) in next.chunks_exact_mut(width).enumerate() {
+        for (y, next) in states.chunks_mut(next_stride).map(|row| &mut row[..width]).enumerate() {
             let rows = &window[y * stride..][..(2 * self.range + 1) * stride];
             if self.range == 1 { self.recall_row(rows, next) } else { self.ask_row(rows, next) }
         }

@@ -55,6 +55,13 @@ enum BytePhase {
     Sums(Sums),
 }
 
+/// Rows of `width` states that start `stride` apart.
+pub(crate) struct Rows<'a> {
+    pub states: &'a mut [State],
+    pub width: usize,
+    pub stride: usize,
+}
+
 /// Working space that a thread reuses from one block to the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -129,12 +136,11 @@ impl BitKernel {
 }
 
 impl ByteKernel {
-    /// Fills `next`, whose rows are `width` long, from a `window` that is larger by the range on
-    /// every side.
-    pub fn step(&self, window: &[State], next: &mut [State], width: usize, odd: bool, scratch: &mut Scratch) {
+    /// Fills `next` from a `window` that is larger by the range on every side.
+    pub fn step(&self, window: &[State], next: Rows<'_>, odd: bool, scratch: &mut Scratch) {
         match &self.phases[usize::from(odd) % self.phases.len()] {
-            BytePhase::Lookup(lookup) => lookup.step(window, next, width),
-            BytePhase::Sums(sums) => sums.step(self.isa, window, next, width, &mut scratch.sums),
+            BytePhase::Lookup(lookup) => lookup.step(window, next),
+            BytePhase::Sums(sums) => sums.step(self.isa, window, next, &mut scratch.sums),
         }
     }
 }

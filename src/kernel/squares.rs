@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::block::{MOST_PLANES, Plane};
 use super::vector::{LANES, Task, Vector, Word};
-use super::{BitKernel, ByteKernel, Kernel, Packing, Scratch};
+use super::{BitKernel, ByteKernel, Kernel, Packing, Rows, Scratch};
 use crate::rule::State;
 
 /// The side of a tile of bits: a block, less the margin that a step spoils.
@@ -267,7 +267,7 @@ impl ByteKernel {
                 }
             }
         }
-        self.step(&window, next, side, odd, scratch);
+        self.step(&window, Rows { states: next, width: side, stride: side }, odd, scratch);
         scratch.window = window;
     }
 
@@ -288,7 +288,12 @@ impl ByteKernel {
         for generation in 0..generations {
             let side = 8 + 2 * (generations - generation - 1);
             smaller.resize(side * side, 0);
-            self.step(&window, &mut smaller, side, odd != (generation % 2 == 1), scratch);
+            self.step(
+                &window,
+                Rows { states: &mut smaller, width: side, stride: side },
+                odd != (generation % 2 == 1),
+                scratch,
+            );
             std::mem::swap(&mut window, &mut smaller);
         }
         next.copy_from_slice(&window);

@@ -9,6 +9,7 @@ use std::ops::{Add, AddAssign, Mul, RangeInclusive, Sub};
 
 use bytemuck::{Pod, cast_slice_mut};
 
+use super::Rows;
 use super::vector::{Isa, Word};
 use crate::rule::{Rule, State, Totals};
 
@@ -19,8 +20,10 @@ pub(super) struct Sums {
     pitch: usize,
     /// In fours, as they are added.
     terms: Vec<Term>,
-    /// Whether 16 bits tell all totals apart.
-    narrow: bool,
+    /// Whether the terms' factors are 1 and -1 by turns, as they are without weights.
+    is_plain: bool,
+    /// The greatest total less the least, which says how wide a sum must be to tell all apart.
+    spread: u32,
     birth: Vec<RangeInclusive<i32>>,
     /// Shifted by the weight that the terms give the cell itself.
     survival: Vec<RangeInclusive<i32>>,
@@ -52,19 +55,17 @@ trait Sum: Pod + Ord + Add<Output = Self> + AddAssign + Sub<Output = Self> + Mul
     fn wrap(value: i32) -> Self;
 }
 
-impl Sum for Wrapping<u16> {
-    #[inline(always)]
-    fn wrap(value: i32) -> Self {
-        Self(value as u16)
-    }
+macro_rules! sums {
+    ($($integer:ty)*) => {$(
+        impl Sum for Wrapping<$integer> {
+            #[inline(always)]
+            fn wrap(value: i32) -> Self {
+                Self(value as $integer)
+            }
+        }
+    )*};
 }
-
-impl Sum for Wrapping<u32> {
-    #[inline(always)]
-    fn wrap(value: i32) -> Self {
-        Self(value as u32)
-    }
-}
+sums!(u8 u16 u32);
 
 /// Rows are padded to a multiple of this many cells, so that every loop is of whole vectors.
 const BATCH: usize = 64;
@@ -88,6 +89,11 @@ impl Sums {
         });
         let (pitch, own_weight, mut terms) =
             choices.into_iter().min_by_key(|(_, _, terms)| terms.len()).unwrap_or((1, 0, Vec::new()));
+        let is_plain = terms.iter().all(|term| term.factor.abs() == 1);
+        if is_plain {
+            let (added, subtracted): (Vec<_>, Vec<_>) = terms.into_iter().partition(|term| term.factor == 1);
+            terms = added.into_iter().zip(subtracted).flat_map(<[Term; 2]>::from).collect();
+        }
         terms.resize(terms.len().next_multiple_of(4), Term::default());
         let (least, most) = totals.extremes();
         let reachable = |ranges: &[RangeInclusive<i32>], shift: i32| {
@@ -99,27 +105,27 @@ impl Sums {
             last_state: (rule.states() - 1) as State,
             pitch,
             terms,
-            narrow: most.abs_diff(least) <= u16::MAX.into(),
+            is_plain,
+            spread: most.abs_diff(least),
             birth: reachable(&totals.birth, 0),
             survival: reachable(&totals.survival, own_weight),
         }
     }
 
-    pub fn step(&self, isa: Isa, window: &[State], next: &mut [State], width: usize, scratch: &mut Scratch) {
+    pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, scratch: &mut Scratch) {
         isa.vectorized(
             #[inline(always)]
-            || {
-                if self.narrow {
-                    self.step_with::<Wrapping<u16>>(window, next, width, scratch);
-                } else {
-                    self.step_with::<Wrapping<u32>>(window, next, width, scratch);
-                }
+            || match self.spread {
+                ..=0xff => self.step_with::<Wrapping<u8>>(window, next, scratch),
+                0x100..=0xffff => self.step_with::<Wrapping<u16>>(window, next, scratch),
+                _ => self.step_with::<Wrapping<u32>>(window, next, scratch),
             },
         );
     }
 
     #[inline(always)]
-    fn step_with<S: Sum>(&self, window: &[State], next: &mut [State], width: usize, scratch: &mut Scratch) {
+    fn step_with<S: Sum>(&self, window: &[State], next: Rows<'_>, scratch: &mut Scratch) {
+        let width = next.width;
         let (span, window_width) = (2 * self.range, width + 2 * self.range);
         // A row of the table is a batch of zeros, and then the sums.
         let (stride, ring) = (BATCH + window_width.next_multiple_of(BATCH), span + 1 + self.pitch);
@@ -146,7 +152,7 @@ impl Sums {
             let Some(y) = row.checked_sub(span) else { continue };
             let cells = &window[(y + self.range) * window_width + self.range..][..width];
             self.add_terms(table, starts, totals);
-            self.judge(totals, fates, cells, &mut next[y * width..][..width]);
+            self.judge(totals, fates, cells, &mut next.states[y * next.stride..][..width]);
             starts.iter_mut().for_each(move_down);
         }
     }
@@ -159,8 +165,14 @@ impl Sums {
             let [a, b, c, d] = starts.map(|start| table[start..].as_chunks::<BATCH>().0);
             for ((total, a), (b, (c, d))) in totals.iter_mut().zip(a).zip(b.iter().zip(c.iter().zip(d))) {
                 let mut sum = *total;
-                for n in 0..BATCH {
-                    sum[n] += a[n] * factors[0] + b[n] * factors[1] + c[n] * factors[2] + d[n] * factors[3];
+                if self.is_plain {
+                    for n in 0..BATCH {
+                        sum[n] += a[n] - b[n] + c[n] - d[n];
+                    }
+                } else {
+                    for n in 0..BATCH {
+                        sum[n] += a[n] * factors[0] + b[n] * factors[1] + c[n] * factors[2] + d[n] * factors[3];
+                    }
                 }
                 *total = sum;
             }

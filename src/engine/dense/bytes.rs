@@ -9,7 +9,7 @@ use crate::engine::Job;
 use crate::engine::workers::share;
 use crate::error::Result;
 use crate::geometry::{Bounds, Point, Position, Rect, Window};
-use crate::kernel::{Arena, Kernel, Scratch};
+use crate::kernel::{Arena, Kernel, Rows, Scratch};
 use crate::pattern::cells::{Cells, Run, visit_state_runs};
 use crate::rule::State;
 
@@ -23,7 +23,6 @@ pub(super) struct ByteGrid {
     framed: Rect,
     /// The framed area, row by row.
     now: Arena<State>,
-    /// The area alone, as a step writes it.
     next: Arena<State>,
     /// Stretches of the frame that show cells of the board.
     reflections: Vec<Reflection>,
@@ -38,8 +37,8 @@ struct Reflection {
 
 impl ByteGrid {
     pub fn bytes(area: Rect, range: usize) -> f64 {
-        let cells = |rect: Rect| rect.width() as f64 * rect.height() as f64;
-        cells(area) + cells(area.grown(range as i64))
+        let framed = area.grown(range as i64);
+        2.0 * framed.width() as f64 * framed.height() as f64
     }
 
     pub fn new(job: &Job, kernel: Arc<Kernel>) -> Result<Self> {
@@ -51,7 +50,7 @@ impl ByteGrid {
             area,
             framed,
             now: Arena::new((framed.width() * framed.height()) as usize)?,
-            next: Arena::new(cells)?,
+            next: Arena::new((framed.width() * framed.height()) as usize)?,
             reflections: reflections(&*job.board, framed),
             scratches: std::iter::repeat_with(Scratch::default).take(threads).collect(),
             kernel,
@@ -72,14 +71,6 @@ impl ByteGrid {
         let shown = rect.intersection(&self.area).unwrap_or_default();
         (shown.top..shown.bottom)
             .map(move |y| (Point::new(shown.left, y) - rect.corner(), self.row(y, shown.left, shown.right)))
-    }
-
-    /// Copies the first rows of `next` over the board's rows from `top` on.
-    fn adopt(&mut self, top: usize, rows: usize) {
-        let width = self.area.width() as usize;
-        for (y, row) in (top as i64..).zip(self.next.chunks(width).take(rows)) {
-            self.now[index(self.framed, self.area.corner() + Point::new(0, y))..][..width].copy_from_slice(row);
-        }
     }
 }
 
@@ -108,14 +99,22 @@ impl Grid for ByteGrid {
         let band = height.div_ceil(self.scratches.len());
         for _ in 0..generations {
             for &Reflection { to, from, length } in &self.reflections {
-                self.now.copy_within(from..from + length, to);
+                // Most stretches are a few cells long, and for those a call costs more than the copy.
+                match length {
+                    ..4 => (0..length).for_each(|n| self.now[to + n] = self.now[from + n]),
+                    4..=8 => {
+                        [0, length - 4].into_iter().for_each(|n| self.now.copy_within(from + n..from + n + 4, to + n))
+                    }
+                    _ => self.now.copy_within(from..from + length, to),
+                }
             }
             let (kernel, now) = (self.kernel.bytes(), &self.now[..]);
-            share(&mut self.scratches, self.next.chunks_mut(band * width).enumerate(), |scratch, (n, next)| {
-                let window = &now[n * band * stride..][..(next.len() / width + 2 * kernel.range) * stride];
-                kernel.step(window, next, width, false, scratch);
+            let rows = &mut self.next[index(self.framed, self.area.corner())..][..height * stride];
+            share(&mut self.scratches, rows.chunks_mut(band * stride).enumerate(), |scratch, (n, states)| {
+                let window = &now[n * band * stride..][..states.len() + 2 * kernel.range * stride];
+                kernel.step(window, Rows { states, width, stride }, false, scratch);
             });
-            self.adopt(0, height);
+            std::mem::swap(&mut self.now, &mut self.next);
         }
     }
 
@@ -128,8 +127,17 @@ impl Grid for ByteGrid {
     }
 
     fn load(&mut self, cells: &dyn Cells, area: Rect, top: usize) {
-        cells.paint(&area.into(), &mut self.next[..(area.width() * area.height()) as usize]);
-        self.adopt(top, area.height() as usize);
+        const ROWS_AT_ONCE: i64 = 64;
+        let mut states = Vec::new();
+        for first in (0..area.height()).step_by(ROWS_AT_ONCE as usize) {
+            let part =
+                Rect::new(area.corner() + Point::new(0, first), area.width(), ROWS_AT_ONCE.min(area.height() - first));
+            states.resize((part.width() * part.height()) as usize, 0);
+            cells.paint(&part.into(), &mut states);
+            for (y, row) in (top as i64 + first..).zip(states.chunks(area.width() as usize)) {
+                self.now[index(self.framed, self.area.corner() + Point::new(0, y))..][..row.len()].copy_from_slice(row);
+            }
+        }
     }
 }
 

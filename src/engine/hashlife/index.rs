@@ -14,10 +14,18 @@ pub(super) struct Index {
 }
 
 impl Index {
-    /// An empty index with room for more than `entries`.
-    pub fn with_room(entries: usize) -> Result<Self> {
-        let slots = (entries + entries / 2).next_power_of_two().max(FEWEST_SLOTS);
-        Ok(Self { slots: Arena::new(slots)?, low_bits: (slots - 1) as u32 })
+    pub fn new() -> Result<Self> {
+        Ok(Self { slots: Arena::new(FEWEST_SLOTS)?, low_bits: FEWEST_SLOTS as u32 - 1 })
+    }
+
+    /// Empties the index, and makes room for more than `entries`. Its memory is used again, since
+    /// fresh memory is much slower to come by.
+    pub fn reset(&mut self, entries: usize) -> Result<()> {
+        let old = self.slots.len();
+        self.slots.grow((entries + entries * 7 / 8).next_power_of_two())?;
+        self.slots[..old].fill(0);
+        self.low_bits = (self.slots.len() - 1) as u32;
+        Ok(())
     }
 
     pub fn bytes(&self) -> usize {
@@ -26,7 +34,7 @@ impl Index {
 
     /// How many entries it takes before searches grow long.
     pub fn room(&self) -> usize {
-        self.slots.len() / 16 * 11
+        self.slots.len() / 16 * 9
     }
 
     #[inline(always)]
@@ -40,7 +48,7 @@ impl Index {
         let slot = |offset: u32| self.slots[(hash.wrapping_add(offset) & self.low_bits) as usize];
         let found =
             |slot: u32, otherwise| std::hint::select_unpredictable(slot ^ hash <= self.low_bits, slot, otherwise);
-        found(slot(0), found(slot(1), 0)) & self.low_bits
+        found(slot(0), found(slot(1), found(slot(2), found(slot(3), 0)))) & self.low_bits
     }
 
     #[inline(always)]

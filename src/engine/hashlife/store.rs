@@ -65,7 +65,7 @@ struct Shelf<T> {
 
 impl<T: Item> Shelf<T> {
     fn new(width: usize) -> Result<Self> {
-        Ok(Self { items: Arena::new(width)?, width, count: 1, capacity: 1, index: Index::with_room(0)? })
+        Ok(Self { items: Arena::new(width)?, width, count: 1, capacity: 1, index: Index::new()? })
     }
 
     #[inline]
@@ -77,12 +77,14 @@ impl<T: Item> Shelf<T> {
         size_of_val(&self.items[..]) + self.index.bytes()
     }
 
-    /// Starts fetching the squares that have these hashes.
+    /// Starts fetching the squares that most likely have these hashes, and lists their numbers.
     #[inline(always)]
-    fn fetch(&self, hashes: &[u32]) {
+    fn fetch(&self, hashes: &[u32], guesses: &mut Vec<NodeId>) {
         hashes.iter().for_each(|&hash| self.index.prefetch(hash));
-        for &hash in hashes {
-            let square = self.get(self.index.guess(hash) as usize);
+        guesses.resize(hashes.len(), EMPTY);
+        for (guess, &hash) in guesses.iter_mut().zip(hashes) {
+            *guess = self.index.guess(hash);
+            let square = self.get(*guess as usize);
             prefetch(&square[0]);
             prefetch(&square[self.width - 1]);
         }
@@ -110,8 +112,7 @@ impl<T: Item> Shelf<T> {
     /// Makes a new index with room to spare.
     fn reindex(&mut self) -> Result<()> {
         const AT_ONCE: usize = 32;
-        // The new index takes memory only as it is filled, and by then the old one is gone.
-        self.index = Index::with_room(self.count)?;
+        self.index.reset(self.count)?;
         let mut hashes = [0; AT_ONCE];
         for first in (1..self.count).step_by(AT_ONCE) {
             for (hash, number) in hashes.iter_mut().zip(first..self.count) {
@@ -143,11 +144,18 @@ pub(super) struct Store {
     pub budget: usize,
     /// Working space for [`Store::join_all`].
     hashes: Vec<u32>,
+    guesses: Vec<NodeId>,
 }
 
 impl Store {
     pub fn new(leaf_words: usize, budget: usize) -> Result<Self> {
-        Ok(Self { branches: Shelf::new(1)?, leaves: Shelf::new(leaf_words)?, budget, hashes: Vec::new() })
+        Ok(Self {
+            branches: Shelf::new(1)?,
+            leaves: Shelf::new(leaf_words)?,
+            budget,
+            hashes: Vec::new(),
+            guesses: Vec::new(),
+        })
     }
 
     /// The memory taken.
@@ -192,9 +200,10 @@ impl Store {
         let mut hashes = std::mem::take(&mut self.hashes);
         hashes.clear();
         hashes.extend(list.as_chunks().0.iter().map(|&children| hash_children(children)));
-        self.branches.fetch(&hashes);
+        self.branches.fetch(&hashes, &mut self.guesses);
         for (n, &hash) in hashes.iter().enumerate() {
-            list[n] = self.join_hashed(list.as_chunks().0[n], hash)?;
+            let (children, guess) = (list.as_chunks().0[n], self.guesses[n]);
+            list[n] = if self.branch(guess).children == children { guess } else { self.join_hashed(children, hash)? };
         }
         list.truncate(hashes.len());
         self.hashes = hashes;
@@ -228,7 +237,7 @@ impl Store {
         let leaves = cells.chunks_exact(self.leaves.width);
         ids.clear();
         ids.extend(leaves.clone().map(u64::hash));
-        self.leaves.fetch(ids);
+        self.leaves.fetch(ids, &mut self.guesses);
         for (hash_then_id, leaf) in ids.iter_mut().zip(leaves) {
             *hash_then_id = self.add_hashed_leaf(leaf, *hash_then_id)?;
         }
@@ -258,7 +267,7 @@ impl Store {
     /// about the future of the remaining squares stays too.
     pub fn collect(&mut self, root: NodeId, futures: bool) -> Result<NodeId> {
         // The new numbers take the place of the indexes.
-        (self.branches.index, self.leaves.index) = (Index::with_room(0)?, Index::with_room(0)?);
+        (self.branches.index, self.leaves.index) = (Index::new()?, Index::new()?);
         let mut numbers = [vec![0; self.branches.count], vec![0; self.leaves.count]];
         let place = |id: NodeId| (usize::from(id & LEAF != 0), (id & !LEAF) as usize);
         let mut pending = vec![root];
