@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
@@ -110,6 +111,21 @@ impl<T: Pod> Arena<T> {
         Ok(())
     }
 }
+
+macro_rules! as_atomics {
+    ($($integer:ty => $atomic:ty),*) => {$(
+        impl Arena<$integer> {
+            /// Lets several threads read and write the items.
+            pub fn as_atomics(&mut self) -> &[$atomic] {
+                let start = if self.length == 0 { std::ptr::NonNull::dangling() } else { self.start.cast() };
+                // SAFETY: an atomic has the size and the values of its integer, and the storage starts on a
+                // cache line. The arena stays borrowed exclusively, so nothing reads the items in another way.
+                unsafe { std::slice::from_raw_parts(start.as_ptr(), self.length) }
+            }
+        }
+    )*};
+}
+as_atomics!(u32 => AtomicU32, u64 => AtomicU64);
 
 fn whole_pages(bytes: usize) -> usize {
     bytes.div_ceil(HUGE_PAGE).max(1).saturating_mul(HUGE_PAGE)

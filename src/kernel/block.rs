@@ -13,6 +13,10 @@ pub(super) type Plane = [Word; 8];
 pub(super) const MOST_PLANES: usize = 9;
 
 impl BitKernel {
+    /// Advances 64 rows under a rule of two states, from an even generation.
+    pub fn step_block(&self, rows: &mut [u64; 64], generations: u32) {
+        self.isa.run(BlockStep { kernel: self, rows, generations });
+    }
     /// Advances a block. Each generation spoils one more cell along every edge.
     #[inline(always)]
     pub(super) fn evolve<V: Vector>(&self, block: &mut [Plane], generations: u32, odd: bool) {
@@ -23,6 +27,23 @@ impl BitKernel {
         } else {
             self.isa.run(Stepwise { kernel: self, block, generations, odd });
         }
+    }
+}
+
+struct BlockStep<'a> {
+    kernel: &'a BitKernel,
+    rows: &'a mut [u64; 64],
+    generations: u32,
+}
+
+impl Task for BlockStep<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let mut block: [Plane; 1] = bytemuck::cast(*self.rows);
+        self.kernel.evolve::<V>(&mut block, self.generations, false);
+        *self.rows = bytemuck::cast(block);
     }
 }
 

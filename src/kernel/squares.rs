@@ -113,20 +113,17 @@ impl Kernel {
         Packing { side: if matches!(self, Self::Bits(_)) { 32 } else { 8 }, encoding: self.encoding() }
     }
 
-    /// Writes the middle of four leaves, given in reading order, from 0 to half a side's worth of
+    /// Writes the middle of each four leaves, given in reading order, from 0 to half a side's worth of
     /// generations later. The range must be 1.
     #[inline]
-    pub fn step_leaves(
-        &self,
-        leaves: [&[u64]; 4],
-        next: &mut [u64],
-        generations: u32,
-        odd: bool,
-        scratch: &mut Scratch,
-    ) {
-        match self {
-            Self::Bits(kernel) => kernel.isa.run(LeafStep { kernel, leaves, next, generations, odd }),
-            Self::Bytes(kernel) => kernel.step_leaves(leaves, cast_slice_mut(next), generations as usize, odd, scratch),
+    pub fn step_leaves(&self, leaves: &[u64], next: &mut [u64], generations: u32, odd: bool, scratch: &mut Scratch) {
+        let words = self.leaf_packing().words();
+        for (four, next) in leaves.chunks_exact(4 * words).zip(next.chunks_exact_mut(words)) {
+            let leaves = [0, 1, 2, 3].map(|n| &four[n * words..][..words]);
+            match self {
+                Self::Bits(kernel) => kernel.isa.run(LeafStep { kernel, leaves, next, generations, odd }),
+                Self::Bytes(kernel) => kernel.step_leaves(leaves, cast_slice_mut(next), generations as usize, odd, scratch),
+            }
         }
     }
 }

@@ -22,18 +22,24 @@
 //! The recursion, in `step`, ends at four leaves, which a kernel advances. In a regular pattern the
 //! same nodes come up again and again, so each step can be twice as long as the last at little more
 //! cost. `store` keeps the nodes distinct, and drops those not in use when the memory is full.
+//! `streams` deals with the one common kind of pattern that defeats the cache.
 
-mod index;
 mod step;
 mod store;
+mod streams;
+mod table;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use self::step::{Step, StepScratch};
-use self::store::{StepError, Store};
+use self::step::{Step, StepError, StepScratch};
+use self::store::{Nodes, Store};
+use self::streams::Streams;
+use self::table::Full;
 use super::job::GROWING_SHARE;
+use super::parallel::parallel_for;
 use super::{Deadline, Engine, Job};
 use crate::budget::Budget;
 use crate::count::Count;
@@ -48,6 +54,13 @@ use crate::rule::{Lattice, State};
 /// The first step is short, and each one after it twice as long. An interrupted run so keeps half of
 /// its generations at least, and the short steps' work is not lost: the long ones are made of it.
 const FIRST_EXPONENT: u32 = 6;
+
+/// A step that is done this soon is not worth waking other threads for.
+const TIME_ALONE: Duration = Duration::from_micros(300);
+
+/// Streams are looked for once the store has grown by this many bytes, and then at each doubling, so
+/// that looking costs little beside the steps.
+const FIRST_DETECTION: usize = 1 << 20;
 
 pub(super) struct HashLife {
     kernel: Arc<Kernel>,
@@ -66,7 +79,12 @@ pub(super) struct HashLife {
     bytes_before: usize,
     /// How often the step in hand has run out of memory.
     failures: u32,
-    scratch: StepScratch,
+    streams: Streams,
+    /// The bytes that steps have added to the store in all, and how many there are at the next look for streams.
+    bytes_added: usize,
+    next_detection: usize,
+    /// One for each thread.
+    scratches: Vec<StepScratch>,
 }
 
 impl HashLife {
@@ -87,7 +105,10 @@ impl HashLife {
             exponent: FIRST_EXPONENT,
             bytes_before: 0,
             failures: 0,
-            scratch: StepScratch::default(),
+            streams: Streams::none(&job.budget),
+            bytes_added: 0,
+            next_detection: FIRST_DETECTION,
+            scratches: std::iter::repeat_with(StepScratch::default).take(job.threads).collect(),
             kernel,
             packing,
         };
@@ -98,7 +119,7 @@ impl HashLife {
     pub fn load(&mut self, cells: &dyn Cells, odd: bool) -> Result<()> {
         let mut built = build_tree(cells, &self.center, &mut self.store, &self.budget);
         if built.is_err() && self.root != EMPTY {
-            self.root = self.store.collect(EMPTY, false)?;
+            self.collect(EMPTY, false)?;
             built = build_tree(cells, &self.center, &mut self.store, &self.budget);
         }
         let (root, level) = built?;
@@ -120,32 +141,24 @@ impl HashLife {
     }
 
     fn step(&mut self, exponent: u32, deadline: Deadline) -> Result<(), StepError> {
-        // The pattern must lie in the middle quarter, and the step be an eighth of the side at most,
-        // for all that it can become to lie in the middle half.
-        let (mut root, mut level) = (self.root, self.level);
-        while level > self.leaf_level() + 1 && self.is_in_middle(root) {
-            root = self.store.join(self.store.inner_grandchildren(self.store.branch(root).children))?;
-            level -= 1;
+        if self.bytes_added >= self.next_detection {
+            self.streams.detect(&self.store, &self.kernel, (self.root, self.level), &self.budget);
+            self.next_detection = self.bytes_added.saturating_mul(2);
         }
-        for _ in 0..(exponent + 3).saturating_sub(level).max(2) {
-            let mut quarters = self.store.branch(root).children;
-            for (n, quarter) in quarters.iter_mut().enumerate() {
-                *quarter = self.store.join(std::array::from_fn(|m| if m == 3 - n { *quarter } else { EMPTY }))?;
+        let (bytes, leaf_level) = (self.store.bytes_needed(), self.leaf_level());
+        let (root, level) = self.store.with_room(|nodes| frame(nodes, self.root, self.level, leaf_level, exponent))?;
+        let mut threads = 1;
+        let result = loop {
+            let is_first_try = threads < self.scratches.len();
+            let until = if is_first_try { deadline.at_most(TIME_ALONE) } else { deadline };
+            match self.try_step(root, level, exponent, threads, until) {
+                Err(StepError::Full) if self.store.grow().is_ok() => {}
+                Err(StepError::OutOfTime) if !deadline.is_over() => threads = self.scratches.len(),
+                result => break result,
             }
-            root = self.store.join(quarters)?;
-            level += 1;
-        }
-        let mut step = Step {
-            leaf_level: self.leaf_level(),
-            store: &mut self.store,
-            kernel: &self.kernel,
-            scratch: &mut self.scratch,
-            exponent,
-            odd: self.odd && self.kernel.alternates(),
-            deadline,
-            work: 0,
         };
-        step.results(std::slice::from_mut(&mut root), level)?;
+        self.bytes_added = self.bytes_added.saturating_add(self.store.bytes_needed() - bytes);
+        let root = result?;
         if exponent == self.exponent && self.store.bytes_needed() - self.bytes_before < self.store.room() / 8 {
             self.exponent += 1;
         }
@@ -154,9 +167,31 @@ impl HashLife {
         Ok(())
     }
 
-    fn is_in_middle(&self, branch: NodeId) -> bool {
-        let children = self.store.branch(branch).children;
-        (0..4).all(|n| (0..4).all(|m| m == 3 - n || self.store.branch(children[n]).children[m] == EMPTY))
+    /// The result of `root`, if any of the threads gets as far.
+    fn try_step(
+        &mut self,
+        root: NodeId,
+        level: u32,
+        exponent: u32,
+        threads: usize,
+        deadline: Deadline,
+    ) -> Result<NodeId, StepError> {
+        let (leaf_level, odd) = (self.leaf_level(), self.odd && self.kernel.alternates());
+        let (kernel, streams) = (&*self.kernel, &self.streams);
+        let steps = self.store.share(threads).zip(&mut self.scratches).map(|(nodes, scratch)| {
+            Step { nodes, kernel, streams, scratch, leaf_level, exponent, odd, threads, deadline, work: 0 }
+        });
+        let mut results = vec![Err(StepError::OutOfTime); threads];
+        parallel_for(&mut vec![(); threads], steps.zip(&mut results), |(), (mut step, result)| {
+            *result = step.run(root, level);
+        });
+        results.into_iter().min().unwrap_or(Err(StepError::OutOfTime))
+    }
+
+    /// Drops all but `root`, and perhaps the results that go with it.
+    fn collect(&mut self, root: NodeId, results: bool) -> Result<()> {
+        self.streams.forget_nodes(&self.budget);
+        self.store.collect(root, results).map(|root| self.root = root)
     }
 
     /// Makes room after a step did not fit, and shortens the steps if the step itself took much of it.
@@ -164,9 +199,9 @@ impl HashLife {
     fn make_room(&mut self, exponent: u32) -> Result<()> {
         let was_too_long = self.store.bytes_needed() - self.bytes_before > self.store.room() / 3;
         self.failures += 1;
-        self.root = self.store.collect(self.root, true)?;
+        self.collect(self.root, true)?;
         if self.failures > 1 || self.store.bytes_needed() > self.store.room() / 3 {
-            self.root = self.store.collect(self.root, false)?;
+            self.collect(self.root, false)?;
         }
         self.bytes_before = self.store.bytes_needed();
         if self.failures > 1 || was_too_long {
@@ -174,6 +209,34 @@ impl HashLife {
         }
         if self.failures > 2 && exponent == 0 { Err(self.store.full()) } else { Ok(()) }
     }
+}
+
+/// The smallest square around a pattern whose result is all that the pattern becomes in a step, and its level.
+///
+/// For that the pattern must lie in the middle quarter, and the step be an eighth of the side at most.
+fn frame(
+    nodes: &mut Nodes<'_>,
+    mut root: NodeId,
+    mut level: u32,
+    leaf_level: u32,
+    exponent: u32,
+) -> Result<(NodeId, u32), Full> {
+    let is_in_middle = |nodes: &Nodes<'_>, quarters: [NodeId; 4]| {
+        (0..4).all(|n| (0..4).all(|m| m == 3 - n || nodes.children(quarters[n])[m] == EMPTY))
+    };
+    while level > leaf_level + 1 && is_in_middle(nodes, nodes.children(root)) {
+        root = nodes.join(nodes.inner_grandchildren(nodes.children(root)))?;
+        level -= 1;
+    }
+    for _ in 0..(exponent + 3).saturating_sub(level).max(2) {
+        let mut quarters = nodes.children(root);
+        for (n, quarter) in quarters.iter_mut().enumerate() {
+            *quarter = nodes.join(std::array::from_fn(|m| if m == 3 - n { *quarter } else { EMPTY }))?;
+        }
+        root = nodes.join(quarters)?;
+        level += 1;
+    }
+    Ok((root, level))
 }
 
 impl Engine for HashLife {
@@ -204,7 +267,8 @@ impl Engine for HashLife {
     }
 
     fn describe(&self) -> String {
-        format!("hashlife ({})", self.kernel.describe())
+        let streams = if self.streams.are_present() { ", passing streams" } else { "" };
+        format!("hashlife ({}{streams})", self.kernel.describe())
     }
 }
 
@@ -222,7 +286,7 @@ impl Tree for HashLife {
     }
 
     fn children(&self, branch: NodeId) -> [NodeId; 4] {
-        self.store.branch(branch).children
+        self.store.children(branch)
     }
 
     fn leaf_row(&self, leaf: NodeId, y: usize) -> u64 {

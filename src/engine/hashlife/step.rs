@@ -2,132 +2,223 @@
 //!
 //! Nearly all of its time goes on waiting for memory. So it works on a batch of squares at once, and
 //! each stage asks for what the whole batch needs before it reads any of it.
+//!
+//! Several threads run the same recursion from the same root. A thread *claims* each batch before it
+//! works on it, and passes over what others have claimed. When only those squares are left it works on
+//! them too, and one level down the claims divide that work in turn. So no thread ever waits, and at
+//! worst two work out the same result.
 
-use super::store::{StepError, Store};
+use super::store::{Memo, Nodes};
+use super::streams::Streams;
+use super::table::Full;
 use crate::engine::Deadline;
-use crate::kernel::{Kernel, Scratch, prefetch};
+use crate::kernel::{Kernel, Scratch};
 use crate::pattern::tree::{EMPTY, NodeId};
 
 /// Few enough squares that what is fetched for them stays in the first-level cache.
 const BATCH: usize = 64;
 
+/// From this many levels above the leaves, a single square is enough work for a thread.
+const SHARED_LEVELS: u32 = 4;
+
 /// The nodes that are worked out between two checks of the deadline.
 const WORK_PER_CHECK: usize = 512;
-
-/// Working space that is kept from step to step.
-#[derive(Default)]
-pub(super) struct StepScratch {
-    scratch: Scratch,
-    leaves: Vec<u64>,
-    spare_lists: Vec<Vec<NodeId>>,
-}
 
 /// The recursion takes a frame for each level, and a tree may have 4,128. From this level up, the
 /// stack is grown unless it has room for the levels below.
 const DEEP_LEVEL: u32 = 64;
 const STACK_NEEDED: usize = 256 << 10;
 
-/// One step of 2^`exponent` generations. It can be broken off anywhere, because all that it has
-/// found out stays in the store for the next try.
+/// Why a step was broken off, the more pressing reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum StepError {
+    Full,
+    OutOfTime,
+}
+
+impl From<Full> for StepError {
+    fn from(_: Full) -> Self {
+        Self::Full
+    }
+}
+
+/// What is worked out for a branch, and remembered with it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operation {
+    /// A square's middle half, after the step or after as much of it as the square's size allows.
+    Advance,
+    /// The same for a pair of layers.
+    AdvanceLayers,
+    /// The square that has the cells of both layers of a pair.
+    MergeLayers,
+}
+
+/// A thread's working space, which is kept from step to step.
+#[derive(Default)]
+pub(super) struct StepScratch {
+    scratch: Scratch,
+    pub quarters: Vec<u64>,
+    pub middles: Vec<u64>,
+    spare_lists: Vec<Vec<NodeId>>,
+}
+
+/// One thread's part in a step of 2^`exponent` generations. It can be broken off anywhere, because
+/// all that it has found out stays in the store for the next try.
 pub(super) struct Step<'a> {
-    pub store: &'a mut Store,
+    pub nodes: Nodes<'a>,
     pub kernel: &'a Kernel,
+    pub streams: &'a Streams,
     pub scratch: &'a mut StepScratch,
     pub leaf_level: u32,
     pub exponent: u32,
     /// Whether the step starts at an odd generation of a rule to which that matters.
     pub odd: bool,
+    pub threads: usize,
     pub deadline: Deadline<'a>,
     pub work: usize,
 }
 
 impl Step<'_> {
-    /// Replaces each branch with its middle half, after the step or after as much of it as the
-    /// branch's size allows.
-    pub fn results(&mut self, branches: &mut [NodeId], level: u32) -> Result<(), StepError> {
-        let exponent = self.exponent.min(level - 2);
-        let step = 1 + 2 * exponent + u32::from(self.odd);
-        let mut unknown = self.list();
+    /// The middle half of the root, after the step.
+    pub fn run(&mut self, root: NodeId, level: u32) -> Result<NodeId, StepError> {
+        if self.streams.suits_step(self.exponent) {
+            return self.run_in_layers(root, level);
+        }
+        let mut roots = [root];
+        self.results(Operation::Advance, &mut roots, level).map(|()| roots[0])
+    }
+
+    /// Replaces each branch with its result.
+    pub fn results(&mut self, operation: Operation, branches: &mut [NodeId], level: u32) -> Result<(), StepError> {
+        let question = (1 + 2 * self.exponent.min(level - 2) + u32::from(self.odd)) << 2 | operation as u32;
+        let (mut unknown, mut batch) = (self.list(), self.list());
         unknown.extend_from_slice(branches);
         let mut count = 0;
         for &id in &*branches {
             // Written without a jump, which would be guessed wrongly too often.
             unknown[count] = id;
-            count += usize::from((self.store.branch(id).step != step) & (id != EMPTY));
+            count += usize::from((self.nodes.memo(id).question != question) & (id != EMPTY));
         }
         unknown.truncate(count);
         unknown.sort_unstable();
         unknown.dedup();
-        for batch in unknown.chunks(BATCH) {
-            let mut squares = self.list();
-            squares.extend(batch.iter().flat_map(|&id| self.store.branch(id).children));
-            if level == self.leaf_level + 1 {
-                self.middles_of_leaves(&mut squares, 1 << exponent)?;
-            } else if level < DEEP_LEVEL {
-                self.advance_nodes(&mut squares, level)?;
-            } else {
-                stacker::maybe_grow(STACK_NEEDED, 4 * STACK_NEEDED, || self.advance_nodes(&mut squares, level))?;
-            }
-            batch.iter().zip(&squares).for_each(|(&id, &result)| self.store.remember(id, step, result));
-            self.scratch.spare_lists.push(squares);
-            // Only finished squares count, so that even the shortest deadline gets somewhere.
-            self.work += batch.len();
-            if self.work >= WORK_PER_CHECK {
-                self.work = 0;
-                if self.deadline.is_over() {
-                    return Err(StepError::OutOfTime);
+        let is_large = level >= self.leaf_level + SHARED_LEVELS;
+        let size = if is_large { unknown.len().div_ceil(self.threads).clamp(1, BATCH) } else { BATCH };
+        for is_claiming in [true, false].into_iter().skip(usize::from(self.threads == 1)) {
+            for chunk in unknown.chunks(size) {
+                batch.clear();
+                batch.extend(chunk.iter().filter(|&&id| match is_claiming {
+                    true => self.nodes.claim(id, question),
+                    false => self.nodes.memo(id).question != question,
+                }));
+                if !batch.is_empty() {
+                    self.work_out(operation, question, &batch, level)?;
                 }
             }
         }
-        self.scratch.spare_lists.push(unknown);
-        branches.iter_mut().for_each(|id| *id = self.store.branch(*id).result);
+        self.recycle([unknown, batch]);
+        branches.iter_mut().for_each(|id| *id = self.nodes.memo(*id).result);
         Ok(())
     }
 
-    fn list(&mut self) -> Vec<NodeId> {
+    fn work_out(&mut self, operation: Operation, question: u32, batch: &[NodeId], level: u32) -> Result<(), StepError> {
+        let mut squares = self.list();
+        squares.extend_from_slice(batch);
+        let mut operate = || match operation {
+            Operation::Advance => self.advance_squares(&mut squares, level),
+            Operation::AdvanceLayers => self.advance_pairs(&mut squares, level),
+            Operation::MergeLayers => self.merge_pairs(&mut squares, level),
+        };
+        if level < DEEP_LEVEL { operate()? } else { stacker::maybe_grow(STACK_NEEDED, 4 * STACK_NEEDED, operate)? }
+        batch.iter().zip(&squares).for_each(|(&id, &result)| self.nodes.remember(id, Memo { question, result }));
+        self.recycle([squares]);
+        // Only finished squares count, so that even the shortest deadline gets somewhere.
+        self.work += batch.len();
+        if self.work >= WORK_PER_CHECK {
+            self.work = 0;
+            if self.deadline.is_over() {
+                return Err(StepError::OutOfTime);
+            }
+        }
+        Ok(())
+    }
+
+    /// An empty list.
+    pub fn list(&mut self) -> Vec<NodeId> {
         let mut list = self.scratch.spare_lists.pop().unwrap_or_default();
         list.clear();
         list
     }
 
-    /// Replaces each four quarters with the result of the square that they make.
-    fn advance_nodes(&mut self, squares: &mut Vec<NodeId>, level: u32) -> Result<(), StepError> {
+    pub fn recycle<const N: usize>(&mut self, lists: [Vec<NodeId>; N]) {
+        self.scratch.spare_lists.extend(lists);
+    }
+
+    /// Replaces each branch with its four children.
+    pub fn split(&mut self, squares: &mut Vec<NodeId>) {
+        let mut quarters = self.list();
+        quarters.extend(squares.iter().flat_map(|&id| self.nodes.children(id)));
+        self.recycle([std::mem::replace(squares, quarters)]);
+    }
+
+    fn advance_squares(&mut self, squares: &mut Vec<NodeId>, level: u32) -> Result<(), StepError> {
+        self.split(squares);
+        if level == self.leaf_level + 1 {
+            return self.middles_of_leaves(squares, 1 << self.exponent.min(level - 2));
+        }
+        self.advance_quarters(squares, level, |step, smaller| step.results(Operation::Advance, smaller, level - 1))
+    }
+
+    /// Replaces each four quarters with the result of the square that they make, given the way to
+    /// the results of squares of a quarter's size.
+    #[inline(always)]
+    pub fn advance_quarters(
+        &mut self,
+        squares: &mut Vec<NodeId>,
+        level: u32,
+        results: impl Fn(&mut Self, &mut Vec<NodeId>) -> Result<(), StepError>,
+    ) -> Result<(), StepError> {
         let mut nines = self.list();
-        squares.iter().for_each(|&id| prefetch(self.store.branch(id)));
+        squares.iter().for_each(|&id| self.nodes.prefetch_branch(id));
         if self.exponent >= level - 2 {
             self.overlapping_squares(squares, &mut nines)?;
-            self.results(&mut nines, level - 1)?;
+            results(self, &mut nines)?;
         } else {
             self.overlapping_middles(squares, &mut nines, level - 1)?;
         }
-        squares.clear();
+        self.join_nines(&nines, squares)?;
+        self.recycle([nines]);
+        results(self, squares)?;
+        Ok(self.nodes.join_all(squares)?)
+    }
+
+    /// For each 3x3 squares, lists the four overlapping squares that they make.
+    pub fn join_nines(&mut self, nines: &[NodeId], fours: &mut Vec<NodeId>) -> Result<(), Full> {
+        fours.clear();
         for &[a, b, c, d, e, f, g, h, i] in nines.as_chunks().0 {
-            squares.extend_from_slice(&[a, b, d, e, b, c, e, f, d, e, g, h, e, f, h, i]);
+            fours.extend_from_slice(&[a, b, d, e, b, c, e, f, d, e, g, h, e, f, h, i]);
         }
-        self.scratch.spare_lists.push(nines);
-        self.store.join_all(squares)?;
-        self.results(squares, level - 1)?;
-        self.store.join_all(squares)
+        self.nodes.join_all(fours)
     }
 
     /// The quarters of the five squares that straddle these four: north, west, centre, east and south.
     #[inline(always)]
     fn overlapping_nodes(&self, &[nw, ne, sw, se]: &[NodeId; 4]) -> [[NodeId; 4]; 5] {
-        let children = |id| self.store.branch(id).children;
+        let children = |id| self.nodes.children(id);
         let ([_, b, e, f], [c, _, g, h], [i, j, _, n], [k, l, o, _]) =
             (children(nw), children(ne), children(sw), children(se));
         [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]]
     }
 
     /// For each four quarters, lists the nine squares of their size that overlap by half.
-    fn overlapping_squares(&mut self, quarters: &[NodeId], nines: &mut Vec<NodeId>) -> Result<(), StepError> {
+    pub fn overlapping_squares(&mut self, quarters: &[NodeId], nines: &mut Vec<NodeId>) -> Result<(), Full> {
         let (mut fives, fours) = (self.list(), quarters.as_chunks().0);
         fours.iter().for_each(|four| fives.extend_from_slice(self.overlapping_nodes(four).as_flattened()));
-        self.store.join_all(&mut fives)?;
+        self.nodes.join_all(&mut fives)?;
         for (&[nw, ne, sw, se], &[north, west, center, east, south]) in fours.iter().zip(fives.as_chunks().0) {
             nines.extend_from_slice(&[nw, north, ne, west, center, east, sw, south, se]);
         }
-        self.scratch.spare_lists.push(fives);
+        self.recycle([fives]);
         Ok(())
     }
 
@@ -141,31 +232,23 @@ impl Step<'_> {
     ) -> Result<(), StepError> {
         for four in quarters.as_chunks().0 {
             let [north, west, center, east, south] = self.overlapping_nodes(four);
-            let [nw, ne, sw, se] = four.map(|id| self.store.branch(id).children);
+            let [nw, ne, sw, se] = four.map(|id| self.nodes.children(id));
             nines.extend_from_slice([nw, north, ne, west, center, east, sw, south, se].as_flattened());
         }
         if level == self.leaf_level + 1 {
             return self.middles_of_leaves(nines, 0);
         }
-        nines.as_chunks_mut().0.iter_mut().for_each(|square| *square = self.store.inner_grandchildren(*square));
-        self.store.join_all(nines)
+        nines.as_chunks_mut().0.iter_mut().for_each(|square| *square = self.nodes.inner_grandchildren(*square));
+        Ok(self.nodes.join_all(nines)?)
     }
 
     /// Replaces each four leaves with their middle, some generations later.
     #[inline(never)]
     fn middles_of_leaves(&mut self, leaves: &mut Vec<NodeId>, generations: u32) -> Result<(), StepError> {
-        let StepScratch { scratch, leaves: middles, .. } = self.scratch;
-        let words = self.store.leaf(EMPTY).len();
-        leaves.iter().flat_map(|&leaf| self.store.leaf(leaf).iter().step_by(8)).for_each(prefetch);
-        middles.resize(leaves.len() / 4 * words, 0);
-        for (&[nw, ne, sw, se], middle) in leaves.as_chunks().0.iter().zip(middles.chunks_exact_mut(words)) {
-            if nw | ne | sw | se == EMPTY {
-                middle.fill(0);
-            } else {
-                let four = [self.store.leaf(nw), self.store.leaf(ne), self.store.leaf(sw), self.store.leaf(se)];
-                self.kernel.step_leaves(four, middle, generations, self.odd, scratch);
-            }
-        }
-        self.store.add_leaves(middles, leaves)
+        let StepScratch { scratch, quarters, middles, .. } = self.scratch;
+        self.nodes.read_leaves(leaves, quarters);
+        middles.resize(quarters.len() / 4, 0);
+        self.kernel.step_leaves(quarters, middles, generations, self.odd, scratch);
+        Ok(self.nodes.add_leaves(middles, leaves)?)
     }
 }

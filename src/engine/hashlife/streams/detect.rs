@@ -1,0 +1,59 @@
+//! Judging from a sample of leaves whether a pattern has passing streams.
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+
+use super::VELOCITIES;
+use super::block::{Block, GENERATIONS, LEAF_LEVEL, leaf_from_words};
+use super::lanes::HIGHEST_LEVEL;
+use crate::engine::hashlife::store::Store;
+use crate::geometry::Point;
+use crate::kernel::BitKernel;
+use crate::pattern::tree::{EMPTY, NodeId};
+
+const SAMPLES: usize = 1024;
+/// Layers pay when streams are at least this many times as long as they are far apart.
+const LENGTH_PER_DISTANCE: i64 = 128;
+/// And when at least this many of the samples are part of such streams.
+const FEWEST_PASSING: usize = 48;
+
+pub(super) fn passing_velocities(store: &Store, kernel: &BitKernel, root: NodeId, level: u32) -> Vec<Point> {
+    if level > HIGHEST_LEVEL {
+        return Vec::new();
+    }
+    let samples: Vec<_> = sample_leaves(store, root, level)
+        .into_iter()
+        .map(|(leaf, place)| {
+            let block = Block::around(&leaf_from_words(store.leaf(leaf)));
+            (place, block, block.after(GENERATIONS, kernel).middle())
+        })
+        .collect();
+    let moving_at = |velocity: Point| -> Vec<Point> {
+        let moving = samples.iter().filter(|(_, block, later)| block.moved_cells(later, velocity) != [0; 32]);
+        moving.map(|(place, ..)| *place).collect()
+    };
+    // Where anything stays behind, the streams are not left to themselves.
+    let still = moving_at(Point::default());
+    let are_passing = |&velocity: &Point| {
+        let (forward, backward) = (moving_at(velocity), moving_at(Point::default() - velocity));
+        let distance = |a: &Point, b: &Point| (a.x - b.x).abs().max((a.y - b.y).abs());
+        let near = forward.iter().map(|place| distance(place, &forward[0])).max().unwrap_or(0) / LENGTH_PER_DISTANCE;
+        let is_near = |others: &[Point], place: &Point| others.iter().any(|other| distance(place, other) < near);
+        forward.iter().filter(|place| is_near(&backward, place) && !is_near(&still, place)).count() >= FEWEST_PASSING
+    };
+    VELOCITIES.into_iter().filter(are_passing).collect()
+}
+
+/// Some leaves that are not empty, each with its place in the root.
+fn sample_leaves(store: &Store, root: NodeId, level: u32) -> Vec<(NodeId, Point)> {
+    let (mut nodes, mut random) = (vec![(root, Point::default())], ChaCha8Rng::seed_from_u64(0));
+    for side in (LEAF_LEVEL..level).rev().map(|level| 1 << level) {
+        let children = nodes.iter().flat_map(|&(node, corner)| {
+            (0..).zip(store.children(node)).map(move |(n, child)| (child, corner + Point::new(n % 2 * side, n / 2 * side)))
+        });
+        nodes = children.filter(|(child, _)| *child != EMPTY).collect();
+        nodes = nodes.partial_shuffle(&mut random, SAMPLES).0.to_vec();
+    }
+    nodes
+}

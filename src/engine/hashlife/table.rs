@@ -1,0 +1,285 @@
+//! A set of nodes that several threads can add to at once.
+//!
+//! A node is a few words, and is known by its number. An open-addressed index finds it by the hash of
+//! its *key*, which is all of its words but the last `EXTRA`. Nothing moves while the table is shared:
+//! a thread that finds it full gives up, and the table grows before the next try.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+
+use crate::budget::Reservation;
+use crate::error::Result;
+use crate::kernel::{Arena, prefetch};
+use crate::pattern::tree::{EMPTY, NodeId};
+
+const FEWEST_SLOTS: usize = 1 << 10;
+const MOST_NODES: usize = 1 << 30;
+/// A thread takes this many numbers at a time, so that threads seldom write to the same cache line.
+const RESERVED_AT_ONCE: usize = 64;
+
+/// There is no room for another node.
+pub(super) struct Full;
+
+pub(super) struct Table<const EXTRA: usize> {
+    /// Node 0 is empty, and so are those that are reserved and not used yet. All others have a key that is not 0.
+    words: Arena<u64>,
+    width: usize,
+    /// The numbers that have been reserved.
+    count: AtomicUsize,
+    /// A slot is 0, or has a node's number in as many low bits as it takes to choose a slot. The bits
+    /// above are those of the hash, so that a search seldom reads a wrong node.
+    slots: Arena<u32>,
+}
+
+impl<const EXTRA: usize> Table<EXTRA> {
+    pub fn new(key_words: usize) -> Result<Self> {
+        let width = key_words + EXTRA;
+        Ok(Self { words: Arena::new(width)?, width, count: 1.into(), slots: Arena::new(FEWEST_SLOTS)? })
+    }
+
+    #[inline]
+    pub fn get(&self, number: NodeId) -> &[u64] {
+        &self.words[number as usize * self.width..][..self.width]
+    }
+
+    pub fn len(&self) -> usize {
+        self.count.load(Relaxed)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + size_of_val(&self.slots[..])
+    }
+
+    /// The memory that the nodes need, with their share of the index.
+    pub fn bytes_needed(&self) -> usize {
+        self.len() * (8 * self.width + 8)
+    }
+
+    /// How many entries the index takes before searches grow long.
+    fn index_room(&self) -> usize {
+        self.slots.len() / 16 * 9
+    }
+
+    fn capacity(&self) -> usize {
+        self.index_room().min(self.words.len() / self.width)
+    }
+
+    /// Makes room for more nodes if there is none, and adds what that takes to `memory`.
+    pub fn grow(&mut self, memory: &mut Reservation) -> Result<(), Full> {
+        let (count, node_bytes) = (self.len(), 8 * self.width);
+        let mut reserve = |bytes: usize| memory.resize(memory.bytes() + bytes as f64).or(Err(Full));
+        if count >= MOST_NODES {
+            return Err(Full);
+        }
+        if count >= self.index_room() {
+            reserve(size_of_val(&self.slots[..]))?;
+            self.reindex().or(Err(Full))?;
+        }
+        if count >= self.capacity() {
+            let more = (count / 2 + 256).min(memory.budget().available() as usize / 4 / node_bytes);
+            if more < 16 {
+                return Err(Full);
+            }
+            memory.resize(memory.bytes() + (more * node_bytes) as f64).or(Err(Full))?;
+            self.words.grow((count + more) * self.width).or(Err(Full))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the index's memory back. [`Table::compact`] makes a new one.
+    pub fn drop_index(&mut self) -> Result<()> {
+        Arena::new(FEWEST_SLOTS).map(|slots| self.slots = slots)
+    }
+
+    /// Keeps the nodes whose new number is not 0, and lets `adjust` change them.
+    pub fn compact(&mut self, numbers: &[NodeId], adjust: impl FnMut(&mut [u64])) -> Result<()> {
+        let mut count = 1;
+        for old in (0..numbers.len()).filter(|&old| numbers[old] != 0) {
+            self.words.copy_within(old * self.width..(old + 1) * self.width, count * self.width);
+            count += 1;
+        }
+        self.count = count.into();
+        self.words.shrink(count * self.width)?;
+        self.words.chunks_exact_mut(self.width).for_each(adjust);
+        self.reindex()
+    }
+
+    /// Makes an index with room to spare. Its memory is used again, since fresh memory is much slower to come by.
+    fn reindex(&mut self) -> Result<()> {
+        const AT_ONCE: usize = 32;
+        let (count, old) = (self.len(), self.slots.len());
+        self.slots.grow((count + count * 7 / 8).next_power_of_two())?;
+        self.slots[..old].fill(0);
+        let (low_bits, mut entries) = (self.slots.len() as u32 - 1, Vec::with_capacity(AT_ONCE));
+        for first in (1..count).step_by(AT_ONCE) {
+            for number in first as NodeId..count.min(first + AT_ONCE) as NodeId {
+                let key = &self.get(number)[..self.width - EXTRA];
+                if !is_empty(key) {
+                    let hash = hash(key);
+                    prefetch(&self.slots[(hash & low_bits) as usize]);
+                    entries.push((hash, number));
+                }
+            }
+            for (hash, number) in entries.drain(..) {
+                let mut at = hash & low_bits;
+                while self.slots[at as usize] != 0 {
+                    at = (at + 1) & low_bits;
+                }
+                self.slots[at as usize] = hash & !low_bits | number;
+            }
+        }
+        Ok(())
+    }
+
+    /// `is_alone` promises that only one thread will add nodes, which then needs no locked instructions.
+    pub fn share(&mut self, is_alone: bool) -> SharedTable<'_, EXTRA> {
+        SharedTable {
+            capacity: self.capacity(),
+            low_bits: self.slots.len() as u32 - 1,
+            words: self.words.as_atomics(),
+            slots: self.slots.as_atomics(),
+            count: &self.count,
+            is_alone,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SharedTable<'a, const EXTRA: usize> {
+    words: &'a [AtomicU64],
+    slots: &'a [AtomicU32],
+    low_bits: u32,
+    count: &'a AtomicUsize,
+    capacity: usize,
+    is_alone: bool,
+}
+
+/// What one thread keeps between its uses of a table. It is void once the table is compacted.
+#[derive(Default)]
+pub(super) struct Inserter {
+    reserved: Range<usize>,
+    hashes: Vec<u32>,
+    guesses: Vec<NodeId>,
+}
+
+impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
+    /// The caller gives the length of the keys, which it may know at compile time.
+    #[inline(always)]
+    pub fn get(&self, number: NodeId, key_words: usize) -> &'a [AtomicU64] {
+        &self.words[number as usize * (key_words + EXTRA)..][..key_words + EXTRA]
+    }
+
+    /// Finds or adds the node for each key, and passes its number to `found`.
+    ///
+    /// Most of the time goes on waiting for memory, so all slots and then all nodes are asked for before any is read.
+    #[inline(always)]
+    pub fn intern_all(
+        &self,
+        keys: impl ExactSizeIterator<Item: AsRef<[u64]>> + Clone,
+        Inserter { reserved, hashes, guesses }: &mut Inserter,
+        mut found: impl FnMut(NodeId),
+    ) -> Result<(), Full> {
+        hashes.clear();
+        hashes.extend(keys.clone().map(|key| hash(key.as_ref())));
+        hashes.iter().for_each(|&hash| prefetch(self.slot(hash)));
+        guesses.resize(keys.len(), EMPTY);
+        for ((guess, &hash), key) in guesses.iter_mut().zip(&*hashes).zip(keys.clone()) {
+            *guess = self.guess(hash);
+            let node = self.get(*guess, key.as_ref().len());
+            prefetch(&node[0]);
+            prefetch(&node[node.len() - 1]);
+        }
+        for ((&guess, &hash), key) in guesses.iter().zip(&*hashes).zip(keys) {
+            let key = key.as_ref();
+            found(if self.has_key(guess, key) { guess } else { self.intern(key, hash, reserved)? });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn slot(&self, at: u32) -> &AtomicU32 {
+        &self.slots[(at & self.low_bits) as usize]
+    }
+
+    /// The node that most likely has this hash, or 0.
+    #[inline(always)]
+    fn guess(&self, hash: u32) -> NodeId {
+        let found = |offset: u32, otherwise| {
+            let slot = self.slot(hash.wrapping_add(offset)).load(Acquire);
+            std::hint::select_unpredictable(slot ^ hash <= self.low_bits, slot, otherwise)
+        };
+        found(0, found(1, found(2, found(3, 0)))) & self.low_bits
+    }
+
+    #[inline(always)]
+    fn has_key(&self, number: NodeId, key: &[u64]) -> bool {
+        self.get(number, key.len()).iter().zip(key).fold(0, |differ, (word, key)| differ | word.load(Relaxed) ^ key) == 0
+    }
+
+    #[inline(always)]
+    fn intern(&self, key: &[u64], hash: u32, reserved: &mut Range<usize>) -> Result<NodeId, Full> {
+        if is_empty(key) {
+            return Ok(EMPTY);
+        }
+        let mut at = hash;
+        loop {
+            let slot = self.slot(at).load(Acquire);
+            if slot == 0 {
+                if let Some(number) = self.insert(key, hash, self.slot(at), reserved)? {
+                    return Ok(number);
+                }
+            } else if slot ^ hash <= self.low_bits && self.has_key(slot & self.low_bits, key) {
+                return Ok(slot & self.low_bits);
+            } else {
+                at = at.wrapping_add(1);
+            }
+        }
+    }
+
+    /// Puts a new node into a free slot, unless another thread fills that first.
+    #[inline(always)]
+    fn insert(
+        &self,
+        key: &[u64],
+        hash: u32,
+        slot: &AtomicU32,
+        reserved: &mut Range<usize>,
+    ) -> Result<Option<NodeId>, Full> {
+        if reserved.start == reserved.end {
+            *reserved = self.reserve()?;
+        }
+        let number = reserved.start as NodeId;
+        let (node, entry) = (self.get(number, key.len()), hash & !self.low_bits | number);
+        node.iter().zip(key).for_each(|(word, &key)| word.store(key, Relaxed));
+        if self.is_alone {
+            slot.store(entry, Relaxed);
+        } else if slot.compare_exchange(0, entry, Release, Relaxed).is_err() {
+            node.iter().for_each(|word| word.store(0, Relaxed));
+            return Ok(None);
+        }
+        reserved.start += 1;
+        Ok(Some(number))
+    }
+
+    #[cold]
+    fn reserve(&self) -> Result<Range<usize>, Full> {
+        let end = |start: usize| self.capacity.min(start + RESERVED_AT_ONCE);
+        let start = self.count.fetch_update(Relaxed, Relaxed, |start| (start < self.capacity).then(|| end(start)));
+        start.map(|start| start..end(start)).or(Err(Full))
+    }
+}
+
+#[inline(always)]
+fn is_empty(key: &[u64]) -> bool {
+    key.iter().fold(0, |all, word| all | word) == 0
+}
+
+#[inline(always)]
+fn hash(key: &[u64]) -> u32 {
+    key.as_chunks().0.iter().fold(0_u64, |hash, &[a, b]| {
+        // The two halves of a product, folded together: every bit of both factors counts everywhere.
+        let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+        hash.rotate_left(23).wrapping_add(product as u64 ^ (product >> 64) as u64)
+    }) as u32
+}
