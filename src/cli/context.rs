@@ -13,6 +13,9 @@ use crate::progress::Bar;
 use crate::signals::Signals;
 use crate::values;
 
+/// More would only take time to start, and then wait for each other.
+const MOST_THREADS_PER_CORE: usize = 4;
+
 /// The options that every command takes.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Everywhere", next_display_order = 900)]
@@ -44,7 +47,8 @@ pub(crate) struct Context {
 
 impl Context {
     /// Does some work in the context that the options ask for, and returns the exit status.
-    pub fn run(args: GlobalArgs, work: impl FnOnce(&Self) -> anyhow::Result<()>) -> anyhow::Result<u8> {
+    pub fn run(mut args: GlobalArgs, work: impl FnOnce(&Self) -> anyhow::Result<()>) -> anyhow::Result<u8> {
+        args.threads = args.threads.map(|threads| threads.min(MOST_THREADS_PER_CORE * life::default_threads()));
         args.memory.inspect(|bytes| Budget::process().set_limit(*bytes));
         life::fit_allocator_to_budget();
         let signals = Signals::catch();

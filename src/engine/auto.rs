@@ -108,6 +108,10 @@ impl Auto {
         Ok(Self { job: job.clone(), odd, running, waiting, parked: None, own, other, elapsed: 0.0, round: (0.0, 0.0) })
     }
 
+    pub fn boxed(job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(Self::new(job, pattern, Contest::new(job, pattern)?)?))
+    }
+
     fn round_length(&self) -> f64 {
         SHORTEST_ROUND.max(self.elapsed / 32.0)
     }

@@ -1,22 +1,36 @@
-//! Noticing that a finite board repeats, and skipping the repeats.
+//! Noticing that a board with edges repeats, and skipping the repeats.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use super::{Deadline, Engine, Job};
+use crate::board::{Board, Topology};
 use crate::count::Count;
 use crate::error::Result;
-use crate::geometry::{Position, Window};
+use crate::geometry::{Point, Position};
+use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::cells::{Cells, for_each_run};
+use crate::rule::Lattice;
 
 /// The generations between two checks of the board: enough that checking costs little, and a multiple
 /// of the common periods.
 pub(super) const STRIDE: u64 = 1680;
 
-/// Brent's search, on hashes: each is compared with the one that was marked at the last power of two.
+/// Cells are moved one by one, so with more than this only a repeat in place is looked for.
+const MOST_MOVED: u64 = 1 << 16;
+
+/// Starts an engine on other cells.
+pub(super) type Restart = fn(&Job, &Pattern) -> Result<Box<dyn Engine>>;
+
+/// Brent's search: each check is compared with the one that was marked at the last power of two.
 enum Search {
     Hashing {
-        marked: Option<u64>,
+        /// The population and the hash.
+        marked: Option<(Count, u64)>,
         strides: u64,
         next_mark: u64,
     },
@@ -28,48 +42,73 @@ enum Search {
     },
     Found {
         period: u128,
+        shift: Position,
     },
 }
 
 const FROM_SCRATCH: Search = Search::Hashing { marked: None, strides: 0, next_mark: 1 };
 
-pub(super) struct SkipCycles<E> {
-    engine: E,
-    board: Window,
+pub(super) struct SkipCycles {
+    engine: Box<dyn Engine>,
+    restart: Restart,
     job: Job,
+    /// Whether all places on the board are alike, so that cells which come back elsewhere repeat too.
+    is_uniform: bool,
     stride: u64,
     search: Search,
     /// The generations since the last check.
     phase: u64,
 }
 
-impl<E: Engine + 'static> SkipCycles<E> {
-    /// Wraps the engine of a finite board, and checks it every `stride` generations.
-    pub fn if_finite(engine: E, job: &Job, stride: u64) -> Box<dyn Engine> {
-        let Some(board) = job.board.finite_area() else { return Box::new(engine) };
-        Box::new(Self { engine, board: board.into(), job: job.clone(), stride, search: FROM_SCRATCH, phase: 0 })
+impl SkipCycles {
+    /// Wraps the engine of a board with edges, and checks it every `stride` generations.
+    pub fn if_bounded(engine: Box<dyn Engine>, restart: Restart, job: &Job, stride: u64) -> Box<dyn Engine> {
+        if job.board.is_unbounded() {
+            return engine;
+        }
+        let torus = job.board.width().zip(job.board.height()).map(|(width, height)| Topology::torus(width, height));
+        let is_uniform =
+            torus.is_some_and(|torus| torus.suffix() == job.board.suffix()) && job.rule.lattice() != Lattice::Triangular;
+        Box::new(Self { engine, restart, job: job.clone(), is_uniform, stride, search: FROM_SCRATCH, phase: 0 })
+    }
+
+    fn may_move(&self, population: &Count) -> bool {
+        self.is_uniform && *population <= MOST_MOVED.into()
+    }
+
+    fn hash(&self, population: &Count) -> u64 {
+        let (cells, mut hasher) = (self.engine.cells(), foldhash::quality::FixedState::default().build_hasher());
+        if let Some(window) = cells.bounds().and_then(|bounds| bounds.to_window()) {
+            if !self.may_move(population) {
+                window.corner.hash(&mut hasher);
+            }
+            // Engines cut runs in different places, so those that touch are joined.
+            let mut end = (Point::new(-1, -1), 0);
+            for_each_run(cells, &window, |run| {
+                let start = (Point::new(run.x, run.y), run.state);
+                if start != end {
+                    (end, start).hash(&mut hasher);
+                }
+                end = (Point::new(run.end(), run.y), run.state);
+            });
+        }
+        hasher.finish()
     }
 
     fn check(&mut self) {
-        let cells = self.engine.cells();
-        self.search = match std::mem::replace(&mut self.search, FROM_SCRATCH) {
+        let (search, cells) = (std::mem::replace(&mut self.search, FROM_SCRATCH), self.engine.cells());
+        let population = cells.population();
+        self.search = match search {
             Search::Hashing { marked, strides, next_mark } => {
-                let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-                for_each_run(cells, &self.board, |run| {
-                    hasher.write_u128((run.x as u128) << 64 | run.y as u128);
-                    hasher.write_i64(run.length << 8 | i64::from(run.state));
-                });
-                let (hash, strides) = (Some(hasher.finish()), strides + 1);
-                if hash == marked {
+                let strides = strides + 1;
+                if marked.as_ref().is_some_and(|(count, hash)| *count == population && *hash == self.hash(count)) {
                     // Without memory for a copy, the run simply goes on.
                     let copy = Body::copy(cells, self.job.rule.states(), &self.job.budget);
-                    copy.map_or(FROM_SCRATCH, |copy| Search::Confirming {
-                        cells: Box::new(copy),
-                        strides,
-                        left: strides,
-                    })
+                    let confirm = |copy| Search::Confirming { cells: Box::new(copy), strides, left: strides };
+                    copy.map_or(FROM_SCRATCH, confirm)
                 } else if strides == next_mark {
-                    Search::Hashing { marked: hash, strides: 0, next_mark: 2 * next_mark }
+                    let hash = self.hash(&population);
+                    Search::Hashing { marked: Some((population, hash)), strides: 0, next_mark: 2 * next_mark }
                 } else {
                     Search::Hashing { marked, strides, next_mark }
                 }
@@ -77,19 +116,45 @@ impl<E: Engine + 'static> SkipCycles<E> {
             Search::Confirming { cells, strides, left: left @ 2.. } => {
                 Search::Confirming { cells, strides, left: left - 1 }
             }
-            Search::Confirming { cells: before, strides, .. } if before.has_same_cells(cells, &Position::default()) => {
-                Search::Found { period: u128::from(strides) * u128::from(self.stride) }
+            Search::Confirming { cells: before, strides, .. } => {
+                let corner = |cells: &dyn Cells| cells.bounds().map(|bounds| bounds.corner).unwrap_or_default();
+                let shift = corner(cells).offset_from(&corner(before.cells())).filter(|_| self.may_move(&population));
+                let shift = Position::from(shift.unwrap_or_default());
+                match before.has_same_cells(cells, &shift) {
+                    true => Search::Found { period: u128::from(strides) * u128::from(self.stride), shift },
+                    false => FROM_SCRATCH,
+                }
             }
-            _ => FROM_SCRATCH,
+            found @ Search::Found { .. } => found,
         };
+    }
+
+    /// The cells of a torus, moved so many times by `shift`.
+    fn moved_cells(&self, shift: &Position, times: BigInt) -> Pattern {
+        let area = self.job.board.area();
+        let reduce = |shift: &BigInt, side: i64| (shift * &times).mod_floor(&side.into()).to_i64().unwrap_or(0);
+        let offset = Point::new(reduce(&shift.x, area.width()), reduce(&shift.y, area.height()));
+        let wrap = |cell: Point| area.corner() + Point::new(cell.x % area.width(), cell.y % area.height());
+        let mut cells = Vec::new();
+        for_each_run(self.engine.cells(), &area.into(), |run| {
+            cells.extend(run.points().map(|cell| (wrap(cell + offset), run.state)));
+        });
+        Pattern::from_cells(cells)
     }
 }
 
-impl<E: Engine + 'static> Engine for SkipCycles<E> {
+impl Engine for SkipCycles {
     fn advance(&mut self, limit: &Count, deadline: Deadline) -> Result<Count> {
-        if let Search::Found { period } = self.search {
-            let rest = Count(&limit.0 % period);
-            return if rest == *limit { self.engine.advance(limit, deadline) } else { Ok(limit.saturating_sub(&rest)) };
+        if let Search::Found { period, shift } = &self.search {
+            let periods = &limit.0 / period;
+            // Moving the cells starts the engine again, which a short skip is not worth.
+            if periods < (1_u8 + u8::from(*shift != Position::default())).into() {
+                return self.engine.advance(limit, deadline);
+            }
+            if *shift != Position::default() {
+                self.engine = (self.restart)(&self.job, &self.moved_cells(shift, periods.clone().into()))?;
+            }
+            return Ok(Count(periods * period));
         }
         let taken = self.engine.advance(&limit.at_most(self.stride - self.phase).into(), deadline)?;
         self.phase = (self.phase + taken.at_most(self.stride)) % self.stride;

@@ -3,7 +3,7 @@
 //! That lets HashLife run there too. Near an edge the cells are handed to an engine that knows the board.
 
 use super::auto::Auto;
-use super::choice::Contest;
+
 use super::cycle::{STRIDE, SkipCycles};
 use super::{Deadline, Engine, Job};
 use crate::board::Topology;
@@ -28,10 +28,10 @@ pub(super) struct FarFromEdges {
 }
 
 impl FarFromEdges {
-    pub fn new(job: &Job, pattern: &Pattern) -> Result<Self> {
+    pub fn boxed(job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
         let is_far = clearance(job, pattern) >= EDGE_MARGIN;
         let engine = start(job, pattern, is_far)?;
-        Ok(Self { job: job.clone(), engine, is_far, safe: 0, generations_near_edge: 0 })
+        Ok(Box::new(Self { job: job.clone(), engine, is_far, safe: 0, generations_near_edge: 0 }))
     }
 
     fn check_edges(&mut self) -> Result<()> {
@@ -51,7 +51,7 @@ impl FarFromEdges {
 
 fn start(job: &Job, pattern: &Pattern, is_far: bool) -> Result<Box<dyn Engine>> {
     let job = &if is_far { job.on(Topology::unbounded()) } else { job.clone() };
-    Ok(SkipCycles::if_finite(Auto::new(job, pattern, Contest::new(job, pattern)?)?, job, STRIDE))
+    Ok(SkipCycles::if_bounded(Auto::boxed(job, pattern)?, Auto::boxed, job, STRIDE))
 }
 
 /// How many generations the cells are sure not to reach an edge.

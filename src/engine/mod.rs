@@ -42,10 +42,13 @@ pub(crate) fn start(choice: Choice, job: &Job, pattern: &Pattern) -> Result<Box<
         Choice::Dense => Box::new(Dense::new(job, pattern)?),
         Choice::Sparse => Box::new(Sparse::new(job, pattern, odd)?),
         Choice::HashLife => Box::new(HashLife::start(job, pattern, odd)?),
-        Choice::Auto(contest) => SkipCycles::if_finite(Auto::new(job, pattern, contest)?, job, cycle::STRIDE),
+        Choice::Auto(contest) => {
+            SkipCycles::if_bounded(Box::new(Auto::new(job, pattern, contest)?), Auto::boxed, job, cycle::STRIDE)
+        }
         // A spaceship takes a multiple of the side to come round.
         Choice::FarFromEdges { side } => {
-            SkipCycles::if_finite(FarFromEdges::new(job, pattern)?, job, side.saturating_mul(120))
+            let engine = FarFromEdges::boxed(job, pattern)?;
+            SkipCycles::if_bounded(engine, FarFromEdges::boxed, job, side.saturating_mul(120))
         }
     })
 }

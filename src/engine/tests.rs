@@ -418,7 +418,7 @@ fn rules_with_one_fingerprint_share_a_kernel() {
 
 #[test]
 fn a_generation_that_is_broken_off_changes_nothing() {
-    let (raised, rule) = (Interrupt::new(), crate::parse_rule("R5,C0,M1,S34..58,B34..45,NM").unwrap());
+    let (raised, rule) = (Interrupt::new(), crate::parse_rule("R9,C0,M1,S100..190,B120..160,NM").unwrap());
     raised.raise();
     for (kind, board) in [
         (EngineKind::Dense, Topology::torus(200, 90)),

@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
-use super::circuit::{GROUP, Logic, Pass, Row};
+use super::circuit::{Circuit, GROUP, Logic, Pass, Row};
 use super::vector::{Task, Vector, Word};
 
 /// One plane of a block: 64 rows of 64 cells.
@@ -15,65 +15,38 @@ pub(super) const MOST_PLANES: usize = 9;
 impl BitKernel {
     /// Advances 64 rows under a rule of two states, from an even generation.
     pub fn step_block(&self, rows: &mut [u64; 64], generations: u32) {
-        self.isa.run(BlockStep { kernel: self, rows, generations });
+        let mut block: [Plane; 1] = bytemuck::cast(*rows);
+        self.evolve(&mut block, generations, false);
+        *rows = bytemuck::cast(block);
     }
+
     /// Advances a block. Each generation spoils one more cell along every edge.
     #[inline(always)]
-    pub(super) fn evolve<V: Vector>(&self, block: &mut [Plane], generations: u32, odd: bool) {
-        if let ([circuit], [plane]) = (&self.phases[..], &mut *block) {
-            let mut bands = V::into_bands(plane);
-            circuit.run::<V>(Evolve { bands: &mut bands, generations });
-            *plane = V::from_bands(&bands);
-        } else {
-            self.isa.run(Stepwise { kernel: self, block, generations, odd });
-        }
+    pub(super) fn evolve(&self, block: &mut [Plane], generations: u32, odd: bool) {
+        self.isa.run(BlockSteps { kernel: self, block, generations, odd });
     }
 }
 
-struct BlockStep<'a> {
-    kernel: &'a BitKernel,
-    rows: &'a mut [u64; 64],
-    generations: u32,
-}
-
-impl Task for BlockStep<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let mut block: [Plane; 1] = bytemuck::cast(*self.rows);
-        self.kernel.evolve::<V>(&mut block, self.generations, false);
-        *self.rows = bytemuck::cast(block);
-    }
-}
-
-/// The slower way, for rules that have more to do between generations.
-struct Stepwise<'a> {
+struct BlockSteps<'a> {
     kernel: &'a BitKernel,
     block: &'a mut [Plane],
     generations: u32,
     odd: bool,
 }
 
-impl Task for Stepwise<'_> {
+impl Task for BlockSteps<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Self { kernel, block, generations, odd } = self;
-        let mut before = [Plane::default(); MOST_PLANES];
-        let before = &mut before[..block.len()];
         for plane in block.iter_mut() {
             *plane = V::into_bands(plane);
         }
-        for generation in 0..generations as usize {
-            before.copy_from_slice(block);
-            let circuit = &kernel.phases[(generation + usize::from(odd)) % kernel.phases.len()];
-            circuit.run::<V>(Evolve { bands: &mut block[0], generations: 1 });
-            if let Some(decay) = kernel.decay {
-                let vectors = 64 / V::LANES;
-                decay.apply::<V>(cast_slice(before), cast_slice_mut(block), vectors, 0..vectors);
-            }
+        if let ([circuit], [bands]) = (&kernel.phases[..], &mut *block) {
+            kernel.isa.run(Evolve { circuit, bands, generations });
+        } else {
+            step_by_step::<V>(kernel, block, generations, odd);
         }
         for plane in block.iter_mut() {
             *plane = V::from_bands(plane);
@@ -81,9 +54,36 @@ impl Task for Stepwise<'_> {
     }
 }
 
+/// The slower way, for rules that have more to do between generations.
+#[inline(always)]
+fn step_by_step<V: Vector>(kernel: &BitKernel, block: &mut [Plane], generations: u32, odd: bool) {
+    let mut before = [Plane::default(); MOST_PLANES];
+    let (before, vectors) = (&mut before[..block.len()], 64 / V::LANES);
+    for generation in 0..generations {
+        before.copy_from_slice(block);
+        for &plane in kernel.planes_seen() {
+            let circuit = kernel.circuit(plane, odd != (generation % 2 == 1));
+            kernel.isa.run(Evolve { circuit, bands: &mut block[plane], generations: 1 });
+        }
+        if let Some(extra) = &kernel.extra {
+            extra.apply::<V>(cast_slice(before), cast_slice_mut(block), vectors, 0..vectors);
+        }
+    }
+}
+
 struct Evolve<'a> {
+    circuit: &'a Circuit,
     bands: &'a mut Plane,
     generations: u32,
+}
+
+impl Task for Evolve<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.circuit.run::<V>(self);
+    }
 }
 
 impl Pass for Evolve<'_> {

@@ -22,6 +22,16 @@ impl<V: Vector> Row<V> {
     }
 
     #[inline(always)]
+    fn cells(self) -> [V; 3] {
+        [self.west, self.cell, self.east]
+    }
+
+    #[inline(always)]
+    fn digits(self) -> [V; 2] {
+        [self.ones, self.twos]
+    }
+
+    #[inline(always)]
     pub fn lanes_up(self) -> Self {
         let Self { west, cell, east, ones, twos } = self;
         let (west, cell, east) = (west.lanes_up(), cell.lanes_up(), east.lanes_up());
@@ -73,8 +83,7 @@ impl Circuit {
             Self::Totalistic(Totalistic::new(&by_total))
         } else {
             let entry = |upper: usize| {
-                let square = |south: usize| (upper >> 3) | (upper & 7) << 3 | south << 6;
-                (0..8).map(|south| u8::from(lives[square(south)]) << south).sum()
+                (0..8).map(|south| u8::from(lives[upper | south << 6]) << south).sum()
             };
             Self::TruthTable(TruthTable(std::array::from_fn(entry)))
         }
@@ -98,13 +107,11 @@ impl Circuit {
     }
 }
 
-/// The binary digits of the total of two of the three rows around row `y + 1`, and of the third.
-/// Two squares, one above the other, get the same two rows, so those are added up once for both.
+/// The totals of the three rows around row `y + 1`. Two squares, one above the other, get the same
+/// first two, so that those are added up once for both.
 #[inline(always)]
-fn totals<V: Vector>(rows: &[Row<V>], y: usize) -> ([V; 3], [V; 2]) {
-    let (upper, lower, third) = (rows[y | 1], rows[(y | 1) + 1], rows[y + 2 * (y % 2)]);
-    let (twos, fours) = V::add3(upper.twos, upper.ones.and(lower.ones), lower.twos);
-    ([upper.ones.xor(lower.ones), twos, fours], [third.ones, third.twos])
+fn row_totals<V: Vector>(rows: &[Row<V>], y: usize) -> [[V; 2]; 3] {
+    [rows[y | 1].digits(), rows[(y | 1) + 1].digits(), rows[y + 2 * (y % 2)].digits()]
 }
 
 #[derive(Clone, Copy)]
@@ -115,8 +122,8 @@ impl Logic for Conway {
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
         let mut next = [V::splat(0); N];
         for y in 0..N {
-            let (two_rows, third) = totals(rows, y);
-            next[y] = V::conway(rows[y + 1].cell, two_rows, third);
+            let [upper, lower, third] = row_totals(rows, y);
+            next[y] = V::conway(rows[y + 1].cell, upper, lower, third);
         }
         next
     }
@@ -126,7 +133,7 @@ impl Logic for Conway {
 /// and 9 are put right afterwards.
 #[derive(Clone, Copy)]
 pub(super) struct Totalistic {
-    /// For a dead and a live centre, a bit for each total modulo 8.
+    /// For each total modulo 8, a bit for whether a dead centre is born, and one for whether a live centre fares otherwise.
     tables: [u8; 2],
     /// Whether a dead centre fares otherwise at 8 than at 0, and a live one at 9 than at 1.
     differs: [bool; 2],
@@ -135,55 +142,50 @@ pub(super) struct Totalistic {
 impl Totalistic {
     fn new(by_total: &[[bool; 2]; 10]) -> Self {
         // With a live centre the total is never 0, so there the bit stands for 8.
-        let table = |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum();
-        Self { tables: [0, 1].map(table), differs: [0, 1].map(|cell| by_total[cell][cell] != by_total[cell + 8][cell]) }
+        let table = |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum::<u8>();
+        let differs = [0, 1].map(|cell| by_total[cell][cell] != by_total[cell + 8][cell]);
+        Self { tables: [table(0), table(0) ^ table(1)], differs }
     }
 }
 
 impl Logic for Totalistic {
     #[inline(always)]
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
-        let differs_at_8 = V::splat(u64::from(self.differs[0]) * u64::MAX);
-        let differs_at_9 = V::splat(u64::from(self.differs[1]) * u64::MAX);
-        let (mut digits, mut next) = ([[V::splat(0); 3]; N], [V::splat(0); N]);
+        let (mut digits, mut eights) = ([[V::splat(0); 3]; N], [V::splat(0); N]);
         for y in 0..N {
-            let (two_rows, third) = totals(rows, y);
-            let ones = two_rows[0].xor(third[0]);
-            let (twos, more) = V::add3(two_rows[0].and(third[0]), two_rows[1], third[1]);
-            digits[y] = [two_rows[2].xor(more), twos, ones];
-            next[y] = ones.select(differs_at_9, differs_at_8.without(rows[y + 1].cell)).and(two_rows[2]).and(more);
+            let [upper, lower, third] = row_totals(rows, y);
+            [digits[y][2], digits[y][1], digits[y][0], eights[y]] = V::total(upper, lower, third);
         }
-        let (if_dead, if_alive) = (V::tabulate(self.tables[0], &digits), V::tabulate(self.tables[1], &digits));
+        let mut next = V::tabulate(self.tables[1], &digits);
         for y in 0..N {
-            next[y] = next[y].xor(rows[y + 1].cell.select(if_alive[y], if_dead[y]));
+            next[y] = next[y].and(rows[y + 1].cell);
+        }
+        if self.differs != [false; 2] {
+            let at_8 = V::splat(u64::from(self.differs[0]) * u64::MAX);
+            let at_9 = V::splat(u64::from(self.differs[1]) * u64::MAX);
+            for y in 0..N {
+                let differs = at_8.without(rows[y + 1].cell).or(at_9.and(digits[y][2]));
+                next[y] = next[y].xor(differs.and(eights[y]));
+            }
+        }
+        let births = V::tabulate(self.tables[0], &digits);
+        for y in 0..N {
+            next[y] = next[y].xor(births[y]);
         }
         next
     }
 }
 
-/// The north and middle rows of a square choose a byte, and the south row a bit of it.
+/// The answer for every square, as [`Vector::look_up`] takes them.
 #[derive(Clone, Copy)]
 pub(super) struct TruthTable([u8; 64]);
-
-impl TruthTable {
-    /// In the low three bits of each byte, the byte's cell `n` between its two neighbours.
-    #[inline(always)]
-    fn triples<V: Vector>(row: Row<V>, n: u32) -> V {
-        if n < 6 { row.west.shift_right(n) } else { row.east.shift_right(n - 2) }
-    }
-}
 
 impl Logic for TruthTable {
     #[inline(always)]
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
-        let low_three = V::splat(0x0707_0707_0707_0707);
         let mut next = [V::splat(0); N];
-        // One look-up answers for one cell of each byte.
-        for n in 0..8 {
-            for y in 0..N {
-                let upper = low_three.select(Self::triples(rows[y + 1], n), Self::triples(rows[y], n).shift_left(3));
-                next[y] = next[y].set_where_bit(1 << n, upper.look_up(&self.0), Self::triples(rows[y + 2], n));
-            }
+        for y in 0..N {
+            next[y] = V::look_up(&self.0, [rows[y].cells(), rows[y + 1].cells(), rows[y + 2].cells()]);
         }
         next
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{BitKernel, ByteKernel, BytePhase, Circuit, Decay, Isa, Kernel, Lookup, Sums};
+use super::{BitKernel, ByteKernel, BytePhase, Circuit, Decay, DirectLookup, Extra, History, Isa, Kernel, Lookup, SquareSums, Sums};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::{Lattice, Rule, State, Totals};
@@ -46,13 +46,19 @@ impl Kernel {
     fn compile(rule: &Arc<dyn Rule>, infinite: bool, isa: Isa) -> Result<Self> {
         let phases = if infinite { against_background(rule)? } else { vec![rule.clone()] };
         let (range, is_triangular) = (rule.range() as usize, rule.lattice() == Lattice::Triangular);
-        if range == 1 && !is_triangular && (rule.states() == 2 || rule.decays() || rule.totals().is_some()) {
+        let is_bits = rule.states() == 2 || rule.decays() || rule.totals().is_some() || rule.keeps_history();
+        if range == 1 && !is_triangular && (is_bits || is_seen_to_decay(&**rule)) {
             let phases = phases.iter().map(|phase| Circuit::new(&phase.truth_table())).collect();
-            return Ok(Self::Bits(BitKernel { isa, phases, decay: Decay::new(rule.states()) }));
+            let extra = match rule.keeps_history() {
+                true => Some(Extra::History(History::new(&**rule))),
+                false => Decay::new(rule.states()).map(Extra::Decay),
+            };
+            return Ok(Self::Bits(BitKernel { isa, phases, extra }));
         }
         let compile = |rule: Arc<dyn Rule>| match rule.totals() {
-            Some(totals) => BytePhase::Sums(Sums::new(&*rule, totals)),
-            None => BytePhase::Lookup(Lookup::new(rule)),
+            Some(totals) => SquareSums::new(&*rule, totals)
+                .map_or_else(|| BytePhase::Sums(Sums::new(&*rule, totals)), BytePhase::SquareSums),
+            None => DirectLookup::new(&rule).map_or_else(|| BytePhase::Lookup(Lookup::new(rule)), BytePhase::DirectLookup),
         };
         let phases = phases.into_iter().map(|phase| match is_triangular {
             true => BytePhase::Triangular(Box::new([phase.clone(), Arc::new(UpsideDown::new(phase))].map(compile))),
@@ -60,6 +66,27 @@ impl Kernel {
         });
         Ok(Self::Bytes(ByteKernel { isa, range, phases: phases.collect() }))
     }
+}
+
+/// Whether a rule keeps the promise of [`Rule::decays`] without making it, as many a rule table does. It is
+/// asked about every neighbourhood, if there are few enough.
+fn is_seen_to_decay(rule: &dyn Rule) -> bool {
+    const MOST_QUESTIONS: usize = 1 << 18;
+    let (states, count) = (rule.states(), rule.neighborhood().len());
+    let Some(questions) = states.checked_pow(count as u32 + 1).filter(|&all| all <= MOST_QUESTIONS) else { return false };
+    let (lives, mut cells) = (rule.truth_table(), vec![0; count + 1]);
+    (0..questions).all(|question| {
+        cells.iter_mut().zip(0..).for_each(|(cell, n)| *cell = (question / states.pow(n) % states) as State);
+        let (cell, neighbors) = (usize::from(cells[0]), &cells[1..]);
+        let alive = rule.neighborhood().iter().zip(neighbors).filter(|(_, state)| **state == 1);
+        let square = alive.fold(0, |square, (at, _)| square | 1 << (4 + 3 * at.y + at.x));
+        let expected = match cell {
+            0 | 1 if lives[square | cell << 4] => 1,
+            0 => 0,
+            _ => (cell + 1) % states,
+        };
+        usize::from(rule.next(cells[0], neighbors)) == expected
+    })
 }
 
 /// A rule whose neighbourhood is mirrored from top to bottom.

@@ -10,30 +10,41 @@ mod block;
 mod circuit;
 mod compile;
 mod decay;
+mod direct_lookup;
+mod history;
 mod lookup;
 mod packing;
 mod panel;
 mod planes;
 mod rows;
+mod square_sums;
 mod squares;
+mod strided;
 mod sums;
 mod vector;
+mod verdicts;
 mod windows;
 
 pub(crate) use arena::{Arena, prefetch, prefetch_for_later};
 pub(crate) use compile::RuleKey;
-pub(crate) use packing::{Encoding, Packing};
+pub(crate) use packing::{Encoding, Packing, PlaneCode};
+pub(crate) use panel::{CellOrder, PanelShape};
 pub(crate) use planes::Planes;
 pub(crate) use rows::Rows;
 pub(crate) use squares::{Changes, MARGIN, TILE_SIDE, TileBatch};
+pub(crate) use strided::LONGEST_STRIDE;
 pub(crate) use vector::{Isa, LANES, Word};
 pub(crate) use windows::Windows;
 
 pub use self::allocator::fit_allocator_to_budget;
 use self::circuit::Circuit;
 use self::decay::Decay;
+use self::direct_lookup::DirectLookup;
+use self::history::History;
+use self::square_sums::SquareSums;
 use self::lookup::Lookup;
 use self::sums::Sums;
+use self::vector::Vector;
 use crate::interrupt::Interrupt;
 use crate::rule::State;
 
@@ -43,12 +54,18 @@ pub(crate) enum Kernel {
     Bytes(ByteKernel),
 }
 
-/// Runs a range-1 rule of two states, or one that decays, on bit planes.
+/// Runs a range-1 rule of two states, or one that decays or keeps a history, on bit planes.
 pub(crate) struct BitKernel {
     pub isa: Isa,
     /// One circuit, or one for even and one for odd generations.
     phases: Vec<Circuit>,
-    decay: Option<Decay>,
+    extra: Option<Extra>,
+}
+
+/// What the planes after the first hold.
+enum Extra {
+    Decay(Decay),
+    History(History),
 }
 
 /// Runs any other rule on a byte for each cell.
@@ -59,7 +76,9 @@ pub(crate) struct ByteKernel {
 }
 
 enum BytePhase {
+    DirectLookup(DirectLookup),
     Lookup(Lookup),
+    SquareSums(SquareSums),
     Sums(Sums),
     /// The rule where x + y is even, and upside down where it is odd.
     Triangular(Box<[BytePhase; 2]>),
@@ -71,6 +90,7 @@ pub(crate) struct Scratch {
     window: Vec<State>,
     next: Vec<State>,
     upside_down: Vec<State>,
+    column_totals: Vec<u8>,
     sums: sums::Scratch,
 }
 
@@ -90,7 +110,7 @@ impl Scratch {
 impl Kernel {
     pub fn encoding(&self) -> Encoding {
         match self {
-            Self::Bits(kernel) => Encoding::Planes(kernel.planes()),
+            Self::Bits(kernel) => Encoding::Planes(kernel.code()),
             Self::Bytes(_) => Encoding::Bytes,
         }
     }
@@ -143,9 +163,43 @@ impl Kernel {
 }
 
 impl BitKernel {
-    /// The planes that a cell's state takes: one for life, and the rest for its stage of decay.
+    pub fn code(&self) -> PlaneCode {
+        match &self.extra {
+            None => PlaneCode::TWO_STATES,
+            Some(Extra::Decay(decay)) => PlaneCode::Decay { digits: decay.planes() },
+            Some(Extra::History(_)) => PlaneCode::History,
+        }
+    }
+
+    /// The planes that a cell's state takes.
     pub fn planes(&self) -> usize {
-        1 + self.decay.map_or(0, Decay::planes)
+        self.code().planes()
+    }
+
+    /// The planes in which a cell's neighbours matter.
+    #[inline(always)]
+    pub fn planes_seen(&self) -> &'static [usize] {
+        if matches!(self.extra, Some(Extra::History(_))) { &[0, history::BOUNDARY_PLANE] } else { &[0] }
+    }
+
+    /// What is made of the neighbours in one of those planes.
+    #[inline(always)]
+    fn circuit(&self, plane: usize, odd: bool) -> &Circuit {
+        match &self.extra {
+            Some(Extra::History(history)) if plane != 0 => &history.any_neighbor,
+            _ => &self.phases[usize::from(odd && self.phases.len() > 1)],
+        }
+    }
+}
+
+impl Extra {
+    /// Completes a step of the vectors in `range`, after the circuits. Planes lie `plane` vectors apart.
+    #[inline(always)]
+    fn apply<V: Vector>(&self, now: &[V], next: &mut [V], plane: usize, range: std::ops::Range<usize>) {
+        match self {
+            Self::Decay(decay) => decay.apply(now, next, plane, range),
+            Self::History(_) => History::apply(now, next, plane, range),
+        }
     }
 }
 
@@ -159,7 +213,9 @@ impl ByteKernel {
 impl BytePhase {
     fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, scratch: &mut Scratch) {
         match self {
+            Self::DirectLookup(lookup) => lookup.step(isa, window, next),
             Self::Lookup(lookup) => lookup.step(window, next),
+            Self::SquareSums(sums) => sums.step(isa, window, next, &mut scratch.column_totals),
             Self::Sums(sums) => sums.step(isa, window, next, &mut scratch.sums),
             Self::Triangular(both) => {
                 let mut other = std::mem::take(&mut scratch.upside_down);
@@ -178,8 +234,8 @@ impl BytePhase {
 
     fn describe(&self, isa: Isa) -> String {
         match self {
-            Self::Lookup(_) => "cached transitions".to_owned(),
-            Self::Sums(_) => format!("running sums, {isa}"),
+            Self::DirectLookup(_) | Self::Lookup(_) => "cached transitions".to_owned(),
+            Self::SquareSums(_) | Self::Sums(_) => format!("running sums, {isa}"),
             Self::Triangular(both) => both[0].describe(isa),
         }
     }

@@ -2,27 +2,55 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::history;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::pattern::run::{CellRun, bit_runs, state_runs};
-use crate::rule::State;
+use crate::rule::{BOUNDARY, State};
 
 /// How one cell is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
-    /// A bit in each of so many planes: the first for state 1, the others for the digits of `state - 1`.
-    Planes(usize),
+    Planes(PlaneCode),
     Bytes,
 }
 
-impl Encoding {
-    /// A state's bit in each plane, from the lowest bit up.
-    pub fn to_planes(state: State) -> u16 {
-        if state < 2 { state.into() } else { (u16::from(state) - 1) << 1 }
+/// How a state is spread over bit planes. The first plane always has the cells that count as alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlaneCode {
+    /// State 1, and then so many binary digits of `state - 1`.
+    Decay { digits: usize },
+    /// The binary digits of the state, with 8 in place of the boundary's 6.
+    History,
+}
+
+impl PlaneCode {
+    pub const TWO_STATES: Self = Self::Decay { digits: 0 };
+
+    pub fn planes(self) -> usize {
+        match self {
+            Self::Decay { digits } => 1 + digits,
+            Self::History => history::PLANES,
+        }
     }
 
-    pub fn from_planes(planes: u16) -> State {
-        if planes < 2 { planes as State } else { (planes >> 1) as State + 1 }
+    /// A state's bit in each plane, from the lowest bit up.
+    #[inline(always)]
+    pub fn encode(self, state: State) -> u16 {
+        match self {
+            Self::Decay { .. } if state > 1 => (u16::from(state) - 1) << 1,
+            Self::History if state == BOUNDARY => 1 << history::BOUNDARY_PLANE,
+            _ => state.into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn decode(self, planes: u16) -> State {
+        match self {
+            Self::Decay { .. } if planes > 1 => (planes >> 1) as State + 1,
+            Self::Decay { .. } => planes as State,
+            Self::History => (planes as State).min(BOUNDARY),
+        }
     }
 }
 
@@ -42,7 +70,7 @@ impl Packing {
     /// The 64-bit words that a square takes.
     pub fn words(&self) -> usize {
         match self.encoding {
-            Encoding::Planes(planes) => planes * self.side * self.row_bits() / 64,
+            Encoding::Planes(code) => code.planes() * self.side * self.row_bits() / 64,
             Encoding::Bytes => self.side * self.side / 8,
         }
     }
@@ -59,7 +87,7 @@ impl Packing {
     /// A bit for each cell of a row that is not 0. The side must be at most 64.
     pub fn row(&self, square: &[u64], y: usize) -> u64 {
         match self.encoding {
-            Encoding::Planes(planes) => (0..planes).fold(0, |row, plane| row | self.plane_row(square, plane, y)),
+            Encoding::Planes(code) => (0..code.planes()).fold(0, |row, plane| row | self.plane_row(square, plane, y)),
             Encoding::Bytes => {
                 self.bytes(square, y).iter().rev().fold(0, |row, &state| row << 1 | u64::from(state != 0))
             }
@@ -82,9 +110,9 @@ impl Packing {
 
     pub fn state(&self, square: &[u64], x: usize, y: usize) -> State {
         match self.encoding {
-            Encoding::Planes(planes) => {
+            Encoding::Planes(code) => {
                 let bit = |plane: usize| (self.plane_row(square, plane, y) >> x & 1) << plane;
-                Encoding::from_planes((0..planes).map(bit).sum::<u64>() as u16)
+                code.decode((0..code.planes()).map(bit).sum::<u64>() as u16)
             }
             Encoding::Bytes => self.bytes(square, y)[x],
         }
@@ -93,11 +121,11 @@ impl Packing {
     /// Sets `length` cells of a row.
     pub fn fill(&self, square: &mut [u64], x: usize, y: usize, length: usize, state: State) {
         match self.encoding {
-            Encoding::Planes(planes) => {
-                for plane in 0..planes {
+            Encoding::Planes(code) => {
+                for plane in 0..code.planes() {
                     let first = self.first_bit(plane, y) + x;
                     let (word, cells) = (&mut square[first / 64], u64::MAX >> (64 - length) << (first % 64));
-                    *word = if Encoding::to_planes(state) >> plane & 1 == 1 { *word | cells } else { *word & !cells };
+                    *word = if code.encode(state) >> plane & 1 == 1 { *word | cells } else { *word & !cells };
                 }
             }
             Encoding::Bytes => cast_slice_mut(square)[y * self.side + x..][..length].fill(state),
@@ -113,7 +141,7 @@ impl Packing {
         mut visit: impl FnMut(CellRun) -> Result<()>,
     ) -> Result<()> {
         match self.encoding {
-            Encoding::Planes(1) => bit_runs(self.plane_row(square, 0, y), start).try_for_each(visit),
+            Encoding::Planes(PlaneCode::TWO_STATES) => bit_runs(self.plane_row(square, 0, y), start).try_for_each(visit),
             Encoding::Planes(_) => bit_runs(self.row(square, y), start)
                 .flat_map(CellRun::points)
                 .try_for_each(|cell| visit(CellRun::cell(cell, self.state(square, (cell.x - start.x) as usize, y)))),
@@ -124,7 +152,7 @@ impl Packing {
     #[inline(always)]
     pub fn population(&self, square: &[u64]) -> u64 {
         match self.encoding {
-            Encoding::Planes(1) => square.iter().map(|word| u64::from(word.count_ones())).sum(),
+            Encoding::Planes(PlaneCode::TWO_STATES) => square.iter().map(|word| u64::from(word.count_ones())).sum(),
             Encoding::Planes(_) => (0..self.side).map(|y| u64::from(self.row(square, y).count_ones())).sum(),
             Encoding::Bytes => cast_slice::<_, State>(square).iter().filter(|&&state| state != 0).count() as u64,
         }

@@ -1,8 +1,7 @@
 //! One generation of some rows of a panel.
 //!
 //! A panel is columns of [`Word`]s, plane after plane. Each lane is a rectangle of cells of its own,
-//! so nothing ever crosses between lanes. The cells at a panel's left and right ends come out wrong,
-//! and must be spare.
+//! so nothing ever crosses between lanes.
 
 use std::ops::Range;
 
@@ -12,12 +11,39 @@ use super::BitKernel;
 use super::circuit::{GROUP, Logic, Pass, Row};
 use super::vector::{LANES, Task, Vector, Word};
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PanelShape {
+    /// The columns in a plane.
+    pub columns: usize,
+    /// The words in a column.
+    pub height: usize,
+    pub order: CellOrder,
+}
+
+/// Where the cell to the east of a bit lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellOrder {
+    /// In the next bit, and after the last bit in the next column. The first and last cell of a row come out wrong.
+    Packed,
+    /// In the next column, and after the last column in the next bit of the first. A row closes to a ring.
+    Strided,
+    /// In the next column. The first and last column are only read.
+    Sliced,
+}
+
 impl BitKernel {
-    /// Writes `rows` of `next` from those rows of `now` and the one above and below. There are
-    /// `columns` in a plane, each `height` words long.
+    /// Writes `rows` of `next` from those rows of `now` and the one above and below. `sides` is working space.
     #[inline]
-    pub fn step_panel(&self, now: &[Word], next: &mut [Word], columns: usize, height: usize, rows: Range<usize>) {
-        self.isa.run(Panel { kernel: self, now, next, columns, height, rows });
+    pub fn step_panel(
+        &self,
+        now: &[Word],
+        next: &mut [Word],
+        shape: PanelShape,
+        rows: Range<usize>,
+        sides: &mut Vec<Word>,
+    ) {
+        sides.resize(sides.len().max(2 * (rows.len() + 2)), Word::default());
+        self.isa.run(Panel { kernel: self, now, next, shape, rows, sides });
     }
 }
 
@@ -25,69 +51,112 @@ struct Panel<'a> {
     kernel: &'a BitKernel,
     now: &'a [Word],
     next: &'a mut [Word],
-    columns: usize,
-    height: usize,
+    shape: PanelShape,
     rows: Range<usize>,
+    sides: &'a mut [Word],
 }
 
 impl Task for Panel<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(mut self) {
-        self.kernel.phases[0].run::<V>(&mut self);
-        if let Some(decay) = self.kernel.decay {
-            let (now, next, word) = (cast_slice::<_, V>(self.now), cast_slice_mut(self.next), LANES / V::LANES);
-            for top in (0..self.columns * self.height).step_by(self.height) {
-                let vectors = (top + self.rows.start) * word..(top + self.rows.end) * word;
-                decay.apply(now, next, self.columns * self.height * word, vectors);
+    fn run<V: Vector>(self) {
+        let Self { kernel, now, next, shape, rows, sides } = self;
+        let (plane_words, parts) = (shape.columns * shape.height, LANES / V::LANES);
+        for &plane in kernel.planes_seen() {
+            let (now, next) = (&now[plane * plane_words..], &mut next[plane * plane_words..]);
+            kernel.circuit(plane, false).run::<V>(PlaneStep { now, next, shape, rows: rows.clone(), sides });
+        }
+        if let Some(extra) = &kernel.extra {
+            for top in (0..plane_words).step_by(shape.height) {
+                let vectors = (top + rows.start) * parts..(top + rows.end) * parts;
+                extra.apply::<V>(cast_slice(now), cast_slice_mut(next), plane_words * parts, vectors);
             }
         }
     }
 }
 
-impl Pass for &mut Panel<'_> {
-    /// Walks down each column, so that a row's sums stay in registers for the two rows after it.
+struct PlaneStep<'a> {
+    now: &'a [Word],
+    next: &'a mut [Word],
+    shape: PanelShape,
+    rows: Range<usize>,
+    sides: &'a mut [Word],
+}
+
+impl Pass for PlaneStep<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, logic: impl Logic) {
-        let Panel { columns, height, rows: Range { start, end }, .. } = *self;
-        assert!(0 < start && start < end && end < height && columns * height <= self.now.len().min(self.next.len()));
-        let (now, next, count) = (self.now.as_ptr(), self.next.as_mut_ptr(), end - start);
-        for x in 0..columns {
-            let top = x * height + start - 1;
-            let (before, after) =
-                (if x > 0 { top - height } else { top }, if x + 1 < columns { top + height } else { top });
-            for part in 0..LANES / V::LANES {
-                // SAFETY: by the assertion, each column has `count + 2` words to read from `top` on,
-                // and `count` to write after it. That is how many it is asked for.
-                unsafe {
-                    let mut column = Column {
-                        before: now.add(before).cast::<V>().add(part),
-                        cell: now.add(top).cast::<V>().add(part),
-                        after: now.add(after).cast::<V>().add(part),
-                        next: next.add(top + 1).cast::<V>().add(part),
-                    };
-                    let mut last = [column.read(0), column.read(1)];
-                    for group in 0..count / GROUP {
-                        column.advance::<GROUP>(&logic, group * GROUP, &mut last);
-                    }
-                    if count % GROUP >= 2 {
-                        column.advance::<2>(&logic, count - count % GROUP, &mut last);
-                    }
-                    if count % 2 == 1 {
-                        column.advance::<1>(&logic, count - 1, &mut last);
-                    }
-                }
+        let Self { now, next, shape: PanelShape { columns, height, order }, rows, sides } = self;
+        let (length, last) = (rows.len() + 2, columns - 1);
+        let column = |x: usize| &now[x * height + rows.start - 1..][..length];
+        let (west_side, east_side) = sides[..2 * length].split_at_mut(length);
+        let skipped = usize::from(order == CellOrder::Sliced);
+        for x in skipped..columns - skipped {
+            let west = if order == CellOrder::Packed {
+                shift::<V, true>(column(x), column(x.saturating_sub(1)), west_side)
+            } else if x == 0 {
+                shift::<V, true>(column(last), column(last), west_side)
+            } else {
+                column(x - 1)
+            };
+            let east = if order == CellOrder::Packed {
+                shift::<V, false>(column(x), column(last.min(x + 1)), east_side)
+            } else if x == last {
+                shift::<V, false>(column(0), column(0), east_side)
+            } else {
+                column(x + 1)
+            };
+            step_column::<V>(&logic, [west, column(x), east], &mut next[x * height + rows.start..][..rows.len()]);
+        }
+    }
+}
+
+/// Moves each word's bits by one, so that each has its west or its east neighbour's place. `beside` gives the bit
+/// that comes in.
+#[inline(always)]
+fn shift<'a, V: Vector, const WEST: bool>(words: &[Word], beside: &[Word], shifted: &'a mut [Word]) -> &'a [Word] {
+    let sources = cast_slice::<_, V>(words).iter().zip(cast_slice(beside));
+    for (shifted, (words, &beside)) in cast_slice_mut::<_, V>(shifted).iter_mut().zip(sources) {
+        *shifted = if WEST { words.west(beside) } else { words.east(beside) };
+    }
+    shifted
+}
+
+/// Walks down a column, so that a row's sums stay in registers for the two rows after it.
+#[inline(always)]
+fn step_column<V: Vector>(logic: &impl Logic, [west, cell, east]: [&[Word]; 3], next: &mut [Word]) {
+    let count = next.len();
+    assert!(west.len() == count + 2 && cell.len() == count + 2 && east.len() == count + 2);
+    for part in 0..LANES / V::LANES {
+        // SAFETY: by the assertion, each column has `count + 2` words to read, and `next` has `count` to
+        // write. That is how many they are asked for.
+        unsafe {
+            let mut column = Column {
+                west: west.as_ptr().cast::<V>().add(part),
+                cell: cell.as_ptr().cast::<V>().add(part),
+                east: east.as_ptr().cast::<V>().add(part),
+                next: next.as_mut_ptr().cast::<V>().wrapping_add(part),
+            };
+            let mut last = [column.read(0), column.read(1)];
+            for group in 0..count / GROUP {
+                column.advance::<GROUP>(logic, group * GROUP, &mut last);
+            }
+            if count % GROUP >= 2 {
+                column.advance::<2>(logic, count - count % GROUP, &mut last);
+            }
+            if count % 2 == 1 {
+                column.advance::<1>(logic, count - 1, &mut last);
             }
         }
     }
 }
 
-/// A vector of each word in a column, with the columns beside it and its place in the next generation.
+/// A vector of each word in a column, with its neighbours and its place in the next generation.
 struct Column<V> {
-    before: *const V,
+    west: *const V,
     cell: *const V,
-    after: *const V,
+    east: *const V,
     next: *mut V,
 }
 
@@ -101,8 +170,7 @@ impl<V: Vector> Column<V> {
     unsafe fn read(&self, y: usize) -> Row<V> {
         let at = y * Self::ROW;
         // SAFETY: the caller's promise.
-        let (before, cell, after) = unsafe { (*self.before.add(at), *self.cell.add(at), *self.after.add(at)) };
-        Row::new(cell.west(before), cell, cell.east(after))
+        unsafe { Row::new(*self.west.add(at), *self.cell.add(at), *self.east.add(at)) }
     }
 
     /// Writes `N` rows from `y` on, given the `last` two that were read, which are `y` and `y + 1`.

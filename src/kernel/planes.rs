@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::BitKernel;
+use super::{BitKernel, PlaneCode};
 use super::vector::{Task, Vector, Word};
 use crate::rule::State;
 
@@ -25,12 +25,12 @@ impl Planes {
     /// Makes these the given cells, whose states the kernel must have.
     pub fn pack(&mut self, kernel: &BitKernel, states: &[State]) {
         self.clear(kernel, states.len());
-        kernel.isa.run(Pack { states, planes: self });
+        kernel.isa.run(Pack { states, planes: self, code: kernel.code() });
     }
 
     /// Fills `states` with the cells.
     pub fn unpack(&self, kernel: &BitKernel, states: &mut [State]) {
-        kernel.isa.run(Unpack { planes: self, states });
+        kernel.isa.run(Unpack { planes: self, states, code: kernel.code() });
     }
 
     /// Reads a plane from its first cell on.
@@ -86,6 +86,7 @@ impl PlaneWriter<'_> {
 struct Pack<'a> {
     states: &'a [State],
     planes: &'a mut Planes,
+    code: PlaneCode,
 }
 
 impl Task for Pack<'_> {
@@ -96,20 +97,24 @@ impl Task for Pack<'_> {
         let ((whole, rest), mut last) = (self.states.as_chunks(), [0; 64]);
         last[..rest.len()].copy_from_slice(rest);
         for (plane, words) in self.planes.words.chunks_exact_mut(self.planes.stride).enumerate() {
-            words[whole.len()] = pack::<V>(&last, plane);
+            words[whole.len()] = pack::<V>(&last, plane, self.code);
             for (word, states) in words.iter_mut().zip(whole) {
-                *word = pack::<V>(states, plane);
+                *word = pack::<V>(states, plane, self.code);
             }
         }
     }
 }
 
 #[inline(always)]
-fn pack<V: Vector>(states: &[State; 64], plane: usize) -> u64 {
+fn pack<V: Vector>(states: &[State; 64], plane: usize, code: PlaneCode) -> u64 {
     // Each state's bit in the plane is first brought to the top of its byte.
     let mut bytes = *states;
     for byte in &mut bytes {
-        *byte = if plane == 0 { u8::from(*byte == 1) * u8::MAX } else { byte.saturating_sub(1) << (8 - plane) };
+        *byte = match code {
+            PlaneCode::History => (code.encode(*byte) as u8) << (7 - plane),
+            PlaneCode::Decay { .. } if plane == 0 => u8::from(*byte == 1) * u8::MAX,
+            PlaneCode::Decay { .. } => byte.saturating_sub(1) << (8 - plane),
+        };
     }
     let mut word = 0;
     for (n, part) in bytes.chunks_exact(size_of::<V>()).enumerate() {
@@ -121,6 +126,7 @@ fn pack<V: Vector>(states: &[State; 64], plane: usize) -> u64 {
 struct Unpack<'a> {
     planes: &'a Planes,
     states: &'a mut [State],
+    code: PlaneCode,
 }
 
 impl Task for Unpack<'_> {
@@ -129,15 +135,15 @@ impl Task for Unpack<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let (whole, rest) = self.states.as_chunks_mut();
-        rest.copy_from_slice(&unpack::<V>(self.planes, whole.len())[..rest.len()]);
+        rest.copy_from_slice(&unpack::<V>(self.planes, whole.len(), self.code)[..rest.len()]);
         for (index, states) in whole.iter_mut().enumerate() {
-            *states = unpack::<V>(self.planes, index);
+            *states = unpack::<V>(self.planes, index, self.code);
         }
     }
 }
 
 #[inline(always)]
-fn unpack<V: Vector>(Planes { words, stride }: &Planes, index: usize) -> [State; 64] {
+fn unpack<V: Vector>(Planes { words, stride }: &Planes, index: usize, code: PlaneCode) -> [State; 64] {
     let mut states = bytes_of_bits::<V>(words[index]);
     if words.len() > *stride {
         let mut counters = [0; 64];
@@ -147,7 +153,7 @@ fn unpack<V: Vector>(Planes { words, stride }: &Planes, index: usize) -> [State;
             }
         }
         for (state, counter) in states.iter_mut().zip(&counters) {
-            *state |= counter + u8::from(*counter != 0);
+            *state = code.decode(u16::from(*counter) << 1 | u16::from(*state));
         }
     }
     states

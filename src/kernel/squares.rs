@@ -132,7 +132,7 @@ impl Kernel {
 /// itself, in which the block can stay in registers.
 macro_rules! with_block {
     ($kernel:expr, |$block:ident| $body:expr) => {
-        if $kernel.decay.is_none() {
+        if $kernel.extra.is_none() {
             let $block = &mut [Plane::default(); 1][..];
             $body
         } else {
@@ -163,7 +163,7 @@ impl Task for TileSteps<'_> {
             let planes = block.len();
             for (n, &id) in ids.iter().enumerate() {
                 gather::<V>(cells, &links[id as usize], block);
-                self.kernel.evolve::<V>(block, self.generations, self.odd);
+                self.kernel.evolve(block, self.generations, self.odd);
                 changes[n] = scatter::<V>(block, &cells[id as usize * planes..], &mut next[n * planes..]);
             }
         });
@@ -241,7 +241,7 @@ impl Task for LeafStep<'_> {
                 }
             }
             if self.generations > 0 {
-                self.kernel.evolve::<V>(block, self.generations, self.odd);
+                self.kernel.evolve(block, self.generations, self.odd);
             }
             for (plane, rows) in block.iter().enumerate() {
                 let rows: &[u64] = cast_slice(rows);

@@ -5,18 +5,16 @@
 //! sums every second row and column does the same for checkerboards.
 
 use std::num::Wrapping;
-use std::ops::{Add, AddAssign, Mul, RangeInclusive, Sub};
-
-use bytemuck::{Pod, cast_slice_mut};
+use bytemuck::cast_slice_mut;
 
 use super::Rows;
 use super::vector::{Isa, Word};
+use super::verdicts::{BATCH, Sum, Verdicts};
 use crate::interrupt::Interrupt;
 use crate::rule::{Rule, State, Totals};
 
 pub(super) struct Sums {
     range: usize,
-    last_state: State,
     /// How far apart the summed rows and columns are.
     pitch: usize,
     /// In fours, as they are added.
@@ -25,9 +23,7 @@ pub(super) struct Sums {
     is_plain: bool,
     /// The greatest total less the least, which says how wide a sum must be to tell all apart.
     spread: u32,
-    birth: Vec<RangeInclusive<i32>>,
-    /// Shifted by the weight that the terms give the cell itself.
-    survival: Vec<RangeInclusive<i32>>,
+    verdicts: Verdicts,
 }
 
 /// An entry of the table, measured from a window's corner, and its factor.
@@ -46,32 +42,10 @@ pub(super) struct Scratch {
     partial: [Vec<u8>; 2],
     /// Where each term's row of the table is.
     starts: Vec<usize>,
-    /// For one row of cells: their totals, and whether each gives birth or survival.
-    totals: Vec<Word>,
-    outcomes: Vec<[u8; BATCH]>,
     pub interrupt: Option<Interrupt>,
     pub is_broken_off: bool,
 }
 
-/// Sums may wrap around, because the differences that are read from them do not.
-trait Sum: Pod + Ord + Add<Output = Self> + AddAssign + Sub<Output = Self> + Mul<Output = Self> {
-    fn wrap(value: i32) -> Self;
-}
-
-macro_rules! sums {
-    ($($integer:ty)*) => {$(
-        impl Sum for Wrapping<$integer> {
-            #[inline(always)]
-            fn wrap(value: i32) -> Self {
-                Self(value as $integer)
-            }
-        }
-    )*};
-}
-sums!(u8 u16 u32);
-
-/// Rows are padded to a multiple of this many cells, so that every loop is of whole vectors.
-const BATCH: usize = 64;
 /// As far as a partial sum reaches to the left.
 const LEAD: usize = 2 * BATCH;
 
@@ -99,20 +73,8 @@ impl Sums {
         }
         terms.resize(terms.len().next_multiple_of(4), Term::default());
         let (least, most) = totals.extremes();
-        let reachable = |ranges: &[RangeInclusive<i32>], shift: i32| {
-            let clipped = ranges.iter().map(|range| least.max(*range.start()) + shift..=most.min(*range.end()) + shift);
-            clipped.filter(|range| !range.is_empty()).collect()
-        };
-        Self {
-            range,
-            last_state: (rule.states() - 1) as State,
-            pitch,
-            terms,
-            is_plain,
-            spread: most.abs_diff(least),
-            birth: reachable(&totals.birth, 0),
-            survival: reachable(&totals.survival, own_weight),
-        }
+        let verdicts = Verdicts::new(rule, totals, own_weight);
+        Self { range, pitch, terms, is_plain, spread: most.abs_diff(least), verdicts }
     }
 
     pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, scratch: &mut Scratch) {
@@ -132,10 +94,7 @@ impl Sums {
         let (span, window_width) = (2 * self.range, width + 2 * self.range);
         // A row of the table is a batch of zeros, and then the sums.
         let (stride, ring) = (BATCH + window_width.next_multiple_of(BATCH), span + 1 + self.pitch);
-        let Scratch { table, partial, starts, totals, outcomes, interrupt, is_broken_off } = scratch;
-        outcomes.resize(width.div_ceil(BATCH), [0; BATCH]);
-        totals.resize(outcomes.len() * size_of::<[S; BATCH]>() / size_of::<Word>(), Word::default());
-        let totals: &mut [[S; BATCH]] = cast_slice_mut(totals);
+        let Scratch { table, partial, starts, interrupt, is_broken_off } = scratch;
         table.resize((ring * stride + 2 * BATCH) * size_of::<S>() / size_of::<Word>(), Word::default());
         let table: &mut [S] = cast_slice_mut(table);
         table[..self.pitch * stride].fill(S::wrap(0));
@@ -158,63 +117,34 @@ impl Sums {
             [&mut above, &mut latest].into_iter().for_each(move_down);
             let Some(y) = row.checked_sub(span) else { continue };
             let cells = &window[(y + self.range) * window_width + self.range..][..width];
-            self.add_terms(table, starts, totals);
-            self.apply_ranges(totals, outcomes, cells, &mut next.states[y * next.stride..][..width]);
+            self.verdicts.write_row(
+                cells,
+                &mut next.states[y * next.stride..][..width],
+                #[inline(always)]
+                |x| self.add_terms(&table[x..], starts),
+            );
             starts.iter_mut().for_each(move_down);
         }
     }
 
     #[inline(always)]
-    fn add_terms<S: Sum>(&self, table: &[S], starts: &[usize], totals: &mut [[S; BATCH]]) {
-        totals.fill([S::wrap(0); BATCH]);
+    fn add_terms<S: Sum>(&self, table: &[S], starts: &[usize]) -> [S; BATCH] {
+        let mut totals = [S::wrap(0); BATCH];
         for (starts, terms) in starts.as_chunks::<4>().0.iter().zip(self.terms.as_chunks::<4>().0) {
-            let factors = terms.each_ref().map(|term| S::wrap(term.factor));
-            let [a, b, c, d] = starts.map(|start| table[start..].as_chunks::<BATCH>().0);
-            for ((total, a), (b, (c, d))) in totals.iter_mut().zip(a).zip(b.iter().zip(c.iter().zip(d))) {
-                let mut sum = *total;
-                if self.is_plain {
-                    for n in 0..BATCH {
-                        sum[n] += a[n] - b[n] + c[n] - d[n];
-                    }
-                } else {
-                    for n in 0..BATCH {
-                        sum[n] += a[n] * factors[0] + b[n] * factors[1] + c[n] * factors[2] + d[n] * factors[3];
-                    }
+            let (a, b) = (&table[starts[0]..][..BATCH], &table[starts[1]..][..BATCH]);
+            let (c, d) = (&table[starts[2]..][..BATCH], &table[starts[3]..][..BATCH]);
+            if self.is_plain {
+                for n in 0..BATCH {
+                    totals[n] += a[n] - b[n] + c[n] - d[n];
                 }
-                *total = sum;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn apply_ranges<S: Sum>(
-        &self,
-        totals: &[[S; BATCH]],
-        outcomes: &mut [[u8; BATCH]],
-        cells: &[State],
-        next: &mut [State],
-    ) {
-        const BORN: u8 = 1;
-        const SURVIVES: u8 = 2;
-        outcomes.fill([0; BATCH]);
-        for (ranges, outcome) in [(&self.birth, BORN), (&self.survival, SURVIVES)] {
-            for range in ranges {
-                let (least, spread) = (S::wrap(*range.start()), S::wrap(range.end() - range.start()));
-                for (outcomes, totals) in outcomes.iter_mut().zip(totals) {
-                    let mut found = *outcomes;
-                    for n in 0..BATCH {
-                        found[n] |= if totals[n] - least <= spread { outcome } else { 0 };
-                    }
-                    *outcomes = found;
+            } else {
+                let factors = terms.each_ref().map(|term| S::wrap(term.factor));
+                for n in 0..BATCH {
+                    totals[n] += a[n] * factors[0] + b[n] * factors[1] + c[n] * factors[2] + d[n] * factors[3];
                 }
             }
         }
-        let last_state = self.last_state;
-        for ((next, &cell), &outcome) in next.iter_mut().zip(cells).zip(outcomes.as_flattened()) {
-            let aged = if cell == last_state { 0 } else { cell.wrapping_add(1) };
-            let if_not_dead = if (cell == 1) & (outcome & SURVIVES != 0) { 1 } else { aged };
-            *next = if cell == 0 { outcome & BORN } else { if_not_dead };
-        }
+        totals
     }
 }
 

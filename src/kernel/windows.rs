@@ -54,7 +54,7 @@ impl Task for WindowSteps<'_> {
             for (n, rows) in rows.iter_mut().enumerate() {
                 *rows = around.rows(n * V::LANES);
             }
-            kernel.evolve::<V>(&mut block, MARGIN as u32, false);
+            kernel.evolve(&mut block, MARGIN as u32, false);
             *result = block[0];
         }
         let mut gain = 0;

@@ -32,6 +32,7 @@ pub(crate) use live_cells::{LiveCells, unmarked_rule};
 pub(crate) use lookup::split_suffix;
 pub use lookup::{Rules, parse_rule};
 pub use names::NamedRule;
+pub(crate) use postfix::BOUNDARY;
 pub use totals::Totals;
 
 use crate::geometry::Point;
@@ -101,6 +102,12 @@ pub trait Rule: Send + Sync {
     /// on bit planes: only neighbours in state 1 matter, state 0 becomes 0 or 1, state 1 becomes 1
     /// or 2, and every later state becomes the next one, or 0 after the last.
     fn decays(&self) -> bool {
+        false
+    }
+
+    /// A promise that the rule is the History form of the rule that it follows on states 0 and 1, with Golly's
+    /// seven states, which lets it run on bit planes.
+    fn keeps_history(&self) -> bool {
         false
     }
 
@@ -183,6 +190,10 @@ impl<R: Rule + ?Sized> Rule for Arc<R> {
 
     fn decays(&self) -> bool {
         (**self).decays()
+    }
+
+    fn keeps_history(&self) -> bool {
+        (**self).keeps_history()
     }
 
     fn totals(&self) -> Option<&Totals> {

@@ -23,7 +23,7 @@ use crate::engine::Job;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::interrupt::Interrupt;
-use crate::kernel::{Kernel, LANES, Planes, Word};
+use crate::kernel::{CellOrder, Kernel, LANES, PanelShape, Planes, Word};
 use crate::rule::State;
 
 /// The shape of a panel of boards.
@@ -102,7 +102,7 @@ pub(super) struct HaloCopy {
     from: Option<(usize, u32)>,
 }
 
-/// Dying neighbours count as dead ones, so only the first plane needs a halo.
+/// The copies within one plane.
 pub(super) fn halo_copies(layout: &Layout, board: &dyn Board) -> Arc<[HaloCopy]> {
     let area = board.area();
     let first_bits: u64 = (0..layout.abreast).map(|n| 1 << (n * (layout.width + 2))).sum();
@@ -128,6 +128,7 @@ pub(super) struct Lanes {
     halo_copies: Arc<[HaloCopy]>,
     now: Vec<Word>,
     next: Vec<Word>,
+    sides: Vec<Word>,
     /// The cells on their way in or out.
     planes: Planes,
     interrupt: Interrupt,
@@ -137,32 +138,35 @@ pub(super) struct Lanes {
 impl Lanes {
     pub fn new(job: &Job, kernel: Arc<Kernel>, layout: Layout, halo_copies: Arc<[HaloCopy]>) -> Result<Self> {
         Ok(Self {
-            _memory: job.budget.reserve((2 * layout.words() * size_of::<Word>()) as f64)?,
+            _memory: job.budget.reserve(((2 * layout.words() + 2 * (layout.height + 2)) * size_of::<Word>()) as f64)?,
             kernel,
             layout,
             halo_copies,
             now: vec![Word::default(); layout.words()],
             next: vec![Word::default(); layout.words()],
+            sides: Vec::new(),
             planes: Planes::default(),
             interrupt: job.interrupt.clone(),
         })
     }
 
     fn fill_halos(&mut self) {
-        let (copies, words) = (&self.halo_copies[..], &mut self.now[..]);
-        self.kernel.isa().vectorized(
-            #[inline(always)]
-            || {
-                for &HaloCopy { to, mask, from } in copies {
-                    let (Word(source), turn) = from.map_or((Word::default(), 0), |(from, turn)| (words[from], turn));
-                    let Word(mut target) = words[to];
-                    for lane in 0..LANES {
-                        target[lane] = target[lane] & !mask | source[lane].rotate_left(turn) & mask;
+        for &plane in self.kernel.bits().planes_seen() {
+            let (copies, words) = (&self.halo_copies[..], &mut self.now[self.layout.index(plane, 0, 0)..]);
+            self.kernel.isa().vectorized(
+                #[inline(always)]
+                || {
+                    for &HaloCopy { to, mask, from } in copies {
+                        let (Word(source), turn) = from.map_or((Word::default(), 0), |(from, turn)| (words[from], turn));
+                        let Word(mut target) = words[to];
+                        for lane in 0..LANES {
+                            target[lane] = target[lane] & !mask | source[lane].rotate_left(turn) & mask;
+                        }
+                        words[to] = Word(target);
                     }
-                    words[to] = Word(target);
-                }
-            },
-        );
+                },
+            );
+        }
     }
 }
 
@@ -196,12 +200,13 @@ impl Store for Lanes {
 
     fn advance(&mut self, generations: &Count) -> Result<()> {
         let Layout { columns, height, .. } = self.layout;
+        let shape = PanelShape { columns, height: height + 2, order: CellOrder::Packed };
         for _ in 0..generations.at_most(u64::MAX) {
             if self.interrupt.is_raised() {
                 break;
             }
             self.fill_halos();
-            self.kernel.bits().step_panel(&self.now, &mut self.next, columns, height + 2, 1..height + 1);
+            self.kernel.bits().step_panel(&self.now, &mut self.next, shape, 1..height + 1, &mut self.sides);
             std::mem::swap(&mut self.now, &mut self.next);
         }
         Ok(())

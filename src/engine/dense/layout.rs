@@ -18,9 +18,22 @@
 //! rows at once, and no bit ever moves between lanes. The *halo* is a copy of the cells around a lane.
 //! Each generation makes one more ring of it invalid, so a panel can advance as many generations as
 //! the halo is deep. Then all halos are filled again.
+//!
+//! A lane's row is *strided*: neighbouring cells lie in neighbouring words, so that finding them takes no
+//! shifts. It is a ring, of the own cells, the right halo and the left halo. In a row of three words:
+//!
+//! ```text
+//!            bit 0   bit 1   bit 2         bit 63
+//! word 0    | x = 0 |   3   |   6   | ... |  -3   |
+//! word 1    |   1   |   4   |   7   | ... |  -2   |
+//! word 2    |   2   |   5   |   8   | ... |  -1   |
+//! ```
 
+use std::ops::Range;
+
+use super::joins::EdgeJoins;
 use crate::geometry::Rect;
-use crate::kernel::{LANES, Word};
+use crate::kernel::{CellOrder, LANES, PanelShape, Word};
 
 /// Narrow enough that a dozen rows of two generations fit the first-level cache.
 const WIDEST_STRIP: usize = 1024;
@@ -64,7 +77,7 @@ pub(super) struct RowPlace {
 }
 
 /// Where a column of the board is kept.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ColumnPlace {
     pub strip: usize,
     pub column: usize,
@@ -72,8 +85,7 @@ pub(super) struct ColumnPlace {
 }
 
 impl Layout {
-    /// Without `deep` halos, they are filled after each generation, which suits edges joined in any way.
-    pub fn new(area: Rect, planes: usize, threads: usize, deep: bool) -> Self {
+    pub fn new(area: Rect, planes: usize, threads: usize, joins: &EdgeJoins) -> Self {
         let (width, height) = (area.width() as usize, area.height() as usize);
         let threads = threads.min(width.saturating_mul(height) / CELLS_PER_THREAD).max(1);
         let strip_width = match width.div_ceil(WIDEST_STRIP) {
@@ -93,9 +105,11 @@ impl Layout {
         let is_cached =
             strips == 1 && bands == 1 && planes * lane_height * width.div_ceil(64) * size_of::<Word>() <= CACHED_BYTES;
         let best_depth = if is_cached { (lane_height / 2).isqrt().max(4) } else { (2 * lane_height).isqrt() };
-        // An even depth brings the cells back to the buffer that they started in.
-        let halo = if deep { best_depth.next_multiple_of(2).min(lane_height).min(DEEPEST_HALO) } else { 1 };
-        let columns = (strip_width + 2 * halo).div_ceil(64);
+        // Beyond an edge that is not straight, a halo would not evolve as the cells that it stands for do.
+        let is_straight = joins.exceptions.is_empty();
+        let halo = if is_straight { best_depth.next_multiple_of(2).min(lane_height).min(DEEPEST_HALO) } else { 1 };
+        let is_whole_ring = is_straight && joins.across && strips == 1 && width % 64 == 0;
+        let columns = (strip_width + if is_whole_ring { 0 } else { 2 * halo }).div_ceil(64);
         // Columns that lie a multiple of 2 KiB apart would compete for the same places in the cache.
         let rows = lane_height + 2 * halo;
         let column_height = (rows..).find(|height| *height < 32 || (4..=28).contains(&(height % 32))).unwrap_or(rows);
@@ -129,10 +143,14 @@ impl Layout {
         self.column_height * self.columns
     }
 
-    /// Where a panel starts among all the words.
+    pub fn shape(&self) -> PanelShape {
+        PanelShape { columns: self.columns, height: self.column_height, order: CellOrder::Strided }
+    }
+
+    /// The panels are numbered band by band.
     #[inline]
-    pub fn panel_start(&self, band: usize, strip: usize) -> usize {
-        (band * self.strips + strip) * self.panel_words()
+    pub fn panel(&self, band: usize, strip: usize) -> usize {
+        band * self.strips + strip
     }
 
     /// Where a word lies in its panel.
@@ -151,8 +169,18 @@ impl Layout {
     }
 
     /// The board's columns that a strip owns.
-    pub fn own_columns(&self, strip: usize) -> std::ops::Range<usize> {
+    pub fn own_columns(&self, strip: usize) -> Range<usize> {
         strip * self.strip_width..self.width.min((strip + 1) * self.strip_width)
+    }
+
+    /// The words that those take in a packed row of the board.
+    pub fn own_words(&self, strip: usize) -> Range<usize> {
+        self.own_columns(strip).start / 64..self.own_columns(strip).end.div_ceil(64)
+    }
+
+    /// The bits of a strip's column of words that are its own cells.
+    pub fn own_bits(&self, strip: usize, column: usize) -> u64 {
+        !u64::MAX.unbounded_shl(self.own_columns(strip).len().saturating_sub(column).div_ceil(self.columns) as u32)
     }
 
     /// The board's row in a panel's row, which may lie beyond the board.
@@ -165,14 +193,19 @@ impl Layout {
         RowPlace { band: lane / LANES, lane: lane % LANES, row: self.halo + y % self.lane_height }
     }
 
+    /// The places of eight rows from `y` on.
+    pub fn row_places(&self, y: usize) -> [RowPlace; LANES] {
+        std::array::from_fn(|n| self.row_place(y + n))
+    }
+
     pub fn column_place(&self, x: usize) -> ColumnPlace {
         self.column_in(x / self.strip_width, x as i64)
     }
 
     /// Where a strip has a column that is its own or in its halo.
     pub fn column_in(&self, strip: usize, x: i64) -> ColumnPlace {
-        let bit = (x + self.halo as i64) as usize - strip * self.strip_width;
-        ColumnPlace { strip, column: bit / 64, bit: bit % 64 }
+        let place = (x - (strip * self.strip_width) as i64).rem_euclid(64 * self.columns as i64) as usize;
+        ColumnPlace { strip, column: place % self.columns, bit: place / self.columns }
     }
 
     /// The strips that have a column, which may lie beyond the board, as their own or in a halo.

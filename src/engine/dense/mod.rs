@@ -4,8 +4,11 @@ mod bits;
 mod bytes;
 mod grid;
 mod halo_copies;
+mod joins;
 mod layout;
+mod narrow;
 mod panel;
+mod panels;
 
 use std::sync::Arc;
 
@@ -13,7 +16,10 @@ pub(crate) use grid::Grid;
 
 use self::bits::BitGrid;
 use self::bytes::ByteGrid;
+use self::joins::EdgeJoins;
 use self::layout::Layout;
+use self::narrow::Narrow;
+use self::panels::Panels;
 use super::{Deadline, Engine, Job};
 use crate::count::Count;
 use crate::error::Result;
@@ -30,10 +36,15 @@ pub(crate) fn grid(job: &Job, cells: &dyn Cells, area: Rect) -> Result<Box<dyn G
 
 /// A grid of dead cells for the job's board.
 pub(super) fn empty_grid(job: &Job) -> Result<Box<dyn Grid>> {
-    let (kernel, memory) = (job.kernel()?, job.budget.reserve(bytes_needed(job)?)?);
-    Ok(match &*kernel {
-        Kernel::Bits(_) => Box::new(BitGrid::new(job, kernel, memory)?),
-        Kernel::Bytes(_) => Box::new(ByteGrid::new(job, kernel, memory)?),
+    check_memory(job)?;
+    let (kernel, area) = (job.kernel()?, job.board.area());
+    if let Kernel::Bytes(_) = &*kernel {
+        return Ok(Box::new(ByteGrid::new(job, kernel, job.budget.reserve(bytes_needed(job)?)?)?));
+    }
+    let joins = EdgeJoins::of(&*job.board);
+    Ok(match Narrow::suits(area, &joins) {
+        true => Box::new(BitGrid { planes: Narrow::new(job, kernel.clone(), &joins)?, kernel, area }),
+        false => Box::new(BitGrid { planes: Panels::new(job, kernel.clone(), &joins)?, kernel, area }),
     })
 }
 
@@ -43,10 +54,13 @@ pub(super) fn check_memory(job: &Job) -> Result<()> {
     job.budget.check(bytes_needed(job)?, format_args!("a {}x{} board", area.width(), area.height()))
 }
 
+/// Asking a huge board about its edges would take too long, so this takes them to be dead.
 fn bytes_needed(job: &Job) -> Result<f64> {
+    let (area, joins) = (job.board.area(), EdgeJoins::default());
     Ok(match &*job.kernel()? {
-        Kernel::Bits(kernel) => Layout::new(job.board.area(), kernel.planes(), job.threads, true).bytes(),
-        Kernel::Bytes(kernel) => ByteGrid::bytes(job.board.area(), kernel.range),
+        Kernel::Bits(kernel) if Narrow::suits(area, &joins) => Narrow::bytes(area, kernel.planes()),
+        Kernel::Bits(kernel) => Layout::new(area, kernel.planes(), job.threads, &joins).bytes(),
+        Kernel::Bytes(kernel) => ByteGrid::bytes(area, kernel.range),
     })
 }
 

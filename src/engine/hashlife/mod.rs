@@ -45,7 +45,7 @@ use crate::budget::Budget;
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::Position;
-use crate::kernel::{Encoding, Kernel, Packing};
+use crate::kernel::{Encoding, Kernel, Packing, PlaneCode};
 use crate::pattern::cells::Cells;
 use crate::pattern::tree::build::build_tree;
 use crate::pattern::tree::{EMPTY, NodeId, Tree};
@@ -298,6 +298,6 @@ impl Tree for HashLife {
     }
 
     fn has_two_states(&self) -> bool {
-        self.packing.encoding == Encoding::Planes(1)
+        self.packing.encoding == Encoding::Planes(PlaneCode::TWO_STATES)
     }
 }

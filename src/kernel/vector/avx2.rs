@@ -4,7 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::{SINGLE_BITS, Task, Vector, intrinsics};
+use super::truth_table::{ByteLookup, Square, by_lookup};
+use super::{SINGLE_BITS, Task, Vector, Word, intrinsics};
 
 pub(super) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -27,6 +28,17 @@ impl Avx2 {
     intrinsics! {
         fn shuffle(table: __m128i, index: __m256i) -> __m256i {
             _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), index)
+        }
+
+        fn transpose(rows: [__m256i; 4]) -> [__m256i; 4] {
+            let (a, b) = (_mm256_unpacklo_epi64(rows[0], rows[1]), _mm256_unpackhi_epi64(rows[0], rows[1]));
+            let (c, d) = (_mm256_unpacklo_epi64(rows[2], rows[3]), _mm256_unpackhi_epi64(rows[2], rows[3]));
+            [
+                _mm256_permute2x128_si256::<0x20>(a, c),
+                _mm256_permute2x128_si256::<0x20>(b, d),
+                _mm256_permute2x128_si256::<0x31>(a, c),
+                _mm256_permute2x128_si256::<0x31>(b, d),
+            ]
         }
     }
 }
@@ -53,20 +65,45 @@ impl Vector for Avx2 {
             Self(_mm256_min_epu8(bytes.and(Self::splat(SINGLE_BITS)).0, _mm256_set1_epi8(1)))
         }
 
-        // A shuffle reaches 16 entries, so bits 4 and 5 choose among four of them.
-        fn look_up(self, table: &[u8; 64]) -> Self {
-            let [a, b, c, d]: [__m128i; 4] = cast(*table);
-            let index = _mm256_and_si256(self.0, _mm256_set1_epi8(15));
-            let (bit_4, bit_5) = (self.shift_left(3).0, self.shift_left(2).0);
-            let low = _mm256_blendv_epi8(Self::shuffle(a, index), Self::shuffle(b, index), bit_4);
-            let high = _mm256_blendv_epi8(Self::shuffle(c, index), Self::shuffle(d, index), bit_4);
-            Self(_mm256_blendv_epi8(low, high, bit_5))
         }
 
-        fn set_where_bit(self, bit: u8, bytes: Self, index: Self) -> Self {
-            let named = _mm256_shuffle_epi8(Self::splat(SINGLE_BITS).0, _mm256_and_si256(index.0, _mm256_set1_epi8(7)));
-            let chosen = _mm256_cmpeq_epi8(_mm256_and_si256(bytes.0, named), named);
-            self.or(Self(_mm256_and_si256(chosen, _mm256_set1_epi8(bit as i8))))
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], square: Square<Self>) -> Self {
+        by_lookup(table, square)
+    }
+
+    #[inline(always)]
+    fn into_bands(rows: &[Word; 8]) -> [Word; 8] {
+        let (rows, mut bands): ([[__m256i; 4]; 4], [[__m256i; 4]; 4]) = (cast(*rows), cast(*rows));
+        for n in 0..4 {
+            bands[n] = Self::transpose([rows[0][n], rows[1][n], rows[2][n], rows[3][n]]);
+        }
+        cast(bands)
+    }
+
+    #[inline(always)]
+    fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
+        let (bands, mut rows): ([[__m256i; 4]; 4], [[__m256i; 4]; 4]) = (cast(*bands), cast(*bands));
+        for n in 0..4 {
+            [rows[0][n], rows[1][n], rows[2][n], rows[3][n]] = Self::transpose(bands[n]);
+        }
+        cast(rows)
+    }
+}
+
+impl ByteLookup for Avx2 {
+    intrinsics! {
+        // A shuffle reaches 16 entries, so the middle row's upper two cells choose among four of them.
+        fn add_answers(self, _bit: u32, table: &[u8; 64], rows: [Self; 3]) -> Self {
+            let ([a, b, c, d], three_bits): ([__m128i; 4], _) = (cast(*table), Self(_mm256_set1_epi8(7)));
+            let (north, middle, south) = (rows[0].and(three_bits), rows[1].and(three_bits), rows[2].and(three_bits));
+            let (index, cell, east) = (north.or(middle.shift_left(3)).0, middle.shift_left(6).0, middle.shift_left(5).0);
+            let low = _mm256_blendv_epi8(Self::shuffle(a, index), Self::shuffle(b, index), cell);
+            let high = _mm256_blendv_epi8(Self::shuffle(c, index), Self::shuffle(d, index), cell);
+            let named = _mm256_shuffle_epi8(Self::splat(SINGLE_BITS).0, south.0);
+            let answers = _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_blendv_epi8(low, high, east), named), named);
+            // The mean with 0 or 255 moves the earlier answers down by a bit, and puts this one on top.
+            Self(_mm256_avg_epu8(self.0, answers))
         }
     }
 }

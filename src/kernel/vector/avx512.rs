@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
-use seq_macro::seq;
+use super::truth_table::{ByteLookup, Square, by_lookup};
 
 use super::{SINGLE_BITS, Task, Vector, Word, intrinsics};
 
@@ -27,11 +27,11 @@ pub(super) fn run<T: Task>(task: T) -> T::Output {
 struct Avx512(__m512i);
 
 impl Avx512 {
-    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs.
+    /// The binary digits of the total of two rows.
     #[inline(always)]
-    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        // SAFETY: as for the methods of `intrinsics!`.
-        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    fn add_rows(upper: [Self; 2], lower: [Self; 2]) -> [Self; 3] {
+        let (twos, fours) = Self::add3(upper[1], upper[0].and(lower[0]), lower[1]);
+        [upper[0].xor(lower[0]), twos, fours]
     }
 
     intrinsics! {
@@ -53,32 +53,24 @@ impl Vector for Avx512 {
         fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn lanes_up(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
         fn lanes_down(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
-        fn look_up(self, table: &[u8; 64]) -> Self { Self(_mm512_permutexvar_epi8(self.0, cast(*table))) }
+        
         fn west(self, before: Self) -> Self { Self(_mm512_shldi_epi64::<1>(self.0, before.0)) }
         fn east(self, after: Self) -> Self { Self(_mm512_shrdi_epi64::<1>(self.0, after.0)) }
         fn or_lanes(self) -> u64 { _mm512_reduce_or_epi64(self.0) as u64 }
         fn high_bits(self) -> u64 { _mm512_movepi8_mask(self.0) }
         fn from_bits(bits: u64) -> Self { Self(_mm512_maskz_set1_epi8(bits, 1)) }
 
-        fn set_where_bit(self, bit: u8, bytes: Self, index: Self) -> Self {
-            let chosen = _mm512_test_epi8_mask(bytes.0, _mm512_permutexvar_epi8(index.0, Self::splat(SINGLE_BITS).0));
-            Self(_mm512_mask_add_epi8(self.0, chosen, self.0, _mm512_set1_epi8(bit as i8)))
         }
+
+    #[inline(always)]
+    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: as for the methods of `intrinsics!`.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
     }
 
-    /// One instruction does that, but the table is part of the instruction, so there is code for each.
-    /// The jump to it is the same every time, and serves all the inputs.
     #[inline(always)]
-    fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
-        let mut outputs = [Self::splat(0); N];
-        seq!(TABLE in 0..=255 {
-            match table {
-                #(TABLE => for n in 0..N {
-                    outputs[n] = Self::logic::<TABLE>(inputs[n][0], inputs[n][1], inputs[n][2]);
-                })*
-            }
-        });
-        outputs
+    fn look_up(table: &[u8; 64], square: Square<Self>) -> Self {
+        by_lookup(table, square)
     }
 
     #[inline(always)]
@@ -93,9 +85,17 @@ impl Vector for Avx512 {
         (ones, Self::logic::<0xb2>(b, ones, c))
     }
 
+    #[inline(always)]
+    fn total(upper: [Self; 2], lower: [Self; 2], third: [Self; 2]) -> [Self; 4] {
+        let two_rows = Self::add_rows(upper, lower);
+        let (twos, more) = Self::add3(two_rows[0].and(third[0]), two_rows[1], third[1]);
+        [two_rows[0].xor(third[0]), twos, two_rows[2].xor(more), two_rows[2].and(more)]
+    }
+
     /// Found by a search through the circuits of four gates.
     #[inline(always)]
-    fn conway(cell: Self, two_rows: [Self; 3], third: [Self; 2]) -> Self {
+    fn conway(cell: Self, upper: [Self; 2], lower: [Self; 2], third: [Self; 2]) -> Self {
+        let two_rows = Self::add_rows(upper, lower);
         let high = Self::logic::<0xda>(third[1], two_rows[2], two_rows[1]);
         let low = Self::logic::<0xe6>(cell, third[0], two_rows[0]);
         Self::logic::<0xe0>(Self::logic::<0x43>(low, high, two_rows[2]), high, cell)
@@ -117,5 +117,16 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
         Self::into_bands(bands)
+    }
+}
+
+impl ByteLookup for Avx512 {
+    intrinsics! {
+        fn add_answers(self, bit: u32, table: &[u8; 64], rows: [Self; 3]) -> Self {
+            let index = Self(_mm512_set1_epi8(7)).select(rows[0], rows[1].shift_left(3));
+            let named = _mm512_permutexvar_epi8(rows[2].0, Self::splat(SINGLE_BITS).0);
+            let answers = _mm512_test_epi8_mask(_mm512_permutexvar_epi8(index.0, cast(*table)), named);
+            Self(_mm512_mask_add_epi8(self.0, answers, self.0, _mm512_set1_epi8(1 << bit)))
+        }
     }
 }

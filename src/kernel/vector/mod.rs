@@ -8,9 +8,13 @@ mod isa;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod truth_table;
 
 use bytemuck::{Pod, Zeroable};
 pub(crate) use isa::Isa;
+use seq_macro::seq;
+
+use self::truth_table::Square;
 
 /// The 64-bit lanes in a [`Word`].
 pub(crate) const LANES: usize = 8;
@@ -39,11 +43,6 @@ pub(super) trait Vector: Pod {
     fn lanes_up(self) -> Self;
     /// Each lane moved to the next lower one. The highest is left with anything.
     fn lanes_down(self) -> Self;
-    /// For each byte, the entry of `table` that its low six bits name.
-    fn look_up(self, table: &[u8; 64]) -> Self;
-    /// `self`, with `bit` also set in each byte where `bytes` has the bit that the low three bits
-    /// of `index` name.
-    fn set_where_bit(self, bit: u8, bytes: Self, index: Self) -> Self;
     /// The highest bit of each byte, from the lowest bit up.
     fn high_bits(self) -> u64;
     /// For each byte a bit of `bits`, from the lowest up, as 0 or 1.
@@ -74,31 +73,55 @@ pub(super) trait Vector: Pod {
         (differ.xor(c), a.and(b).or(differ.and(c)))
     }
 
-    /// For each three inputs, bit `4a + 2b + c` of `table`, wherever they have the bits `a`, `b` and `c`.
+    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs. The compiler folds the constants away.
+    #[inline(always)]
+    fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        gate(TABLE, b, c).xor(a.and(gate(TABLE ^ TABLE >> 4, b, c)))
+    }
+
+    /// [`Vector::logic`] with a table that is not known until run time. There is code for each table, and
+    /// the jump to it is the same every time, and serves all the inputs.
     #[inline(always)]
     fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
-        let mut entries = [Self::splat(0); 8];
-        for (n, entry) in entries.iter_mut().enumerate() {
-            *entry = Self::splat(u64::from(table >> n & 1) * u64::MAX);
-        }
         let mut outputs = [Self::splat(0); N];
-        for n in 0..N {
-            let [a, b, c] = inputs[n];
-            let low = b.select(c.select(entries[3], entries[2]), c.select(entries[1], entries[0]));
-            let high = b.select(c.select(entries[7], entries[6]), c.select(entries[5], entries[4]));
-            outputs[n] = a.select(high, low);
-        }
+        seq!(TABLE in 0..=255 {
+            match table {
+                #(TABLE => for n in 0..N {
+                    outputs[n] = Self::logic::<TABLE>(inputs[n][0], inputs[n][1], inputs[n][2]);
+                })*
+            }
+        });
         outputs
     }
 
-    /// Life's verdict on `cell`, from the binary digits of the totals in two rows of its 3x3 square
-    /// and in the third: alive if they make 3, and unchanged if they make 4.
+    /// The four binary digits of the total of a 3x3 square, from the two digits of each row's.
+    ///
+    /// What comes from `upper` and `lower` alone is worked out once for two squares. This circuit and the
+    /// next were found by a search for the fewest gates, in which those count half.
     #[inline(always)]
-    fn conway(cell: Self, two_rows: [Self; 3], third: [Self; 2]) -> Self {
-        let (ones, carry) = (two_rows[0].xor(third[0]), two_rows[0].and(third[0]));
-        let (twos, more) = Self::add3(two_rows[1], third[1], carry);
-        let fours = two_rows[2].xor(more);
-        twos.xor(fours).and(ones.xor(fours)).and(ones.or(cell))
+    fn total(upper: [Self; 2], lower: [Self; 2], third: [Self; 2]) -> [Self; 4] {
+        let (odd_ones, odd_twos) = (upper[0].xor(lower[0]), upper[1].xor(lower[1]));
+        let with_carry = odd_twos.xor(upper[0].or(lower[0])).xor(odd_ones.without(third[0]));
+        let flips = third[1].xor(odd_twos).and(with_carry);
+        let (fours, eights) = (flips.xor(upper[1].or(lower[1])), flips.and(upper[1].and(lower[1])));
+        [odd_ones.xor(third[0]), with_carry.xor(third[1]), fours, eights]
+    }
+
+    /// Life's verdict on `cell`, which lies in the `upper` or the `lower` row: alive if the total is 3,
+    /// and unchanged if it is 4.
+    #[inline(always)]
+    fn conway(cell: Self, upper: [Self; 2], lower: [Self; 2], third: [Self; 2]) -> Self {
+        let (odd_twos, outer_differ) = (upper[1].xor(lower[1]), upper[0].xor(third[0]));
+        let ones_differ = outer_differ.or(upper[0].xor(lower[0]));
+        let is_odd_or_alive = outer_differ.xor(lower[0]).or(cell);
+        let is_near = upper[1].and(lower[1]).xor(ones_differ.or(lower[0].xor(odd_twos)));
+        is_odd_or_alive.and(is_near).without(third[1].xor(odd_twos).xor(ones_differ))
+    }
+
+    /// The answers of a table, as `truth_table` describes it.
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], square: Square<Self>) -> Self {
+        truth_table::by_cases(table, square)
     }
 
     /// All lanes joined by `or`.
@@ -123,6 +146,23 @@ pub(super) trait Vector: Pod {
     fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
         transpose(bands, 64 / Self::LANES)
     }
+}
+
+/// Bit `2a + b` of `table`, for each bit of the inputs.
+#[inline(always)]
+fn gate<V: Vector>(table: i32, a: V, b: V) -> V {
+    let flipped = table & 1;
+    let output = match (table ^ -flipped) >> 1 & 7 {
+        0 => V::splat(0),
+        1 => b.without(a),
+        2 => a.without(b),
+        3 => a.xor(b),
+        4 => a.and(b),
+        5 => b,
+        6 => a,
+        _ => a.or(b),
+    };
+    output.xor(V::splat(flipped as u64 * u64::MAX))
 }
 
 #[inline(always)]

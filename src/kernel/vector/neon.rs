@@ -4,6 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
 
+use super::truth_table::{ByteLookup, Square, by_lookup};
 use super::{SINGLE_BITS, Task, Vector, intrinsics};
 
 pub(super) fn is_available() -> bool {
@@ -44,19 +45,27 @@ impl Vector for Neon {
             cast(vminq_u8(vandq_u8(bytes, cast(Self::splat(SINGLE_BITS))), vdupq_n_u8(1)))
         }
 
-        fn look_up(self, table: &[u8; 64]) -> Self {
-            cast(vqtbl4q_u8(cast(*table), vandq_u8(cast(self), vdupq_n_u8(63))))
         }
 
-        fn set_where_bit(self, bit: u8, bytes: Self, index: Self) -> Self {
-            let named = vqtbl1q_u8(cast(Self::splat(SINGLE_BITS)), vandq_u8(cast(index), vdupq_n_u8(7)));
-            cast(vbslq_u8(vdupq_n_u8(bit), vtstq_u8(cast(bytes), named), cast(self)))
-        }
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], square: Square<Self>) -> Self {
+        by_lookup(table, square)
     }
 
     #[inline(always)]
     fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
         let differ = a.xor(b);
         (differ.xor(c), differ.select(c, a))
+    }
+}
+
+impl ByteLookup for Neon {
+    intrinsics! {
+        fn add_answers(self, bit: u32, table: &[u8; 64], rows: [Self; 3]) -> Self {
+            let three_bits = vdupq_n_u8(7);
+            let index = vsliq_n_u8::<3>(cast(rows[0]), vandq_u8(cast(rows[1]), three_bits));
+            let named = vqtbl1q_u8(cast(Self::splat(SINGLE_BITS)), vandq_u8(cast(rows[2]), three_bits));
+            cast(vbslq_u8(vdupq_n_u8(1 << bit), vtstq_u8(vqtbl4q_u8(cast(*table), index), named), cast(self)))
+        }
     }
 }

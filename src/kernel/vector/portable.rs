@@ -1,11 +1,17 @@
-//! Plain machine words, for any other processor.
+//! Pairs of machine words, for any other processor. The compiler makes vectors of them where it can.
+
+use bytemuck::{Pod, Zeroable};
 
 use super::{SINGLE_BITS, Task, Vector};
 
 #[inline(never)]
 pub(super) fn run<T: Task>(task: T) -> T::Output {
-    task.run::<u64>()
+    task.run::<Portable>()
 }
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+struct Portable([u64; 2]);
 
 const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
@@ -14,42 +20,29 @@ macro_rules! inlined {
     ($($method:item)*) => { $(#[inline(always)] $method)* };
 }
 
-impl Vector for u64 {
+impl Vector for Portable {
     inlined! {
-        fn splat(lane: u64) -> Self { lane }
-        fn and(self, other: Self) -> Self { self & other }
-        fn or(self, other: Self) -> Self { self | other }
-        fn xor(self, other: Self) -> Self { self ^ other }
-        fn without(self, other: Self) -> Self { self & !other }
-        fn shift_left(self, bits: u32) -> Self { self << bits }
-        fn shift_right(self, bits: u32) -> Self { self >> bits }
-        fn lanes_up(self) -> Self { self }
-        fn lanes_down(self) -> Self { self }
+        fn splat(lane: u64) -> Self { Self([lane; 2]) }
+        fn and(self, other: Self) -> Self { Self([self.0[0] & other.0[0], self.0[1] & other.0[1]]) }
+        fn or(self, other: Self) -> Self { Self([self.0[0] | other.0[0], self.0[1] | other.0[1]]) }
+        fn xor(self, other: Self) -> Self { Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]]) }
+        fn without(self, other: Self) -> Self { Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]]) }
+        fn shift_left(self, bits: u32) -> Self { Self([self.0[0] << bits, self.0[1] << bits]) }
+        fn shift_right(self, bits: u32) -> Self { Self([self.0[0] >> bits, self.0[1] >> bits]) }
+        fn lanes_up(self) -> Self { Self([self.0[1], self.0[0]]) }
+        fn lanes_down(self) -> Self { self.lanes_up() }
 
         // The product has the bits side by side in its top byte, and no two of its terms overlap.
         fn high_bits(self) -> u64 {
-            (self.to_le() >> 7 & EVERY_BYTE).wrapping_mul(SINGLE_BITS.swap_bytes()) >> 56
+            let [low, high] = self.0.map(|word| (word.to_le() >> 7 & EVERY_BYTE).wrapping_mul(SINGLE_BITS.swap_bytes()) >> 56);
+            low | high << 8
         }
 
         fn from_bits(bits: u64) -> Self {
-            let singles = ((bits & 0xff) * EVERY_BYTE) & SINGLE_BITS;
-            ((singles + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE).to_le()
-        }
-
-        fn look_up(self, table: &[u8; 64]) -> Self {
-            let mut bytes = self.to_ne_bytes();
-            for byte in &mut bytes {
-                *byte = table[usize::from(*byte % 64)];
-            }
-            Self::from_ne_bytes(bytes)
-        }
-
-        fn set_where_bit(self, bit: u8, mut bytes: Self, index: Self) -> Self {
-            for digit in [2, 1, 0] {
-                let is_set = (index >> digit & EVERY_BYTE) * 0xff;
-                bytes = is_set.select(bytes >> (1 << digit), bytes);
-            }
-            self | ((bytes & EVERY_BYTE) * Self::from(bit))
+            Self([bits, bits >> 8].map(|bits| {
+                let singles = ((bits & 0xff) * EVERY_BYTE) & SINGLE_BITS;
+                ((singles + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE).to_le()
+            }))
         }
     }
 }

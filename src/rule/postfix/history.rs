@@ -9,7 +9,7 @@ pub(super) const MARKED_ALIVE: State = 3;
 const MARKED_DEAD: State = 4;
 const FIRST_ALIVE: State = 5;
 /// Never changes, and kills the live cells beside it.
-pub(in crate::rule) const BOUNDARY: State = 6;
+pub(crate) const BOUNDARY: State = 6;
 
 pub(super) const STATES: usize = 7;
 

@@ -6,7 +6,7 @@ mod super_rule;
 
 use std::sync::Arc;
 
-pub(super) use self::history::BOUNDARY;
+pub(crate) use self::history::BOUNDARY;
 use super::color::rgb;
 use super::lattice::Lattice;
 use super::{Rule, State};
@@ -93,6 +93,10 @@ impl Rule for Postfixed {
 
     fn neighborhood(&self) -> &[Point] {
         self.base.neighborhood()
+    }
+
+    fn keeps_history(&self) -> bool {
+        self.postfix == Postfix::History
     }
 
     fn color(&self, state: State) -> Option<[u8; 3]> {

@@ -1,0 +1,94 @@
+//! Rules of few states and neighbours, by a table with an entry for every neighbourhood.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Isa, Rows};
+use crate::rule::{Rule, State};
+
+/// Four states on eight neighbours, or sixteen on four.
+const INDEX_BITS: u32 = 20;
+/// The cells whose indexes are worked out together.
+const BATCH: usize = 256;
+
+pub(super) struct DirectLookup {
+    rule: Arc<dyn Rule>,
+    state_bits: u32,
+    /// The cell and then its neighbours, as a column and a row of its 3x3 square.
+    places: Vec<[usize; 2]>,
+    /// One more than the next state, or 0 until the rule has been asked. An index has the states of
+    /// `places`, the first highest.
+    answers: Vec<AtomicU8>,
+}
+
+impl DirectLookup {
+    /// `None` if the table would be too large.
+    pub fn new(rule: &Arc<dyn Rule>) -> Option<Self> {
+        let state_bits = rule.states().next_power_of_two().ilog2();
+        let index_bits = state_bits as usize * (1 + rule.neighborhood().len());
+        (rule.range() == 1 && index_bits <= INDEX_BITS as usize && rule.states() < 256).then(|| {
+            let neighbors = rule.neighborhood().iter().map(|at| [(at.x + 1) as usize, (at.y + 1) as usize]);
+            let answers = std::iter::repeat_with(AtomicU8::default).take(1 << INDEX_BITS).collect();
+            Self { rule: rule.clone(), state_bits, places: [[1, 1]].into_iter().chain(neighbors).collect(), answers }
+        })
+    }
+
+    pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>) {
+        let Rows { states, width, stride, .. } = next;
+        let (mut indexes, mut digits) = ([0; BATCH], [0; BATCH]);
+        isa.vectorized(
+            #[inline(always)]
+            || {
+                for (y, row) in states.chunks_mut(stride).enumerate() {
+                    for (n, next) in row[..width].chunks_mut(BATCH).enumerate() {
+                        let (square, indexes) = (&window[y * (width + 2) + n * BATCH..], &mut indexes[..next.len()]);
+                        self.find_indexes(square, width + 2, indexes, &mut digits[..next.len()]);
+                        self.look_up(indexes, next);
+                    }
+                }
+            },
+        );
+    }
+
+    /// As many states as fit are joined in a byte first, of which a vector holds four times as many.
+    #[inline(always)]
+    fn find_indexes(&self, squares: &[State], stride: usize, indexes: &mut [u32], digits: &mut [u8]) {
+        indexes.fill(0);
+        for places in self.places.chunks(8 / self.state_bits as usize) {
+            digits.fill(0);
+            for &[x, y] in places {
+                for (digit, state) in digits.iter_mut().zip(&squares[y * stride + x..]) {
+                    *digit = digit.wrapping_shl(self.state_bits) | state;
+                }
+            }
+            for (index, &digit) in indexes.iter_mut().zip(&*digits) {
+                *index = *index << (self.state_bits * places.len() as u32) | u32::from(digit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(&self, indexes: &[u32], next: &mut [State]) {
+        let answers = &self.answers[..1 << INDEX_BITS];
+        for (next, &index) in next.iter_mut().zip(indexes) {
+            *next = answers[index as usize % (1 << INDEX_BITS)].load(Relaxed);
+        }
+        if next.iter().fold(u8::MAX, |least, &entry| least.min(entry)) == 0 {
+            for (next, &index) in next.iter_mut().zip(indexes).filter(|(next, _)| **next == 0) {
+                *next = self.ask(index);
+            }
+        }
+        next.iter_mut().for_each(|next| *next -= 1);
+    }
+
+    /// Fills an entry, and returns it.
+    #[cold]
+    fn ask(&self, index: u32) -> u8 {
+        let state = |n: usize| (index >> (n as u32 * self.state_bits) & ((1 << self.state_bits) - 1)) as State;
+        let states: Vec<State> = (0..self.places.len()).rev().map(state).collect();
+        let entry = 1 + self.rule.next(states[0], &states[1..]).min((self.rule.states() - 1) as State);
+        self.answers[index as usize].store(entry, Relaxed);
+        entry
+    }
+}
