@@ -4,6 +4,7 @@
 //! Markdown, as docs/performance.md has them.
 
 mod process;
+mod streams;
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -17,10 +18,14 @@ use self::process::{Bench, Run};
 const SUMMARY: &str = "--format json -o -";
 
 type Section = fn(&Bench) -> Result<()>;
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("dense", dense),
     ("rules", rules),
+    ("isas", instruction_sets),
     ("patterns", patterns),
+    ("threads", threads),
+    ("streams", streams),
+    ("neighbours", neighbours),
     ("auto", auto),
     ("gif", gif),
     ("census", census),
@@ -55,12 +60,19 @@ fn agree(what: &str, runs: &[Run]) -> Result<()> {
     Ok(())
 }
 
+fn bgolly(bench: &Bench, algorithm: &str) -> Result<String> {
+    Ok(format!("bgolly -a {algorithm} -s {}/", bench.golly_rules()?))
+}
+
 /// Checks a torus against bgolly, and leaves its start in `start.rle`.
 fn check_torus(bench: &Bench, side: u64, rule: &str, algorithm: &str) -> Result<()> {
     bench.run(&format!("{} -o start.rle", torus(side, rule, 1, 0)))?;
     agree(
         rule,
-        &[bench.run(&torus(side, rule, 2, 40))?, bench.run(&format!("bgolly -a {algorithm} -i 1 -m 40 start.rle"))?],
+        &[
+            bench.run(&torus(side, rule, 2, 40))?,
+            bench.run(&format!("{} -i 1 -m 40 start.rle", bgolly(bench, algorithm)?))?,
+        ],
     )
 }
 
@@ -81,14 +93,34 @@ fn dense(bench: &Bench) -> Result<()> {
 fn rules(bench: &Bench) -> Result<()> {
     heading(&["rule", "life, 10^9 cells/s", "bgolly", "ratio"]);
     let quick = ["B3/S23", "B36/S23", "B3678/S34678", "B2-a/S12"].map(|rule| (rule, "QuickLife"));
-    for (rule, algorithm) in
-        quick.into_iter().chain([("345/2/4", "Generations"), ("R5,C0,M1,S34..58,B34..45,NM", "Larger_than_Life")])
-    {
+    for (rule, algorithm) in quick.into_iter().chain([
+        ("345/2/4", "Generations"),
+        ("LifeHistory", "RuleLoader"),
+        ("WireWorld", "RuleLoader"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger_than_Life"),
+    ]) {
         check_torus(bench, 1024, rule, algorithm)?;
         let ours = bench.rate(|gens| torus(1024, rule, 1, gens))?;
-        let theirs = bench.rate(|gens| format!("bgolly -a {algorithm} -q -q -i 1 -m {gens} start.rle"))?;
+        let bgolly = bgolly(bench, algorithm)?;
+        let theirs = bench.rate(|gens| format!("{bgolly} -q -q -i 1 -m {gens} start.rle"))?;
         let billions = |rate: f64| rate * 1024.0 * 1024.0 / 1e9;
-        println!("| `{rule}` | {:.1} | {:.2} | {:.0} |", billions(ours), billions(theirs), ours / theirs);
+        println!("| `{rule}` | {:.1} | {:.3} | {:.0} |", billions(ours), billions(theirs), ours / theirs);
+    }
+    Ok(())
+}
+
+fn instruction_sets(bench: &Bench) -> Result<()> {
+    let on = |isa: &str, rule: &str, gens| format!("env LIFE_ISA={isa} {}", torus(1024, rule, 1, gens));
+    let isas = ["avx512", "avx2", "neon", "portable"].into_iter();
+    let isas: Vec<_> = isas.filter(|isa| bench.run(&on(isa, "B3/S23", 0)).is_ok()).collect();
+    heading(&[&["rule, 10^9 cells/s"], &isas[..]].concat());
+    for rule in ["B3/S23", "B36/S23", "B2-a/S12"] {
+        agree(rule, &isas.iter().map(|isa| bench.run(&on(isa, rule, 40))).collect::<Result<Vec<_>>>()?)?;
+        print!("| `{rule}` |");
+        for isa in &isas {
+            print!(" {:.1} |", bench.rate(|gens| on(isa, rule, gens))? * 1024.0 * 1024.0 / 1e9);
+        }
+        println!();
     }
     Ok(())
 }
@@ -130,10 +162,79 @@ fn patterns(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+fn threads(bench: &Bench) -> Result<()> {
+    heading(&["HashLife on", "generations", "one thread", "two threads", "ratio"]);
+    let pattern = |path| bench.golly_pattern(path).map(|name| (name.clone(), format!("-p {name}")));
+    for ((name, start), power) in [
+        (("a 2000x2000 soup".to_owned(), "--topology unbounded --soup 2000x2000 --seed 1".to_owned()), 12),
+        (pattern("HashLife/hexadecimal.mc.gz")?, 18),
+        (pattern("Life/Breeders/switch-engine-ping-pong.rle")?, 24),
+    ] {
+        let lines = [1, 2]
+            .map(|threads| format!("life run {start} -g 2^{power} --engine hashlife --threads {threads} {SUMMARY}"));
+        let runs = bench.fastest(lines.each_ref().map(String::as_str))?;
+        agree(&name, &runs)?;
+        let [one, two] = runs.map(|run| run.seconds);
+        println!("| {name} | 2^{power} | {one:.2} s | {two:.2} s | {:.2} |", one / two);
+    }
+    Ok(())
+}
+
+fn streams(bench: &Bench) -> Result<()> {
+    heading(&["gliders each way", "generations", "life", "bgolly", "life, MiB", "bgolly, MiB"]);
+    for (gliders, power) in [(250, 14), (1000, 16)] {
+        fs::write(bench.path("streams.lif"), streams::passing_gliders(gliders))?;
+        bench.run("life run -p streams.lif -g 0 -o streams.mc")?;
+        let gens = 1_u64 << power;
+        let runs = bench.fastest([
+            &format!("life run -p streams.mc -g {gens} {SUMMARY}"),
+            &format!("bgolly -a HashLife -M 4000 -i {} -m {gens} streams.mc", gens / 8),
+        ])?;
+        agree("streams", &runs)?;
+        let [ours, theirs] = runs;
+        println!(
+            "| {gliders} | 2^{power} | {:.2} s | {:.2} s | {:.0} | {:.0} |",
+            ours.seconds, theirs.seconds, ours.mebibytes, theirs.mebibytes
+        );
+    }
+    Ok(())
+}
+
+/// Jobs beside a neighbour that does about the same work in a more common way.
+fn neighbours(bench: &Bench) -> Result<()> {
+    heading(&["job", "its neighbour", "time", "the neighbour's"]);
+    let on = |board: &str| format!("-r B34/S34:{board} --seed 1 --engine dense -g 20000");
+    let (vote, busy) =
+        ("--width 4000 --topology torus -r Vote --seed 1", "--width 4096 --topology torus --seed 1 -g 1000");
+    let pulsar = |board: &str| format!("-p pulsar -r B3/S23:{board} -g 1e7");
+    let glider = |board: &str| format!("-p glider -r B3/S23:{board} -g 1e15");
+    for (name, options, neighbour, its_options) in [
+        ("a Klein bottle", on("K1024*,1024"), "a torus", on("T1024,1024")),
+        ("a sphere", on("S1024"), "a torus", on("T1024,1024")),
+        ("an 8x125000 torus", on("T8,125000"), "1000x1000", on("T1000,1000")),
+        ("a 125000x8 torus", on("T125000,8"), "1000x1000", on("T1000,1000")),
+        ("a pulsar on an infinite strip", pulsar("T0,100"), "a long torus", pulsar("T1000000,100")),
+        ("a glider on a 1001x1000 torus", glider("T1001,1000"), "1000x1000", glider("T1000,1000")),
+        (
+            "`--until stable` on 4000x4000",
+            format!("{vote} --until stable"),
+            "as many generations",
+            format!("{vote} -g 47"),
+        ),
+        ("a CSV row for each generation", format!("{busy} -o a.csv"), "none", busy.to_owned()),
+    ] {
+        let lines = [options, its_options].map(|options| format!("life run {options} --threads 1 {SUMMARY}"));
+        let [job, other] = bench.fastest(lines.each_ref().map(String::as_str))?;
+        println!("| {name} | {neighbour} | {:.2} s | {:.2} s |", job.seconds, other.seconds);
+    }
+    Ok(())
+}
+
 fn auto(bench: &Bench) -> Result<()> {
     heading(&["job", "best forced engine", "its time", "auto over that"]);
     let breeder = bench.golly_pattern("Life/Breeders/breeder.lif")?;
     let galaxy = bench.golly_pattern("HashLife/metapixel-galaxy.mc.gz")?;
+    let (devore, rules) = (bench.golly_pattern("Self-Rep/Devore/Devore-rep.rle")?, bench.golly_rules()?);
     for (job, options, engines) in [
         (
             "chaotic: a 2000x2000 soup",
@@ -149,6 +250,7 @@ fn auto(bench: &Bench) -> Result<()> {
         ("a small pattern on a large board", "-p acorn --width 8192 -g 5000", ["dense", "sparse"]),
         ("regular: a breeder", &format!("-p {breeder} -g 2^14"), ["sparse", "hashlife"]),
         ("regular: metapixels", &format!("-p {galaxy} -g 2^8"), ["sparse", "hashlife"]),
+        ("regular: a rule table", &format!("-p {devore} --rule-dir {rules} -g 2^17"), ["sparse", "hashlife"]),
         ("every frame: a breeder", &format!("-p {breeder} -g 3000 -o frames.csv"), ["sparse", "hashlife"]),
         ("every frame: a torus", "--width 512 --topology torus --seed 1 -g 5000 -o frames.csv", ["dense", "sparse"]),
     ] {

@@ -87,15 +87,20 @@ impl Bench {
 
     /// Copies one of the patterns that come with Golly here, and returns its name.
     pub fn golly_pattern(&self, path: &str) -> Result<String> {
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        let bgolly = std::env::split_paths(&folders).map(|folder| folder.join("bgolly")).find(|path| path.is_file());
-        let source = bgolly
-            .context("bgolly is not installed")?
-            .canonicalize()?
-            .with_file_name("../share/golly/Patterns")
-            .join(path);
+        let source = golly_folder()?.join("Patterns").join(path);
         let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
         fs::copy(&source, self.path(&name)).with_context(|| source.display().to_string())?;
         Ok(name)
     }
+
+    /// The folder of the rule files that come with Golly.
+    pub fn golly_rules(&self) -> Result<String> {
+        Ok(golly_folder()?.join("Rules").display().to_string())
+    }
+}
+
+fn golly_folder() -> Result<PathBuf> {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let bgolly = std::env::split_paths(&folders).map(|folder| folder.join("bgolly")).find(|path| path.is_file());
+    Ok(bgolly.context("bgolly is not installed")?.canonicalize()?.with_file_name("../share/golly"))
 }

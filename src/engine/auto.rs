@@ -1,7 +1,8 @@
 //! The engine that chooses itself, by letting two engines take turns and timing them.
 //!
 //! The faster of the two runs most of the time. The slower gets a trial now and then, but the time
-//! lost to it is kept to a share of the whole, and the generations that it takes count too.
+//! lost to it is kept to a share of the whole. The generations that it takes count too, unless that would
+//! cost HashLife a long step that it has begun.
 
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use super::sparse::Sparse;
 use super::{Deadline, Engine, Job};
 use crate::count::Count;
 use crate::error::Result;
+use crate::kernel::Kernel;
 use crate::pattern::Pattern;
 use crate::pattern::cells::Cells;
 
@@ -21,6 +23,9 @@ const SHORTEST_ROUND: f64 = 3e-4;
 const MOVING_A_CELL: f64 = 4e-8;
 /// The same for a cell of a dense board, dead or alive.
 const CLEARING_A_CELL: f64 = 2e-10;
+
+/// The most seconds that HashLife may lose beyond its share, under a rule that is slow on tiles.
+const LONGEST_HEAD_START: f64 = 0.5;
 
 enum Running {
     Sparse(Box<Sparse>),
@@ -82,6 +87,8 @@ struct Record {
 
 pub(super) struct Auto {
     job: Job,
+    /// Whether the rule runs on bytes, where HashLife is the faster on all but chaos.
+    is_slow_rule: bool,
     odd: bool,
     running: Running,
     /// The other engine, unless none can run the job.
@@ -94,6 +101,8 @@ pub(super) struct Auto {
     elapsed: f64,
     /// The generations and seconds since the last review.
     round: (f64, f64),
+    /// The other engine takes over once the generations left are a multiple of this.
+    switch_at: Option<u64>,
 }
 
 impl Auto {
@@ -105,7 +114,9 @@ impl Auto {
             (started, _) => (started?, second),
         };
         let [own, other] = [Record::default(); 2];
-        Ok(Self { job: job.clone(), odd, running, waiting, parked: None, own, other, elapsed: 0.0, round: (0.0, 0.0) })
+        let (job, is_slow_rule) = (job.clone(), matches!(*job.kernel()?, Kernel::Bytes(_)));
+        let (elapsed, round) = Default::default();
+        Ok(Self { job, is_slow_rule, odd, running, waiting, parked: None, own, other, elapsed, round, switch_at: None })
     }
 
     pub fn boxed(job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
@@ -113,7 +124,7 @@ impl Auto {
     }
 
     fn round_length(&self) -> f64 {
-        SHORTEST_ROUND.max(self.elapsed / 32.0)
+        SHORTEST_ROUND.max(self.elapsed / 16.0)
     }
 
     /// The seconds that may be lost to an engine in all, when the other one runs at `leading_rate`.
@@ -121,7 +132,10 @@ impl Auto {
         if is_hashlife && left.to_f64() >= 64.0 {
             // HashLife starts slowly and may then speed up without limit, which is worth more in a longer run.
             let expected = self.elapsed + left.to_f64() / leading_rate;
-            (0.4 * self.elapsed).min(0.1 * expected)
+            match self.is_slow_rule {
+                false => (0.4 * self.elapsed).min(0.1 * expected),
+                true => (16.0 * self.elapsed).min(0.1 * expected + (0.4 * expected).min(LONGEST_HEAD_START)),
+            }
         } else {
             0.04 * self.elapsed
         }
@@ -179,6 +193,23 @@ impl Auto {
         true
     }
 
+    /// The multiple at which to hand over. HashLife takes the goal's low bits first, and each of those short
+    /// steps costs it about as much as a longer one.
+    fn alignment(&self, left: &Count) -> u64 {
+        let in_a_round = (self.own.rate * self.round_length()) as u64;
+        match self.waiting {
+            Some(Contender::HashLife) => 1 << in_a_round.min(left.at_most(u64::MAX) / 16).max(1).ilog2(),
+            _ => 1,
+        }
+    }
+
+    /// Ends the sparse engine's trial as if it had not been, so that HashLife goes on with its step.
+    fn undo_trial(&mut self, rate: f64, seconds: f64) {
+        let Some(engine) = self.parked.take() else { return };
+        (self.running, self.waiting) = (Running::HashLife(engine), Some(Contender::Sparse));
+        (self.own, self.other) = (self.other, Record { rate, lost: self.own.lost + seconds });
+    }
+
     /// Goes on after the running engine has run out of memory, if there is a way.
     fn recover(&mut self) -> bool {
         if self.parked.take().is_some() {
@@ -192,9 +223,19 @@ impl Auto {
 
 impl Engine for Auto {
     fn advance(&mut self, limit: &Count, deadline: Deadline) -> Result<Count> {
-        if self.waiting.is_some() && self.round.1 >= self.round_length() && self.review(limit) {
+        if self.waiting.is_some()
+            && self.switch_at.is_none()
+            && self.round.1 >= self.round_length()
+            && self.review(limit)
+        {
+            self.switch_at = Some(self.alignment(limit));
+        }
+        let (mut limit, mut is_trial) = (limit.clone(), false);
+        match self.switch_at.map(|multiple| Count(&limit.0 % multiple)) {
+            Some(rest) if !rest.is_zero() && rest != limit => limit = rest,
             // If the other engine cannot take over, this one simply goes on.
-            self.switch();
+            Some(_) => (is_trial, self.switch_at) = (self.switch() && self.parked.is_some(), None),
+            None => {}
         }
         let began = Instant::now();
         let deadline = if self.waiting.is_none() {
@@ -202,13 +243,17 @@ impl Engine for Auto {
         } else {
             deadline.at_most(Duration::from_secs_f64(self.round_length()))
         };
-        let taken = match self.running.engine_mut().advance(limit, deadline) {
+        let taken = match self.running.engine_mut().advance(&limit, deadline) {
             Err(error) if error.is_out_of_memory() && self.recover() => Count::ZERO,
             taken => taken?,
         };
         let seconds = began.elapsed().as_secs_f64();
-        self.round = (self.round.0 + taken.to_f64(), self.round.1 + seconds);
         self.elapsed += seconds;
+        if is_trial && self.parked.is_some() && taken < limit && taken.to_f64() / seconds < self.other.rate {
+            self.undo_trial(taken.to_f64() / seconds, seconds);
+            return Ok(Count::ZERO);
+        }
+        self.round = (self.round.0 + taken.to_f64(), self.round.1 + seconds);
         self.odd ^= taken.is_odd();
         Ok(taken)
     }

@@ -67,8 +67,8 @@ impl SkipCycles {
             return engine;
         }
         let torus = job.board.width().zip(job.board.height()).map(|(width, height)| Topology::torus(width, height));
-        let is_uniform =
-            torus.is_some_and(|torus| torus.suffix() == job.board.suffix()) && job.rule.lattice() != Lattice::Triangular;
+        let is_uniform = torus.is_some_and(|torus| torus.suffix() == job.board.suffix())
+            && job.rule.lattice() != Lattice::Triangular;
         Box::new(Self { engine, restart, job: job.clone(), is_uniform, stride, search: FROM_SCRATCH, phase: 0 })
     }
 

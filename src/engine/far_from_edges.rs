@@ -3,7 +3,6 @@
 //! That lets HashLife run there too. Near an edge the cells are handed to an engine that knows the board.
 
 use super::auto::Auto;
-
 use super::cycle::{STRIDE, SkipCycles};
 use super::{Deadline, Engine, Job};
 use crate::board::Topology;

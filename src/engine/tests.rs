@@ -15,7 +15,7 @@ use crate::error::{ErrorKind, Result};
 use crate::geometry::{Point, Position, Rect, Window};
 use crate::interrupt::Interrupt;
 use crate::kernel::Isa;
-use crate::pattern::cells::{Cells, paint_bits_by_runs};
+use crate::pattern::cells::{Cells, paint_bits_by_runs, runs_from};
 use crate::pattern::run_list::RunList;
 use crate::pattern::shade::Zoom;
 use crate::pattern::{Pattern, Soup};
@@ -24,7 +24,7 @@ use crate::rule::{Lattice, Rule, State, parse_rule};
 const AWKWARD_SIDES: [u64; 6] = [1, 63, 64, 65, 511, 513];
 
 /// A rule for each kernel.
-pub(super) const RULES: [&str; 13] = [
+pub(super) const RULES: [&str; 15] = [
     "B357/S0247",
     "B3/S23",
     "B3678/S34678",
@@ -33,8 +33,10 @@ pub(super) const RULES: [&str; 13] = [
     "345/2/4",
     "B34-k/S234/C21",
     "LifeHistory",
+    "B2/S34HHistory",
     "WireWorld",
     "R2,C2,S5-9,B7-8",
+    "R2,C3,S2,5-9,12,B3,7-8",
     "R3,C5,S6-12,B7-11,NC",
     "R2,C2,S3-6,B4-5,NB",
     "R1,C2,S4-9,B6-8,NW123401323",
@@ -79,7 +81,7 @@ pub(super) fn advance(engine: &mut dyn Engine, generations: impl Into<Count>) {
 }
 
 /// All that a view can ask of the cells, through a window that cuts them off on two sides.
-fn observe(cells: &dyn Cells) -> impl PartialEq + use<> {
+pub(super) fn observe(cells: &dyn Cells) -> impl PartialEq + use<> {
     let whole = cells.bounds().and_then(|bounds| bounds.to_window()).unwrap_or(Rect::centered(3, 3).into());
     let part = Window {
         corner: whole.corner.plus(Point::new(5, -3)),
@@ -151,6 +153,107 @@ fn every_kernel_on_every_finite_topology() {
         for board in ["P70,37", "T67,19", "T3,2", "T50+7,21", "K53*,20", "K20,51*+1", "C49,22", "S30"] {
             let job = named(board, rule);
             agree_with_reference(seed, &job, job.board.area(), 9, &FINITE);
+        }
+    }
+}
+
+#[test]
+fn every_table_of_totals() {
+    // The soup goes from empty to full, so that it has every total.
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    for table in 0..256_u32 {
+        let digits = |counts: u32| (0..9).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
+        let (birth, survival) = (table | random.random_range(0..2) << 8, random.random_range(0..512));
+        let job = named("T67,23", &format!("B{}/S{}", digits(birth), digits(survival)));
+        let soup = Pattern::from_cells(
+            job.board.area().points().map(|cell| (cell, State::from(random.random_range(-40..40) < cell.x))),
+        );
+        compare(EngineKind::Reference, &job, &soup, &[1, 2], &[EngineKind::Dense]);
+    }
+}
+
+#[test]
+fn narrow_boards() {
+    let boards =
+        ["T8,2049", "P1,2048", "T2561,3", "P2100,32", "K5*,2077", "K2050,4*", "K2050*,4", "T7+2,2100", "C3,2050"];
+    for (seed, board) in (0..).zip(boards) {
+        for rule in ["B34/S34", "B2-a3ce/S12-k4", "345/2/4", "LifeHistory", "B03/S23"] {
+            let job = named(board, rule);
+            agree_with_reference(seed, &job, job.board.area(), 4, &[EngineKind::Dense]);
+        }
+    }
+}
+
+#[test]
+fn strided_rows_of_every_length() {
+    for words in 1..=17 {
+        for board in
+            [format!("T{},11", 64 * words), format!("P{},35", 64 * words - 9), format!("K{}*,9", 64 * words + 1)]
+        {
+            let job = named(&board, "B34/S34");
+            agree_with_reference(words, &job, job.board.area(), 5, &[EngineKind::Dense]);
+        }
+    }
+}
+
+#[test]
+fn a_small_pattern_on_a_dense_board_has_its_own_bounds() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    for board in ["T2100,4300", "P20,3000", "T3000,20"] {
+        for rule in ["B3/S23", "345/2/4"] {
+            let (job, area) = (named(board, rule), named(board, rule).board.area());
+            let corner = Point::new(
+                random.random_range(area.left..area.right - 9),
+                random.random_range(area.top..area.bottom - 9),
+            );
+            let pattern = scatter(&mut random, Rect::new(corner, 9, 9), &*job.rule);
+            compare(EngineKind::Sparse, &job, &pattern, &[1, 4], &[EngineKind::Dense]);
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_is_seen_to_decay_runs_on_bit_planes() {
+    /// Brian's Brain, but for what becomes of a dying cell among eight others.
+    struct Brain(State);
+
+    impl Rule for Brain {
+        fn name(&self) -> String {
+            "brain".to_owned()
+        }
+
+        fn states(&self) -> usize {
+            3
+        }
+
+        fn next(&self, cell: State, neighbors: &[State]) -> State {
+            match cell {
+                0 => (neighbors.iter().filter(|&&state| state == 1).count() == 2).into(),
+                1 => 2,
+                _ => State::from(neighbors == [2; 8]) * self.0,
+            }
+        }
+    }
+
+    for exception in [0, 1] {
+        let job = job(Topology::torus(70, 33), Arc::new(Brain(exception)));
+        assert_eq!(job.kernel().unwrap().describe().contains("bit planes"), exception == 0);
+        agree_with_reference(1, &job, job.board.area(), 9, &FINITE);
+    }
+}
+
+#[test]
+fn hashlife_gives_the_same_cells_on_any_number_of_threads() {
+    for (rule, side, generations) in [("B3/S23", 700, 600_u64), ("345/2/4", 150, 130), ("WireWorld", 150, 130)] {
+        let job = named("", rule);
+        let soup = scatter(&mut ChaCha8Rng::seed_from_u64(1), Rect::centered(side, side), &*job.rule);
+        let mut expected = start(EngineKind::Sparse, &job, &soup).unwrap();
+        advance(&mut *expected, generations);
+        for (threads, bytes) in [(2, u64::MAX), (8, u64::MAX), (4, 3 << 20)] {
+            let job = Job { threads, budget: Budget::new(bytes), ..job.clone() };
+            let mut engine = start(EngineKind::HashLife, &job, &soup).unwrap();
+            advance(&mut *engine, generations);
+            assert!(observe(engine.cells()) == observe(expected.cells()), "{rule} on {threads} threads");
         }
     }
 }
@@ -271,6 +374,35 @@ fn a_finite_board_skips_its_cycles() {
     advance(&mut *far, 10_u64.pow(15));
     advance(&mut *near, 10_u64.pow(15) % 572);
     assert!(observe(far.cells()) == observe(near.cells()));
+}
+
+#[test]
+fn a_spaceship_skips_its_laps_of_any_torus() {
+    let (glider, far) = (Pattern::builtin("glider").unwrap(), 10_i64.pow(15));
+    for (width, height) in [(1001, 1000), (100_003, 99_991)] {
+        let job = named(&format!("T{width},{height}"), "B3/S23");
+        let mut engine = start(EngineKind::Auto, &job, &glider).unwrap();
+        advance(&mut *engine, far as u64);
+        let (area, corner) = (job.board.area(), Point::new(far / 4 % width, far / 4 % height));
+        let mut cells = Vec::new();
+        runs_from(&glider, &Position::default(), |run| {
+            let wrap = |at: Point| Point::new(at.x.rem_euclid(width), at.y.rem_euclid(height)) + area.corner();
+            cells.extend(run.points().map(|cell| (wrap(cell + corner - area.corner()), 1)));
+            Ok(())
+        })
+        .unwrap();
+        assert!(observe(engine.cells()) == observe(&Pattern::from_cells(cells)), "{width}x{height}");
+    }
+}
+
+#[test]
+fn a_strip_skips_its_cycles_and_lets_a_spaceship_leave() {
+    let (job, pulsar) = (named("T0,100", "B3/S23"), Pattern::builtin("pulsar").unwrap());
+    let mut engine = start(EngineKind::Auto, &job, &pulsar).unwrap();
+    advance(&mut *engine, 3 * 10_u64.pow(15));
+    assert!(observe(engine.cells()) == observe(&pulsar));
+    let glider = Pattern::builtin("glider").unwrap();
+    compare(EngineKind::Sparse, &named("T0,20", "B3/S23"), &glider, &[30_001], &[EngineKind::Auto]);
 }
 
 #[test]

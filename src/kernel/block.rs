@@ -3,8 +3,8 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
-use super::circuit::{Circuit, GROUP, Logic, Pass, Row};
-use super::vector::{Task, Vector, Word};
+use super::circuit::{Circuit, LARGEST_GROUP, Logic, Pass, Row};
+use super::vector::{Isa, LANES, Task, Vector, Word};
 
 /// One plane of a block: 64 rows of 64 cells.
 pub(super) type Plane = [Word; 8];
@@ -40,18 +40,37 @@ impl Task for BlockSteps<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Self { kernel, block, generations, odd } = self;
-        for plane in block.iter_mut() {
-            *plane = V::into_bands(plane);
+        let ([circuit], [rows]) = (&kernel.phases[..], &mut *block) else {
+            return step_by_step::<V>(kernel, block, generations, odd);
+        };
+        let mut live_words = u8::MAX;
+        if generations as usize <= LANES {
+            for (n, word) in rows.iter().enumerate() {
+                live_words &= !(u8::from(word.0.iter().fold(0, |all, row| all | row) == 0) << n);
+            }
         }
-        if let ([circuit], [bands]) = (&kernel.phases[..], &mut *block) {
-            kernel.isa.run(Evolve { circuit, bands, generations });
-        } else {
-            step_by_step::<V>(kernel, block, generations, odd);
-        }
-        for plane in block.iter_mut() {
-            *plane = V::from_bands(plane);
+        let first = live_words.trailing_zeros() as usize;
+        if live_words.unbounded_shr(first as u32) > 0b11 {
+            evolve::<V, 8>(kernel.isa, circuit, rows, generations);
+        } else if live_words != 0 {
+            // All life lies in two words, as a lone glider does, and cannot get beyond those next to them.
+            let mut half = [Word::default(); 4];
+            (half[1], half[2]) = (rows[first], rows.get(first + 1).copied().unwrap_or_default());
+            evolve::<V, 4>(kernel.isa, circuit, &mut half, generations);
+            for (n, word) in half.into_iter().enumerate() {
+                if let Some(target) = rows.get_mut((first + n).wrapping_sub(1)) {
+                    *target = word;
+                }
+            }
         }
     }
+}
+
+#[inline(always)]
+fn evolve<V: Vector, const WORDS: usize>(isa: Isa, circuit: &Circuit, rows: &mut [Word; WORDS], generations: u32) {
+    let bands = &mut V::into_bands(rows);
+    isa.run(Evolve { circuit, bands, generations });
+    *rows = V::from_bands(bands);
 }
 
 /// The slower way, for rules that have more to do between generations.
@@ -59,6 +78,9 @@ impl Task for BlockSteps<'_> {
 fn step_by_step<V: Vector>(kernel: &BitKernel, block: &mut [Plane], generations: u32, odd: bool) {
     let mut before = [Plane::default(); MOST_PLANES];
     let (before, vectors) = (&mut before[..block.len()], 64 / V::LANES);
+    for plane in block.iter_mut() {
+        *plane = V::into_bands(plane);
+    }
     for generation in 0..generations {
         before.copy_from_slice(block);
         for &plane in kernel.planes_seen() {
@@ -69,15 +91,18 @@ fn step_by_step<V: Vector>(kernel: &BitKernel, block: &mut [Plane], generations:
             extra.apply::<V>(cast_slice(before), cast_slice_mut(block), vectors, 0..vectors);
         }
     }
+    for plane in block.iter_mut() {
+        *plane = V::from_bands(plane);
+    }
 }
 
-struct Evolve<'a> {
+struct Evolve<'a, const WORDS: usize> {
     circuit: &'a Circuit,
-    bands: &'a mut Plane,
+    bands: &'a mut [Word; WORDS],
     generations: u32,
 }
 
-impl Task for Evolve<'_> {
+impl<const WORDS: usize> Task for Evolve<'_, WORDS> {
     type Output = ();
 
     #[inline(always)]
@@ -86,27 +111,32 @@ impl Task for Evolve<'_> {
     }
 }
 
-impl Pass for Evolve<'_> {
+impl<const WORDS: usize> Pass for Evolve<'_, WORDS> {
     #[inline(always)]
     fn run<V: Vector>(self, logic: impl Logic) {
         let vectors: &mut [V] = cast_slice_mut(self.bands);
-        let count = 64 / V::LANES;
         for _ in 0..self.generations {
-            // A band's first row lies below the last row of the band one lane lower.
-            let (first, last) = (row(vectors[0]), row(vectors[count - 1]));
-            let mut rows = [first; GROUP + 2];
-            rows[0] = last.lanes_up();
-            for group in 0..count / GROUP {
-                for n in 1..GROUP + 1 {
-                    rows[n + 1] = match group * GROUP + n {
-                        below if below < count => row(vectors[below]),
-                        _ => first.lanes_down(),
-                    };
-                }
-                vectors[group * GROUP..][..GROUP].copy_from_slice(&logic.next::<V, GROUP>(&rows));
-                (rows[0], rows[1]) = (rows[GROUP], rows[GROUP + 1]);
-            }
+            if V::GROUP == 4 { step::<V, 4>(&logic, vectors) } else { step::<V, 2>(&logic, vectors) }
         }
+    }
+}
+
+#[inline(always)]
+fn step<V: Vector, const GROUP: usize>(logic: &impl Logic, vectors: &mut [V]) {
+    // A band's first row lies below the last row of the band one lane lower.
+    let count = vectors.len();
+    let (first, last) = (row(vectors[0]), row(vectors[count - 1]));
+    let mut rows = [first; LARGEST_GROUP + 2];
+    rows[0] = last.with_lanes_moved(true);
+    for group in 0..count / GROUP {
+        for n in 1..GROUP + 1 {
+            rows[n + 1] = match group * GROUP + n {
+                below if below < count => row(vectors[below]),
+                _ => first.with_lanes_moved(false),
+            };
+        }
+        vectors[group * GROUP..][..GROUP].copy_from_slice(&logic.next::<V, GROUP>(&rows));
+        (rows[0], rows[1]) = (rows[GROUP], rows[GROUP + 1]);
     }
 }
 

@@ -1,48 +1,43 @@
 //! A two-state rule of range 1 as logic on whole vectors of cells.
 
-use super::vector::Vector;
+use seq_macro::seq;
+
+use super::vector::{Triples, Vector};
 
 /// Every cell of a vector with its two neighbours in the row. Each row is worked out once and
 /// serves the rows above and below too; what a circuit does not read is optimised away.
 #[derive(Clone, Copy)]
 pub(super) struct Row<V> {
-    west: V,
-    cell: V,
-    east: V,
-    /// The binary digits of `west + cell + east`.
-    ones: V,
-    twos: V,
+    triples: Triples<V>,
+    /// The ones and the twos of the three cells' total.
+    digits: [V; 2],
 }
 
 impl<V: Vector> Row<V> {
     #[inline(always)]
     pub fn new(west: V, cell: V, east: V) -> Self {
-        let (ones, twos) = V::add3(west, east, cell);
-        Self { west, cell, east, ones, twos }
+        Self { triples: Triples::new([west, cell, east]), digits: V::add3(west, east, cell).into() }
     }
 
     #[inline(always)]
-    fn cells(self) -> [V; 3] {
-        [self.west, self.cell, self.east]
+    fn cell(&self) -> V {
+        self.triples.cells[1]
     }
 
+    /// With each lane moved to the next higher one, or else to the next lower one.
     #[inline(always)]
-    fn digits(self) -> [V; 2] {
-        [self.ones, self.twos]
+    pub fn with_lanes_moved(mut self, up: bool) -> Self {
+        move_lanes(&mut self.triples.cells, up);
+        move_lanes(&mut self.triples.nibbles, up);
+        move_lanes(&mut self.digits, up);
+        self
     }
+}
 
-    #[inline(always)]
-    pub fn lanes_up(self) -> Self {
-        let Self { west, cell, east, ones, twos } = self;
-        let (west, cell, east) = (west.lanes_up(), cell.lanes_up(), east.lanes_up());
-        Self { west, cell, east, ones: ones.lanes_up(), twos: twos.lanes_up() }
-    }
-
-    #[inline(always)]
-    pub fn lanes_down(self) -> Self {
-        let Self { west, cell, east, ones, twos } = self;
-        let (west, cell, east) = (west.lanes_down(), cell.lanes_down(), east.lanes_down());
-        Self { west, cell, east, ones: ones.lanes_down(), twos: twos.lanes_down() }
+#[inline(always)]
+fn move_lanes<V: Vector, const N: usize>(vectors: &mut [V; N], up: bool) {
+    for vector in vectors {
+        *vector = if up { vector.lanes_up() } else { vector.lanes_down() };
     }
 }
 
@@ -52,8 +47,8 @@ pub(super) trait Logic: Copy {
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N];
 }
 
-/// The rows that are best advanced together.
-pub(super) const GROUP: usize = 4;
+/// The most rows that are advanced together; see [`Vector::GROUP`].
+pub(super) const LARGEST_GROUP: usize = 4;
 
 /// Work that is written once, for any logic.
 pub(super) trait Pass {
@@ -82,9 +77,7 @@ impl Circuit {
         } else if agrees(&|(total, cell)| by_total[total][cell]) {
             Self::Totalistic(Totalistic::new(&by_total))
         } else {
-            let entry = |upper: usize| {
-                (0..8).map(|south| u8::from(lives[upper | south << 6]) << south).sum()
-            };
+            let entry = |upper: usize| (0..8).map(|south| u8::from(lives[upper | south << 6]) << south).sum();
             Self::TruthTable(TruthTable(std::array::from_fn(entry)))
         }
     }
@@ -111,7 +104,7 @@ impl Circuit {
 /// first two, so that those are added up once for both.
 #[inline(always)]
 fn row_totals<V: Vector>(rows: &[Row<V>], y: usize) -> [[V; 2]; 3] {
-    [rows[y | 1].digits(), rows[(y | 1) + 1].digits(), rows[y + 2 * (y % 2)].digits()]
+    [rows[y | 1].digits, rows[(y | 1) + 1].digits, rows[y + 2 * (y % 2)].digits]
 }
 
 #[derive(Clone, Copy)]
@@ -123,7 +116,7 @@ impl Logic for Conway {
         let mut next = [V::splat(0); N];
         for y in 0..N {
             let [upper, lower, third] = row_totals(rows, y);
-            next[y] = V::conway(rows[y + 1].cell, upper, lower, third);
+            next[y] = V::conway(rows[y + 1].cell(), upper, lower, third);
         }
         next
     }
@@ -142,7 +135,8 @@ pub(super) struct Totalistic {
 impl Totalistic {
     fn new(by_total: &[[bool; 2]; 10]) -> Self {
         // With a live centre the total is never 0, so there the bit stands for 8.
-        let table = |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum::<u8>();
+        let table =
+            |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum::<u8>();
         let differs = [0, 1].map(|cell| by_total[cell][cell] != by_total[cell + 8][cell]);
         Self { tables: [table(0), table(0) ^ table(1)], differs }
     }
@@ -158,14 +152,16 @@ impl Logic for Totalistic {
         }
         let mut next = V::tabulate(self.tables[1], &digits);
         for y in 0..N {
-            next[y] = next[y].and(rows[y + 1].cell);
+            next[y] = next[y].and(rows[y + 1].cell());
         }
         if self.differs != [false; 2] {
-            let at_8 = V::splat(u64::from(self.differs[0]) * u64::MAX);
-            let at_9 = V::splat(u64::from(self.differs[1]) * u64::MAX);
             for y in 0..N {
-                let differs = at_8.without(rows[y + 1].cell).or(at_9.and(digits[y][2]));
-                next[y] = next[y].xor(differs.and(eights[y]));
+                let (cell, is_odd) = (rows[y + 1].cell(), digits[y][2]);
+                next[y] = next[y].xor(match self.differs {
+                    [true, true] => eights[y].without(cell.xor(is_odd)),
+                    [true, false] => eights[y].without(cell),
+                    [false, _] => eights[y].and(is_odd),
+                });
             }
         }
         let births = V::tabulate(self.tables[0], &digits);
@@ -184,9 +180,13 @@ impl Logic for TruthTable {
     #[inline(always)]
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
         let mut next = [V::splat(0); N];
-        for y in 0..N {
-            next[y] = V::look_up(&self.0, [rows[y].cells(), rows[y + 1].cells(), rows[y + 2].cells()]);
-        }
+        // Written out, as the compiler would keep a loop of this size, and with it all rows in memory.
+        seq!(Y in 0..4 {
+            if Y < N {
+                let square = &rows[Y..];
+                next[Y % N] = V::look_up(&self.0, [square[0].triples, square[1].triples, square[2].triples]);
+            }
+        });
         next
     }
 }

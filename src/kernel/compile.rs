@@ -3,7 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{BitKernel, ByteKernel, BytePhase, Circuit, Decay, DirectLookup, Extra, History, Isa, Kernel, Lookup, SquareSums, Sums};
+use super::{
+    BitKernel, ByteKernel, BytePhase, Circuit, Decay, DirectLookup, Extra, History, Isa, Kernel, Lookup, SquareSums,
+    Sums,
+};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::rule::{Lattice, Rule, State, Totals};
@@ -58,7 +61,9 @@ impl Kernel {
         let compile = |rule: Arc<dyn Rule>| match rule.totals() {
             Some(totals) => SquareSums::new(&*rule, totals)
                 .map_or_else(|| BytePhase::Sums(Sums::new(&*rule, totals)), BytePhase::SquareSums),
-            None => DirectLookup::new(&rule).map_or_else(|| BytePhase::Lookup(Lookup::new(rule)), BytePhase::DirectLookup),
+            None => {
+                DirectLookup::new(&rule).map_or_else(|| BytePhase::Lookup(Lookup::new(rule)), BytePhase::DirectLookup)
+            }
         };
         let phases = phases.into_iter().map(|phase| match is_triangular {
             true => BytePhase::Triangular(Box::new([phase.clone(), Arc::new(UpsideDown::new(phase))].map(compile))),
@@ -73,7 +78,9 @@ impl Kernel {
 fn is_seen_to_decay(rule: &dyn Rule) -> bool {
     const MOST_QUESTIONS: usize = 1 << 18;
     let (states, count) = (rule.states(), rule.neighborhood().len());
-    let Some(questions) = states.checked_pow(count as u32 + 1).filter(|&all| all <= MOST_QUESTIONS) else { return false };
+    let Some(questions) = states.checked_pow(count as u32 + 1).filter(|&all| all <= MOST_QUESTIONS) else {
+        return false;
+    };
     let (lives, mut cells) = (rule.truth_table(), vec![0; count + 1]);
     (0..questions).all(|question| {
         cells.iter_mut().zip(0..).for_each(|(cell, n)| *cell = (question / states.pow(n) % states) as State);

@@ -34,17 +34,27 @@ impl DirectLookup {
         })
     }
 
+    /// The window is taken as one long row, so that small squares fill the vectors too. What that makes of
+    /// the columns at its sides is dropped.
     pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>) {
         let Rows { states, width, stride, .. } = next;
-        let (mut indexes, mut digits) = ([0; BATCH], [0; BATCH]);
+        let (mut indexes, mut bytes, window_width) = ([0; BATCH], [0; BATCH], width + 2);
+        let cells = (states.len().div_ceil(stride) - 1) * window_width + width;
         isa.vectorized(
             #[inline(always)]
             || {
-                for (y, row) in states.chunks_mut(stride).enumerate() {
-                    for (n, next) in row[..width].chunks_mut(BATCH).enumerate() {
-                        let (square, indexes) = (&window[y * (width + 2) + n * BATCH..], &mut indexes[..next.len()]);
-                        self.find_indexes(square, width + 2, indexes, &mut digits[..next.len()]);
-                        self.look_up(indexes, next);
+                let (mut x, mut y) = (0, 0);
+                for first in (0..cells).step_by(BATCH) {
+                    let count = BATCH.min(cells - first);
+                    self.find_indexes(&window[first..], window_width, &mut indexes[..count], &mut bytes[..count]);
+                    self.look_up(&indexes[..count], &mut bytes[..count]);
+                    let mut done = 0;
+                    while done < count {
+                        let length = (window_width - x).min(count - done);
+                        let kept = length.min(width.saturating_sub(x));
+                        states[y * stride + x.min(width)..][..kept].copy_from_slice(&bytes[done..][..kept]);
+                        done += length;
+                        (x, y) = if x + length == window_width { (0, y + 1) } else { (x + length, y) };
                     }
                 }
             },

@@ -141,7 +141,9 @@ impl Packing {
         mut visit: impl FnMut(CellRun) -> Result<()>,
     ) -> Result<()> {
         match self.encoding {
-            Encoding::Planes(PlaneCode::TWO_STATES) => bit_runs(self.plane_row(square, 0, y), start).try_for_each(visit),
+            Encoding::Planes(PlaneCode::TWO_STATES) => {
+                bit_runs(self.plane_row(square, 0, y), start).try_for_each(visit)
+            }
             Encoding::Planes(_) => bit_runs(self.row(square, y), start)
                 .flat_map(CellRun::points)
                 .try_for_each(|cell| visit(CellRun::cell(cell, self.state(square, (cell.x - start.x) as usize, y)))),

@@ -8,7 +8,7 @@ use std::ops::Range;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
-use super::circuit::{GROUP, Logic, Pass, Row};
+use super::circuit::{LARGEST_GROUP, Logic, Pass, Row};
 use super::vector::{LANES, Task, Vector, Word};
 
 #[derive(Clone, Copy, Debug)]
@@ -139,11 +139,14 @@ fn step_column<V: Vector>(logic: &impl Logic, [west, cell, east]: [&[Word]; 3], 
                 next: next.as_mut_ptr().cast::<V>().wrapping_add(part),
             };
             let mut last = [column.read(0), column.read(1)];
-            for group in 0..count / GROUP {
-                column.advance::<GROUP>(logic, group * GROUP, &mut last);
+            let in_fours = if V::GROUP == 4 { count / 4 } else { 0 };
+            if V::GROUP == 4 {
+                for group in 0..in_fours {
+                    column.advance::<4>(logic, 4 * group, &mut last);
+                }
             }
-            if count % GROUP >= 2 {
-                column.advance::<2>(logic, count - count % GROUP, &mut last);
+            for pair in 2 * in_fours..count / 2 {
+                column.advance::<2>(logic, 2 * pair, &mut last);
             }
             if count % 2 == 1 {
                 column.advance::<1>(logic, count - 1, &mut last);
@@ -180,7 +183,7 @@ impl<V: Vector> Column<V> {
     /// There must be `y + N + 2` rows to read, and `y + N` to write.
     #[inline(always)]
     unsafe fn advance<const N: usize>(&mut self, logic: &impl Logic, y: usize, last: &mut [Row<V>; 2]) {
-        let mut rows = [last[0]; GROUP + 2];
+        let mut rows = [last[0]; LARGEST_GROUP + 2];
         rows[1] = last[1];
         for n in 0..N {
             // SAFETY: the caller's promise.

@@ -2,8 +2,8 @@
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::{BitKernel, PlaneCode};
 use super::vector::{Task, Vector, Word};
+use super::{BitKernel, PlaneCode};
 use crate::rule::State;
 
 /// A stretch of cells as the planes of [`Encoding::Planes`](super::Encoding::Planes), 64 cells to a word.

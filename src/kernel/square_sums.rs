@@ -1,14 +1,16 @@
 //! Square neighbourhoods whose totals fit a byte, which most Larger than Life rules have.
 //!
-//! Each column's total is kept from row to row, and a cell adds up those of the columns around it.
+//! Each column's total is kept from row to row. A cell adds up those of the columns around it, three at a time.
 
 use std::num::Wrapping;
 
-use super::verdicts::{BATCH, Verdicts};
+use super::verdicts::Verdicts;
 use super::{Isa, Rows};
 use crate::rule::{Rule, State, Totals};
 
 const LONGEST_RANGE: usize = 7;
+/// Every odd side up to 15 is a sum of so many threes and ones.
+const TERMS: usize = 5;
 
 pub(super) struct SquareSums {
     range: usize,
@@ -27,47 +29,37 @@ impl SquareSums {
             .then(|| Self { range, verdicts: Verdicts::new(rule, totals, 1) })
     }
 
-    /// `columns` is working space.
-    pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, columns: &mut Vec<u8>) {
-        let (span, Rows { states, width, stride, .. }) = (2 * self.range, next);
-        let row = |y: usize| &window[y * (width + span)..][..width + span];
-        columns.clear();
-        columns.resize(width.max(BATCH) + span, 0);
+    pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, scratch: &mut Vec<u8>) {
+        let (side, Rows { states, width, stride, .. }) = (2 * self.range + 1, next);
+        let length = width + side - 1;
+        let row = |y: usize| &window[y * length..][..length];
+        // The totals of single columns, those of three, and zeros.
+        scratch.clear();
+        scratch.resize(3 * length, 0);
+        let (threes, ones) = ((0..side / 3).map(|n| length + 3 * n), side / 3 * 3..side);
+        let mut starts = threes.chain(ones);
+        let starts: [usize; TERMS] = std::array::from_fn(|_| starts.next().unwrap_or(2 * length));
         isa.vectorized(
             #[inline(always)]
             || {
-                for y in 0..=span {
-                    columns.iter_mut().zip(row(y)).for_each(|(total, &cell)| *total += u8::from(cell == 1));
+                for y in 0..side {
+                    scratch.iter_mut().zip(row(y)).for_each(|(total, &cell)| *total += u8::from(cell == 1));
                 }
                 for (y, next) in states.chunks_mut(stride).enumerate() {
+                    let (ones, threes) = scratch.split_at_mut(length);
                     if y > 0 {
-                        for (total, (&old, &new)) in columns.iter_mut().zip(row(y - 1).iter().zip(row(y + span))) {
+                        for (total, (&old, &new)) in ones.iter_mut().zip(row(y - 1).iter().zip(row(y + side - 1))) {
                             *total = *total + u8::from(new == 1) - u8::from(old == 1);
                         }
                     }
-                    self.verdicts.write_row(
-                        &row(y + self.range)[self.range..][..width],
-                        &mut next[..width],
-                        #[inline(always)]
-                        |x| add_columns(&columns[x..][..BATCH + span]),
-                    );
+                    for (three, ((a, b), c)) in threes.iter_mut().zip(ones.iter().zip(&ones[1..]).zip(&ones[2..])) {
+                        *three = a + b + c;
+                    }
+                    let [a, b, c, d, e] = starts.map(|start| scratch[start..][..width].iter());
+                    let totals = a.zip(b).zip(c).zip(d).zip(e).map(|((((a, b), c), d), e)| Wrapping(a + b + c + d + e));
+                    self.verdicts.write_row(&row(y + self.range)[self.range..], totals, &mut next[..width]);
                 }
             },
         );
     }
-}
-
-/// The sums of each batch of columns in turn. Their number is odd.
-#[inline(always)]
-fn add_columns(columns: &[u8]) -> [Wrapping<u8>; BATCH] {
-    let mut totals = [Wrapping(0); BATCH];
-    for n in 0..BATCH {
-        totals[n].0 = columns[n];
-    }
-    for pair in columns[1..].windows(BATCH + 1).step_by(2) {
-        for n in 0..BATCH {
-            totals[n] += pair[n].wrapping_add(pair[n + 1]);
-        }
-    }
-    totals
 }

@@ -122,7 +122,9 @@ impl Kernel {
             let leaves = [0, 1, 2, 3].map(|n| &four[n * words..][..words]);
             match self {
                 Self::Bits(kernel) => kernel.isa.run(LeafStep { kernel, leaves, next, generations, odd }),
-                Self::Bytes(kernel) => kernel.step_leaves(leaves, cast_slice_mut(next), generations as usize, odd, scratch),
+                Self::Bytes(kernel) => {
+                    kernel.step_leaves(leaves, cast_slice_mut(next), generations as usize, odd, scratch)
+                }
             }
         }
     }

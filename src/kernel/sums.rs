@@ -5,11 +5,12 @@
 //! sums every second row and column does the same for checkerboards.
 
 use std::num::Wrapping;
+
 use bytemuck::cast_slice_mut;
 
 use super::Rows;
 use super::vector::{Isa, Word};
-use super::verdicts::{BATCH, Sum, Verdicts};
+use super::verdicts::{Sum, Verdicts};
 use crate::interrupt::Interrupt;
 use crate::rule::{Rule, State, Totals};
 
@@ -42,10 +43,14 @@ pub(super) struct Scratch {
     partial: [Vec<u8>; 2],
     /// Where each term's row of the table is.
     starts: Vec<usize>,
+    /// For one row of cells.
+    totals: Vec<Word>,
     pub interrupt: Option<Interrupt>,
     pub is_broken_off: bool,
 }
 
+/// Rows are padded to a multiple of this many cells, so that every loop is of whole vectors.
+const BATCH: usize = 64;
 /// As far as a partial sum reaches to the left.
 const LEAD: usize = 2 * BATCH;
 
@@ -94,7 +99,9 @@ impl Sums {
         let (span, window_width) = (2 * self.range, width + 2 * self.range);
         // A row of the table is a batch of zeros, and then the sums.
         let (stride, ring) = (BATCH + window_width.next_multiple_of(BATCH), span + 1 + self.pitch);
-        let Scratch { table, partial, starts, interrupt, is_broken_off } = scratch;
+        let Scratch { table, partial, starts, totals, interrupt, is_broken_off } = scratch;
+        totals.resize(width.div_ceil(BATCH) * size_of::<[S; BATCH]>() / size_of::<Word>(), Word::default());
+        let totals: &mut [[S; BATCH]] = cast_slice_mut(totals);
         table.resize((ring * stride + 2 * BATCH) * size_of::<S>() / size_of::<Word>(), Word::default());
         let table: &mut [S] = cast_slice_mut(table);
         table[..self.pitch * stride].fill(S::wrap(0));
@@ -117,34 +124,33 @@ impl Sums {
             [&mut above, &mut latest].into_iter().for_each(move_down);
             let Some(y) = row.checked_sub(span) else { continue };
             let cells = &window[(y + self.range) * window_width + self.range..][..width];
-            self.verdicts.write_row(
-                cells,
-                &mut next.states[y * next.stride..][..width],
-                #[inline(always)]
-                |x| self.add_terms(&table[x..], starts),
-            );
+            self.add_terms(table, starts, totals);
+            let next = &mut next.states[y * next.stride..][..width];
+            self.verdicts.write_row(cells, totals.as_flattened().iter().copied(), next);
             starts.iter_mut().for_each(move_down);
         }
     }
 
     #[inline(always)]
-    fn add_terms<S: Sum>(&self, table: &[S], starts: &[usize]) -> [S; BATCH] {
-        let mut totals = [S::wrap(0); BATCH];
+    fn add_terms<S: Sum>(&self, table: &[S], starts: &[usize], totals: &mut [[S; BATCH]]) {
+        totals.fill([S::wrap(0); BATCH]);
         for (starts, terms) in starts.as_chunks::<4>().0.iter().zip(self.terms.as_chunks::<4>().0) {
-            let (a, b) = (&table[starts[0]..][..BATCH], &table[starts[1]..][..BATCH]);
-            let (c, d) = (&table[starts[2]..][..BATCH], &table[starts[3]..][..BATCH]);
-            if self.is_plain {
-                for n in 0..BATCH {
-                    totals[n] += a[n] - b[n] + c[n] - d[n];
+            let factors = terms.each_ref().map(|term| S::wrap(term.factor));
+            let [a, b, c, d] = starts.map(|start| table[start..].as_chunks::<BATCH>().0);
+            for ((total, a), (b, (c, d))) in totals.iter_mut().zip(a).zip(b.iter().zip(c.iter().zip(d))) {
+                let mut sum = *total;
+                if self.is_plain {
+                    for n in 0..BATCH {
+                        sum[n] += a[n] - b[n] + c[n] - d[n];
+                    }
+                } else {
+                    for n in 0..BATCH {
+                        sum[n] += a[n] * factors[0] + b[n] * factors[1] + c[n] * factors[2] + d[n] * factors[3];
+                    }
                 }
-            } else {
-                let factors = terms.each_ref().map(|term| S::wrap(term.factor));
-                for n in 0..BATCH {
-                    totals[n] += a[n] * factors[0] + b[n] * factors[1] + c[n] * factors[2] + d[n] * factors[3];
-                }
+                *total = sum;
             }
         }
-        totals
     }
 }
 

@@ -7,11 +7,10 @@ use bytemuck::Pod;
 
 use crate::rule::{Rule, State, Totals};
 
-/// The cells that are worked on together, so that every loop is of whole vectors.
-pub(super) const BATCH: usize = 64;
-
 /// Sums may wrap around, because the differences that are read from them do not.
-pub(super) trait Sum: Pod + Ord + Add<Output = Self> + AddAssign + Sub<Output = Self> + Mul<Output = Self> {
+pub(super) trait Sum:
+    Pod + Ord + Add<Output = Self> + AddAssign + Sub<Output = Self> + Mul<Output = Self>
+{
     fn wrap(value: i32) -> Self;
 }
 
@@ -32,8 +31,8 @@ pub(super) struct Verdicts {
     /// Ranges of totals, each as its least and how much more its greatest is, for a dead and a live cell.
     /// The shorter list repeats its last.
     ranges: Vec<[(i32, i32); 2]>,
-    /// 0 if there is no birth, or no survival.
-    possible: [u8; 2],
+    /// Whether there is any birth, and any survival.
+    possible: [bool; 2],
 }
 
 impl Verdicts {
@@ -48,43 +47,28 @@ impl Verdicts {
         let pair = |n: usize| lists.each_ref().map(|list| list.get(n).or(list.last()).copied().unwrap_or_default());
         Self {
             last_state: (rule.states() - 1) as State,
-            ranges: (0..lists[0].len().max(lists[1].len())).map(pair).collect(),
-            possible: lists.each_ref().map(|list| u8::from(!list.is_empty())),
+            ranges: (0..lists[0].len().max(lists[1].len()).max(1)).map(pair).collect(),
+            possible: lists.each_ref().map(|list| !list.is_empty()),
         }
     }
 
-    /// Writes a row, given the way to the totals of a batch of cells from a column on.
+    /// Writes a row of cells' next states.
     #[inline(always)]
-    pub fn write_row<S: Sum>(&self, cells: &[State], next: &mut [State], totals: impl Fn(usize) -> [S; BATCH]) {
-        let (width, mut padded) = (cells.len(), [0; BATCH]);
-        if width < BATCH {
-            padded[..width].copy_from_slice(cells);
-            return next.copy_from_slice(&self.next(&padded, &totals(0))[..width]);
+    pub fn write_row<S: Sum>(&self, cells: &[State], totals: impl Iterator<Item = S> + Clone, next: &mut [State]) {
+        let Some((&last, earlier)) = self.ranges.split_last() else { unreachable!("there is always a pair") };
+        let (last_state, possible) = (self.last_state, self.possible);
+        let lives = |[birth, survival]: [(i32, i32); 2], cell: State, total: S| {
+            let is_within = |(least, spread)| total - S::wrap(least) <= S::wrap(spread);
+            (cell == 0) & possible[0] & is_within(birth) | (cell == 1) & possible[1] & is_within(survival)
+        };
+        let otherwise = |cell: State| if (cell == 0) | (cell == last_state) { 0 } else { cell.wrapping_add(1) };
+        for ((next, &cell), total) in next.iter_mut().zip(cells).zip(totals.clone()) {
+            *next = if lives(last, cell, total) { 1 } else { otherwise(cell) };
         }
-        // The last batch may overlap the one before it.
-        for batch in 0..width.div_ceil(BATCH) {
-            let x = (batch * BATCH).min(width - BATCH);
-            padded.copy_from_slice(&cells[x..][..BATCH]);
-            next[x..][..BATCH].copy_from_slice(&self.next(&padded, &totals(x)));
-        }
-    }
-
-    #[inline(always)]
-    fn next<S: Sum>(&self, cells: &[State; BATCH], totals: &[S; BATCH]) -> [State; BATCH] {
-        let (mut born, mut survives, mut next) = ([0; BATCH], [0; BATCH], [0; BATCH]);
-        for &[birth, survival] in &self.ranges {
-            for n in 0..BATCH {
-                born[n] |= if totals[n] - S::wrap(birth.0) <= S::wrap(birth.1) { u8::MAX } else { 0 };
-                survives[n] |= if totals[n] - S::wrap(survival.0) <= S::wrap(survival.1) { u8::MAX } else { 0 };
+        for &pair in earlier {
+            for ((next, &cell), total) in next.iter_mut().zip(cells).zip(totals.clone()) {
+                *next = if lives(pair, cell, total) { 1 } else { *next };
             }
         }
-        let Self { last_state, possible, .. } = *self;
-        for n in 0..BATCH {
-            let cell = cells[n];
-            let aged = if cell == last_state { 0 } else { cell.wrapping_add(1) };
-            let if_not_dead = if survives[n] & possible[1] == cell { 1 } else { aged };
-            next[n] = if cell == 0 { born[n] & possible[0] } else { if_not_dead };
-        }
-        next
     }
 }

@@ -157,7 +157,8 @@ impl Lanes {
                 #[inline(always)]
                 || {
                     for &HaloCopy { to, mask, from } in copies {
-                        let (Word(source), turn) = from.map_or((Word::default(), 0), |(from, turn)| (words[from], turn));
+                        let (Word(source), turn) =
+                            from.map_or((Word::default(), 0), |(from, turn)| (words[from], turn));
                         let Word(mut target) = words[to];
                         for lane in 0..LANES {
                             target[lane] = target[lane] & !mask | source[lane].rotate_left(turn) & mask;

@@ -121,7 +121,8 @@ fn column_copies(layout: &Layout, joined: bool) -> Vec<ColumnCopy> {
         let (own, first) = (layout.own_columns(strip), copies.len());
         let beside = |distance: usize| [own.start as i64 - distance as i64, (own.end + distance - 1) as i64];
         for (distance, x) in (1..=layout.halo).flat_map(|distance| beside(distance).map(|x| (distance, x))) {
-            let (to, from) = (layout.column_in(strip, x), fold(x, layout.width, joined).map(|x| layout.column_place(x)));
+            let (to, from) =
+                (layout.column_in(strip, x), fold(x, layout.width, joined).map(|x| layout.column_place(x)));
             if from == Some(to) {
                 continue;
             }

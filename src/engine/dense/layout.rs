@@ -33,15 +33,17 @@ use std::ops::Range;
 
 use super::joins::EdgeJoins;
 use crate::geometry::Rect;
-use crate::kernel::{CellOrder, LANES, PanelShape, Word};
+use crate::kernel::{BitKernel, CellOrder, LANES, PanelShape, Word};
 
 /// Narrow enough that a dozen rows of two generations fit the first-level cache.
 const WIDEST_STRIP: usize = 1024;
 const TALLEST_LANE: usize = 512;
 /// Both halos together fit one word.
 const DEEPEST_HALO: usize = 32;
-/// The bytes of one generation that a panel works on at a time.
+/// The bytes of one generation that a panel works on at a time, to stay in the first-level cache.
 const WAVE_BYTES: usize = 16 << 10;
+/// The rows of the widest strip that it works on where that is not needed. Fewer columns are then begun.
+const TALL_WAVE: usize = 28;
 /// Two buffers of this size fit any second-level cache.
 const CACHED_BYTES: usize = 192 << 10;
 /// With fewer cells than this each, threads would spend their time meeting.
@@ -85,7 +87,8 @@ pub(super) struct ColumnPlace {
 }
 
 impl Layout {
-    pub fn new(area: Rect, planes: usize, threads: usize, joins: &EdgeJoins) -> Self {
+    pub fn new(area: Rect, kernel: &BitKernel, threads: usize, joins: &EdgeJoins) -> Self {
+        let planes = kernel.planes();
         let (width, height) = (area.width() as usize, area.height() as usize);
         let threads = threads.min(width.saturating_mul(height) / CELLS_PER_THREAD).max(1);
         let strip_width = match width.div_ceil(WIDEST_STRIP) {
@@ -113,10 +116,10 @@ impl Layout {
         // Columns that lie a multiple of 2 KiB apart would compete for the same places in the cache.
         let rows = lane_height + 2 * halo;
         let column_height = (rows..).find(|height| *height < 32 || (4..=28).contains(&(height % 32))).unwrap_or(rows);
-        let wave = if is_cached {
-            rows
-        } else {
-            (WAVE_BYTES / (planes * columns * size_of::<Word>())).max(8).next_multiple_of(4)
+        let wave = match (kernel.isa.outruns_second_cache(), is_cached) {
+            (true, true) => rows,
+            (true, false) => (WAVE_BYTES / (planes * columns * size_of::<Word>())).max(8).next_multiple_of(4),
+            (false, _) => TALL_WAVE * (WIDEST_STRIP / 64 / columns).max(1),
         };
         Self {
             width,

@@ -120,7 +120,8 @@ impl Narrow {
         let (patches, words) = (&self.patches, &mut self.now[plane * self.patches.plane_words()..]);
         let Patches { breadth, patch_length, .. } = *patches;
         for across in 1..=breadth {
-            let (Word(first), Word(last)) = (words[patches.index(across, 1)], words[patches.index(across, patch_length)]);
+            let (Word(first), Word(last)) =
+                (words[patches.index(across, 1)], words[patches.index(across, patch_length)]);
             let earlier = |lane: usize| last[lane] << 1 | last[lane.saturating_sub(1)] >> 63;
             let later = |lane: usize| first[lane] >> 1 | first[(lane + 1) % LANES] << 63;
             words[patches.index(across, 0)] = Word(std::array::from_fn(earlier));
@@ -144,7 +145,8 @@ impl Narrow {
             let count = (length - along).div_ceil(patch_length);
             let mask = |lane: usize| !u64::MAX.unbounded_shl(count.saturating_sub(64 * lane) as u32);
             for across in 0..breadth {
-                let planes = self.now[self.patches.index(across + 1, along + 1)..].iter().step_by(self.patches.plane_words());
+                let planes =
+                    self.now[self.patches.index(across + 1, along + 1)..].iter().step_by(self.patches.plane_words());
                 let lane = |lane: usize| planes.clone().fold(0, |all, word| all | word.0[lane]) & mask(lane);
                 visit(across, along, Word(std::array::from_fn(lane)));
             }
@@ -199,7 +201,9 @@ impl BitPlanes for Narrow {
 
     fn population(&self) -> u64 {
         let mut count = 0;
-        self.own_words(|_, _, Word(lanes)| count += lanes.iter().map(|cells| u64::from(cells.count_ones())).sum::<u64>());
+        self.own_words(|_, _, Word(lanes)| {
+            count += lanes.iter().map(|cells| u64::from(cells.count_ones())).sum::<u64>()
+        });
         count
     }
 
@@ -207,7 +211,8 @@ impl BitPlanes for Narrow {
         let mut live: Option<Rect> = None;
         self.own_words(|across, along, Word(lanes)| {
             let patch = |lane: usize, bit: u32| 64 * lane + bit as usize;
-            let first = lanes.iter().position(|&cells| cells != 0).map(|lane| patch(lane, lanes[lane].trailing_zeros()));
+            let first =
+                lanes.iter().position(|&cells| cells != 0).map(|lane| patch(lane, lanes[lane].trailing_zeros()));
             let last = lanes.iter().rposition(|&cells| cells != 0).map(|lane| patch(lane, lanes[lane].ilog2()));
             for patch in first.into_iter().chain(last) {
                 let (x, y) = self.patches.orient(across, patch * self.patches.patch_length + along);

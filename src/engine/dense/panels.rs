@@ -31,7 +31,7 @@ pub(super) struct Panels {
 
 impl Panels {
     pub fn new(job: &Job, kernel: Arc<Kernel>, joins: &EdgeJoins) -> Result<Self> {
-        let layout = Layout::new(job.board.area(), kernel.bits().planes(), job.threads, joins);
+        let layout = Layout::new(job.board.area(), kernel.bits(), job.threads, joins);
         let buffers = layout.bands * layout.strips + layout.threads;
         Ok(Self {
             _memory: job.budget.reserve(layout.bytes())?,
@@ -55,9 +55,8 @@ impl Panels {
     fn own_words(&self, band: usize, strip: usize, column: usize, mut visit: impl FnMut(Word)) {
         let layout = &self.layout;
         let words = &self.words[self.start(band, strip, 0) + layout.index(0, column, layout.halo)..];
-        let rows_left: [i64; LANES] = std::array::from_fn(|lane| {
-            layout.height as i64 - layout.y_at(RowPlace { band, lane, row: layout.halo })
-        });
+        let rows_left: [i64; LANES] =
+            std::array::from_fn(|lane| layout.height as i64 - layout.y_at(RowPlace { band, lane, row: layout.halo }));
         for row in 0..layout.lane_height {
             let Word(mut cells) = words[row];
             for plane in 1..layout.planes {
@@ -96,7 +95,8 @@ impl BitPlanes for Panels {
     fn advance(&mut self, generations: u64) {
         let (layout, kernel) = (&self.layout, self.kernel.bits());
         let mut words: Vec<_> = self.words.chunks_exact_mut(layout.panel_words()).collect();
-        let mut buffers = self.buffers.iter().map(|&number| Buffer { number, words: std::mem::take(&mut words[number]) });
+        let mut buffers =
+            self.buffers.iter().map(|&number| Buffer { number, words: std::mem::take(&mut words[number]) });
         let mut panels: Vec<_> = buffers.by_ref().take(self.dead_edges.len()).collect();
         let mut workers: Vec<_> = buffers.zip(&mut self.sides).map(|(spare, sides)| Worker { spare, sides }).collect();
         let mut left = generations;

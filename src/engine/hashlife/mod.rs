@@ -30,11 +30,11 @@ mod streams;
 mod table;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use self::step::{Step, StepError, StepScratch};
+use self::step::{Step, StepError, StepScratch, Team};
 use self::store::{Nodes, Store};
 use self::streams::Streams;
 use self::table::Full;
@@ -79,6 +79,7 @@ pub(super) struct HashLife {
     bytes_before: usize,
     /// How often the step in hand has run out of memory.
     failures: u32,
+    time_in_step: Duration,
     streams: Streams,
     /// The bytes that steps have added to the store in all, and how many there are at the next look for streams.
     bytes_added: usize,
@@ -105,6 +106,7 @@ impl HashLife {
             exponent: FIRST_EXPONENT,
             bytes_before: 0,
             failures: 0,
+            time_in_step: Duration::ZERO,
             streams: Streams::none(&job.budget),
             bytes_added: 0,
             next_detection: FIRST_DETECTION,
@@ -131,7 +133,7 @@ impl HashLife {
     fn set_root(&mut self, root: NodeId, level: u32) {
         self.corner = self.center.back_by(level - 1);
         (self.root, self.level) = (root, level);
-        (self.failures, self.bytes_before) = (0, self.store.bytes_needed());
+        (self.failures, self.time_in_step, self.bytes_before) = (0, Duration::ZERO, self.store.bytes_needed());
     }
 
     /// The exponent of the next step towards a goal. The goal's low bits go first, so that the
@@ -147,13 +149,15 @@ impl HashLife {
         }
         let (bytes, leaf_level) = (self.store.bytes_needed(), self.leaf_level());
         let (root, level) = self.store.with_room(|nodes| frame(nodes, self.root, self.level, leaf_level, exponent))?;
-        let mut threads = 1;
         let result = loop {
-            let is_first_try = threads < self.scratches.len();
-            let until = if is_first_try { deadline.at_most(TIME_ALONE) } else { deadline };
-            match self.try_step(root, level, exponent, threads, until) {
-                Err(StepError::Full) if self.store.grow().is_ok() => {}
-                Err(StepError::OutOfTime) if !deadline.is_over() => threads = self.scratches.len(),
+            let threads = if self.time_in_step < TIME_ALONE { 1 } else { self.scratches.len() };
+            let until = if threads < self.scratches.len() { deadline.at_most(TIME_ALONE) } else { deadline };
+            let began = Instant::now();
+            let result = self.try_step(root, level, exponent, threads, until);
+            self.time_in_step += began.elapsed();
+            match result {
+                Err(StepError::Full) if self.store.grow(threads).is_ok() => {}
+                Err(StepError::OutOfTime) if !deadline.is_over() => {}
                 result => break result,
             }
         };
@@ -177,9 +181,19 @@ impl HashLife {
         deadline: Deadline,
     ) -> Result<NodeId, StepError> {
         let (leaf_level, odd) = (self.leaf_level(), self.odd && self.kernel.alternates());
-        let (kernel, streams) = (&*self.kernel, &self.streams);
-        let steps = self.store.share(threads).zip(&mut self.scratches).map(|(nodes, scratch)| {
-            Step { nodes, kernel, streams, scratch, leaf_level, exponent, odd, threads, deadline, work: 0 }
+        let (kernel, streams, team) = (&*self.kernel, &self.streams, &Team { threads, busy: 0.into() });
+        let steps = self.store.share(threads).zip(&mut self.scratches).map(|(nodes, scratch)| Step {
+            nodes,
+            kernel,
+            streams,
+            scratch,
+            leaf_level,
+            exponent,
+            odd,
+            team,
+            is_busy: false,
+            deadline,
+            work: 0,
         });
         let mut results = vec![Err(StepError::OutOfTime); threads];
         parallel_for(&mut vec![(); threads], steps.zip(&mut results), |(), (mut step, result)| {

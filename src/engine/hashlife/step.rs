@@ -8,6 +8,9 @@
 //! them too, and one level down the claims divide that work in turn. So no thread ever waits, and at
 //! worst two work out the same result.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::store::{Memo, Nodes};
 use super::streams::Streams;
 use super::table::Full;
@@ -19,7 +22,7 @@ use crate::pattern::tree::{EMPTY, NodeId};
 const BATCH: usize = 64;
 
 /// From this many levels above the leaves, a single square is enough work for a thread.
-const SHARED_LEVELS: u32 = 4;
+const SHARED_LEVELS: u32 = 5;
 
 /// The nodes that are worked out between two checks of the deadline.
 const WORK_PER_CHECK: usize = 512;
@@ -62,6 +65,13 @@ pub(super) struct StepScratch {
     spare_lists: Vec<Vec<NodeId>>,
 }
 
+/// The threads that take part in a step.
+pub(super) struct Team {
+    pub threads: usize,
+    /// How many of them have squares of their own.
+    pub busy: AtomicUsize,
+}
+
 /// One thread's part in a step of 2^`exponent` generations. It can be broken off anywhere, because
 /// all that it has found out stays in the store for the next try.
 pub(super) struct Step<'a> {
@@ -73,7 +83,9 @@ pub(super) struct Step<'a> {
     pub exponent: u32,
     /// Whether the step starts at an odd generation of a rule to which that matters.
     pub odd: bool,
-    pub threads: usize,
+    pub team: &'a Team,
+    /// Whether it is working on squares that it has claimed, and not on another thread's.
+    pub is_busy: bool,
     pub deadline: Deadline<'a>,
     pub work: usize,
 }
@@ -92,33 +104,59 @@ impl Step<'_> {
     pub fn results(&mut self, operation: Operation, branches: &mut [NodeId], level: u32) -> Result<(), StepError> {
         let question = (1 + 2 * self.exponent.min(level - 2) + u32::from(self.odd)) << 2 | operation as u32;
         let (mut unknown, mut batch) = (self.list(), self.list());
-        unknown.extend_from_slice(branches);
-        let mut count = 0;
-        for &id in &*branches {
-            // Written without a jump, which would be guessed wrongly too often.
-            unknown[count] = id;
-            count += usize::from((self.nodes.memo(id).question != question) & (id != EMPTY));
-        }
-        unknown.truncate(count);
+        self.nodes.list_unanswered(branches, question, &mut unknown);
         unknown.sort_unstable();
         unknown.dedup();
-        let is_large = level >= self.leaf_level + SHARED_LEVELS;
-        let size = if is_large { unknown.len().div_ceil(self.threads).clamp(1, BATCH) } else { BATCH };
-        for is_claiming in [true, false].into_iter().skip(usize::from(self.threads == 1)) {
-            for chunk in unknown.chunks(size) {
-                batch.clear();
-                batch.extend(chunk.iter().filter(|&&id| match is_claiming {
-                    true => self.nodes.claim(id, question),
-                    false => self.nodes.memo(id).question != question,
-                }));
-                if !batch.is_empty() {
-                    self.work_out(operation, question, &batch, level)?;
-                }
+        if self.team.threads > 1 {
+            self.work_out_unclaimed(operation, question, &unknown, &mut batch, level)?;
+        }
+        let was_busy = self.is_busy;
+        for chunk in unknown.chunks(BATCH) {
+            batch.clear();
+            batch.extend(chunk.iter().filter(|&&id| self.nodes.memo(id).question != question));
+            if !batch.is_empty() {
+                self.set_busy(false);
+                self.work_out(operation, question, &batch, level)?;
             }
         }
+        self.set_busy(was_busy);
         self.recycle([unknown, batch]);
         branches.iter_mut().for_each(|id| *id = self.nodes.memo(*id).result);
         Ok(())
+    }
+
+    fn work_out_unclaimed(
+        &mut self,
+        operation: Operation,
+        question: u32,
+        mut unknown: &[NodeId],
+        batch: &mut Vec<NodeId>,
+        level: u32,
+    ) -> Result<(), StepError> {
+        let was_busy = self.is_busy;
+        while !unknown.is_empty() {
+            // Small batches are slow, so squares are left for others only while those have none.
+            let others_busy = self.team.busy.load(Relaxed) - usize::from(self.is_busy);
+            let takers = if level >= self.leaf_level + SHARED_LEVELS { self.team.threads - others_busy } else { 1 };
+            let chunk;
+            (chunk, unknown) = unknown.split_at(unknown.len().div_ceil(takers).min(BATCH));
+            batch.clear();
+            batch.extend(chunk.iter().filter(|&&id| self.nodes.claim(id, question)));
+            if !batch.is_empty() {
+                self.set_busy(true);
+                self.work_out(operation, question, batch, level)?;
+            }
+        }
+        self.set_busy(was_busy);
+        Ok(())
+    }
+
+    fn set_busy(&mut self, is_busy: bool) {
+        match (std::mem::replace(&mut self.is_busy, is_busy), is_busy) {
+            (false, true) => _ = self.team.busy.fetch_add(1, Relaxed),
+            (true, false) => _ = self.team.busy.fetch_sub(1, Relaxed),
+            _ => {}
+        }
     }
 
     fn work_out(&mut self, operation: Operation, question: u32, batch: &[NodeId], level: u32) -> Result<(), StepError> {
@@ -129,7 +167,11 @@ impl Step<'_> {
             Operation::AdvanceLayers => self.advance_pairs(&mut squares, level),
             Operation::MergeLayers => self.merge_pairs(&mut squares, level),
         };
-        if level < DEEP_LEVEL { operate()? } else { stacker::maybe_grow(STACK_NEEDED, 4 * STACK_NEEDED, operate)? }
+        if level < DEEP_LEVEL {
+            operate()?
+        } else {
+            stacker::maybe_grow(STACK_NEEDED, 4 * STACK_NEEDED, operate)?
+        }
         batch.iter().zip(&squares).for_each(|(&id, &result)| self.nodes.remember(id, Memo { question, result }));
         self.recycle([squares]);
         // Only finished squares count, so that even the shortest deadline gets somewhere.
@@ -155,10 +197,12 @@ impl Step<'_> {
     }
 
     /// Replaces each branch with its four children.
-    pub fn split(&mut self, squares: &mut Vec<NodeId>) {
-        let mut quarters = self.list();
-        quarters.extend(squares.iter().flat_map(|&id| self.nodes.children(id)));
-        self.recycle([std::mem::replace(squares, quarters)]);
+    pub fn split(&self, squares: &mut Vec<NodeId>) {
+        let count = squares.len();
+        squares.resize(4 * count, EMPTY);
+        for n in (0..count).rev() {
+            squares.as_chunks_mut().0[n] = self.nodes.children(squares[n]);
+        }
     }
 
     fn advance_squares(&mut self, squares: &mut Vec<NodeId>, level: u32) -> Result<(), StepError> {

@@ -102,9 +102,9 @@ impl Store {
     }
 
     /// Makes room after [`Nodes`] found none.
-    pub fn grow(&mut self) -> Result<(), Full> {
-        self.branches.grow(&mut self.memory)?;
-        self.leaves.grow(&mut self.memory)
+    pub fn grow(&mut self, threads: usize) -> Result<(), Full> {
+        self.branches.grow(&mut self.memory, threads)?;
+        self.leaves.grow(&mut self.memory, threads)
     }
 
     /// Does some work on this thread, and again with more room for as long as it finds none.
@@ -113,7 +113,7 @@ impl Store {
             if let Some(done) = self.share(1).find_map(|mut nodes| work(&mut nodes).ok()) {
                 return Ok(done);
             }
-            self.grow()?;
+            self.grow(1)?;
         }
     }
 
@@ -201,6 +201,19 @@ impl Nodes<'_> {
         cast(self.memo_word(id).load(Acquire))
     }
 
+    /// Lists the branches that are not empty and have no answer to the question.
+    #[inline(never)]
+    pub fn list_unanswered(&self, branches: &[NodeId], question: u32, unanswered: &mut Vec<NodeId>) {
+        unanswered.resize(branches.len(), EMPTY);
+        let (list, mut count) = (&mut unanswered[..], 0);
+        for &id in branches {
+            // Written without a jump, which would be guessed wrongly too often.
+            list[count] = id;
+            count += usize::from((self.memo(id).question != question) & (id != EMPTY));
+        }
+        unanswered.truncate(count);
+    }
+
     #[inline(always)]
     pub fn remember(&self, id: NodeId, memo: Memo) {
         self.memo_word(id).store(cast(memo), Release);
@@ -230,26 +243,25 @@ impl Nodes<'_> {
     }
 
     pub fn join(&mut self, children: [NodeId; 4]) -> Result<NodeId, Full> {
-        let (key, mut id) = (cast::<_, [u64; CHILD_WORDS]>(children), EMPTY);
-        self.branches.intern_all([key].into_iter(), &mut self.local.branches, |found| id = found)?;
-        Ok(id)
+        let (key, mut id) = (cast::<_, [u64; CHILD_WORDS]>(children), [EMPTY]);
+        self.branches.intern_all([key].into_iter(), &mut id, &mut self.local.branches).map(|()| id[0])
     }
 
     /// Replaces each four quarters in a list with the square that they make.
     pub fn join_all(&mut self, list: &mut Vec<NodeId>) -> Result<(), Full> {
         let Local { branches, ids, .. } = self.local;
         let keys = list.as_chunks::<4>().0.iter().map(|&children| cast::<_, [u64; CHILD_WORDS]>(children));
-        ids.clear();
-        self.branches.intern_all(keys, branches, |id| ids.push(id))?;
+        ids.resize(keys.len(), EMPTY);
+        self.branches.intern_all(keys, ids, branches)?;
         std::mem::swap(list, ids);
         Ok(())
     }
 
     /// Adds leaves that lie one after another, and replaces `ids` with theirs.
     pub fn add_leaves(&mut self, words: &[u64], ids: &mut Vec<NodeId>) -> Result<(), Full> {
-        ids.clear();
-        self.leaves.intern_all(words.chunks_exact(self.leaf_words), &mut self.local.leaves, |number| {
-            ids.push(if number == 0 { EMPTY } else { number | LEAF });
-        })
+        ids.resize(words.len() / self.leaf_words, EMPTY);
+        self.leaves.intern_all(words.chunks_exact(self.leaf_words), ids, &mut self.local.leaves)?;
+        ids.iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
+        Ok(())
     }
 }

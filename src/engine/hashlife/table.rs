@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
 use crate::budget::Reservation;
+use crate::engine::parallel::parallel_for;
 use crate::error::Result;
 use crate::kernel::{Arena, prefetch};
 use crate::pattern::tree::{EMPTY, NodeId};
@@ -66,15 +67,14 @@ impl<const EXTRA: usize> Table<EXTRA> {
     }
 
     /// Makes room for more nodes if there is none, and adds what that takes to `memory`.
-    pub fn grow(&mut self, memory: &mut Reservation) -> Result<(), Full> {
+    pub fn grow(&mut self, memory: &mut Reservation, threads: usize) -> Result<(), Full> {
         let (count, node_bytes) = (self.len(), 8 * self.width);
-        let mut reserve = |bytes: usize| memory.resize(memory.bytes() + bytes as f64).or(Err(Full));
         if count >= MOST_NODES {
             return Err(Full);
         }
         if count >= self.index_room() {
-            reserve(size_of_val(&self.slots[..]))?;
-            self.reindex().or(Err(Full))?;
+            memory.resize(memory.bytes() + size_of_val(&self.slots[..]) as f64).or(Err(Full))?;
+            self.reindex(threads).or(Err(Full))?;
         }
         if count >= self.capacity() {
             let more = (count / 2 + 256).min(memory.budget().available() as usize / 4 / node_bytes);
@@ -102,33 +102,36 @@ impl<const EXTRA: usize> Table<EXTRA> {
         self.count = count.into();
         self.words.shrink(count * self.width)?;
         self.words.chunks_exact_mut(self.width).for_each(adjust);
-        self.reindex()
+        self.reindex(1)
     }
 
     /// Makes an index with room to spare. Its memory is used again, since fresh memory is much slower to come by.
-    fn reindex(&mut self) -> Result<()> {
-        const AT_ONCE: usize = 32;
-        let (count, old) = (self.len(), self.slots.len());
+    fn reindex(&mut self, threads: usize) -> Result<()> {
+        const AT_ONCE: usize = 64;
+        const PIECE: usize = 256 * AT_ONCE;
+        let (count, old, width) = (self.len(), self.slots.len(), self.width);
         self.slots.grow((count + count * 7 / 8).next_power_of_two())?;
-        self.slots[..old].fill(0);
-        let (low_bits, mut entries) = (self.slots.len() as u32 - 1, Vec::with_capacity(AT_ONCE));
-        for first in (1..count).step_by(AT_ONCE) {
-            for number in first as NodeId..count.min(first + AT_ONCE) as NodeId {
-                let key = &self.get(number)[..self.width - EXTRA];
-                if !is_empty(key) {
-                    let hash = hash(key);
-                    prefetch(&self.slots[(hash & low_bits) as usize]);
-                    entries.push((hash, number));
+        let mut workers = vec![Vec::new(); threads.min(count.div_ceil(PIECE))];
+        parallel_for(&mut workers, self.slots[..old].chunks_mut(16 * PIECE), |_, slots| slots.fill(0));
+        let (is_alone, low_bits, slots) = (workers.len() == 1, self.slots.len() as u32 - 1, self.slots.as_atomics());
+        let pieces = self.words[..count * width].chunks(PIECE * width).zip((0..).step_by(PIECE));
+        parallel_for(&mut workers, pieces, |entries, (piece, mut number): (_, NodeId)| {
+            for nodes in piece.chunks(AT_ONCE * width) {
+                for key in nodes.chunks_exact(width).map(|node| &node[..width - EXTRA]) {
+                    if !is_empty(key) {
+                        let hash = hash(key);
+                        prefetch(&slots[(hash & low_bits) as usize]);
+                        entries.push((hash, hash & !low_bits | number));
+                    }
+                    number += 1;
+                }
+                for (mut at, entry) in entries.drain(..) {
+                    while !fill(&slots[(at & low_bits) as usize], entry, is_alone) {
+                        at = at.wrapping_add(1);
+                    }
                 }
             }
-            for (hash, number) in entries.drain(..) {
-                let mut at = hash & low_bits;
-                while self.slots[at as usize] != 0 {
-                    at = (at + 1) & low_bits;
-                }
-                self.slots[at as usize] = hash & !low_bits | number;
-            }
-        }
+        });
         Ok(())
     }
 
@@ -160,7 +163,6 @@ pub(super) struct SharedTable<'a, const EXTRA: usize> {
 pub(super) struct Inserter {
     reserved: Range<usize>,
     hashes: Vec<u32>,
-    guesses: Vec<NodeId>,
 }
 
 impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
@@ -170,36 +172,41 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
         &self.words[number as usize * (key_words + EXTRA)..][..key_words + EXTRA]
     }
 
-    /// Finds or adds the node for each key, and passes its number to `found`.
+    /// Finds or adds the node for each key, and writes its number.
     ///
     /// Most of the time goes on waiting for memory, so all slots and then all nodes are asked for before any is read.
     #[inline(always)]
     pub fn intern_all(
-        &self,
-        keys: impl ExactSizeIterator<Item: AsRef<[u64]>> + Clone,
-        Inserter { reserved, hashes, guesses }: &mut Inserter,
-        mut found: impl FnMut(NodeId),
+        self,
+        keys: impl Iterator<Item: AsRef<[u64]>> + Clone,
+        numbers: &mut [NodeId],
+        Inserter { reserved, hashes }: &mut Inserter,
     ) -> Result<(), Full> {
-        hashes.clear();
-        hashes.extend(keys.clone().map(|key| hash(key.as_ref())));
-        hashes.iter().for_each(|&hash| prefetch(self.slot(hash)));
-        guesses.resize(keys.len(), EMPTY);
-        for ((guess, &hash), key) in guesses.iter_mut().zip(&*hashes).zip(keys.clone()) {
+        // This spares every slot its own check.
+        assert!(!self.slots.is_empty());
+        hashes.resize(hashes.len().max(numbers.len()), 0);
+        let hashes = &mut hashes[..numbers.len()];
+        for (key_hash, key) in hashes.iter_mut().zip(keys.clone()) {
+            *key_hash = hash(key.as_ref());
+            prefetch(self.slot(*key_hash));
+        }
+        for ((guess, &hash), key) in numbers.iter_mut().zip(&*hashes).zip(keys.clone()) {
             *guess = self.guess(hash);
             let node = self.get(*guess, key.as_ref().len());
             prefetch(&node[0]);
             prefetch(&node[node.len() - 1]);
         }
-        for ((&guess, &hash), key) in guesses.iter().zip(&*hashes).zip(keys) {
-            let key = key.as_ref();
-            found(if self.has_key(guess, key) { guess } else { self.intern(key, hash, reserved)? });
+        for ((guess, &hash), key) in numbers.iter_mut().zip(&*hashes).zip(keys) {
+            if !self.has_key(*guess, key.as_ref()) {
+                *guess = self.intern(key.as_ref(), hash, reserved)?;
+            }
         }
         Ok(())
     }
 
     #[inline(always)]
     fn slot(&self, at: u32) -> &AtomicU32 {
-        &self.slots[(at & self.low_bits) as usize]
+        &self.slots[at as usize & (self.slots.len() - 1)]
     }
 
     /// The node that most likely has this hash, or 0.
@@ -214,7 +221,8 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
 
     #[inline(always)]
     fn has_key(&self, number: NodeId, key: &[u64]) -> bool {
-        self.get(number, key.len()).iter().zip(key).fold(0, |differ, (word, key)| differ | word.load(Relaxed) ^ key) == 0
+        self.get(number, key.len()).iter().zip(key).fold(0, |differ, (word, key)| differ | word.load(Relaxed) ^ key)
+            == 0
     }
 
     #[inline(always)]
@@ -252,9 +260,7 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
         let number = reserved.start as NodeId;
         let (node, entry) = (self.get(number, key.len()), hash & !self.low_bits | number);
         node.iter().zip(key).for_each(|(word, &key)| word.store(key, Relaxed));
-        if self.is_alone {
-            slot.store(entry, Relaxed);
-        } else if slot.compare_exchange(0, entry, Release, Relaxed).is_err() {
+        if !fill(slot, entry, self.is_alone) {
             node.iter().for_each(|word| word.store(0, Relaxed));
             return Ok(None);
         }
@@ -268,6 +274,16 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
         let start = self.count.fetch_update(Relaxed, Relaxed, |start| (start < self.capacity).then(|| end(start)));
         start.map(|start| start..end(start)).or(Err(Full))
     }
+}
+
+/// Fills a slot if it is free.
+#[inline(always)]
+fn fill(slot: &AtomicU32, entry: u32, is_alone: bool) -> bool {
+    let is_free = slot.load(Relaxed) == 0;
+    if is_free && is_alone {
+        slot.store(entry, Relaxed);
+    }
+    is_free && (is_alone || slot.compare_exchange(0, entry, Release, Relaxed).is_ok())
 }
 
 #[inline(always)]

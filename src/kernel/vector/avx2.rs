@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
 use super::truth_table::{ByteLookup, Square, by_lookup};
 use super::{SINGLE_BITS, Task, Vector, Word, intrinsics};
@@ -45,27 +45,27 @@ impl Avx2 {
 
 impl Vector for Avx2 {
     intrinsics! {
-        fn splat(lane: u64) -> Self { Self(_mm256_set1_epi64x(lane as i64)) }
-        fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
-        fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
-        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
-        fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
-        fn shift_left(self, bits: u32) -> Self { Self(_mm256_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
-        fn shift_right(self, bits: u32) -> Self { Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
-        fn lanes_up(self) -> Self { Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)) }
-        fn lanes_down(self) -> Self { Self(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)) }
+    fn splat(lane: u64) -> Self { Self(_mm256_set1_epi64x(lane as i64)) }
+    fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+    fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+    fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
+    fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+    fn shift_left(self, bits: u32) -> Self { Self(_mm256_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
+    fn shift_right(self, bits: u32) -> Self { Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+    fn lanes_up(self) -> Self { Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)) }
+    fn lanes_down(self) -> Self { Self(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)) }
 
-        fn high_bits(self) -> u64 {
-            (_mm256_movemask_epi8(self.0) as u32).into()
-        }
+    fn high_bits(self) -> u64 {
+        (_mm256_movemask_epi8(self.0) as u32).into()
+    }
 
-        fn from_bits(bits: u64) -> Self {
-            let byte_for_each_lane = cast([[0_u8; 8], [1; 8], [2; 8], [3; 8]]);
-            let bytes = Self(_mm256_shuffle_epi8(Self::splat(bits).0, byte_for_each_lane));
-            Self(_mm256_min_epu8(bytes.and(Self::splat(SINGLE_BITS)).0, _mm256_set1_epi8(1)))
-        }
+    fn from_bits(bits: u64) -> Self {
+        let byte_for_each_lane = cast([[0_u8; 8], [1; 8], [2; 8], [3; 8]]);
+        let bytes = Self(_mm256_shuffle_epi8(Self::splat(bits).0, byte_for_each_lane));
+        Self(_mm256_min_epu8(bytes.and(Self::splat(SINGLE_BITS)).0, _mm256_set1_epi8(1)))
+    }
 
-        }
+    }
 
     #[inline(always)]
     fn look_up(table: &[u8; 64], square: Square<Self>) -> Self {
@@ -73,21 +73,23 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn into_bands(rows: &[Word; 8]) -> [Word; 8] {
-        let (rows, mut bands): ([[__m256i; 4]; 4], [[__m256i; 4]; 4]) = (cast(*rows), cast(*rows));
-        for n in 0..4 {
-            bands[n] = Self::transpose([rows[0][n], rows[1][n], rows[2][n], rows[3][n]]);
+    fn into_bands<const WORDS: usize>(rows: &[Word; WORDS]) -> [Word; WORDS] {
+        let (mut bands, band) = (*rows, WORDS / 2);
+        let (from, to): (&[__m256i], &mut [[__m256i; 4]]) = (cast_slice(rows), cast_slice_mut(&mut bands));
+        for n in 0..band {
+            to[n] = Self::transpose([from[n], from[band + n], from[2 * band + n], from[3 * band + n]]);
         }
-        cast(bands)
+        bands
     }
 
     #[inline(always)]
-    fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
-        let (bands, mut rows): ([[__m256i; 4]; 4], [[__m256i; 4]; 4]) = (cast(*bands), cast(*bands));
-        for n in 0..4 {
-            [rows[0][n], rows[1][n], rows[2][n], rows[3][n]] = Self::transpose(bands[n]);
+    fn from_bands<const WORDS: usize>(bands: &[Word; WORDS]) -> [Word; WORDS] {
+        let (mut rows, band) = (*bands, WORDS / 2);
+        let (from, to): (&[[__m256i; 4]], &mut [__m256i]) = (cast_slice(bands), cast_slice_mut(&mut rows));
+        for n in 0..band {
+            [to[n], to[band + n], to[2 * band + n], to[3 * band + n]] = Self::transpose(from[n]);
         }
-        cast(rows)
+        rows
     }
 }
 

@@ -3,8 +3,8 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
-use super::truth_table::{ByteLookup, Square, by_lookup};
 
+use super::truth_table::{ByteLookup, Square, by_lookup};
 use super::{SINGLE_BITS, Task, Vector, Word, intrinsics};
 
 pub(super) fn is_available() -> bool {
@@ -27,6 +27,20 @@ pub(super) fn run<T: Task>(task: T) -> T::Output {
 struct Avx512(__m512i);
 
 impl Avx512 {
+    /// Puts all even lanes before all odd ones, so many times. That transposes a matrix with 2^`rounds` columns.
+    #[inline(always)]
+    fn unzip<const WORDS: usize>(words: &[Word; WORDS], rounds: u32) -> [Word; WORDS] {
+        let mut words = *words;
+        for _ in 0..rounds {
+            let before = words;
+            for n in 0..WORDS / 2 {
+                let (even, odd) = Self::even_and_odd_lanes(cast(before[2 * n]), cast(before[2 * n + 1]));
+                (words[n], words[n + WORDS / 2]) = (cast(even), cast(odd));
+            }
+        }
+        words
+    }
+
     /// The binary digits of the total of two rows.
     #[inline(always)]
     fn add_rows(upper: [Self; 2], lower: [Self; 2]) -> [Self; 3] {
@@ -43,24 +57,26 @@ impl Avx512 {
 }
 
 impl Vector for Avx512 {
-    intrinsics! {
-        fn splat(lane: u64) -> Self { Self(_mm512_set1_epi64(lane as i64)) }
-        fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
-        fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
-        fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
-        fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
-        fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
-        fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
-        fn lanes_up(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
-        fn lanes_down(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
-        
-        fn west(self, before: Self) -> Self { Self(_mm512_shldi_epi64::<1>(self.0, before.0)) }
-        fn east(self, after: Self) -> Self { Self(_mm512_shrdi_epi64::<1>(self.0, after.0)) }
-        fn or_lanes(self) -> u64 { _mm512_reduce_or_epi64(self.0) as u64 }
-        fn high_bits(self) -> u64 { _mm512_movepi8_mask(self.0) }
-        fn from_bits(bits: u64) -> Self { Self(_mm512_maskz_set1_epi8(bits, 1)) }
+    const GROUP: usize = 4;
 
-        }
+    intrinsics! {
+    fn splat(lane: u64) -> Self { Self(_mm512_set1_epi64(lane as i64)) }
+    fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
+    fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
+    fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+    fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+    fn shift_left(self, bits: u32) -> Self { Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)) }
+    fn shift_right(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
+    fn lanes_up(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
+    fn lanes_down(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
+
+    fn west(self, before: Self) -> Self { Self(_mm512_shldi_epi64::<1>(self.0, before.0)) }
+    fn east(self, after: Self) -> Self { Self(_mm512_shrdi_epi64::<1>(self.0, after.0)) }
+    fn or_lanes(self) -> u64 { _mm512_reduce_or_epi64(self.0) as u64 }
+    fn high_bits(self) -> u64 { _mm512_movepi8_mask(self.0) }
+    fn from_bits(bits: u64) -> Self { Self(_mm512_maskz_set1_epi8(bits, 1)) }
+
+    }
 
     #[inline(always)]
     fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
@@ -101,22 +117,14 @@ impl Vector for Avx512 {
         Self::logic::<0xe0>(Self::logic::<0x43>(low, high, two_rows[2]), high, cell)
     }
 
-    /// Three rounds of parting even lanes from odd ones transpose eight vectors.
     #[inline(always)]
-    fn into_bands(rows: &[Word; 8]) -> [Word; 8] {
-        let mut vectors: [__m512i; 8] = cast(*rows);
-        for _ in 0..3 {
-            let before = vectors;
-            for n in 0..4 {
-                (vectors[n], vectors[n + 4]) = Self::even_and_odd_lanes(before[2 * n], before[2 * n + 1]);
-            }
-        }
-        cast(vectors)
+    fn into_bands<const WORDS: usize>(rows: &[Word; WORDS]) -> [Word; WORDS] {
+        Self::unzip(rows, WORDS.ilog2())
     }
 
     #[inline(always)]
-    fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
-        Self::into_bands(bands)
+    fn from_bands<const WORDS: usize>(bands: &[Word; WORDS]) -> [Word; WORDS] {
+        Self::unzip(bands, Self::LANES.ilog2())
     }
 }
 

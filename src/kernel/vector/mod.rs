@@ -15,6 +15,7 @@ pub(crate) use isa::Isa;
 use seq_macro::seq;
 
 use self::truth_table::Square;
+pub(super) use self::truth_table::Triples;
 
 /// The 64-bit lanes in a [`Word`].
 pub(crate) const LANES: usize = 8;
@@ -30,6 +31,8 @@ pub(crate) struct Word(pub [u64; LANES]);
 /// only what is inlined into [`Isa::run`] is compiled for the wider instructions.
 pub(super) trait Vector: Pod {
     const LANES: usize = size_of::<Self>() / 8;
+    /// The rows that are best advanced together: 2, or 4 where there are 32 registers to hold them.
+    const GROUP: usize = 2;
 
     fn splat(lane: u64) -> Self;
     fn and(self, other: Self) -> Self;
@@ -39,9 +42,9 @@ pub(super) trait Vector: Pod {
     fn without(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
-    /// Each lane moved to the next higher one. The lowest is left with anything.
+    /// Each lane moved to the next higher one. The highest moves to the lowest.
     fn lanes_up(self) -> Self;
-    /// Each lane moved to the next lower one. The highest is left with anything.
+    /// Each lane moved to the next lower one. The lowest moves to the highest.
     fn lanes_down(self) -> Self;
     /// The highest bit of each byte, from the lowest bit up.
     fn high_bits(self) -> u64;
@@ -134,17 +137,17 @@ pub(super) trait Vector: Pod {
         all
     }
 
-    /// Reorders 64 rows so that each lane has a band of consecutive ones, and the rows above and
+    /// Reorders 32 or 64 rows so that each lane has a band of consecutive ones, and the rows above and
     /// below a vector's are simply the vectors before and after it.
     #[inline(always)]
-    fn into_bands(rows: &[Word; 8]) -> [Word; 8] {
+    fn into_bands<const WORDS: usize>(rows: &[Word; WORDS]) -> [Word; WORDS] {
         transpose(rows, Self::LANES)
     }
 
     /// Undoes [`Vector::into_bands`].
     #[inline(always)]
-    fn from_bands(bands: &[Word; 8]) -> [Word; 8] {
-        transpose(bands, 64 / Self::LANES)
+    fn from_bands<const WORDS: usize>(bands: &[Word; WORDS]) -> [Word; WORDS] {
+        transpose(bands, WORDS * LANES / Self::LANES)
     }
 }
 
@@ -166,11 +169,11 @@ fn gate<V: Vector>(table: i32, a: V, b: V) -> V {
 }
 
 #[inline(always)]
-fn transpose(matrix: &[Word; 8], height: usize) -> [Word; 8] {
-    let mut transposed = [Word::default(); 8];
-    let (from, to): (&[u64; 64], &mut [u64; 64]) = (bytemuck::cast_ref(matrix), bytemuck::cast_mut(&mut transposed));
-    let width = 64 / height;
-    for n in 0..64 {
+fn transpose<const WORDS: usize>(matrix: &[Word; WORDS], height: usize) -> [Word; WORDS] {
+    let mut transposed = [Word::default(); WORDS];
+    let (from, to): (&[u64], &mut [u64]) = (bytemuck::cast_slice(matrix), bytemuck::cast_slice_mut(&mut transposed));
+    let width = WORDS * LANES / height;
+    for n in 0..WORDS * LANES {
         to[n] = from[n % height * width + n / height];
     }
     transposed

@@ -21,31 +21,33 @@ pub(super) fn run<T: Task>(task: T) -> T::Output {
 struct Neon(uint64x2_t);
 
 impl Vector for Neon {
+    const GROUP: usize = 4;
+
     intrinsics! {
-        fn splat(lane: u64) -> Self { Self(vdupq_n_u64(lane)) }
-        fn and(self, other: Self) -> Self { Self(vandq_u64(self.0, other.0)) }
-        fn or(self, other: Self) -> Self { Self(vorrq_u64(self.0, other.0)) }
-        fn xor(self, other: Self) -> Self { Self(veorq_u64(self.0, other.0)) }
-        fn without(self, other: Self) -> Self { Self(vbicq_u64(self.0, other.0)) }
-        fn shift_left(self, bits: u32) -> Self { Self(vshlq_u64(self.0, vdupq_n_s64(bits.into()))) }
-        fn shift_right(self, bits: u32) -> Self { Self(vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits)))) }
-        fn lanes_up(self) -> Self { Self(vextq_u64::<1>(self.0, self.0)) }
-        fn lanes_down(self) -> Self { Self(vextq_u64::<1>(self.0, self.0)) }
-        fn west(self, before: Self) -> Self { Self(vsriq_n_u64::<63>(vshlq_n_u64::<1>(self.0), before.0)) }
-        fn east(self, after: Self) -> Self { Self(vsliq_n_u64::<63>(vshrq_n_u64::<1>(self.0), after.0)) }
-        fn select(self, yes: Self, no: Self) -> Self { Self(vbslq_u64(self.0, yes.0, no.0)) }
+    fn splat(lane: u64) -> Self { Self(vdupq_n_u64(lane)) }
+    fn and(self, other: Self) -> Self { Self(vandq_u64(self.0, other.0)) }
+    fn or(self, other: Self) -> Self { Self(vorrq_u64(self.0, other.0)) }
+    fn xor(self, other: Self) -> Self { Self(veorq_u64(self.0, other.0)) }
+    fn without(self, other: Self) -> Self { Self(vbicq_u64(self.0, other.0)) }
+    fn shift_left(self, bits: u32) -> Self { Self(vshlq_u64(self.0, vdupq_n_s64(bits.into()))) }
+    fn shift_right(self, bits: u32) -> Self { Self(vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits)))) }
+    fn lanes_up(self) -> Self { Self(vextq_u64::<1>(self.0, self.0)) }
+    fn lanes_down(self) -> Self { Self(vextq_u64::<1>(self.0, self.0)) }
+    fn west(self, before: Self) -> Self { Self(vsriq_n_u64::<63>(vshlq_n_u64::<1>(self.0), before.0)) }
+    fn east(self, after: Self) -> Self { Self(vsliq_n_u64::<63>(vshrq_n_u64::<1>(self.0), after.0)) }
+    fn select(self, yes: Self, no: Self) -> Self { Self(vbslq_u64(self.0, yes.0, no.0)) }
 
-        fn high_bits(self) -> u64 {
-            let bits = vandq_u8(vcltzq_s8(cast(self)), cast(Self::splat(SINGLE_BITS)));
-            u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
-        }
+    fn high_bits(self) -> u64 {
+        let bits = vandq_u8(vcltzq_s8(cast(self)), cast(Self::splat(SINGLE_BITS)));
+        u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+    }
 
-        fn from_bits(bits: u64) -> Self {
-            let bytes = vcombine_u8(vdup_n_u8(bits as u8), vdup_n_u8((bits >> 8) as u8));
-            cast(vminq_u8(vandq_u8(bytes, cast(Self::splat(SINGLE_BITS))), vdupq_n_u8(1)))
-        }
+    fn from_bits(bits: u64) -> Self {
+        let bytes = vcombine_u8(vdup_n_u8(bits as u8), vdup_n_u8((bits >> 8) as u8));
+        cast(vminq_u8(vandq_u8(bytes, cast(Self::splat(SINGLE_BITS))), vdupq_n_u8(1)))
+    }
 
-        }
+    }
 
     #[inline(always)]
     fn look_up(table: &[u8; 64], square: Square<Self>) -> Self {

@@ -32,6 +32,18 @@ impl Vector for Portable {
         fn lanes_up(self) -> Self { Self([self.0[1], self.0[0]]) }
         fn lanes_down(self) -> Self { self.lanes_up() }
 
+        // Code for each table would take the compiler minutes to vectorise.
+        fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
+            let entries: [Self; 8] = std::array::from_fn(|n| Self::splat(u64::from(table >> n & 1) * u64::MAX));
+            let mut outputs = [Self::splat(0); N];
+            for (output, &[a, b, c]) in outputs.iter_mut().zip(inputs) {
+                let low = b.select(c.select(entries[3], entries[2]), c.select(entries[1], entries[0]));
+                let high = b.select(c.select(entries[7], entries[6]), c.select(entries[5], entries[4]));
+                *output = a.select(high, low);
+            }
+            outputs
+        }
+
         // The product has the bits side by side in its top byte, and no two of its terms overlap.
         fn high_bits(self) -> u64 {
             let [low, high] = self.0.map(|word| (word.to_le() >> 7 & EVERY_BYTE).wrapping_mul(SINGLE_BITS.swap_bytes()) >> 56);

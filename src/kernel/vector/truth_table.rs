@@ -5,8 +5,32 @@
 
 use super::Vector;
 
-/// The west cell, the middle one and the east one, for the north, middle and south rows.
-pub(in crate::kernel) type Square<V> = [[V; 3]; 3];
+/// One row of each cell's square, in both forms in which it may be needed.
+#[derive(Clone, Copy)]
+pub(in crate::kernel) struct Triples<V> {
+    /// The west cell, the middle one and the east one.
+    pub cells: [V; 3],
+    /// For `n` from 0 to 3, the row of bit `n` of each nibble, in that nibble's low three bits.
+    pub nibbles: [V; 4],
+}
+
+impl<V: Vector> Triples<V> {
+    #[inline(always)]
+    pub fn new(cells @ [west, cell, east]: [V; 3]) -> Self {
+        let (even_bits, low_pairs) = (V::splat(0x5555_5555_5555_5555), V::splat(0x3333_3333_3333_3333));
+        let (even, odd) = (even_bits.select(west, cell.shift_left(1)), even_bits.select(west.shift_right(1), cell));
+        let nibbles = [
+            low_pairs.select(even, east.shift_left(2)),
+            low_pairs.select(odd, east.shift_left(1)),
+            low_pairs.select(even.shift_right(2), east),
+            low_pairs.select(odd.shift_right(2), east.shift_right(1)),
+        ];
+        Self { cells, nibbles }
+    }
+}
+
+/// The north, middle and south rows.
+pub(super) type Square<V> = [Triples<V>; 3];
 
 /// A vector that can look up each of its bytes in a table.
 pub(super) trait ByteLookup: Vector {
@@ -17,33 +41,21 @@ pub(super) trait ByteLookup: Vector {
 
 #[inline(always)]
 pub(super) fn by_lookup<V: ByteLookup>(table: &[u8; 64], square: Square<V>) -> V {
-    let (north, middle, south) = (nibbles(square[0]), nibbles(square[1]), nibbles(square[2]));
+    let (north, middle, south) = (square[0].nibbles, square[1].nibbles, square[2].nibbles);
     let mut answers = V::splat(0);
     seq_macro::seq!(BIT in 0..8 {
-        let (n, shift) = (BIT as usize & 3, BIT as u32 & 4);
+        let (n, shift) = (BIT & 3, BIT & 4);
         let rows = [north[n].shift_right(shift), middle[n].shift_right(shift), south[n].shift_right(shift)];
         answers = answers.add_answers(BIT, table, rows);
     });
     answers
 }
 
-/// For `n` from 0 to 3, the row of bit `n` of each nibble, in that nibble's low three bits.
-#[inline(always)]
-fn nibbles<V: Vector>([west, cell, east]: [V; 3]) -> [V; 4] {
-    let (even_bits, low_pairs) = (V::splat(0x5555_5555_5555_5555), V::splat(0x3333_3333_3333_3333));
-    let (even, odd) = (even_bits.select(west, cell.shift_left(1)), even_bits.select(west.shift_right(1), cell));
-    [
-        low_pairs.select(even, east.shift_left(2)),
-        low_pairs.select(odd, east.shift_left(1)),
-        low_pairs.select(even.shift_right(2), east),
-        low_pairs.select(odd.shift_right(2), east.shift_right(1)),
-    ]
-}
-
 /// Joins the answers for each case of the upper two rows, which are functions of the south row alone.
 #[inline(always)]
-pub(super) fn by_cases<V: Vector>(table: &[u8; 64], [north, middle, [west, cell, east]]: Square<V>) -> V {
-    let (north, middle, pairs) = (cases(north), cases(middle), cases([west, cell, V::splat(0)]));
+pub(super) fn by_cases<V: Vector>(table: &[u8; 64], [north, middle, south]: Square<V>) -> V {
+    let [west, cell, east] = south.cells;
+    let (north, middle, pairs) = (cases(north.cells), cases(middle.cells), cases([west, cell, V::splat(0)]));
     // Every function of the south row's first two cells, where its third is dead and where it is alive.
     let mut halves = [[V::splat(0); 16]; 2];
     for function in 1..16_usize {

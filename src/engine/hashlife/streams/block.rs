@@ -7,6 +7,8 @@ pub(super) const LEAF_LEVEL: u32 = 5;
 pub(super) const LEAF_WORDS: usize = 16;
 /// The generations for which a block decides its middle.
 pub(super) const GENERATIONS: u32 = 16;
+/// Motion is judged over a single period. Over more, a spaceship could be taken for the next in its stream.
+pub(super) const PERIOD: u32 = 4;
 
 /// A leaf's rows, with the leftmost cell in the lowest bit.
 pub(super) type Leaf = [u32; 32];

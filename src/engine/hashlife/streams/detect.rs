@@ -5,7 +5,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
 use super::VELOCITIES;
-use super::block::{Block, GENERATIONS, LEAF_LEVEL, leaf_from_words};
+use super::block::{Block, LEAF_LEVEL, PERIOD, leaf_from_words};
 use super::lanes::HIGHEST_LEVEL;
 use crate::engine::hashlife::store::Store;
 use crate::geometry::Point;
@@ -26,7 +26,7 @@ pub(super) fn passing_velocities(store: &Store, kernel: &BitKernel, root: NodeId
         .into_iter()
         .map(|(leaf, place)| {
             let block = Block::around(&leaf_from_words(store.leaf(leaf)));
-            (place, block, block.after(GENERATIONS, kernel).middle())
+            (place, block, block.after(PERIOD, kernel).middle())
         })
         .collect();
     let moving_at = |velocity: Point| -> Vec<Point> {
@@ -50,7 +50,9 @@ fn sample_leaves(store: &Store, root: NodeId, level: u32) -> Vec<(NodeId, Point)
     let (mut nodes, mut random) = (vec![(root, Point::default())], ChaCha8Rng::seed_from_u64(0));
     for side in (LEAF_LEVEL..level).rev().map(|level| 1 << level) {
         let children = nodes.iter().flat_map(|&(node, corner)| {
-            (0..).zip(store.children(node)).map(move |(n, child)| (child, corner + Point::new(n % 2 * side, n / 2 * side)))
+            (0..)
+                .zip(store.children(node))
+                .map(move |(n, child)| (child, corner + Point::new(n % 2 * side, n / 2 * side)))
         });
         nodes = children.filter(|(child, _)| *child != EMPTY).collect();
         nodes = nodes.partial_shuffle(&mut random, SAMPLES).0.to_vec();

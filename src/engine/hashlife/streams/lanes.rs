@@ -12,7 +12,7 @@ use std::sync::{Arc, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
-use super::block::{Block, GENERATIONS, LEAF_LEVEL};
+use super::block::{Block, GENERATIONS, LEAF_LEVEL, PERIOD};
 use crate::budget::{Budget, Reservation};
 use crate::engine::hashlife::step::{Operation, Step, StepError};
 use crate::geometry::Point;
@@ -96,8 +96,7 @@ impl LaneCache {
 
 /// The lane of a place, for travel at a velocity in either direction.
 fn lane(place: Point, velocity: Point) -> i64 {
-    let (across, down) = (velocity.x.signum(), velocity.y.signum());
-    if across == 0 { place.x } else { place.y - across * down * place.x }
+    if velocity.x == 0 { place.x } else { place.y - velocity.y / velocity.x * place.x }
 }
 
 /// Whether no neighbourhood has cells on lanes of both.
@@ -166,7 +165,9 @@ impl Step<'_> {
         let kernel = self.kernel.bits();
         self.nodes.read_leaves(&self.nodes.children(square), &mut self.scratch.quarters);
         let mut block = Block::of_quarters(&self.scratch.quarters);
-        if block.after(GENERATIONS, kernel).middle() != block.middle_after_move(velocity) {
+        let periods = i64::from(GENERATIONS / PERIOD);
+        let offset = Point::new(periods * velocity.x, periods * velocity.y);
+        if block.after(GENERATIONS, kernel).middle() != block.middle_after_move(offset) {
             return None;
         }
         let mut visited = [0; 64];

@@ -23,6 +23,8 @@ mod block;
 mod detect;
 mod lanes;
 mod pairs;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Mutex;
 
@@ -36,8 +38,8 @@ use crate::pattern::tree::NodeId;
 /// The first 16 generations of a step go on dividing the cells into layers, so shorter steps gain nothing.
 const SHORTEST_EXPONENT: u32 = 8;
 
-/// How far gliders and the standard spaceships go in [`block::GENERATIONS`], each in the direction called forward.
-const VELOCITIES: [Point; 4] = [Point::new(4, 4), Point::new(4, -4), Point::new(8, 0), Point::new(0, 8)];
+/// How far gliders and the standard spaceships go in a [`block::PERIOD`], each in the direction called forward.
+const VELOCITIES: [Point; 4] = [Point::new(1, 1), Point::new(1, -1), Point::new(2, 0), Point::new(0, 2)];
 
 pub(super) struct Streams {
     /// Those of the [`VELOCITIES`] at which the pattern has passing streams.

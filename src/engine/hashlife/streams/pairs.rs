@@ -3,7 +3,7 @@
 //! A pair is stored as a branch, so that its result is remembered as any other. A list of *layers* has
 //! layer 0 of some pairs and then layer 1 of the same, and is cut up and joined as any list of squares.
 
-use super::block::{Block, GENERATIONS, LEAF_LEVEL, LEAF_WORDS, Leaf, leaf_to_words};
+use super::block::{Block, GENERATIONS, LEAF_LEVEL, LEAF_WORDS, Leaf, PERIOD, leaf_to_words};
 use crate::engine::hashlife::step::{Operation, Step, StepError, StepScratch};
 use crate::engine::hashlife::store::PAIR;
 use crate::geometry::Point;
@@ -28,7 +28,9 @@ impl Step<'_> {
     fn zip_as(&mut self, operation: Operation, layers: &mut Vec<NodeId>) -> Result<(), StepError> {
         let (mut pairs, (first, second)) = (self.list(), layers.split_at(layers.len() / 2));
         let last = if operation == Operation::MergeLayers { PAIR } else { EMPTY };
-        pairs.extend(first.iter().zip(second).flat_map(|(&a, &b)| if a | b == EMPTY { [EMPTY; 4] } else { [a, b, PAIR, last] }));
+        pairs.extend(
+            first.iter().zip(second).flat_map(|(&a, &b)| if a | b == EMPTY { [EMPTY; 4] } else { [a, b, PAIR, last] }),
+        );
         self.recycle([std::mem::replace(layers, pairs)]);
         Ok(self.nodes.join_all(layers)?)
     }
@@ -44,7 +46,7 @@ impl Step<'_> {
     }
 
     /// Replaces each pair with its result.
-    pub fn advance_pairs(&mut self, pairs: &mut Vec<NodeId>, level: u32) -> Result<(), StepError> {
+    pub fn advance_pairs(&mut self, pairs: &mut [NodeId], level: u32) -> Result<(), StepError> {
         let (mut passing, mut others, are_passing) = (self.list(), self.list(), self.are_passing(pairs, level)?);
         for (&pair, &is_passing) in pairs.iter().zip(&are_passing) {
             if is_passing { passing.push(pair) } else { others.push(pair) }
@@ -83,8 +85,8 @@ impl Step<'_> {
         middles.resize(quarters.len() / 2, 0);
         let (first, second) = middles.as_chunks_mut().0.split_at_mut(layers.len() / 8);
         for (four, (first, second)) in quarters.chunks_exact(4 * LEAF_WORDS).zip(first.iter_mut().zip(second)) {
-            let block = Block::of_quarters(four);
-            let (later, mut backward) = (block.after(GENERATIONS, self.kernel.bits()).middle(), Leaf::default());
+            let block = Block::of_quarters(four).after(GENERATIONS - PERIOD, self.kernel.bits());
+            let (later, mut backward) = (block.after(PERIOD, self.kernel.bits()).middle(), Leaf::default());
             for &velocity in &self.streams.velocities {
                 let moved = block.moved_cells(&later, Point::default() - velocity);
                 backward = std::array::from_fn(|y| backward[y] | moved[y]);
