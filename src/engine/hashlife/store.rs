@@ -101,8 +101,11 @@ impl Store {
         self.locals[..threads].iter_mut().map(move |local| Nodes { branches, leaves, leaf_words, local })
     }
 
-    /// Makes room after [`Nodes`] found none.
+    /// Makes room after [`Nodes`] found none. Fails if there is no memory, or if it was not they that lacked it.
     pub fn grow(&mut self, threads: usize) -> Result<(), Full> {
+        if !self.branches.is_full() && !self.leaves.is_full() {
+            return Err(Full);
+        }
         self.branches.grow(&mut self.memory, threads)?;
         self.leaves.grow(&mut self.memory, threads)
     }

@@ -66,6 +66,10 @@ impl<const EXTRA: usize> Table<EXTRA> {
         self.index_room().min(self.words.len() / self.width)
     }
 
+    pub fn is_full(&self) -> bool {
+        self.len() >= self.capacity()
+    }
+
     /// Makes room for more nodes if there is none, and adds what that takes to `memory`.
     pub fn grow(&mut self, memory: &mut Reservation, threads: usize) -> Result<(), Full> {
         let (count, node_bytes) = (self.len(), 8 * self.width);
@@ -76,7 +80,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
             memory.resize(memory.bytes() + size_of_val(&self.slots[..]) as f64).or(Err(Full))?;
             self.reindex(threads).or(Err(Full))?;
         }
-        if count >= self.capacity() {
+        if self.is_full() {
             let more = (count / 2 + 256).min(memory.budget().available() as usize / 4 / node_bytes);
             if more < 16 {
                 return Err(Full);

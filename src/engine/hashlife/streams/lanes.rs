@@ -8,12 +8,10 @@
 //! If no cell's neighbourhood touches the lanes of both layers, every cell sees just what it would see
 //! with one layer alone, so the result of both together is the union of their results. That holds under any rule.
 
-use std::sync::{Arc, PoisonError};
-
-use foldhash::{HashMap, HashSet};
+use std::sync::PoisonError;
 
 use super::block::{Block, GENERATIONS, LEAF_LEVEL, PERIOD};
-use crate::budget::{Budget, Reservation};
+use super::lane_cache::{Entry, LaneCache, LaneRange, NO_STREAM, UNKNOWN};
 use crate::engine::hashlife::step::{Operation, Step, StepError};
 use crate::geometry::Point;
 use crate::pattern::run::set_bit_indices;
@@ -21,77 +19,12 @@ use crate::pattern::tree::{EMPTY, NodeId};
 
 /// The lanes of a larger square would not fit an `i64`.
 pub(super) const HIGHEST_LEVEL: u32 = 60;
-/// Beyond so many ranges, the narrowest gaps between them are filled.
-const MOST_RANGES: usize = 64;
-/// The memory for an entry of the cache, while its table doubles.
-const ENTRY_BYTES: usize = 96;
-
-/// The first and last of each range of lanes, in order, measured from a square's top left cell.
-type Lanes = Arc<[(i64, i64)]>;
 
 /// Forward or backward at one of the pattern's velocities.
 #[derive(Clone, Copy)]
 struct Heading {
     velocity: Point,
-    /// A different bit for each.
-    bit: u8,
-}
-
-pub(super) struct LaneCache {
-    /// By square and heading, for the squares that are streams.
-    known: HashMap<(NodeId, u8), Lanes>,
-    /// For each square, the headings in which it is known not to be one. That is true of most.
-    ruled_out: Vec<u8>,
-    /// Many squares have the same lanes.
-    distinct: HashSet<Lanes>,
-    range_count: usize,
-    memory: Reservation,
-}
-
-impl LaneCache {
-    pub fn new(budget: &Budget) -> Self {
-        let (known, distinct) = Default::default();
-        Self { known, ruled_out: Vec::new(), distinct, range_count: 0, memory: budget.reservation() }
-    }
-
-    fn is_ruled_out(&self, square: NodeId, heading: Heading) -> bool {
-        self.ruled_out.get(square as usize).is_some_and(|bits| bits & heading.bit != 0)
-    }
-
-    fn rule_out(&mut self, square: NodeId, heading: Heading) {
-        self.ruled_out.resize(self.ruled_out.len().max(square as usize + 1), 0);
-        self.ruled_out[square as usize] |= heading.bit;
-    }
-
-    /// Sorts and joins ranges.
-    fn intern(&mut self, mut ranges: Vec<(i64, i64)>) -> Lanes {
-        ranges.sort_unstable();
-        for gap in (0..).map(|power| 1 << power) {
-            ranges.dedup_by(|next, last| {
-                let is_joined = next.0 - last.1 <= gap;
-                last.1 = if is_joined { last.1.max(next.1) } else { last.1 };
-                is_joined
-            });
-            if ranges.len() <= MOST_RANGES {
-                break;
-            }
-        }
-        self.distinct.get(&ranges[..]).cloned().unwrap_or_else(|| {
-            let lanes = Lanes::from(ranges);
-            self.range_count += lanes.len();
-            self.distinct.insert(lanes.clone());
-            lanes
-        })
-    }
-
-    /// Empties the cache if the memory has no room for it.
-    fn keep_within_budget(&mut self) {
-        let entries = self.known.len() + self.distinct.len();
-        let bytes = entries * ENTRY_BYTES + self.ruled_out.capacity() + self.range_count * size_of::<[i64; 2]>();
-        if bytes as f64 > self.memory.bytes() && self.memory.resize(1.25 * bytes as f64).is_err() {
-            *self = Self::new(&self.memory.budget().clone());
-        }
-    }
+    number: usize,
 }
 
 /// The lane of a place, for travel at a velocity in either direction.
@@ -100,7 +33,7 @@ fn lane(place: Point, velocity: Point) -> i64 {
 }
 
 /// Whether no neighbourhood has cells on lanes of both.
-fn are_apart(first: &[(i64, i64)], second: &[(i64, i64)], velocity: Point) -> bool {
+fn are_apart(first: &[LaneRange], second: &[LaneRange], velocity: Point) -> bool {
     let reach = 2 * (velocity.x.signum().abs() + velocity.y.signum().abs());
     first.iter().all(|&(low, high)| {
         let nearest = second.partition_point(|other| other.1 + reach < low);
@@ -117,16 +50,18 @@ impl Step<'_> {
             return Ok(verdicts);
         }
         let cache = &mut streams.lanes.lock().unwrap_or_else(PoisonError::into_inner);
-        cache.keep_within_budget();
+        if !cache.fits_budget() {
+            return Err(StepError::Full);
+        }
         for (&pair, is_passing) in pairs.iter().zip(&mut verdicts) {
             let [first, second, ..] = self.nodes.children(pair);
             for (n, &velocity) in streams.velocities.iter().enumerate().filter(|_| first != EMPTY && second != EMPTY) {
-                let forward = Heading { velocity, bit: 1 << (2 * n) };
-                let backward = Heading { velocity: Point::default() - velocity, bit: 2 << (2 * n) };
+                let forward = Heading { velocity, number: 2 * n };
+                let backward = Heading { velocity: Point::default() - velocity, number: 2 * n + 1 };
                 if let Some(first) = self.lanes(cache, first, level, forward)?
                     && let Some(second) = self.lanes(cache, second, level, backward)?
                 {
-                    *is_passing |= are_apart(&first, &second, velocity);
+                    *is_passing |= are_apart(cache.ranges(first), cache.ranges(second), velocity);
                 }
             }
         }
@@ -141,27 +76,23 @@ impl Step<'_> {
         square: NodeId,
         level: u32,
         heading: Heading,
-    ) -> Result<Option<Lanes>, StepError> {
-        let is_block = level == LEAF_LEVEL + 1;
-        let is_ruled_out = |square: &NodeId| cache.is_ruled_out(*square, heading);
-        let ranges = if is_ruled_out(&square) || !is_block && self.nodes.children(square).iter().any(is_ruled_out) {
-            None
-        } else if let Some(lanes) = cache.known.get(&(square, heading.bit)) {
-            return Ok(Some(lanes.clone()));
-        } else if is_block {
-            self.block_lanes(square, heading.velocity)
-        } else {
-            self.lanes_of_parts(cache, square, level, heading)?
-        };
-        let lanes = ranges.map(|ranges| cache.intern(ranges));
-        match &lanes {
-            Some(lanes) => _ = cache.known.insert((square, heading.bit), lanes.clone()),
-            None => cache.rule_out(square, heading),
+    ) -> Result<Option<Entry>, StepError> {
+        if cache.get(square, heading.number) == UNKNOWN {
+            let is_no_stream = |&quarter: &NodeId| cache.get(quarter, heading.number) == NO_STREAM;
+            let ranges = if level == LEAF_LEVEL + 1 {
+                self.block_lanes(square, heading.velocity)
+            } else if self.nodes.children(square).iter().any(is_no_stream) {
+                None
+            } else {
+                self.lanes_of_parts(cache, square, level, heading)?
+            };
+            let entry = ranges.map_or(NO_STREAM, |ranges| cache.set_of(ranges));
+            cache.insert(square, heading.number, entry);
         }
-        Ok(lanes)
+        Ok(Some(cache.get(square, heading.number)).filter(|&entry| entry != NO_STREAM))
     }
 
-    fn block_lanes(&mut self, square: NodeId, velocity: Point) -> Option<Vec<(i64, i64)>> {
+    fn block_lanes(&mut self, square: NodeId, velocity: Point) -> Option<Vec<LaneRange>> {
         let kernel = self.kernel.bits();
         self.nodes.read_leaves(&self.nodes.children(square), &mut self.scratch.quarters);
         let mut block = Block::of_quarters(&self.scratch.quarters);
@@ -185,24 +116,26 @@ impl Step<'_> {
         square: NodeId,
         level: u32,
         heading: Heading,
-    ) -> Result<Option<Vec<(i64, i64)>>, StepError> {
-        let (mut nine, mut four, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
+    ) -> Result<Option<Vec<LaneRange>>, StepError> {
+        let (mut nine, mut four, mut ranges) = (self.list(), self.list(), Vec::with_capacity(32));
         // Adds the lanes of a grid of squares that lie `inset` eighths of the side inside the square.
         let mut add = |step: &mut Self, parts: &[NodeId], columns: i64, inset: i64| {
             for (n, &part) in (0..).zip(parts).filter(|(_, part)| **part != EMPTY) {
                 let Some(lanes) = step.lanes(cache, part, level - 1, heading)? else { return Ok(false) };
                 let eighths = Point::new(inset + n % columns * 2, inset + n / columns * 2);
                 let offset = lane(eighths, heading.velocity) << (level - 3);
-                ranges.extend(lanes.iter().map(|(low, high)| (low + offset, high + offset)));
+                ranges.extend(cache.ranges(lanes).iter().map(|(low, high)| (low + offset, high + offset)));
             }
             Ok::<_, StepError>(true)
         };
         self.overlapping_squares(&self.nodes.children(square), &mut nine)?;
-        if !add(self, &nine, 3, 0)? {
-            return Ok(None);
+        let mut is_stream = add(self, &nine, 3, 0)?;
+        if is_stream {
+            self.results(Operation::Advance, &mut nine, level - 1)?;
+            self.join_nines(&nine, &mut four)?;
+            is_stream = add(self, &four, 2, 1)?;
         }
-        self.results(Operation::Advance, &mut nine, level - 1)?;
-        self.join_nines(&nine, &mut four)?;
-        Ok(add(self, &four, 2, 1)?.then_some(ranges))
+        self.recycle([nine, four]);
+        Ok(is_stream.then_some(ranges))
     }
 }

@@ -21,6 +21,7 @@
 
 mod block;
 mod detect;
+mod lane_cache;
 mod lanes;
 mod pairs;
 #[cfg(test)]
@@ -28,7 +29,7 @@ mod tests;
 
 use std::sync::Mutex;
 
-use self::lanes::LaneCache;
+use self::lane_cache::LaneCache;
 use super::store::Store;
 use crate::budget::Budget;
 use crate::geometry::Point;
