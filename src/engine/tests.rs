@@ -157,18 +157,36 @@ fn every_kernel_on_every_finite_topology() {
     }
 }
 
+/// A soup that goes from empty to full, so that it has every total.
+fn gradient(random: &mut ChaCha8Rng, area: Rect) -> Pattern {
+    let mut is_alive = |cell: Point| random.random_range(area.left..area.right) < cell.x;
+    Pattern::from_cells(area.points().map(|cell| (cell, is_alive(cell).into())))
+}
+
 #[test]
 fn every_table_of_totals() {
-    // The soup goes from empty to full, so that it has every total.
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for table in 0..256_u32 {
         let digits = |counts: u32| (0..9).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
         let (birth, survival) = (table | random.random_range(0..2) << 8, random.random_range(0..512));
         let job = named("T67,23", &format!("B{}/S{}", digits(birth), digits(survival)));
-        let soup = Pattern::from_cells(
-            job.board.area().points().map(|cell| (cell, State::from(random.random_range(-40..40) < cell.x))),
-        );
-        compare(EngineKind::Reference, &job, &soup, &[1, 2], &[EngineKind::Dense]);
+        compare(EngineKind::Reference, &job, &gradient(&mut random, job.board.area()), &[1, 2], &[EngineKind::Dense]);
+    }
+}
+
+#[test]
+fn few_conditions_and_many() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let portable = *Isa::available().last().unwrap();
+    let single =
+        (1..=7).flat_map(|n| [format!("B{n}c/S8"), format!("B3/S0{n}-e")]).map(|rule| (rule, "listed conditions"));
+    let dense = ["B2ci3aijn4cekr5aceq6ci/S02ae3eijkq4aijwyz5-ar6ik7e", "B2/S34H"]
+        .map(|rule| (rule.to_owned(), "table look-up"));
+    for (rule, kernel) in single.chain(dense) {
+        let job = Job { isa: portable, ..named("T131,61", &rule) };
+        assert!(job.kernel().unwrap().describe().contains(kernel), "{rule}");
+        let kinds = [EngineKind::Dense, EngineKind::Sparse];
+        compare(EngineKind::Reference, &job, &gradient(&mut random, job.board.area()), &[1, 2], &kinds);
     }
 }
 

@@ -3,7 +3,8 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
-use super::circuit::{Circuit, LARGEST_GROUP, Logic, Pass, Row};
+use super::circuit::{Circuit, Pass};
+use super::logic::{LARGEST_GROUP, Logic, Row};
 use super::vector::{Isa, LANES, Task, Vector, Word};
 
 /// One plane of a block: 64 rows of 64 cells.
@@ -113,10 +114,14 @@ impl<const WORDS: usize> Task for Evolve<'_, WORDS> {
 
 impl<const WORDS: usize> Pass for Evolve<'_, WORDS> {
     #[inline(always)]
-    fn run<V: Vector>(self, logic: impl Logic) {
+    fn run<V: Vector, L: Logic>(self, logic: L) {
         let vectors: &mut [V] = cast_slice_mut(self.bands);
         for _ in 0..self.generations {
-            if V::GROUP == 4 { step::<V, 4>(&logic, vectors) } else { step::<V, 2>(&logic, vectors) }
+            if V::GROUP == 4 || L::WORKS_IN_MEMORY {
+                step::<V, 4>(&logic, vectors)
+            } else {
+                step::<V, 2>(&logic, vectors)
+            }
         }
     }
 }

@@ -2,80 +2,42 @@
 
 use seq_macro::seq;
 
-use super::vector::{Triples, Vector};
-
-/// Every cell of a vector with its two neighbours in the row. Each row is worked out once and
-/// serves the rows above and below too; what a circuit does not read is optimised away.
-#[derive(Clone, Copy)]
-pub(super) struct Row<V> {
-    triples: Triples<V>,
-    /// The ones and the twos of the three cells' total.
-    digits: [V; 2],
-}
-
-impl<V: Vector> Row<V> {
-    #[inline(always)]
-    pub fn new(west: V, cell: V, east: V) -> Self {
-        Self { triples: Triples::new([west, cell, east]), digits: V::add3(west, east, cell).into() }
-    }
-
-    #[inline(always)]
-    fn cell(&self) -> V {
-        self.triples.cells[1]
-    }
-
-    /// With each lane moved to the next higher one, or else to the next lower one.
-    #[inline(always)]
-    pub fn with_lanes_moved(mut self, up: bool) -> Self {
-        move_lanes(&mut self.triples.cells, up);
-        move_lanes(&mut self.triples.nibbles, up);
-        move_lanes(&mut self.digits, up);
-        self
-    }
-}
-
-#[inline(always)]
-fn move_lanes<V: Vector, const N: usize>(vectors: &mut [V; N], up: bool) {
-    for vector in vectors {
-        *vector = if up { vector.lanes_up() } else { vector.lanes_down() };
-    }
-}
-
-/// A rule's next generation.
-pub(super) trait Logic: Copy {
-    /// All but the first and last of `N + 2` rows, one generation on.
-    fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N];
-}
-
-/// The most rows that are advanced together; see [`Vector::GROUP`].
-pub(super) const LARGEST_GROUP: usize = 4;
+use super::conditions::Conditions;
+use super::logic::{Logic, Row, row_totals};
+use super::totalistic::Totalistic;
+use super::vector::{Isa, Vector};
 
 /// Work that is written once, for any logic.
 pub(super) trait Pass {
-    fn run<V: Vector>(self, logic: impl Logic);
+    fn run<V: Vector, L: Logic>(self, logic: L);
 }
 
 /// The cheapest logic that gives a rule's answers.
 pub(super) enum Circuit {
     Conway,
     Totalistic(Totalistic),
+    Conditions(Conditions),
     TruthTable(TruthTable),
 }
 
 impl Circuit {
     /// `lives[n]` is the verdict on the 3x3 square whose cells, in reading order, are the bits of
     /// `n` from the lowest up.
-    pub fn new(lives: &[bool; 512]) -> Self {
-        let mut by_total = [[false; 2]; 10];
-        let place = |square: usize| (square.count_ones() as usize, square >> 4 & 1);
-        for (square, &lives) in lives.iter().enumerate() {
-            by_total[place(square).0][place(square).1] = lives;
+    pub fn new(lives: &[bool; 512], isa: Isa) -> Self {
+        let is_conways = |square: usize| square.count_ones() == 3 || (square.count_ones() == 4 && square & 16 != 0);
+        if (0..512).all(|square| lives[square] == is_conways(square)) {
+            return Self::Conway;
         }
-        let agrees = |verdict: &dyn Fn((usize, usize)) -> bool| (0..512).all(|n| lives[n] == verdict(place(n)));
-        if agrees(&|(total, cell)| total == 3 || (total == 4 && cell == 1)) {
-            Self::Conway
-        } else if agrees(&|(total, cell)| by_total[total][cell]) {
-            Self::Totalistic(Totalistic::new(&by_total))
+        // By the total, the centre and the verdict.
+        let mut squares: [[[Vec<usize>; 2]; 2]; 10] = Default::default();
+        for (square, &lives) in lives.iter().enumerate() {
+            squares[square.count_ones() as usize][square >> 4 & 1][usize::from(lives)].push(square);
+        }
+        if squares.iter().flatten().all(|[die, live]| die.is_empty() || live.is_empty()) {
+            let lives = |[_, live]: &[Vec<usize>; 2]| !live.is_empty();
+            Self::Totalistic(Totalistic::new(&squares.each_ref().map(|both| both.each_ref().map(lives))))
+        } else if let Some(conditions) = Conditions::new(&squares, isa.look_up_cost()) {
+            Self::Conditions(conditions)
         } else {
             let entry = |upper: usize| (0..8).map(|south| u8::from(lives[upper | south << 6]) << south).sum();
             Self::TruthTable(TruthTable(std::array::from_fn(entry)))
@@ -86,6 +48,7 @@ impl Circuit {
         match self {
             Self::Conway => "Life's own logic",
             Self::Totalistic(_) => "totalistic logic",
+            Self::Conditions(_) => "listed conditions",
             Self::TruthTable(_) => "table look-up",
         }
     }
@@ -93,18 +56,12 @@ impl Circuit {
     #[inline(always)]
     pub fn run<V: Vector>(&self, pass: impl Pass) {
         match self {
-            Self::Conway => pass.run::<V>(Conway),
-            Self::Totalistic(logic) => pass.run::<V>(*logic),
-            Self::TruthTable(logic) => pass.run::<V>(*logic),
+            Self::Conway => pass.run::<V, _>(Conway),
+            Self::Totalistic(logic) => pass.run::<V, _>(*logic),
+            Self::Conditions(logic) => pass.run::<V, _>(logic),
+            Self::TruthTable(logic) => pass.run::<V, _>(*logic),
         }
     }
-}
-
-/// The totals of the three rows around row `y + 1`. Two squares, one above the other, get the same
-/// first two, so that those are added up once for both.
-#[inline(always)]
-fn row_totals<V: Vector>(rows: &[Row<V>], y: usize) -> [[V; 2]; 3] {
-    [rows[y | 1].digits, rows[(y | 1) + 1].digits, rows[y + 2 * (y % 2)].digits]
 }
 
 #[derive(Clone, Copy)]
@@ -117,56 +74,6 @@ impl Logic for Conway {
         for y in 0..N {
             let [upper, lower, third] = row_totals(rows, y);
             next[y] = V::conway(rows[y + 1].cell(), upper, lower, third);
-        }
-        next
-    }
-}
-
-/// Verdicts by the total of the 3x3 square. Three binary digits of it choose one, and the totals 8
-/// and 9 are put right afterwards.
-#[derive(Clone, Copy)]
-pub(super) struct Totalistic {
-    /// For each total modulo 8, a bit for whether a dead centre is born, and one for whether a live centre fares otherwise.
-    tables: [u8; 2],
-    /// Whether a dead centre fares otherwise at 8 than at 0, and a live one at 9 than at 1.
-    differs: [bool; 2],
-}
-
-impl Totalistic {
-    fn new(by_total: &[[bool; 2]; 10]) -> Self {
-        // With a live centre the total is never 0, so there the bit stands for 8.
-        let table =
-            |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum::<u8>();
-        let differs = [0, 1].map(|cell| by_total[cell][cell] != by_total[cell + 8][cell]);
-        Self { tables: [table(0), table(0) ^ table(1)], differs }
-    }
-}
-
-impl Logic for Totalistic {
-    #[inline(always)]
-    fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
-        let (mut digits, mut eights) = ([[V::splat(0); 3]; N], [V::splat(0); N]);
-        for y in 0..N {
-            let [upper, lower, third] = row_totals(rows, y);
-            [digits[y][2], digits[y][1], digits[y][0], eights[y]] = V::total(upper, lower, third);
-        }
-        let mut next = V::tabulate(self.tables[1], &digits);
-        for y in 0..N {
-            next[y] = next[y].and(rows[y + 1].cell());
-        }
-        if self.differs != [false; 2] {
-            for y in 0..N {
-                let (cell, is_odd) = (rows[y + 1].cell(), digits[y][2]);
-                next[y] = next[y].xor(match self.differs {
-                    [true, true] => eights[y].without(cell.xor(is_odd)),
-                    [true, false] => eights[y].without(cell),
-                    [false, _] => eights[y].and(is_odd),
-                });
-            }
-        }
-        let births = V::tabulate(self.tables[0], &digits);
-        for y in 0..N {
-            next[y] = next[y].xor(births[y]);
         }
         next
     }

@@ -51,9 +51,9 @@ impl Kernel {
         let (range, is_triangular) = (rule.range() as usize, rule.lattice() == Lattice::Triangular);
         let is_bits = rule.states() == 2 || rule.decays() || rule.totals().is_some() || rule.keeps_history();
         if range == 1 && !is_triangular && (is_bits || is_seen_to_decay(&**rule)) {
-            let phases = phases.iter().map(|phase| Circuit::new(&phase.truth_table())).collect();
+            let phases = phases.iter().map(|phase| Circuit::new(&phase.truth_table(), isa)).collect();
             let extra = match rule.keeps_history() {
-                true => Some(Extra::History(History::new(&**rule))),
+                true => Some(Extra::History(History::new(&**rule, isa))),
                 false => Decay::new(rule.states()).map(Extra::Decay),
             };
             return Ok(Self::Bits(BitKernel { isa, phases, extra }));

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::circuit::Circuit;
-use super::vector::Vector;
+use super::vector::{Isa, Vector};
 use crate::rule::Rule;
 
 pub(super) const PLANES: usize = 4;
@@ -17,9 +17,9 @@ pub(super) struct History {
 }
 
 impl History {
-    pub fn new(rule: &dyn Rule) -> Self {
+    pub fn new(rule: &dyn Rule, isa: Isa) -> Self {
         let neighbors = rule.neighborhood().iter().fold(0, |all, at| all | 1 << (4 + 3 * at.y + at.x));
-        Self { any_neighbor: Circuit::new(&std::array::from_fn(|square| square & neighbors != 0)) }
+        Self { any_neighbor: Circuit::new(&std::array::from_fn(|square| square & neighbors != 0), isa) }
     }
 
     /// Completes a step of the vectors in `range`. In `next`, plane 0 must have the base rule's verdicts,

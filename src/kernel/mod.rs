@@ -9,9 +9,11 @@ mod arena;
 mod block;
 mod circuit;
 mod compile;
+mod conditions;
 mod decay;
 mod direct_lookup;
 mod history;
+mod logic;
 mod lookup;
 mod packing;
 mod panel;
@@ -21,6 +23,7 @@ mod square_sums;
 mod squares;
 mod strided;
 mod sums;
+mod totalistic;
 mod vector;
 mod verdicts;
 mod windows;
@@ -90,7 +93,7 @@ pub(crate) struct Scratch {
     window: Vec<State>,
     next: Vec<State>,
     upside_down: Vec<State>,
-    column_totals: Vec<u8>,
+    column_totals: Vec<Word>,
     sums: sums::Scratch,
 }
 

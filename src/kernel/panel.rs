@@ -8,7 +8,8 @@ use std::ops::Range;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
-use super::circuit::{LARGEST_GROUP, Logic, Pass, Row};
+use super::circuit::Pass;
+use super::logic::{LARGEST_GROUP, Logic, Row};
 use super::vector::{LANES, Task, Vector, Word};
 
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +87,7 @@ struct PlaneStep<'a> {
 
 impl Pass for PlaneStep<'_> {
     #[inline(always)]
-    fn run<V: Vector>(self, logic: impl Logic) {
+    fn run<V: Vector, L: Logic>(self, logic: L) {
         let Self { now, next, shape: PanelShape { columns, height, order }, rows, sides } = self;
         let (length, last) = (rows.len() + 2, columns - 1);
         let column = |x: usize| &now[x * height + rows.start - 1..][..length];
@@ -107,7 +108,7 @@ impl Pass for PlaneStep<'_> {
             } else {
                 column(x + 1)
             };
-            step_column::<V>(&logic, [west, column(x), east], &mut next[x * height + rows.start..][..rows.len()]);
+            step_column::<V, _>(&logic, [west, column(x), east], &mut next[x * height + rows.start..][..rows.len()]);
         }
     }
 }
@@ -125,7 +126,7 @@ fn shift<'a, V: Vector, const WEST: bool>(words: &[Word], beside: &[Word], shift
 
 /// Walks down a column, so that a row's sums stay in registers for the two rows after it.
 #[inline(always)]
-fn step_column<V: Vector>(logic: &impl Logic, [west, cell, east]: [&[Word]; 3], next: &mut [Word]) {
+fn step_column<V: Vector, L: Logic>(logic: &L, [west, cell, east]: [&[Word]; 3], next: &mut [Word]) {
     let count = next.len();
     assert!(west.len() == count + 2 && cell.len() == count + 2 && east.len() == count + 2);
     for part in 0..LANES / V::LANES {
@@ -139,8 +140,8 @@ fn step_column<V: Vector>(logic: &impl Logic, [west, cell, east]: [&[Word]; 3], 
                 next: next.as_mut_ptr().cast::<V>().wrapping_add(part),
             };
             let mut last = [column.read(0), column.read(1)];
-            let in_fours = if V::GROUP == 4 { count / 4 } else { 0 };
-            if V::GROUP == 4 {
+            let in_fours = if V::GROUP == 4 || L::WORKS_IN_MEMORY { count / 4 } else { 0 };
+            if V::GROUP == 4 || L::WORKS_IN_MEMORY {
                 for group in 0..in_fours {
                     column.advance::<4>(logic, 4 * group, &mut last);
                 }

@@ -4,8 +4,10 @@
 
 use std::num::Wrapping;
 
+use bytemuck::cast_slice_mut;
+
 use super::verdicts::Verdicts;
-use super::{Isa, Rows};
+use super::{Isa, Rows, Word};
 use crate::rule::{Rule, State, Totals};
 
 const LONGEST_RANGE: usize = 7;
@@ -29,29 +31,33 @@ impl SquareSums {
             .then(|| Self { range, verdicts: Verdicts::new(rule, totals, 1) })
     }
 
-    pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, scratch: &mut Vec<u8>) {
+    pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, scratch: &mut Vec<Word>) {
         let (side, Rows { states, width, stride, .. }) = (2 * self.range + 1, next);
-        let length = width + side - 1;
-        let row = |y: usize| &window[y * length..][..length];
-        // The totals of single columns, those of three, and zeros.
+        let window_width = width + side - 1;
+        // Loops go on into the next row, so as to be of whole vectors.
+        let length = window_width.next_multiple_of(size_of::<Word>());
+        let row = |y: usize| &window[y * window_width..];
+        // The totals of single columns, zeros, and the totals of three columns.
         scratch.clear();
-        scratch.resize(3 * length, 0);
-        let (threes, ones) = ((0..side / 3).map(|n| length + 3 * n), side / 3 * 3..side);
+        scratch.resize(3 * length / size_of::<Word>(), Word::default());
+        let scratch: &mut [u8] = cast_slice_mut(scratch);
+        let (threes, ones) = ((0..side / 3).map(|n| 2 * length + 3 * n), side / 3 * 3..side);
         let mut starts = threes.chain(ones);
-        let starts: [usize; TERMS] = std::array::from_fn(|_| starts.next().unwrap_or(2 * length));
+        let starts: [usize; TERMS] = std::array::from_fn(|_| starts.next().unwrap_or(length));
         isa.vectorized(
             #[inline(always)]
             || {
                 for y in 0..side {
-                    scratch.iter_mut().zip(row(y)).for_each(|(total, &cell)| *total += u8::from(cell == 1));
+                    scratch[..length].iter_mut().zip(row(y)).for_each(|(total, &cell)| *total += u8::from(cell == 1));
                 }
                 for (y, next) in states.chunks_mut(stride).enumerate() {
-                    let (ones, threes) = scratch.split_at_mut(length);
                     if y > 0 {
-                        for (total, (&old, &new)) in ones.iter_mut().zip(row(y - 1).iter().zip(row(y + side - 1))) {
+                        let changes = row(y - 1).iter().zip(row(y + side - 1));
+                        for (total, (&old, &new)) in scratch[..length].iter_mut().zip(changes) {
                             *total = *total + u8::from(new == 1) - u8::from(old == 1);
                         }
                     }
+                    let (ones, threes) = scratch.split_at_mut(2 * length);
                     for (three, ((a, b), c)) in threes.iter_mut().zip(ones.iter().zip(&ones[1..]).zip(&ones[2..])) {
                         *three = a + b + c;
                     }

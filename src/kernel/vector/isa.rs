@@ -57,6 +57,19 @@ impl Isa {
         CHOSEN.clone()
     }
 
+    /// About how many operations on vectors in memory take as long as [`Vector::look_up`].
+    pub(in crate::kernel) fn look_up_cost(self) -> usize {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => 32,
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => 100,
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon => 48,
+            Set::Portable => 400,
+        }
+    }
+
     /// Whether Life goes through cells about as fast as the second-level cache can supply them.
     pub fn outruns_second_cache(self) -> bool {
         match self.0 {

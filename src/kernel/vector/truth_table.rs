@@ -44,9 +44,10 @@ pub(super) fn by_lookup<V: ByteLookup>(table: &[u8; 64], square: Square<V>) -> V
     let (north, middle, south) = (square[0].nibbles, square[1].nibbles, square[2].nibbles);
     let mut answers = V::splat(0);
     seq_macro::seq!(BIT in 0..8 {
-        let (n, shift) = (BIT & 3, BIT & 4);
+        let bit: u32 = BIT;
+        let (n, shift) = (bit as usize % 4, bit & 4);
         let rows = [north[n].shift_right(shift), middle[n].shift_right(shift), south[n].shift_right(shift)];
-        answers = answers.add_answers(BIT, table, rows);
+        answers = answers.add_answers(bit, table, rows);
     });
     answers
 }
