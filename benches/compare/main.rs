@@ -182,7 +182,7 @@ fn threads(bench: &Bench) -> Result<()> {
 
 fn streams(bench: &Bench) -> Result<()> {
     heading(&["gliders each way", "generations", "life", "bgolly", "life, MiB", "bgolly, MiB"]);
-    for (gliders, power) in [(250, 14), (1000, 16)] {
+    for (gliders, power) in [(1000, 16), (3000, 18)] {
         fs::write(bench.path("streams.lif"), streams::passing_gliders(gliders))?;
         bench.run("life run -p streams.lif -g 0 -o streams.mc")?;
         let gens = 1_u64 << power;

@@ -59,6 +59,7 @@ impl Running {
             Self::HashLife(_) => Contender::HashLife,
         }
     }
+
     fn engine(&self) -> &dyn Engine {
         match self {
             Self::Sparse(engine) => &**engine,

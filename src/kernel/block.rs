@@ -1,4 +1,4 @@
-//! Several generations of a 64x64 block of bits, without leaving the registers.
+//! Several generations of a 64x64 block of bits, in the registers as far as they reach.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 

@@ -109,6 +109,7 @@ impl Layout {
             strips == 1 && bands == 1 && planes * lane_height * width.div_ceil(64) * size_of::<Word>() <= CACHED_BYTES;
         let best_depth = if is_cached { (lane_height / 2).isqrt().max(4) } else { (2 * lane_height).isqrt() };
         // Beyond an edge that is not straight, a halo would not evolve as the cells that it stands for do.
+        // An even depth brings the cells back to the buffer that they started in.
         let is_straight = joins.exceptions.is_empty();
         let halo = if is_straight { best_depth.next_multiple_of(2).min(lane_height).min(DEEPEST_HALO) } else { 1 };
         let is_whole_ring = is_straight && joins.across && strips == 1 && width % 64 == 0;
