@@ -57,4 +57,3 @@ pub(super) const LARGEST_GROUP: usize = 4;
 pub(super) fn row_totals<V: Vector>(rows: &[Row<V>], y: usize) -> [[V; 2]; 3] {
     [rows[y | 1].digits, rows[(y | 1) + 1].digits, rows[y + 2 * (y % 2)].digits]
 }
-

@@ -17,7 +17,8 @@ impl Totalistic {
     /// From the verdicts by the total and the centre.
     pub fn new(by_total: &[[bool; 2]; 10]) -> Self {
         // With a live centre the total is never 0, so there the bit stands for 8.
-        let table = |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum::<u8>();
+        let table =
+            |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum::<u8>();
         let differs = [0, 1].map(|cell| by_total[cell][cell] != by_total[cell + 8][cell]);
         Self { tables: [table(0), table(0) ^ table(1)], differs }
     }
