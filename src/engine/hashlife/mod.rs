@@ -185,7 +185,6 @@ impl HashLife {
         let steps = self.store.share(threads).zip(&mut self.scratches).map(|(nodes, scratch)| Step {
             nodes,
             kernel,
-            streams,
             scratch,
             leaf_level,
             exponent,
@@ -197,7 +196,8 @@ impl HashLife {
         });
         let mut results = vec![Err(StepError::OutOfTime); threads];
         parallel_for(&mut vec![(); threads], steps.zip(&mut results), |(), (mut step, result)| {
-            *result = step.run(root, level);
+            *result =
+                if streams.suits_step(exponent) { streams.run(&mut step, root, level) } else { step.run(root, level) };
         });
         results.into_iter().min().unwrap_or(Err(StepError::OutOfTime))
     }

@@ -12,7 +12,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::store::{Memo, Nodes};
-use super::streams::Streams;
 use super::table::Full;
 use crate::engine::Deadline;
 use crate::kernel::{Kernel, Scratch};
@@ -46,14 +45,28 @@ impl From<Full> for StepError {
 }
 
 /// What is worked out for a branch, and remembered with it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Operation {
-    /// A square's middle half, after the step or after as much of it as the square's size allows.
-    Advance,
-    /// The same for a pair of layers.
-    AdvanceLayers,
-    /// The square that has the cells of both layers of a pair.
-    MergeLayers,
+pub(super) trait Operation: Copy {
+    /// Below 4, and different for each.
+    const NUMBER: u32;
+
+    /// Replaces each branch with its result.
+    fn apply(self, step: &mut Step<'_>, branches: &mut Vec<NodeId>, level: u32) -> Result<(), StepError>;
+}
+
+/// A square's middle half, after the step or after as much of it as the square's size allows.
+#[derive(Clone, Copy)]
+pub(super) struct Advance;
+
+impl Operation for Advance {
+    const NUMBER: u32 = 0;
+
+    fn apply(self, step: &mut Step<'_>, squares: &mut Vec<NodeId>, level: u32) -> Result<(), StepError> {
+        step.split(squares);
+        if level == step.leaf_level + 1 {
+            return step.middles_of_leaves(squares, 1 << step.exponent.min(level - 2));
+        }
+        step.advance_quarters(squares, level, |step, smaller| step.results(self, smaller, level - 1))
+    }
 }
 
 /// A thread's working space, which is kept from step to step.
@@ -77,7 +90,6 @@ pub(super) struct Team {
 pub(super) struct Step<'a> {
     pub nodes: Nodes<'a>,
     pub kernel: &'a Kernel,
-    pub streams: &'a Streams,
     pub scratch: &'a mut StepScratch,
     pub leaf_level: u32,
     pub exponent: u32,
@@ -93,16 +105,18 @@ pub(super) struct Step<'a> {
 impl Step<'_> {
     /// The middle half of the root, after the step.
     pub fn run(&mut self, root: NodeId, level: u32) -> Result<NodeId, StepError> {
-        if self.streams.suits_step(self.exponent) {
-            return self.run_in_layers(root, level);
-        }
         let mut roots = [root];
-        self.results(Operation::Advance, &mut roots, level).map(|()| roots[0])
+        self.results(Advance, &mut roots, level).map(|()| roots[0])
     }
 
     /// Replaces each branch with its result.
-    pub fn results(&mut self, operation: Operation, branches: &mut [NodeId], level: u32) -> Result<(), StepError> {
-        let question = (1 + 2 * self.exponent.min(level - 2) + u32::from(self.odd)) << 2 | operation as u32;
+    pub fn results<O: Operation>(
+        &mut self,
+        operation: O,
+        branches: &mut [NodeId],
+        level: u32,
+    ) -> Result<(), StepError> {
+        let question = (1 + 2 * self.exponent.min(level - 2) + u32::from(self.odd)) << 2 | O::NUMBER;
         let (mut unknown, mut batch) = (self.list(), self.list());
         self.nodes.list_unanswered(branches, question, &mut unknown);
         unknown.sort_unstable();
@@ -127,7 +141,7 @@ impl Step<'_> {
 
     fn work_out_unclaimed(
         &mut self,
-        operation: Operation,
+        operation: impl Operation,
         question: u32,
         mut unknown: &[NodeId],
         batch: &mut Vec<NodeId>,
@@ -159,14 +173,16 @@ impl Step<'_> {
         }
     }
 
-    fn work_out(&mut self, operation: Operation, question: u32, batch: &[NodeId], level: u32) -> Result<(), StepError> {
+    fn work_out(
+        &mut self,
+        operation: impl Operation,
+        question: u32,
+        batch: &[NodeId],
+        level: u32,
+    ) -> Result<(), StepError> {
         let mut squares = self.list();
         squares.extend_from_slice(batch);
-        let mut operate = || match operation {
-            Operation::Advance => self.advance_squares(&mut squares, level),
-            Operation::AdvanceLayers => self.advance_pairs(&mut squares, level),
-            Operation::MergeLayers => self.merge_pairs(&mut squares, level),
-        };
+        let mut operate = || operation.apply(self, &mut squares, level);
         if level < DEEP_LEVEL {
             operate()?
         } else {
@@ -203,14 +219,6 @@ impl Step<'_> {
         for n in (0..count).rev() {
             squares.as_chunks_mut().0[n] = self.nodes.children(squares[n]);
         }
-    }
-
-    fn advance_squares(&mut self, squares: &mut Vec<NodeId>, level: u32) -> Result<(), StepError> {
-        self.split(squares);
-        if level == self.leaf_level + 1 {
-            return self.middles_of_leaves(squares, 1 << self.exponent.min(level - 2));
-        }
-        self.advance_quarters(squares, level, |step, smaller| step.results(Operation::Advance, smaller, level - 1))
     }
 
     /// Replaces each four quarters with the result of the square that they make, given the way to

@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
-use super::truth_table::{ByteLookup, Square, by_lookup};
-use super::{SINGLE_BITS, Task, Vector, Word, intrinsics};
+use super::truth_table::{ByteLookup, by_lookup};
+use super::{SINGLE_BITS, Square, Task, Vector, Word, intrinsics};
 
 pub(super) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")

@@ -14,9 +14,6 @@ use bytemuck::{Pod, Zeroable};
 pub(crate) use isa::Isa;
 use seq_macro::seq;
 
-use self::truth_table::Square;
-pub(super) use self::truth_table::Triples;
-
 /// The 64-bit lanes in a [`Word`].
 pub(crate) const LANES: usize = 8;
 
@@ -24,6 +21,18 @@ pub(crate) const LANES: usize = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Word(pub [u64; LANES]);
+
+/// One row of each cell's square, in both forms in which it may be needed.
+#[derive(Clone, Copy)]
+pub(super) struct Triples<V> {
+    /// The west cell, the middle one and the east one.
+    pub cells: [V; 3],
+    /// For `n` from 0 to 3, the row of bit `n` of each nibble, in that nibble's low three bits.
+    pub nibbles: [V; 4],
+}
+
+/// The north, middle and south rows.
+type Square<V> = [Triples<V>; 3];
 
 /// Lanes of 64 cells each, with the leftmost cell in the lowest bit.
 ///
@@ -50,6 +59,8 @@ pub(super) trait Vector: Pod {
     fn high_bits(self) -> u64;
     /// For each byte a bit of `bits`, from the lowest up, as 0 or 1.
     fn from_bits(bits: u64) -> Self;
+    /// The answers of a table, as `truth_table` describes it.
+    fn look_up(table: &[u8; 64], square: Square<Self>) -> Self;
 
     /// Each cell's west neighbour, given the 64 cells before.
     #[inline(always)]
@@ -119,12 +130,6 @@ pub(super) trait Vector: Pod {
         let is_odd_or_alive = outer_differ.xor(lower[0]).or(cell);
         let is_near = upper[1].and(lower[1]).xor(ones_differ.or(lower[0].xor(odd_twos)));
         is_odd_or_alive.and(is_near).without(third[1].xor(odd_twos).xor(ones_differ))
-    }
-
-    /// The answers of a table, as `truth_table` describes it.
-    #[inline(always)]
-    fn look_up(table: &[u8; 64], square: Square<Self>) -> Self {
-        truth_table::by_cases(table, square)
     }
 
     /// All lanes joined by `or`.

@@ -4,8 +4,8 @@ use std::arch::aarch64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::truth_table::{ByteLookup, Square, by_lookup};
-use super::{SINGLE_BITS, Task, Vector, intrinsics};
+use super::truth_table::{ByteLookup, by_lookup};
+use super::{SINGLE_BITS, Square, Task, Vector, intrinsics};
 
 pub(super) fn is_available() -> bool {
     cfg!(target_endian = "little") && std::arch::is_aarch64_feature_detected!("neon")

@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{SINGLE_BITS, Task, Vector};
+use super::truth_table::by_cases;
+use super::{SINGLE_BITS, Square, Task, Vector};
 
 #[inline(never)]
 pub(super) fn run<T: Task>(task: T) -> T::Output {
@@ -31,6 +32,7 @@ impl Vector for Portable {
         fn shift_right(self, bits: u32) -> Self { Self([self.0[0] >> bits, self.0[1] >> bits]) }
         fn lanes_up(self) -> Self { Self([self.0[1], self.0[0]]) }
         fn lanes_down(self) -> Self { self.lanes_up() }
+        fn look_up(table: &[u8; 64], square: Square<Self>) -> Self { by_cases(table, square) }
 
         // Code for each table would take the compiler minutes to vectorise.
         fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {

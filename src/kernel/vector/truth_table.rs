@@ -3,16 +3,7 @@
 //! In the table, the north and middle rows of a square choose a byte, and the south row a bit of it.
 //! A row counts as a number with the west cell lowest, and the north row gives the low three bits.
 
-use super::Vector;
-
-/// One row of each cell's square, in both forms in which it may be needed.
-#[derive(Clone, Copy)]
-pub(in crate::kernel) struct Triples<V> {
-    /// The west cell, the middle one and the east one.
-    pub cells: [V; 3],
-    /// For `n` from 0 to 3, the row of bit `n` of each nibble, in that nibble's low three bits.
-    pub nibbles: [V; 4],
-}
+use super::{Square, Triples, Vector};
 
 impl<V: Vector> Triples<V> {
     #[inline(always)]
@@ -28,9 +19,6 @@ impl<V: Vector> Triples<V> {
         Self { cells, nibbles }
     }
 }
-
-/// The north, middle and south rows.
-pub(super) type Square<V> = [Triples<V>; 3];
 
 /// A vector that can look up each of its bytes in a table.
 pub(super) trait ByteLookup: Vector {

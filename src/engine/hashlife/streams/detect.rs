@@ -4,13 +4,15 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::VELOCITIES;
 use super::block::{Block, LEAF_LEVEL, PERIOD, leaf_from_words};
 use super::lanes::HIGHEST_LEVEL;
 use crate::engine::hashlife::store::Store;
 use crate::geometry::Point;
 use crate::kernel::BitKernel;
 use crate::pattern::tree::{EMPTY, NodeId};
+
+/// How far gliders and the standard spaceships go in a [`PERIOD`], each in the direction called forward.
+pub(super) const VELOCITIES: [Point; 4] = [Point::new(1, 1), Point::new(1, -1), Point::new(2, 0), Point::new(0, 2)];
 
 const SAMPLES: usize = 1024;
 /// Layers pay when streams are at least this many times as long as they are far apart.

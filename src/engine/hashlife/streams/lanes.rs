@@ -8,11 +8,11 @@
 //! If no cell's neighbourhood touches the lanes of both layers, every cell sees just what it would see
 //! with one layer alone, so the result of both together is the union of their results. That holds under any rule.
 
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
 use super::block::{Block, GENERATIONS, LEAF_LEVEL, PERIOD};
 use super::lane_cache::{Entry, LaneCache, LaneRange, NO_STREAM, UNKNOWN};
-use crate::engine::hashlife::step::{Operation, Step, StepError};
+use crate::engine::hashlife::step::{Advance, Step, StepError};
 use crate::geometry::Point;
 use crate::pattern::run::set_bit_indices;
 use crate::pattern::tree::{EMPTY, NodeId};
@@ -43,19 +43,25 @@ fn are_apart(first: &[LaneRange], second: &[LaneRange], velocity: Point) -> bool
 
 impl Step<'_> {
     /// For each pair, whether its layers are streams that pass each other without meeting.
-    pub(super) fn are_passing(&mut self, pairs: &[NodeId], level: u32) -> Result<Vec<bool>, StepError> {
-        let (streams, mut verdicts) = (self.streams, vec![false; pairs.len()]);
+    pub(super) fn are_passing(
+        &mut self,
+        pairs: &[NodeId],
+        level: u32,
+        velocities: &[Point],
+        cache: &Mutex<LaneCache>,
+    ) -> Result<Vec<bool>, StepError> {
+        let mut verdicts = vec![false; pairs.len()];
         // Four leaves are advanced sooner than their lanes are found.
         if !(LEAF_LEVEL + 2..=HIGHEST_LEVEL.min(self.exponent + 2)).contains(&level) {
             return Ok(verdicts);
         }
-        let cache = &mut streams.lanes.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = &mut cache.lock().unwrap_or_else(PoisonError::into_inner);
         if !cache.fits_budget() {
             return Err(StepError::Full);
         }
         for (&pair, is_passing) in pairs.iter().zip(&mut verdicts) {
             let [first, second, ..] = self.nodes.children(pair);
-            for (n, &velocity) in streams.velocities.iter().enumerate().filter(|_| first != EMPTY && second != EMPTY) {
+            for (n, &velocity) in velocities.iter().enumerate().filter(|_| first != EMPTY && second != EMPTY) {
                 let forward = Heading { velocity, number: 2 * n };
                 let backward = Heading { velocity: Point::default() - velocity, number: 2 * n + 1 };
                 if let Some(first) = self.lanes(cache, first, level, forward)?
@@ -131,7 +137,7 @@ impl Step<'_> {
         self.overlapping_squares(&self.nodes.children(square), &mut nine)?;
         let mut is_stream = add(self, &nine, 3, 0)?;
         if is_stream {
-            self.results(Operation::Advance, &mut nine, level - 1)?;
+            self.results(Advance, &mut nine, level - 1)?;
             self.join_nines(&nine, &mut four)?;
             is_stream = add(self, &four, 2, 1)?;
         }

@@ -30,6 +30,8 @@ mod tests;
 use std::sync::Mutex;
 
 use self::lane_cache::LaneCache;
+use self::pairs::AdvanceLayers;
+use super::step::{Step, StepError};
 use super::store::Store;
 use crate::budget::Budget;
 use crate::geometry::Point;
@@ -39,11 +41,8 @@ use crate::pattern::tree::NodeId;
 /// The first 16 generations of a step go on dividing the cells into layers, so shorter steps gain nothing.
 const SHORTEST_EXPONENT: u32 = 8;
 
-/// How far gliders and the standard spaceships go in a [`block::PERIOD`], each in the direction called forward.
-const VELOCITIES: [Point; 4] = [Point::new(1, 1), Point::new(1, -1), Point::new(2, 0), Point::new(0, 2)];
-
 pub(super) struct Streams {
-    /// Those of the [`VELOCITIES`] at which the pattern has passing streams.
+    /// The velocities at which the pattern has passing streams.
     velocities: Vec<Point>,
     lanes: Mutex<LaneCache>,
 }
@@ -72,6 +71,11 @@ impl Streams {
 
     pub fn suits_step(&self, exponent: u32) -> bool {
         self.are_present() && exponent >= SHORTEST_EXPONENT
+    }
+
+    /// As [`Step::run`], in layers.
+    pub fn run(&self, step: &mut Step<'_>, root: NodeId, level: u32) -> Result<NodeId, StepError> {
+        step.run_in_layers(AdvanceLayers { velocities: &self.velocities, lanes: &self.lanes }, root, level)
     }
 
     /// Forgets all about nodes, whose ids are about to change.

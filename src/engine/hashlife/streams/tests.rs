@@ -3,7 +3,7 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::VELOCITIES;
+use super::detect::VELOCITIES;
 use crate::budget::Budget;
 use crate::engine::hashlife::HashLife;
 use crate::engine::tests::{advance, named, observe, start};
