@@ -97,10 +97,9 @@ impl SkipCycles {
 
     fn check(&mut self) {
         let (search, cells) = (std::mem::replace(&mut self.search, FROM_SCRATCH), self.engine.cells());
-        let population = cells.population();
         self.search = match search {
             Search::Hashing { marked, strides, next_mark } => {
-                let strides = strides + 1;
+                let (population, strides) = (cells.population(), strides + 1);
                 if marked.as_ref().is_some_and(|(count, hash)| *count == population && *hash == self.hash(count)) {
                     // Without memory for a copy, the run simply goes on.
                     let copy = Body::copy(cells, self.job.rule.states(), &self.job.budget);
@@ -118,7 +117,8 @@ impl SkipCycles {
             }
             Search::Confirming { cells: before, strides, .. } => {
                 let corner = |cells: &dyn Cells| cells.bounds().map(|bounds| bounds.corner).unwrap_or_default();
-                let shift = corner(cells).offset_from(&corner(before.cells())).filter(|_| self.may_move(&population));
+                let shift =
+                    corner(cells).offset_from(&corner(before.cells())).filter(|_| self.may_move(&cells.population()));
                 let shift = Position::from(shift.unwrap_or_default());
                 match before.has_same_cells(cells, &shift) {
                     true => Search::Found { period: u128::from(strides) * u128::from(self.stride), shift },

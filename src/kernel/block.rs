@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
 use super::circuit::{Circuit, Pass};
-use super::logic::{LARGEST_GROUP, Logic, Row};
+use super::logic::{LARGEST_GROUP, Logic, Row, in_groups_of_four};
 use super::vector::{Isa, LANES, Task, Vector, Word};
 
 /// One plane of a block: 64 rows of 64 cells.
@@ -117,7 +117,7 @@ impl<const WORDS: usize> Pass for Evolve<'_, WORDS> {
     fn run<V: Vector, L: Logic>(self, logic: L) {
         let vectors: &mut [V] = cast_slice_mut(self.bands);
         for _ in 0..self.generations {
-            if V::GROUP == 4 || L::WORKS_IN_MEMORY {
+            if const { in_groups_of_four::<V, L>() } {
                 step::<V, 4>(&logic, vectors)
             } else {
                 step::<V, 2>(&logic, vectors)

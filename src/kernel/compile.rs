@@ -9,7 +9,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::rule::{Lattice, Rule, State, Totals};
+use crate::rule::{Lattice, Rule, State, Totals, square_bit};
 
 /// The same for two rules only if they give the same answers.
 #[derive(Clone, PartialEq, Eq)]
@@ -86,7 +86,7 @@ fn is_seen_to_decay(rule: &dyn Rule) -> bool {
         cells.iter_mut().zip(0..).for_each(|(cell, n)| *cell = (question / states.pow(n) % states) as State);
         let (cell, neighbors) = (usize::from(cells[0]), &cells[1..]);
         let alive = rule.neighborhood().iter().zip(neighbors).filter(|(_, state)| **state == 1);
-        let square = alive.fold(0, |square, (at, _)| square | 1 << (4 + 3 * at.y + at.x));
+        let square = alive.fold(0, |square, (at, _)| square | square_bit(at));
         let expected = match cell {
             0 | 1 if lives[square | cell << 4] => 1,
             0 => 0,

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::circuit::Circuit;
 use super::vector::{Isa, Vector};
-use crate::rule::Rule;
+use crate::rule::{Rule, square_bit};
 
 pub(super) const PLANES: usize = 4;
 pub(super) const BOUNDARY_PLANE: usize = 3;
@@ -18,7 +18,7 @@ pub(super) struct History {
 
 impl History {
     pub fn new(rule: &dyn Rule, isa: Isa) -> Self {
-        let neighbors = rule.neighborhood().iter().fold(0, |all, at| all | 1 << (4 + 3 * at.y + at.x));
+        let neighbors = rule.neighborhood().iter().fold(0, |all, at| all | square_bit(at));
         Self { any_neighbor: Circuit::new(&std::array::from_fn(|square| square & neighbors != 0), isa) }
     }
 

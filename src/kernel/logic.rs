@@ -51,6 +51,11 @@ pub(super) trait Logic: Copy {
 /// The most rows that are advanced together; see [`Vector::GROUP`].
 pub(super) const LARGEST_GROUP: usize = 4;
 
+/// Otherwise rows are advanced in pairs.
+pub(super) const fn in_groups_of_four<V: Vector, L: Logic>() -> bool {
+    V::GROUP == 4 || L::WORKS_IN_MEMORY
+}
+
 /// The totals of the three rows around row `y + 1`. Two squares, one above the other, get the same
 /// first two, so that those are added up once for both.
 #[inline(always)]

@@ -9,7 +9,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::BitKernel;
 use super::circuit::Pass;
-use super::logic::{LARGEST_GROUP, Logic, Row};
+use super::logic::{LARGEST_GROUP, Logic, Row, in_groups_of_four};
 use super::vector::{LANES, Task, Vector, Word};
 
 #[derive(Clone, Copy, Debug)]
@@ -44,12 +44,12 @@ impl BitKernel {
         sides: &mut Vec<Word>,
     ) {
         sides.resize(sides.len().max(2 * (rows.len() + 2)), Word::default());
-        self.isa.run(Panel { kernel: self, now, next, shape, rows, sides });
+        self.isa.run(PanelStep { kernel: self, panel: Panel { now, next, shape, rows, sides } });
     }
 }
 
+/// As a [`Pass`], it advances its first plane.
 struct Panel<'a> {
-    kernel: &'a BitKernel,
     now: &'a [Word],
     next: &'a mut [Word],
     shape: PanelShape,
@@ -57,16 +57,21 @@ struct Panel<'a> {
     sides: &'a mut [Word],
 }
 
-impl Task for Panel<'_> {
+struct PanelStep<'a> {
+    kernel: &'a BitKernel,
+    panel: Panel<'a>,
+}
+
+impl Task for PanelStep<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self { kernel, now, next, shape, rows, sides } = self;
+        let Self { kernel, panel: Panel { now, next, shape, rows, sides } } = self;
         let (plane_words, parts) = (shape.columns * shape.height, LANES / V::LANES);
         for &plane in kernel.planes_seen() {
             let (now, next) = (&now[plane * plane_words..], &mut next[plane * plane_words..]);
-            kernel.circuit(plane, false).run::<V>(PlaneStep { now, next, shape, rows: rows.clone(), sides });
+            kernel.circuit(plane, false).run::<V>(Panel { now, next, shape, rows: rows.clone(), sides });
         }
         if let Some(extra) = &kernel.extra {
             for top in (0..plane_words).step_by(shape.height) {
@@ -77,15 +82,7 @@ impl Task for Panel<'_> {
     }
 }
 
-struct PlaneStep<'a> {
-    now: &'a [Word],
-    next: &'a mut [Word],
-    shape: PanelShape,
-    rows: Range<usize>,
-    sides: &'a mut [Word],
-}
-
-impl Pass for PlaneStep<'_> {
+impl Pass for Panel<'_> {
     #[inline(always)]
     fn run<V: Vector, L: Logic>(self, logic: L) {
         let Self { now, next, shape: PanelShape { columns, height, order }, rows, sides } = self;
@@ -140,8 +137,9 @@ fn step_column<V: Vector, L: Logic>(logic: &L, [west, cell, east]: [&[Word]; 3],
                 next: next.as_mut_ptr().cast::<V>().wrapping_add(part),
             };
             let mut last = [column.read(0), column.read(1)];
-            let in_fours = if V::GROUP == 4 || L::WORKS_IN_MEMORY { count / 4 } else { 0 };
-            if V::GROUP == 4 || L::WORKS_IN_MEMORY {
+            let mut in_fours = 0;
+            if const { in_groups_of_four::<V, L>() } {
+                in_fours = count / 4;
                 for group in 0..in_fours {
                     column.advance::<4>(logic, 4 * group, &mut last);
                 }

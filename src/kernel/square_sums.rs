@@ -22,12 +22,13 @@ pub(super) struct SquareSums {
 impl SquareSums {
     /// `None` for any other neighbourhood.
     pub fn new(rule: &dyn Rule, totals: &Totals) -> Option<Self> {
-        let (range, mut neighbors) = (rule.range() as usize, rule.neighborhood().to_vec());
+        let range = Some(rule.range() as usize).filter(|&range| range <= LONGEST_RANGE)?;
+        let mut neighbors = rule.neighborhood().to_vec();
         neighbors.retain(|at| (at.x, at.y) != (0, 0));
         neighbors.sort_unstable_by_key(|at| (at.y, at.x));
         neighbors.dedup();
         let is_square = [neighbors.len(), totals.weights.len()] == [(2 * range + 1).pow(2) - 1; 2];
-        (range <= LONGEST_RANGE && is_square && totals.weights.iter().all(|&weight| weight == 1))
+        (is_square && totals.weights.iter().all(|&weight| weight == 1))
             .then(|| Self { range, verdicts: Verdicts::new(rule, totals, 1) })
     }
 

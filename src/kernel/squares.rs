@@ -131,7 +131,7 @@ impl Kernel {
 }
 
 /// Runs `$body` with `$block` as room for the kernel's planes. One plane gets a copy of the code to
-/// itself, in which the block can stay in registers.
+/// itself, without the loops over planes.
 macro_rules! with_block {
     ($kernel:expr, |$block:ident| $body:expr) => {
         if $kernel.extra.is_none() {

@@ -147,6 +147,11 @@ pub trait Rule: Send + Sync {
     }
 }
 
+/// The bit of a cell in an index of a rule's truth table, by its offset from the centre.
+pub(crate) fn square_bit(at: &Point) -> usize {
+    1 << (4 + 3 * at.y + at.x)
+}
+
 impl dyn Rule + '_ {
     /// How far away the farthest neighbour is; at least 1.
     pub(crate) fn range(&self) -> i64 {
@@ -163,7 +168,7 @@ impl dyn Rule + '_ {
     pub(crate) fn truth_table(&self) -> [bool; 512] {
         let mut neighbors = Vec::new();
         std::array::from_fn(|square| {
-            let state = |at: &Point| (square >> (4 + 3 * at.y + at.x) & 1) as State;
+            let state = |at: &Point| State::from(square & square_bit(at) != 0);
             neighbors.clear();
             neighbors.extend(self.neighborhood().iter().map(state));
             self.next(state(&Point::default()), &neighbors).min((self.states() - 1) as State) == 1

@@ -1,10 +1,9 @@
 //! Filling the panels' halos from their neighbours, and from across the board's edges.
 
-use bytemuck::{cast_slice, cast_slice_mut};
-
 use super::joins::{EdgeJoins, fold};
 use super::layout::{ColumnPlace, Layout, RowPlace};
 use super::panel::Buffer;
+use super::word_bits::{get, set};
 use crate::engine::parallel::parallel_for;
 use crate::kernel::{BitKernel, LANES, Word};
 
@@ -72,15 +71,10 @@ impl HaloCopies {
         });
         self.fill_rows(layout, depth, panels);
         // Such edges are filled for every generation, so only the planes that neighbours see matter.
-        for plane in kernel.planes_seen().iter().map(|&plane| LANES * layout.index(plane, 0, 0)) {
+        for plane in kernel.planes_seen().iter().map(|&plane| 64 * LANES * layout.index(plane, 0, 0)) {
             for &CellCopy { to, from } in &self.cells {
-                let cell = from.map_or(0, |from| {
-                    let lanes: &[u64] = cast_slice(panels[from.panel as usize].words);
-                    lanes[plane + from.bit as usize / 64] >> (from.bit % 64) & 1
-                });
-                let lanes: &mut [u64] = cast_slice_mut(panels[to.panel as usize].words);
-                let cells = &mut lanes[plane + to.bit as usize / 64];
-                *cells = *cells & !(1 << (to.bit % 64)) | cell << (to.bit % 64);
+                let cell = from.map_or(0, |from| get(panels[from.panel as usize].words, plane + from.bit as usize));
+                set(panels[to.panel as usize].words, plane + to.bit as usize, cell);
             }
         }
     }

@@ -9,6 +9,7 @@ mod layout;
 mod narrow;
 mod panel;
 mod panels;
+mod word_bits;
 
 use std::sync::Arc;
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::bits::BitPlanes;
 use super::joins::EdgeJoins;
+use super::word_bits::{get, set};
 use crate::budget::Reservation;
 use crate::engine::Job;
 use crate::error::Result;
@@ -59,11 +60,11 @@ impl Patches {
         column * self.shape.height + row
     }
 
-    /// The word and the patch of a cell, or of a point next to the board.
-    fn place(&self, point: Point) -> (usize, usize) {
+    /// The bit of a cell in its plane, or of a point next to the board.
+    fn place(&self, point: Point) -> usize {
         let (across, along) = self.orient(point.x + 1, point.y + 1);
         let patch = (along as usize).saturating_sub(1).min(self.length - 1) / self.patch_length;
-        (self.index(across as usize, along as usize - patch * self.patch_length), patch)
+        self.index(across as usize, along as usize - patch * self.patch_length) * PATCHES + patch
     }
 }
 
@@ -152,15 +153,6 @@ impl Narrow {
             }
         }
     }
-}
-
-fn get(words: &[Word], (word, patch): (usize, usize)) -> u64 {
-    words[word].0[patch / 64] >> (patch % 64) & 1
-}
-
-fn set(words: &mut [Word], (word, patch): (usize, usize), cell: u64) {
-    let cells = &mut words[word].0[patch / 64];
-    *cells = *cells & !(1 << (patch % 64)) | cell << (patch % 64);
 }
 
 impl BitPlanes for Narrow {

@@ -177,7 +177,7 @@ impl NodeStore for Store {
 pub(super) struct Nodes<'a> {
     branches: SharedTable<'a, 1>,
     leaves: SharedTable<'a, 0>,
-    pub leaf_words: usize,
+    leaf_words: usize,
     local: &'a mut Local,
 }
 
