@@ -170,14 +170,6 @@ fn scientific(text: &str) -> Result<BigUint, ParseError> {
     if (&scaled % &divisor).is_zero() { Ok(scaled / divisor) } else { Err(ParseError::NotWhole) }
 }
 
-/// An amount of memory as people say it, rounded down: `1.5 GiB`.
-pub(crate) fn describe_bytes(bytes: f64) -> String {
-    const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    let unit = ((bytes.max(1024.0).log2() / 10.0) as usize).min(UNITS.len());
-    let amount = (bytes / 1024_f64.powi(unit as i32) * 10.0).floor() / 10.0;
-    format!("{amount} {}", UNITS[unit - 1])
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -197,11 +189,5 @@ mod tests {
         {
             assert!(text.parse::<Count>().is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn describes_memory() {
-        assert_eq!(describe_bytes(200.0), "0.1 KiB");
-        assert_eq!(describe_bytes(1.5 * 1024.0 * 1024.0 * 1024.0), "1.5 GiB");
     }
 }

@@ -67,6 +67,7 @@ mod pattern;
 mod rule;
 mod run;
 mod simulation;
+mod suggest;
 mod text;
 
 pub use analysis::{Cycle, Identity, IdentityRow, Kind, ObjectCount, Settled, find_cycle, identify, settle};

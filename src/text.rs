@@ -41,6 +41,16 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
+/// Another library's error as a part of a message: on one line, and safe to print.
+pub(crate) fn one_line(error: &impl std::fmt::Display) -> String {
+    error.to_string().replace(char::is_control, " ").trim_end().to_owned()
+}
+
+/// The same for a fault in JSON, without the place, which the caller gives in its own terms.
+pub(crate) fn json_fault(error: &serde_json::Error) -> String {
+    one_line(error).split(" at line ").next().unwrap_or_default().to_owned()
+}
+
 fn is_plain(byte: u8) -> bool {
     (b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t')
 }

@@ -14,7 +14,7 @@ use pyo3::types::{PyBool, PyString};
 use crate::exceptions::ArgumentTypeError;
 
 /// No count or coordinate has more binary digits.
-const MOST_BITS: u64 = 4096;
+const MAX_BITS: u64 = 4096;
 /// A message shows no more of a value than this.
 const SHOWN_CHARACTERS: usize = 60;
 
@@ -56,8 +56,8 @@ impl<'a, 'py> Argument<'a, 'py> {
     fn digits(self) -> PyResult<String> {
         let py = self.1.py();
         let whole = self.1.call_method0(intern!(py, "__index__")).map_err(|_| self.wrong_type("an integer"))?;
-        if whole.call_method0(intern!(py, "bit_length"))?.extract::<u64>()? > MOST_BITS {
-            return Err(self.wrong_value(format_args!("within 2**{MOST_BITS} of 0")));
+        if whole.call_method0(intern!(py, "bit_length"))?.extract::<u64>()? > MAX_BITS {
+            return Err(self.wrong_value(format_args!("within 2**{MAX_BITS} of 0")));
         }
         Ok(whole.to_string())
     }

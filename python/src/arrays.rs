@@ -15,7 +15,7 @@ use crate::results::integer;
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
-/// numpy is given so many cells to copy at a time.
+/// numpy is given this many cells to copy at a time.
 const BLOCK_CELLS: usize = 1 << 20;
 
 /// Imported on first use, so that the command starts without it.

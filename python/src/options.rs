@@ -18,7 +18,7 @@ const EXCLUSIVE: [[&str; 2]; 3] = [["delay", "fps"], ["loop", "until"], ["loop",
 /// The longest time for a frame, and for holding one, in milliseconds.
 const LONGEST_DELAY: f64 = 600_000.0;
 const LONGEST_HOLD: u64 = 60_000;
-const MOST_THREADS: usize = 4096;
+const MAX_THREADS: usize = 4096;
 
 /// Folds keyword arguments into a value. One that is None counts as not given.
 pub fn for_each_option<T>(
@@ -82,7 +82,7 @@ impl RunOptions {
             "loop" if !option.flag()? => return Ok(self),
             "loop" => self.run = self.run.until(StopCondition::Loop),
             "engine" => self.run = self.run.engine(option.parsed()?),
-            "threads" => self.run = self.run.threads(option.within(1..=MOST_THREADS)?),
+            "threads" => self.run = self.run.threads(option.within(1..=MAX_THREADS)?),
             "format" => self.format = Some(option.parsed()?),
             _ => self.output = with_output_option(self.output, option)?,
         }

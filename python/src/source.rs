@@ -60,7 +60,7 @@ impl Source {
     pub fn read(self, Reading { options, is_inverted }: Reading) -> life::Result<Part> {
         let pattern = match self {
             Self::Name(name) => Pattern::open_with(&name, &options)?,
-            Self::File(path) => Pattern::read_with(&path, &options)?,
+            Self::File(path) => Pattern::read_with(path, &options)?,
             Self::Content(bytes) => Pattern::from_bytes_with(&bytes, &options)?,
             Self::Cells(pattern) => *pattern,
         };

@@ -13,7 +13,7 @@ use crate::exceptions::exception;
 use crate::settings::{self, Apply};
 
 /// The most rules that are kept.
-const MOST_RULES: usize = 64;
+const MAX_RULES: usize = 64;
 
 /// A rule as it was given, and when its file was written if it is a path.
 type RuleKey = (Option<String>, Option<SystemTime>);
@@ -60,7 +60,7 @@ pub fn stepper(py: Python<'_>, rule: Option<String>, board: Board) -> PyResult<A
     let builder = settings::builder().apply(key.0.clone(), RunBuilder::rule);
     let new = Call::default().run(py, move || Ok(Kept { stepper: board.stepper(builder.clone())?, builder, board }))?;
     let (stepper, mut kept) = (new.stepper.clone(), kept());
-    if kept.len() == MOST_RULES {
+    if kept.len() == MAX_RULES {
         kept.clear();
     }
     kept.insert(key, new);

@@ -1,11 +1,12 @@
 //! Telling the cells that repeat on their own from the active ones.
 
 use super::ash::distribute;
+use super::component::Component;
 use super::orbit::{Orbits, SHORT_PERIOD};
-use super::part::Part;
 use super::partition::Partition;
+use super::probe::{Probe, SearchResult};
 use super::shape::Shape;
-use super::space::{Probe, SearchResult, Space};
+use super::space::Space;
 use crate::geometry::Point;
 
 /// A cluster of more runs is taken to be active, since trying it alone costs too much.
@@ -14,10 +15,10 @@ const LARGEST_TRIED: usize = 1 << 12;
 /// The generations over which cells are traced: two periods of a Cordership.
 pub(super) const TRACED: u64 = 192;
 
-/// One generation, as parts and the rest.
+/// One generation, as components and the rest.
 pub(super) struct Decomposition {
-    pub parts: Vec<Part>,
-    /// The cells that belong to no part.
+    pub components: Vec<Component>,
+    /// The cells that belong to no component.
     pub active: Shape,
 }
 
@@ -28,25 +29,25 @@ impl Decomposition {
     /// [`TRACED`] generations, and tries together the cells that were near each other in that time.
     pub fn of(probe: &mut Probe, traces: bool, orbits: &mut Orbits) -> SearchResult<Self> {
         let (mut found, mut groups) =
-            (Self { parts: Vec::new(), active: orbits.space.list(probe)? }, Partition::default());
+            (Self { components: Vec::new(), active: orbits.space.list(probe)? }, Partition::default());
         if traces {
             found.active = trace(probe, found.active, &mut groups, &orbits.space)?;
-            found.take_parts(&groups, TRACED / 2, orbits)?;
+            found.take_components(&groups, TRACED / 2, orbits)?;
         }
         for gap in [orbits.space.reach, orbits.space.reach / 2] {
             orbits.space.cluster(&found.active, gap, &mut groups);
-            found.take_parts(&groups, SHORT_PERIOD, orbits)?;
+            found.take_components(&groups, SHORT_PERIOD, orbits)?;
         }
         Ok(found)
     }
 
-    /// Makes parts of the groups of active runs that repeat within `longest` generations.
-    fn take_parts(&mut self, groups: &Partition, longest: u64, orbits: &mut Orbits) -> SearchResult<()> {
+    /// Makes components of the groups of active runs that repeat within `longest` generations.
+    fn take_components(&mut self, groups: &Partition, longest: u64, orbits: &mut Orbits) -> SearchResult<()> {
         let ((shapes, labels), mut is_active) = (split(&self.active, groups), Vec::new());
         for mut shape in shapes {
             let place = orbits.space.normalize(&mut shape);
             let orbit = if shape.runs().len() > LARGEST_TRIED { None } else { orbits.find(&shape, longest)? };
-            self.parts.extend(orbit.map(|id| Part::new(id, &orbits[id], place)));
+            self.components.extend(orbit.map(|id| Component::new(id, &orbits[id], place)));
             is_active.push(orbit.is_none());
         }
         let rest = self.active.runs().iter().zip(labels).filter(|(_, label)| is_active[*label]);

@@ -4,17 +4,17 @@ use super::ash::Prover;
 use super::decomposition::Decomposition;
 use super::growth::{Growth, GrowthSearch};
 use super::objects::{ObjectId, Objects};
+use super::probe::SearchResult;
 use super::search::{Repetition, Search};
-use super::space::SearchResult;
 
 /// An explosion has more cells than this...
-const MOST_CELLS: u64 = 1 << 16;
+const MAX_CELLS: u64 = 1 << 16;
 /// ...and more than this for each generation, which the trail of a puffer has not.
-const MOST_CELLS_PER_GENERATION: u64 = 32;
+const MAX_CELLS_PER_GENERATION: u64 = 32;
 
 /// A population that a round multiplies by more than this grows faster than linearly.
 const STEEP: f64 = 1.7;
-const MOST_STEEP_ROUNDS: u32 = 3;
+const MAX_STEEP_ROUNDS: u32 = 3;
 
 /// How a pattern goes on for ever.
 pub(crate) enum Fate {
@@ -61,20 +61,20 @@ impl Fate {
                 }
             }
         }
-        Ok(Some(objects.in_parts(&prover.parts, &prover.orbits)?))
+        Ok(Some(objects.in_components(&prover.components, &prover.orbits)?))
     }
 }
 
 /// Whether a pattern has multiplied into more cells than are worth following, which are active or keep multiplying.
 fn has_exploded(search: &mut Search, prover: &mut Prover, steep_rounds: u32) -> SearchResult<bool> {
-    let (population, most) = (search.probe.population(), MOST_CELLS.max(search.start.population().saturating_mul(4)));
+    let (population, most) = (search.probe.population(), MAX_CELLS.max(search.start.population().saturating_mul(4)));
     if search.space.is_finite() || !search.is_rising() || population <= most {
         return Ok(false);
     }
-    if steep_rounds > MOST_STEEP_ROUNDS {
+    if steep_rounds > MAX_STEEP_ROUNDS {
         return Ok(true);
     }
-    let most_active = most.max(search.probe.time().saturating_mul(MOST_CELLS_PER_GENERATION));
+    let most_active = most.max(search.probe.time().saturating_mul(MAX_CELLS_PER_GENERATION));
     if population <= most_active {
         return Ok(false);
     }

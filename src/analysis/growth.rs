@@ -1,6 +1,6 @@
 //! Recognising steady growth from guns and puffers.
 //!
-//! A generation is cut into parts, which repeat on their own, and the active rest. If the pattern grows
+//! A generation is cut into components, which repeat on their own, and the active rest. If the pattern grows
 //! steadily, the active cells are its source, and their extent stays the same.
 //!
 //! ```text
@@ -11,24 +11,25 @@
 //! ```
 //!
 //! A period of the source is believed only if, much later, the source is the same, the population has
-//! risen exactly in step, one period still changes no more cells, and no parts are on their way to
+//! risen exactly in step, one period still changes no more cells, and no components are on their way to
 //! meet. That is a judgement, but little room is left for anything to change.
 
 use num_integer::Integer;
 
 use super::ash::Prover;
+use super::component::Component;
 use super::decomposition::{Decomposition, TRACED};
-use super::part::Part;
+use super::probe::{Probe, SearchResult};
 use super::search::Search;
-use super::source::{Source, SourceSearch};
-use super::space::{Probe, SearchResult, Space};
+use super::source::{GrowthSource, SourceSearch};
+use super::space::Space;
 use crate::geometry::Rect;
 
 /// No source is looked for before this generation, unless the limit comes first.
 const FIRST_TRIAL: u64 = 1 << 10;
 
 /// Growth must last to this generation, unless the limit comes first...
-const LEAST_DURATION: u64 = 1 << 14;
+const MIN_DURATION: u64 = 1 << 14;
 /// ...and until a slow spaceship has had time to cross the start and come back.
 const GENERATIONS_PER_CELL: u64 = 16;
 
@@ -40,14 +41,14 @@ const FENCEPOST_PERIODS: u64 = 120;
 
 /// Steady growth, as it was found in one generation.
 pub(crate) struct Growth {
-    pub(super) sources: Vec<Source>,
-    /// A period of the sources and of every part.
+    pub(super) sources: Vec<GrowthSource>,
+    /// A period of the sources and of every component.
     pub(super) period: u64,
     /// At the generation that was decomposed.
     pub(super) probe: Probe,
     pub(super) found: Decomposition,
-    /// The parts that went on undisturbed. The others belong to a source.
-    pub(super) lasting: Vec<Part>,
+    /// The components that went on undisturbed. The others belong to a source.
+    pub(super) lasting: Vec<Component>,
     /// Where the tracing began, if cells were traced.
     pub(super) traced_from: Option<Probe>,
 }
@@ -67,7 +68,7 @@ impl GrowthSearch {
     pub fn new(search: &Search) -> Self {
         let size = search.start.cells().bounds().map_or(0, |bounds| bounds.width.max(bounds.height).at_most(1 << 56));
         Self {
-            duration: search.limit.min(LEAST_DURATION + GENERATIONS_PER_CELL * size),
+            duration: search.limit.min(MIN_DURATION + GENERATIONS_PER_CELL * size),
             longest_period: (search.limit / 2).max(FIRST_TRIAL),
             work_left: WORK_LIMIT,
             active: None,
@@ -91,9 +92,9 @@ impl GrowthSearch {
         let found = Decomposition::of(&mut probe, self.traces, &mut prover.orbits)?;
         let Some(sources) = self.find_sources(&probe, &found, prover)? else { return Ok(None) };
 
-        let parts = found.parts.iter().map(|part| prover.orbits[part.orbit].period());
+        let components = found.components.iter().map(|component| prover.orbits[component.orbit].period());
         let wick = sources[0].has_wick.then_some(FENCEPOST_PERIODS);
-        let mut periods = sources.iter().map(|source| source.period).chain(wick).chain(parts);
+        let mut periods = sources.iter().map(|source| source.period).chain(wick).chain(components);
         let longest = 16 * search.longest_period().min(time.max(FIRST_TRIAL));
         let period =
             periods.try_fold(1, |all: u64, one| all.checked_mul(one / all.gcd(&one)).filter(|all| *all <= longest));
@@ -109,7 +110,7 @@ impl GrowthSearch {
         probe: &Probe,
         found: &Decomposition,
         prover: &Prover,
-    ) -> SearchResult<Option<Vec<Source>>> {
+    ) -> SearchResult<Option<Vec<GrowthSource>>> {
         if found.active.is_empty() {
             return Ok(None);
         }
@@ -145,7 +146,7 @@ impl GrowthSearch {
 }
 
 /// Sources with one velocity may depend on each other, so they are found as one.
-fn keep_pace(sources: &[Source]) -> bool {
+fn keep_pace(sources: &[GrowthSource]) -> bool {
     sources.iter().all(|source| source.track().velocity == sources[0].track().velocity)
 }
 
@@ -165,8 +166,8 @@ impl Growth {
             return Ok(false);
         }
         let cells = space.list(&probe)?;
-        let lasts = |part: &Part| part.cells_at(&prover.orbits, wait as i64).all(|run| cells.holds(run));
-        self.lasting = self.found.parts.iter().copied().filter(lasts).collect();
+        let lasts = |component: &Component| component.cells_at(&prover.orbits, wait as i64).all(|run| cells.holds(run));
+        self.lasting = self.found.components.iter().copied().filter(lasts).collect();
         Ok(self.changes(&mut probe, &space)? <= changes && !self.foresees_collision(wait, prover))
     }
 
@@ -190,14 +191,17 @@ impl Growth {
         Ok(cells.distance(&space.list(probe)?))
     }
 
-    /// Whether any of the lasting parts, after `wait` generations, is on its way to another or to a source.
+    /// Whether any of the lasting components, after `wait` generations, is on its way to another or to a source.
     fn foresees_collision(&self, wait: u64, prover: &mut Prover) -> bool {
-        prover.parts.clone_from(&self.lasting);
-        prover.parts.iter_mut().for_each(|part| part.travel(wait as i64));
+        prover.components.clone_from(&self.lasting);
+        prover.components.iter_mut().for_each(|component| component.travel(wait as i64));
         let reach = prover.orbits.space.within(prover.orbits.space.reach);
-        let is_threatened = |source: &Source| {
-            let track = Source { area: source.area.moved(source.travel(wait)), ..*source }.track();
-            prover.parts.iter().any(|part| part.track.velocity != track.velocity && part.track.meets(&track, reach))
+        let is_threatened = |source: &GrowthSource| {
+            let track = GrowthSource { area: source.area.moved(source.travel(wait)), ..*source }.track();
+            prover
+                .components
+                .iter()
+                .any(|component| component.track.velocity != track.velocity && component.track.meets(&track, reach))
         };
         self.sources.iter().any(is_threatened) || prover.any_collision()
     }

@@ -5,8 +5,8 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::apgcode::{Coder, symmetries};
+use super::component::Component;
 use super::orbit::{OrbitId, Orbits};
-use super::part::Part;
 use super::separate::Separator;
 use super::shape::Shape;
 use super::space::Space;
@@ -48,10 +48,10 @@ impl Objects {
         })
     }
 
-    /// The objects that the parts consist of, each as often as it occurs.
-    pub fn in_parts<'a>(
+    /// The objects that the components consist of, each as often as it occurs.
+    pub fn in_components<'a>(
         &mut self,
-        parts: impl IntoIterator<Item = &'a Part>,
+        components: impl IntoIterator<Item = &'a Component>,
         orbits: &Orbits,
     ) -> Result<Vec<ObjectId>> {
         if std::mem::replace(&mut self.epoch, orbits.epoch) != orbits.epoch {
@@ -59,8 +59,8 @@ impl Objects {
             self.by_shape.clear();
         }
         let mut objects = Vec::with_capacity(64);
-        for part in parts {
-            objects.extend_from_slice(self.in_orbit(part.orbit, orbits)?);
+        for component in components {
+            objects.extend_from_slice(self.in_orbit(component.orbit, orbits)?);
         }
         Ok(objects)
     }

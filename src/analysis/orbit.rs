@@ -3,9 +3,10 @@
 use hashbrown::HashMap;
 use num_integer::Integer;
 
+use super::probe::SearchResult;
 use super::recurrence::find_recurrence;
 use super::shape::Shape;
-use super::space::{SearchResult, Space};
+use super::space::Space;
 use crate::budget::Reservation;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -18,13 +19,13 @@ pub(crate) const SHORT_PERIOD: u64 = 16;
 const FEW_RUNS: usize = 64;
 
 /// A shape that has spread to twice its size and this many cells more is taken not to come back.
-const MOST_SPREAD: i64 = 512;
+const MAX_SPREAD: i64 = 512;
 
 /// The most runs that all the phases of an orbit may have.
-const MOST_RUNS: usize = 1 << 23;
+const MAX_RUNS: usize = 1 << 23;
 
 /// What has been learnt is forgotten when it takes more than this, or an eighth of the budget.
-const MOST_BYTES_KEPT: f64 = (32 << 20) as f64;
+const MAX_BYTES_KEPT: f64 = (32 << 20) as f64;
 
 /// The memory for a run of a phase, and for the same in the envelope.
 const RUN_BYTES: f64 = 2.0 * size_of::<CellRun>() as f64;
@@ -71,7 +72,7 @@ impl Orbit {
     }
 }
 
-/// So many cells right and down in so many generations, in lowest terms.
+/// This many cells right and down in this many generations, in lowest terms.
 pub(super) fn velocity(displacement: Point, period: u64) -> (i64, i64, i64) {
     let common = displacement.x.gcd(&displacement.y).gcd(&(period as i64));
     (displacement.x / common, displacement.y / common, period as i64 / common)
@@ -83,7 +84,7 @@ pub(crate) type OrbitId = usize;
 #[derive(Clone, Copy)]
 enum Behavior {
     Repeats(OrbitId),
-    /// It has not come back within so many generations.
+    /// It has not come back within this many generations.
     NoRepeat(u64),
 }
 
@@ -108,7 +109,7 @@ impl Orbits {
         }
     }
 
-    /// The orbit of a shape that was taken out, if it comes back within `longest` generations.
+    /// The orbit of a [normalized](Space::normalize) shape, if it comes back within `longest` generations.
     pub fn find(&mut self, shape: &Shape, longest: u64) -> SearchResult<Option<OrbitId>> {
         let behavior = match self.behaviors.get(shape) {
             Some(&Behavior::NoRepeat(tried)) if tried >= longest => return Ok(None),
@@ -142,7 +143,7 @@ impl Orbits {
 
     /// Forgets everything once too much is remembered. Numbers of orbits mean nothing after that.
     pub fn forget_if_full(&mut self) {
-        if self.memory.bytes() > MOST_BYTES_KEPT.min(self.memory.budget().limit() as f64 / 8.0) {
+        if self.memory.bytes() > MAX_BYTES_KEPT.min(self.memory.budget().limit() as f64 / 8.0) {
             *self = Self { epoch: self.epoch + 1, ..Self::new(self.space.clone()) };
         }
     }
@@ -156,7 +157,7 @@ impl Orbits {
         {
             return Ok(Some(orbit));
         }
-        let (space, widest) = (&self.space, 2 * shape.rect().span() + MOST_SPREAD * self.space.reach / 2);
+        let (space, widest) = (&self.space, 2 * shape.rect().span() + MAX_SPREAD * self.space.reach / 2);
         let recurrence = find_recurrence(&mut space.isolate(shape)?, longest, space.background_period, |probe| {
             let mut cells = space.list(probe)?;
             Ok((!space.is_unbounded() || cells.rect().span() <= widest).then(|| (space.normalize(&mut cells), cells)))
@@ -176,7 +177,7 @@ impl Orbits {
                 return Ok(Some(Orbit::new(phases, place)));
             }
             runs += phase.runs().len();
-            if phase.is_empty() || runs > MOST_RUNS {
+            if phase.is_empty() || runs > MAX_RUNS {
                 break;
             }
             memory.resize(runs as f64 * RUN_BYTES)?;

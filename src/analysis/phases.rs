@@ -1,9 +1,10 @@
 //! What is measured over the phases of a pattern that comes back.
 
 use super::apgcode::{Coder, symmetries};
+use super::probe::{Probe, SearchResult};
 use super::rotor::{Rotor, RotorChanges};
 use super::shape::Shape;
-use super::space::{Probe, SearchResult, Space};
+use super::space::Space;
 use crate::count::Count;
 use crate::geometry::{Point, Rect};
 use crate::pattern::run::CellRun;

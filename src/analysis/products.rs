@@ -2,14 +2,14 @@
 
 use md5::{Digest, Md5};
 
+use super::component::Component;
 use super::decomposition::Decomposition;
 use super::growth::Growth;
 use super::objects::{ObjectId, Objects};
 use super::orbit::Orbits;
-use super::part::Part;
+use super::probe::{Probe, SearchResult};
 use super::recurrence::divisors;
 use super::shape::Shape;
-use super::space::{Probe, SearchResult};
 
 impl Growth {
     /// The spaceships that are added in a period of the first source, unless they cannot all be made out.
@@ -21,7 +21,8 @@ impl Growth {
             return Ok(None);
         }
         let mut ships = |found: &Decomposition| {
-            let mut ships = objects.in_parts(found.parts.iter().filter(|part| part.track.moves()), orbits)?;
+            let mut ships =
+                objects.in_components(found.components.iter().filter(|component| component.track.moves()), orbits)?;
             ships.sort_unstable();
             SearchResult::Ok(ships)
         };
@@ -37,45 +38,61 @@ impl Growth {
             let mut probe = self.probe.fork()?;
             probe.advance_to(probe.time() + source.period)?;
             let later = orbits.space.list(&probe)?;
-            let recurs = |part: &Part| part.cells_at(orbits, 0).all(|run| later.holds(run.moved(source.displacement)));
-            let in_step = |part: &mut Part| recurs(part) && part.track.velocity == source.track().velocity;
+            let recurs = |component: &Component| {
+                component.cells_at(orbits, 0).all(|run| later.holds(run.moved(source.displacement)))
+            };
+            let in_step =
+                |component: &mut Component| recurs(component) && component.track.velocity == source.track().velocity;
             let bystanders = self.undisturbed(ash.extract_if(.., in_step).collect(), source.period, orbits)?;
-            ash.retain(|part| !recurs(part));
+            ash.retain(|component| !recurs(component));
             ash.extend(bystanders);
 
             let own = self.found.active.within(&if source.has_wick { self.found.active.rect() } else { source.area });
-            let runs = self.found.parts.iter().copied().filter(recurs).flat_map(|part| part.cells_at(orbits, 0));
+            let runs = self
+                .found
+                .components
+                .iter()
+                .copied()
+                .filter(recurs)
+                .flat_map(|component| component.cells_at(orbits, 0));
             let alone = Shape::from_unsorted(runs.chain(own.runs().iter().copied()).collect());
             let Some(code) = growth_code(&populations(orbits.space.isolate(&alone)?, 3 * self.period)?) else {
                 return Ok(None);
             };
             counted.push(objects.with_code(code));
         }
-        counted.extend(objects.in_parts(&ash, orbits)?);
+        counted.extend(objects.in_components(&ash, orbits)?);
         Ok(Some(counted))
     }
 
-    /// Those of the parts that nothing else comes near within a period. The others are catalysts and eaters.
-    fn undisturbed(&self, mut parts: Vec<Part>, period: u64, orbits: &Orbits) -> SearchResult<Vec<Part>> {
-        let cells = |parts: &[Part], time: u64| {
-            Shape::from_unsorted(parts.iter().flat_map(|part| part.cells_at(orbits, time as i64)).collect())
+    /// Those of the components that nothing else comes near within a period. The others are catalysts and eaters.
+    fn undisturbed(
+        &self,
+        mut components: Vec<Component>,
+        period: u64,
+        orbits: &Orbits,
+    ) -> SearchResult<Vec<Component>> {
+        let cells = |components: &[Component], time: u64| {
+            Shape::from_unsorted(
+                components.iter().flat_map(|component| component.cells_at(orbits, time as i64)).collect(),
+            )
         };
         let (space, mut probe) = (&orbits.space, self.probe.fork()?);
-        let mut alone = space.isolate(&cells(&parts, 0))?;
+        let mut alone = space.isolate(&cells(&components, 0))?;
         for time in 0..period {
-            if parts.is_empty() {
+            if components.is_empty() {
                 break;
             }
             probe.advance_to(self.probe.time() + time)?;
             alone.advance_to(time)?;
-            for part in std::mem::take(&mut parts) {
-                let near = cells(&[part], time).rect().grown(space.reach);
+            for component in std::mem::take(&mut components) {
+                let near = cells(&[component], time).rect().grown(space.reach);
                 if space.list_within(&probe, near)? == space.list_within(&alone, near)? {
-                    parts.push(part);
+                    components.push(component);
                 }
             }
         }
-        Ok(parts)
+        Ok(components)
     }
 }
 

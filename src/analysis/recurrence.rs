@@ -5,19 +5,14 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
-use super::shape::Shape;
-use super::space::{Probe, SearchResult, Space};
-use crate::geometry::{Point, Window};
-use crate::pattern::raster::Raster;
+use super::probe::{Probe, SearchResult};
+use crate::geometry::Point;
 
 /// No stride is longer, which bounds the fingerprints that are kept.
 const LONGEST_STRIDE: u64 = 1 << 20;
 
 /// Strides are multiples of this: every background period divides it, and sleeping tiles stay asleep.
 const EVEN_STRIDE: u64 = 8;
-
-/// A finite board of up to this many cells is always compared whole.
-const SMALL_BOARD: u64 = 1 << 18;
 
 /// Something that has come back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,60 +71,4 @@ pub(super) fn divisors(number: u64) -> Vec<u64> {
     all.sort_unstable();
     all.dedup();
     all
-}
-
-/// Finds where a test turns true between a probe's time and `passes`, a time at which it is true.
-/// The test is given a copy of the cells at that time, and a probe there that it may advance.
-pub(crate) fn bisect(
-    start: &Probe,
-    mut passes: u64,
-    mut test: impl FnMut(&Probe, &mut Probe) -> SearchResult<bool>,
-) -> SearchResult<Probe> {
-    let mut fails = start.fork()?;
-    if test(&fails, &mut fails.fork()?)? {
-        return Ok(fails);
-    }
-    while passes - fails.time() > 1 {
-        let middle = fails.time().midpoint(passes);
-        let mut probe = fails.fork()?;
-        probe.advance_to(middle)?;
-        let untested = probe.fork()?;
-        if test(&untested, &mut probe)? { passes = middle } else { fails = untested }
-    }
-    fails.advance_to(passes)?;
-    Ok(fails)
-}
-
-/// All the cells of one generation.
-#[derive(Hash, PartialEq, Eq)]
-pub(crate) enum Whole {
-    Board(Raster),
-    Listed(Shape),
-}
-
-/// Copies whole generations in the way that costs least.
-pub(crate) struct Copier<'a> {
-    space: &'a Space,
-    /// The board, unless it is infinite or nearly empty.
-    board: Option<Window>,
-}
-
-impl<'a> Copier<'a> {
-    pub fn new(space: &'a Space, start: &Probe) -> Self {
-        let is_filled = |cells: u64| cells <= SMALL_BOARD || cells / 256 <= start.population();
-        let board = space.board().filter(|area| is_filled((area.width() as u64).saturating_mul(area.height() as u64)));
-        Self { space, board: board.map(Window::from) }
-    }
-
-    /// The cells, and their place along the infinite sides.
-    pub fn copy(&self, probe: &Probe) -> SearchResult<(Point, Whole)> {
-        let Some(board) = &self.board else {
-            let mut shape = self.space.list(probe)?;
-            return Ok((self.space.normalize(&mut shape), Whole::Listed(shape)));
-        };
-        Ok((
-            Point::default(),
-            Whole::Board(Raster::copy(probe.cells(), board, self.space.rule().states(), probe.budget())?),
-        ))
-    }
 }

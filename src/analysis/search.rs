@@ -1,8 +1,10 @@
 //! Running a pattern in ever longer rounds until it is seen to repeat.
 
 use super::ash::Prover;
-use super::recurrence::{Copier, Recurrence, bisect, find_recurrence};
-use super::space::{MOST_CELLS, Probe, SearchError, SearchResult, Space};
+use super::copier::Copier;
+use super::probe::{Probe, SearchError, SearchResult};
+use super::recurrence::{Recurrence, find_recurrence};
+use super::space::{MAX_CELLS, Space};
 use crate::count::Count;
 use crate::error::Result;
 use crate::simulation::Simulation;
@@ -20,13 +22,13 @@ const HIGHEST_LIMIT: u64 = 1 << 60;
 const COSTLY_POPULATION: u64 = 1 << 12;
 
 /// A pattern that has multiplied to more cells than this is taken to grow for ever.
-const EXPLODED_POPULATION: u64 = MOST_CELLS / 4;
+const EXPLODED_POPULATION: u64 = MAX_CELLS / 4;
 
 /// How a pattern was seen to repeat.
 pub(crate) enum Repetition {
     /// All of it comes back, perhaps in another place.
     Cycle(Recurrence),
-    /// At this time it consists of the prover's parts.
+    /// At this time it consists of the prover's components.
     Ash(u64),
 }
 
@@ -159,13 +161,13 @@ impl Search {
         Ok(Some(first).filter(|first| first.time() <= self.limit))
     }
 
-    /// A probe at the first generation from which there is nothing but the parts that were found at
+    /// A probe at the first generation from which there is nothing but the components that were found at
     /// `found`, unless that lies beyond the limit.
     pub fn start_of_ash(&self, prover: &Prover, found: u64) -> SearchResult<Option<Probe>> {
         let is_ash =
             |probe: &Probe| Ok::<_, SearchError>(self.space.list(probe)? == prover.cells_before(found - probe.time()));
         let mut first = bisect(&self.start, found, |_, probe| is_ash(probe))?;
-        // While parts pass each other they may react and recover, so there every generation counts.
+        // While components pass each other they may react and recover, so there every generation counts.
         let last_encounter = prover.since_last_encounter().and_then(|since| found.checked_sub(since));
         let (mut probe, mut was_ash) = (first.fork()?, true);
         while !was_ash || last_encounter.is_some_and(|last| probe.time() <= last) {
@@ -178,4 +180,26 @@ impl Search {
         }
         Ok(Some(first).filter(|first| first.time() <= self.limit))
     }
+}
+
+/// Finds where a test turns true between a probe's time and `passes`, a time at which it is true.
+/// The test is given a copy of the cells at that time, and a probe there that it may advance.
+pub(crate) fn bisect(
+    start: &Probe,
+    mut passes: u64,
+    mut test: impl FnMut(&Probe, &mut Probe) -> SearchResult<bool>,
+) -> SearchResult<Probe> {
+    let mut fails = start.fork()?;
+    if test(&fails, &mut fails.fork()?)? {
+        return Ok(fails);
+    }
+    while passes - fails.time() > 1 {
+        let middle = fails.time().midpoint(passes);
+        let mut probe = fails.fork()?;
+        probe.advance_to(middle)?;
+        let untested = probe.fork()?;
+        if test(&untested, &mut probe)? { passes = middle } else { fails = untested }
+    }
+    fails.advance_to(passes)?;
+    Ok(fails)
 }

@@ -6,7 +6,7 @@
 
 use super::orbit::Orbit;
 use super::partition::Partition;
-use super::shape::{Shape, rank};
+use super::shape::{Shape, reading_rank};
 use super::space::Space;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
@@ -20,10 +20,10 @@ type Sum = i32;
 const SEPARATING_BYTES: [f64; 2] = [64.0, 96.0];
 
 /// The most groups that are tried at once. Each is then taken apart further.
-const MOST_GROUPS: usize = 7;
+const MAX_GROUPS: usize = 7;
 
 /// How many choices are tried for each number of groups before the islands count as one object.
-const MOST_CHOICES: usize = 1 << 18;
+const MAX_CHOICES: usize = 1 << 18;
 
 /// The islands around a dead cell, each with what it adds there.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,7 +127,8 @@ impl Separator {
                 self.weights.iter().map(|&(at, weight)| (at, Some(weight))).chain([Default::default()])
             {
                 let sum = |state| weight.map(|weight| if state == 1 { weight } else { 0 });
-                let around = phase.iter().zip(first..).map(|(&(cell, state), n)| (rank(cell - offset), n, sum(state)));
+                let around =
+                    phase.iter().zip(first..).map(|(&(cell, state), n)| (reading_rank(cell - offset), n, sum(state)));
                 contributions.extend(around);
             }
             first += phase.len();
@@ -135,7 +136,8 @@ impl Separator {
                 Some(next) => (next, first, Point::default()),
                 None => (&phases[0], 0, displacement),
             };
-            contributions.extend(next.iter().zip(next_first..).map(|((cell, _), n)| (rank(*cell + shift), n, None)));
+            contributions
+                .extend(next.iter().zip(next_first..).map(|((cell, _), n)| (reading_rank(*cell + shift), n, None)));
             // They come in sorted stretches, which this sort only merges.
             contributions.sort_by_key(|contribution| contribution.0);
             let places = || contributions.chunk_by(|a, b| a.0 == b.0);
@@ -186,16 +188,16 @@ impl Separator {
         if linked.label(&mut groups) > 1 {
             return Some(groups);
         }
-        (2..=count.min(MOST_GROUPS)).find_map(|most| self.color(most, &completed_by))
+        (2..=count.min(MAX_GROUPS)).find_map(|most| self.color(most, &completed_by))
     }
 
     /// Backtracks through the ways to distribute islands into at most `most` groups. Each island comes
     /// with the junctions of which it is the last.
     fn color(&self, most: usize, completed_by: &[Vec<&Junction>]) -> Option<Vec<usize>> {
         let mut groups = vec![0];
-        for _ in 0..MOST_CHOICES {
+        for _ in 0..MAX_CHOICES {
             let is_quiet = |junction: &&Junction| {
-                let mut sums = [0; MOST_GROUPS];
+                let mut sums = [0; MAX_GROUPS];
                 junction.islands.iter().for_each(|&(island, sum)| sums[groups[island]] += sum);
                 !sums.iter().any(|&sum| self.gives_birth(junction.parity, sum))
             };

@@ -20,7 +20,7 @@ impl Shape {
 
     /// Gathers runs in any order. They may overlap where they have the same state.
     pub fn from_unsorted(mut runs: Vec<CellRun>) -> Self {
-        runs.sort_unstable_by_key(start_rank);
+        runs.sort_unstable_by_key(run_rank);
         runs.dedup_by(|run, last| last.absorb(run));
         Self { runs }
     }
@@ -37,8 +37,7 @@ impl Shape {
         let mut end = self.runs.len();
         self.runs.extend(&other.runs);
         for (earlier, run) in other.runs.iter().enumerate().rev() {
-            let start =
-                self.runs[..end].iter().rposition(|own| start_rank(own) < start_rank(run)).map_or(0, |own| own + 1);
+            let start = self.runs[..end].iter().rposition(|own| run_rank(own) < run_rank(run)).map_or(0, |own| own + 1);
             self.runs.copy_within(start..end, start + earlier + 1);
             self.runs[start + earlier] = *run;
             end = start;
@@ -50,7 +49,7 @@ impl Shape {
     pub fn footprint_with(&self, other: &Self) -> Self {
         let mut runs: Vec<_> = self.runs.iter().chain(&other.runs).map(|run| CellRun { state: 1, ..*run }).collect();
         // This sort only merges the two.
-        runs.sort_by_key(start_rank);
+        runs.sort_by_key(run_rank);
         Self::from_unsorted(runs)
     }
 
@@ -102,7 +101,7 @@ impl Shape {
 
     /// Whether all the cells of a run are among these.
     pub fn holds(&self, run: CellRun) -> bool {
-        let after = self.runs.partition_point(|own| start_rank(own) <= start_rank(&run));
+        let after = self.runs.partition_point(|own| run_rank(own) <= run_rank(&run));
         self.runs[..after].last().is_some_and(|own| (own.y, own.state) == (run.y, run.state) && own.end() >= run.end())
     }
 
@@ -173,10 +172,10 @@ impl Hash for Shape {
 }
 
 /// A cell's place in reading order. One number compares without the branches that a pair would take.
-pub(crate) fn rank(cell: Point) -> i128 {
+pub(crate) fn reading_rank(cell: Point) -> i128 {
     (i128::from(cell.y) << 64) + i128::from(cell.x)
 }
 
-fn start_rank(run: &CellRun) -> i128 {
-    rank(Point::new(run.x, run.y))
+fn run_rank(run: &CellRun) -> i128 {
+    reading_rank(Point::new(run.x, run.y))
 }

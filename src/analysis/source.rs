@@ -2,25 +2,25 @@
 
 use hashbrown::HashSet;
 
+use super::component::Track;
 use super::decomposition::{Decomposition, clusters};
 use super::orbit::{Orbits, velocity};
-use super::part::Track;
+use super::probe::{Probe, SearchResult};
 use super::recurrence::{Recurrence, find_recurrence};
 use super::shape::Shape;
-use super::space::{Probe, SearchResult};
 use crate::geometry::{Point, Rect};
 
-/// A source's surroundings are compared with it, to at least so many cells.
-const LEAST_MARGIN: i64 = 64;
-/// Up to the source's own size, that grows by a cell in so many generations. Even a Cordership leaves it behind.
+/// A source's surroundings are compared with it, to at least this many cells.
+const MIN_MARGIN: i64 = 64;
+/// Up to the source's own size, that grows by a cell in this many generations. Even a Cordership leaves it behind.
 const GENERATIONS_PER_CELL: u64 = 32;
 
 /// More sources than this are not looked for. A soup with eightfold symmetry may have two of each.
-const MOST_SOURCES: usize = 16;
+const MAX_SOURCES: usize = 16;
 
 /// The engine of a gun, a puffer or a wickstretcher.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Source {
+pub(super) struct GrowthSource {
     /// Where it is in the generation that was decomposed.
     pub area: Rect,
     pub period: u64,
@@ -29,8 +29,8 @@ pub(super) struct Source {
     pub has_wick: bool,
 }
 
-impl Source {
-    /// How far it goes in so many generations, which must be whole periods.
+impl GrowthSource {
+    /// How far it goes in this many generations, which must be whole periods.
     pub fn travel(&self, generations: u64) -> Point {
         self.displacement.times((generations / self.period) as i64)
     }
@@ -52,9 +52,9 @@ pub(super) struct SourceSearch<'a> {
 
 impl SourceSearch<'_> {
     /// A source that stays. Everything else that stays counts with it, since it may be idle for now.
-    pub fn gun(&mut self) -> SearchResult<Option<Source>> {
-        let still = self.found.parts.iter().filter(|part| !part.track.moves());
-        let area = still.fold(self.found.active.rect(), |area, part| area.union(&part.track.bounding_box));
+    pub fn gun(&mut self) -> SearchResult<Option<GrowthSource>> {
+        let still = self.found.components.iter().filter(|component| !component.track.moves());
+        let area = still.fold(self.found.active.rect(), |area, component| area.union(&component.track.bounding_box));
         let space = &self.orbits.space;
         let recurrence = find_recurrence(&mut self.probe.fork()?, self.longest, space.background_period, |probe| {
             let cells = space.list_within(probe, area)?;
@@ -64,22 +64,22 @@ impl SourceSearch<'_> {
     }
 
     /// A source of these active cells, wherever it goes.
-    pub fn puffer(&mut self, active: &Shape) -> SearchResult<Option<Source>> {
+    pub fn puffer(&mut self, active: &Shape) -> SearchResult<Option<GrowthSource>> {
         let margin = self.margin(active);
         Ok(self.follow(active, |area| area.grown(margin))?.map(|recurrence| source(active.rect(), recurrence)))
     }
 
     /// A source for each group of active cells, if there are a few groups and each is one.
-    pub fn several(&mut self) -> SearchResult<Option<Vec<Source>>> {
+    pub fn several(&mut self) -> SearchResult<Option<Vec<GrowthSource>>> {
         let groups = clusters(&self.found.active, self.margin(&self.found.active), &self.orbits.space);
-        if !(2..=MOST_SOURCES).contains(&groups.len()) {
+        if !(2..=MAX_SOURCES).contains(&groups.len()) {
             return Ok(None);
         }
         groups.iter().map(|group| self.puffer(group).transpose()).collect::<Option<_>>().transpose()
     }
 
     /// A source at the end of the active cells that has advanced since they lay within `before`.
-    pub fn wickstretcher(&mut self, before: Rect) -> SearchResult<Option<Source>> {
+    pub fn wickstretcher(&mut self, before: Rect) -> SearchResult<Option<GrowthSource>> {
         let (active, space) = (&self.found.active, &self.orbits.space);
         let advance = |side: &Side| side.edge(active.rect()) - side.edge(before);
         let Some(side) = Side::ALL.into_iter().max_by_key(advance) else { return Ok(None) };
@@ -93,20 +93,25 @@ impl SourceSearch<'_> {
         let mut later = self.probe.fork()?;
         later.advance_to(later.time() + 2 * recurrence.period)?;
         let is_wick = space.list_within(&later, middle)? == space.list_within(self.probe, middle)?;
-        Ok(is_wick.then_some(Source { has_wick: true, ..source(side.end(active.rect(), length / 2), recurrence) }))
+        Ok(is_wick
+            .then_some(GrowthSource { has_wick: true, ..source(side.end(active.rect(), length / 2), recurrence) }))
     }
 
     fn margin(&self, active: &Shape) -> i64 {
-        LEAST_MARGIN.max(active.rect().span().min((self.probe.time() / GENERATIONS_PER_CELL) as i64))
+        MIN_MARGIN.max(active.rect().span().min((self.probe.time() / GENERATIONS_PER_CELL) as i64))
     }
 
-    /// Runs active cells with the parts near them, until the cells in an area come back. `choose` gets that
-    /// area from the rectangle around all that is no piece of a known part.
+    /// Runs active cells with the components near them, until the cells in an area come back. `choose` gets that
+    /// area from the rectangle around all that is no piece of a known component.
     fn follow(&mut self, active: &Shape, choose: impl Fn(Rect) -> Rect) -> SearchResult<Option<Recurrence>> {
         let (orbits, space, margin) = (self.orbits, &self.orbits.space, 2 * self.margin(active));
         let surroundings = active.rect().grown(margin);
-        let near = self.found.parts.iter().filter(|part| part.track.bounding_box.intersection(&surroundings).is_some());
-        let runs = near.flat_map(|part| part.cells_at(orbits, 0)).chain(active.runs().iter().copied());
+        let near = self
+            .found
+            .components
+            .iter()
+            .filter(|component| component.track.bounding_box.intersection(&surroundings).is_some());
+        let runs = near.flat_map(|component| component.cells_at(orbits, 0)).chain(active.runs().iter().copied());
         let (mut probe, known) = (space.isolate(&Shape::from_unsorted(runs.collect()))?, self.known_pieces());
         let (mut area, mut time) = (active.rect(), 0);
         find_recurrence(&mut probe, self.longest, space.background_period, |probe| {
@@ -125,9 +130,10 @@ impl SourceSearch<'_> {
         })
     }
 
-    /// The connected pieces of all phases of all parts.
+    /// The connected pieces of all phases of all components.
     fn known_pieces(&self) -> HashSet<Shape> {
-        let (space, ids) = (&self.orbits.space, self.found.parts.iter().map(|part| part.orbit).collect::<HashSet<_>>());
+        let (space, ids) =
+            (&self.orbits.space, self.found.components.iter().map(|component| component.orbit).collect::<HashSet<_>>());
         let phases = ids.into_iter().flat_map(|id| &self.orbits[id].phases);
         let pieces = phases.flat_map(|phase| clusters(phase, space.reach / 2, space));
         pieces
@@ -145,8 +151,8 @@ impl SourceSearch<'_> {
     }
 }
 
-fn source(area: Rect, Recurrence { period, displacement, .. }: Recurrence) -> Source {
-    Source { area, period, displacement, has_wick: false }
+fn source(area: Rect, Recurrence { period, displacement, .. }: Recurrence) -> GrowthSource {
+    GrowthSource { area, period, displacement, has_wick: false }
 }
 
 /// In order round a rectangle.

@@ -1,112 +1,27 @@
-//! The rule and board that an analysis works in, and the copies of a simulation that it runs.
+//! The rule and board that an analysis works in.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::partition::Partition;
+use super::probe::{Probe, SearchError, SearchResult};
 use super::shape::Shape;
-use crate::budget::{Budget, Reservation};
-use crate::count::Count;
+use crate::budget::Reservation;
 use crate::engine::Job;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
-use crate::pattern::cells::{Cells, for_each_run, runs_from};
+use crate::pattern::cells::{for_each_run, runs_from};
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::rule::{Lattice, Rule};
 use crate::simulation::Simulation;
 
 /// The most cells that are listed to compare one generation with another.
-pub(crate) const MOST_CELLS: u64 = 1 << 24;
+pub(crate) const MAX_CELLS: u64 = 1 << 24;
 
 /// The memory for each run of a listed generation, of which up to three are held at once.
 const LISTING_BYTES: f64 = 3.0 * size_of::<CellRun>() as f64;
-
-/// Why a search ended before its answer.
-#[derive(Debug)]
-pub(crate) enum SearchError {
-    Failed(Error),
-    /// It was interrupted, or the pattern is too large to look at.
-    GaveUp,
-}
-
-impl From<Error> for SearchError {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-/// The result of a step in a search.
-pub(crate) type SearchResult<T> = std::result::Result<T, SearchError>;
-
-/// To callers, a search that gave up is one that found nothing.
-pub(crate) fn answer<T>(outcome: SearchResult<Option<T>>) -> Result<Option<T>> {
-    match outcome {
-        Ok(found) => Ok(found),
-        Err(SearchError::GaveUp) => Ok(None),
-        Err(SearchError::Failed(error)) => Err(error),
-    }
-}
-
-/// A simulation, and how many generations lie between the start of the analysis and it.
-pub(crate) struct Probe {
-    simulation: Simulation,
-    time: u64,
-}
-
-impl Probe {
-    /// A copy of the simulation that reports its progress as the original would.
-    pub fn new(simulation: &Simulation) -> Result<Self> {
-        Ok(Self { simulation: simulation.try_fork()?, time: 0 })
-    }
-
-    /// A copy that reports no progress.
-    pub fn fork(&self) -> Result<Self> {
-        Ok(Self { simulation: self.simulation.try_fork()?.with_progress(|_| {}), time: self.time })
-    }
-
-    pub fn into_simulation(self) -> Simulation {
-        self.simulation
-    }
-
-    /// Keeps only the cells, until it advances again.
-    pub fn release_engine(&mut self) {
-        self.simulation.release_engine();
-    }
-
-    pub fn budget(&self) -> &Budget {
-        &self.simulation.job().budget
-    }
-
-    /// Whether `later` has the cells of this probe, which must not have advanced since it was forked.
-    pub fn recurs_in(&self, later: &Self, displacement: Point) -> bool {
-        self.simulation.start().is_some_and(|cells| cells.has_same_cells(later.cells(), displacement))
-    }
-
-    pub fn time(&self) -> u64 {
-        self.time
-    }
-
-    pub fn advance_to(&mut self, time: u64) -> SearchResult<()> {
-        self.simulation.advance(time - self.time)?;
-        self.time = time;
-        if self.simulation.is_interrupted() { Err(SearchError::GaveUp) } else { Ok(()) }
-    }
-
-    pub fn cells(&self) -> &dyn Cells {
-        self.simulation.snapshot().cells
-    }
-
-    /// The width and the height of the cells together.
-    pub fn span(&self) -> Count {
-        self.cells().bounds().map_or(Count::ZERO, |bounds| &bounds.width + &bounds.height)
-    }
-
-    pub fn population(&self) -> u64 {
-        self.cells().population().at_most(u64::MAX)
-    }
-}
 
 /// A rule on a board, as far as analysis cares.
 #[derive(Clone)]
@@ -188,7 +103,7 @@ impl Space {
 
     /// Lists a probe's cells where they lie.
     pub fn list(&self, probe: &Probe) -> SearchResult<Shape> {
-        if probe.population() > MOST_CELLS {
+        if probe.population() > MAX_CELLS {
             return Err(SearchError::GaveUp);
         }
         let mut shape = Shape::default();
@@ -209,7 +124,7 @@ impl Space {
         Ok(shape)
     }
 
-    /// Makes sure of the memory for listing a generation of so many runs.
+    /// Makes sure of the memory for listing a generation of this many runs.
     pub fn reserve_listing(&self, runs: usize) -> Result<()> {
         self.listing_memory.lock().unwrap_or_else(PoisonError::into_inner).grow_to(runs as f64 * LISTING_BYTES)
     }
@@ -255,6 +170,6 @@ impl Space {
         runs.origin = self.origin.clone();
         let mut pattern = Pattern::new(Body::Runs(runs));
         pattern.generation = u64::from(self.starts_odd).into();
-        Ok(Probe { simulation: Simulation::for_job(self.job.clone(), pattern)?, time: 0 })
+        Ok(Probe::owning(Simulation::for_job(self.job.clone(), pattern)?))
     }
 }

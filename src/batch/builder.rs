@@ -1,4 +1,4 @@
-//! All that a user can wish of a sweep.
+//! The settings of a sweep.
 
 use std::path::PathBuf;
 

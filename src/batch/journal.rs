@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::SweepRow;
 use super::order::InOrder;
-use super::records::{Difference, Header, Purpose, Reader, Work};
+use super::records::{Header, Purpose, Reader, Work};
+use super::settings::Mismatch;
 use crate::cause::Cause;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::cannot_write;
@@ -81,7 +82,7 @@ impl Journal {
 
     fn check(&self, found: &Header) -> Result<()> {
         let (theirs, ours) = (found.shard, self.header.shard);
-        let other_shard = || (theirs != ours).then(|| Difference::of("shard", theirs, ours));
+        let other_shard = || (theirs != ours).then(|| Mismatch::of("shard", theirs, ours));
         let Some(difference) = other_shard().or_else(|| found.difference(&self.header)) else { return Ok(()) };
         let work = if found.command == Work::Sweep { "sweep" } else { "census" };
         Err(difference

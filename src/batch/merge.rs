@@ -15,7 +15,7 @@ use crate::notice::Progress;
 use crate::output::TableOutput;
 
 /// How many missing shards a message names.
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 
 /// Every shard of one sweep or census.
 ///
@@ -69,7 +69,7 @@ impl Shards {
         let is_missing = |number: &u64| parts.binary_search_by_key(number, |(header, _)| header.shard.number).is_err();
         let count = header.shard.count;
         let named: Vec<_> =
-            (1..=count).filter(is_missing).take(MOST_NAMED).map(|number| format!("{number}/{count}")).collect();
+            (1..=count).filter(is_missing).take(MAX_NAMED).map(|number| format!("{number}/{count}")).collect();
         if !named.is_empty() {
             let more = count - (parts.len() + named.len()) as u64;
             let more = if more > 0 { format!(" and {more} more") } else { String::new() };
@@ -94,7 +94,7 @@ impl Shards {
         interrupt: &Interrupt,
         report: impl Fn(&Progress),
     ) -> Result<SweepSummary> {
-        let columns = SweepRow::columns(self.header.settings.get(super::records::CHANGES).is_some());
+        let columns = SweepRow::columns(self.header.settings.get(super::settings::CHANGES).is_some());
         let (mut table, mut summary) = (create_table(output, columns, None)?, SweepSummary::new(self.header.total));
         for index in 0..self.header.total {
             if interrupt.is_raised() {

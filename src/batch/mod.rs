@@ -15,9 +15,11 @@ mod range;
 mod records;
 mod render;
 mod row;
+mod settings;
 mod shard;
 mod soup_census;
 mod state;
+mod summary;
 mod sweep;
 mod workers;
 
@@ -29,5 +31,5 @@ pub use range::{DensityRange, SweepRange};
 pub use row::SweepRow;
 pub use shard::Shard;
 pub use soup_census::SoupCensus;
-pub use state::SweepSummary;
+pub use summary::SweepSummary;
 pub use sweep::Sweep;

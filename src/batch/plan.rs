@@ -6,9 +6,9 @@ use super::axes::{Axis, RuleAxis};
 use super::builder::SweepBuilder;
 use super::patterns::{Entry, load_patterns};
 use super::range::DENSITY_UNITS;
-use super::records::{CHANGES, PICTURES, Settings};
 use super::render::Render;
 use super::row::SweepRow;
+use super::settings::{CHANGES, PICTURES, Settings};
 use crate::analysis::Settled;
 use crate::board::{Board, Topology, TopologyKind};
 use crate::budget::Budget;
@@ -20,17 +20,17 @@ use crate::geometry::Point;
 use crate::notice::{Listeners, Notice};
 use crate::output::{Changes, End, Snapshot, View};
 use crate::pattern::Pattern;
-use crate::run::{AskedRule, BoardOptions, RunBuilder, Setting, SoupOptions, StopCondition};
+use crate::run::{AskedRule, BoardOptions, RunBuilder, Setup, SoupOptions, StopCondition};
 use crate::simulation::Simulation;
 
 /// Indices stay below this, so that they survive JSON readers and spreadsheets.
-const MOST_RUNS: u64 = 1 << 53;
+const MAX_RUNS: u64 = 1 << 53;
 
-/// The names of so many runs' files are compared with each other, for the first seed and again for all.
-const MOST_NAMES_CHECKED: usize = 1 << 12;
+/// The names of this many runs' files are compared with each other, for the first seed and again for all.
+const MAX_NAMES_CHECKED: usize = 1 << 12;
 
 /// A run for each combination of pattern, rule, width, density and seed, with the seed changing
-/// fastest. An empty list leaves that setting as it is in `run`.
+/// fastest. An empty list leaves that setup as it is in `run`.
 pub(super) struct Plan {
     /// Without listeners, since single runs have nothing to tell.
     run: RunBuilder,
@@ -89,7 +89,7 @@ impl Plan {
     /// Refuses mistakes in the settings, which should not take a night's work to show.
     pub fn check(&self, table: Option<&Path>, listeners: &Listeners) -> Result<()> {
         self.run.schedule()?;
-        if self.total() > MOST_RUNS {
+        if self.total() > MAX_RUNS {
             return Err(Error::limit("a sweep can have at most 2^53 runs; narrow its ranges"));
         }
         for run in self.rules.samples().map(|rule| self.run.clone().rule(rule)) {
@@ -106,7 +106,7 @@ impl Plan {
         }
         self.render.check(self.lengths(), &self.patterns, &first)?;
         for stride in [self.seeds.len().max(1) as usize, 1].into_iter().filter(|_| !self.render.templates.is_empty()) {
-            let rows = (0..self.total()).step_by(stride).take(MOST_NAMES_CHECKED).map(SweepRow::new);
+            let rows = (0..self.total()).step_by(stride).take(MAX_NAMES_CHECKED).map(SweepRow::new);
             self.render
                 .check_names(rows.filter_map(|mut row| self.describe(&mut row).is_ok().then_some(row)), table)?;
         }
@@ -204,13 +204,13 @@ impl Plan {
 
     /// [Describes](Plan::describe) the row's run, and sets it up.
     pub fn prepare(&self, row: &mut SweepRow, budget: &Budget) -> Result<(RunBuilder, Simulation)> {
-        let (run, setting) = self.describe(row)?;
+        let (run, setup) = self.describe(row)?;
         let run = run.budget(budget.clone());
-        run.simulation_in(setting).map(|simulation| (run, simulation))
+        run.simulation_in(setup).map(|simulation| (run, simulation))
     }
 
     /// Fills in the settings of the row's run, such that a single run would take them.
-    fn describe(&self, row: &mut SweepRow) -> Result<(RunBuilder, Setting)> {
+    fn describe(&self, row: &mut SweepRow) -> Result<(RunBuilder, Setup)> {
         let (mut places, mut rest) = (self.lengths(), row.index);
         for place in places.iter_mut().rev() {
             (*place, rest) = (rest % *place, rest / *place);
@@ -227,14 +227,14 @@ impl Plan {
             run = run.pattern(entry.pattern.clone()?);
         }
 
-        let setting = run.setting()?;
-        let Setting { rule, board, .. } = &setting;
+        let setup = run.setup()?;
+        let Setup { rule, board, .. } = &setup;
         row.rule = Some(match board.suffix().filter(|_| !BoardOptions::can_describe(board)) {
             Some(suffix) => format!("{}:{suffix}", rule.name()),
             None => rule.name(),
         });
         (row.width, row.height, row.topology) = (board.width(), board.height(), Some(board.kind().name().to_owned()));
-        Ok((run, setting))
+        Ok((run, setup))
     }
 }
 

@@ -72,7 +72,7 @@ impl SweepRange {
         self.first + self.step * (self.count - 1)
     }
 
-    fn parse_with_step(text: &str, number: impl Fn(&str) -> Result<u64>, usual_step: u64) -> Result<Self> {
+    fn parse_with_step(text: &str, number: impl Fn(&str) -> Result<u64>, default_step: u64) -> Result<Self> {
         let Some((first, rest)) = text.split_once("..") else { return Ok(number(text)?.into()) };
         // `0...5` could be `0` to `.5` or `0.` to `5`.
         if rest.starts_with(['.', '=']) {
@@ -80,7 +80,7 @@ impl SweepRange {
         }
         let (last, step) = match rest.split_once(':') {
             Some((last, step)) => (last, number(step)?),
-            None => (rest, usual_step),
+            None => (rest, default_step),
         };
         let (first, last) = (number(first)?, number(last)?);
         let span = last.checked_sub(first).ok_or_else(|| Error::usage("a range must go from low to high"))?;

@@ -1,6 +1,5 @@
 //! The form that journals and shards share: JSON lines, of which the first says what the rest are.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -10,24 +9,15 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
+use super::settings::{Mismatch, Settings};
 use crate::cause::Cause;
-use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::rule::{Rule, parse_rule};
-use crate::run::SoupOptions;
+use crate::text::json_fault;
 
 /// Raised whenever an older release would misread the files.
 const VERSION: u64 = 2;
-/// The digests of rules that come from files, which version 1 lacks.
-pub(super) const RULE_FILES: &str = "rule-files";
-/// Whether a sweep's rows have births and deaths.
-pub(super) const CHANGES: &str = "changes";
-/// A digest of how each run is drawn, which version 1 has at the end of `render` and in another form.
-pub(super) const PICTURES: &str = "pictures";
 /// No record comes near this, so a file without line breaks cannot exhaust memory.
 const LONGEST_LINE: u64 = 1 << 28;
-/// Longer settings are recorded as a digest.
-const LONGEST_SETTING: usize = 200;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What a file of records is for.
@@ -44,85 +34,6 @@ pub(crate) enum Purpose {
 pub(crate) enum Work {
     Sweep,
     Census,
-}
-
-/// Every option that bears on the results, by its name.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Settings(BTreeMap<String, String>);
-
-impl Settings {
-    /// Records an option, unless it is absent or empty.
-    pub fn with(self, option: &str, value: Option<impl Display>) -> Self {
-        self.with_list(option, value)
-    }
-
-    /// Records an option's values, with spaces between them.
-    pub fn with_list(mut self, option: &str, values: impl IntoIterator<Item: Display>) -> Self {
-        let (mut text, mut digest) = (String::new(), Digest::default());
-        for (index, value) in values.into_iter().enumerate() {
-            let piece = format!("{}{value}", if index == 0 { "" } else { " " });
-            digest.add(piece.as_bytes());
-            if text.len() <= LONGEST_SETTING {
-                text += &piece;
-            }
-        }
-        if !text.is_empty() {
-            self.0.insert(
-                option.to_owned(),
-                if text.len() > LONGEST_SETTING { format!("many ({digest})") } else { text },
-            );
-        }
-        self
-    }
-
-    /// Records the size and the symmetry of random starts.
-    pub fn with_soup_area(self, soup: &SoupOptions) -> Self {
-        self.with("soup", soup.size.map(|(width, height)| format!("{width}x{height}"))).with("symmetry", soup.symmetry)
-    }
-
-    /// Records those of the rules that their names alone do not give.
-    pub fn with_rule_files<'a>(self, rules: impl Iterator<Item = &'a dyn Rule>) -> Self {
-        let built_in = |rule: &dyn Rule| parse_rule(&rule.name()).ok()?.fingerprint();
-        let files = rules.filter_map(|rule| rule.fingerprint().filter(|own| built_in(rule).as_ref() != Some(own)));
-        self.with_list(RULE_FILES, files.collect::<std::collections::BTreeSet<_>>())
-    }
-
-    /// What can be compared between version 1 and later ones.
-    fn shared_with_version_1(&self) -> Self {
-        let mut shared = self.0.clone();
-        shared.retain(|option, _| ![RULE_FILES, PICTURES].contains(&option.as_str()));
-        if let Some(render) = shared.get_mut("render") {
-            render.truncate(render.rfind(" (frames and pictures: ").unwrap_or(render.len()));
-        }
-        Self(shared)
-    }
-
-    /// The first option that `other` has differently, in words.
-    pub fn difference(&self, other: &Self) -> Option<Difference> {
-        let option = self.0.keys().chain(other.0.keys()).find(|option| self.get(option) != other.get(option))?;
-        let [ours, theirs] = [self, other].map(|settings| settings.get(option).unwrap_or("none"));
-        Some(Difference::of(option, ours, theirs))
-    }
-
-    pub fn get(&self, option: &str) -> Option<&str> {
-        self.0.get(option).map(String::as_str)
-    }
-}
-
-/// How two jobs differ.
-pub(crate) struct Difference {
-    setting: Option<String>,
-    words: String,
-}
-
-impl Difference {
-    pub fn of(setting: &str, ours: impl Display, theirs: impl Display) -> Self {
-        Self { setting: Some(setting.to_owned()), words: format!("{setting} is {ours} instead of {theirs}") }
-    }
-
-    pub fn into_error(self, opening: impl Display) -> Error {
-        Error::input(format!("{opening} {}", self.words)).because(Cause::OtherJob { setting: self.setting })
-    }
 }
 
 /// The first line.
@@ -155,7 +66,7 @@ impl Header {
     }
 
     /// How this job differs from `other`, apart from which of its shards it is.
-    pub fn difference(&self, other: &Self) -> Option<Difference> {
+    pub fn difference(&self, other: &Self) -> Option<Mismatch> {
         let settings = match self.version == other.version {
             true => self.settings.difference(&other.settings),
             false => self.settings.shared_with_version_1().difference(&other.settings.shared_with_version_1()),
@@ -173,7 +84,7 @@ impl Header {
         } else {
             return None;
         };
-        Some(Difference { setting: None, words })
+        Some(Mismatch::described(words))
     }
 }
 
@@ -231,9 +142,7 @@ impl<R: BufRead> Reader<R> {
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_slice(self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line)).map_err(|error| {
-            let cause = error.to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            self.error(format!("the record is damaged or cut short ({cause}); make the file again"))
+            self.error(format!("the record is damaged or cut short ({}); make the file again", json_fault(&error)))
         })
     }
 

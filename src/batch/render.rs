@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::SweepRow;
 use super::patterns::Entry;
-use crate::error::{Error, ErrorKind, Result, nearest_name};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::{cannot_write, is_same_file};
 use crate::output::Output;
 use crate::output::rows::Field;
 use crate::run::RunBuilder;
+use crate::suggest::nearest_name;
 
 /// The columns that are known before a run, and so can name its files.
 const FIELDS: &[&str] = SweepRow::COLUMNS.split_at(8).0;

@@ -1,11 +1,12 @@
-//! A census of so many soups, or of one shard of them, with its output.
+//! A census of this many soups, or of one shard of them, with its output.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::journal::Journal;
-use super::records::{Header, Purpose, Settings, Work};
+use super::records::{Header, Purpose, Work};
+use super::settings::Settings;
 use super::shard::{Shard, shard_needs_seed};
 use crate::census::{Census, Counts, PartialCensus, SoupSearch};
 use crate::error::Result;
@@ -126,7 +127,7 @@ impl SoupCensus {
         self.journal.as_deref().filter(|journal| journal.exists())
     }
 
-    /// Keeps the journal, while `run` gets soups counted by so many `ranks`.
+    /// Keeps the journal, while `run` gets soups counted by this many `ranks`.
     pub(super) fn count_by(
         &self,
         ranks: usize,

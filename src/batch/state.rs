@@ -3,12 +3,13 @@
 use super::journal::Journal;
 use super::order::InOrder;
 use super::records::Header;
+use super::summary::SweepSummary;
 use super::{Shard, SweepRow};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::output::{Table, TableOutput};
 
 /// How far the work may get ahead of a slow run. It bounds the rows that wait in memory.
-const MOST_AHEAD: u64 = 1 << 14;
+const MAX_AHEAD: u64 = 1 << 14;
 
 /// What a worker is to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,56 +21,7 @@ pub(crate) enum Assignment {
     Stop,
 }
 
-/// How far a sweep or a merge has come.
-#[derive(Clone, Debug)]
-#[must_use = "a run may have failed"]
-pub struct SweepSummary {
-    wanted: u64,
-    finished: u64,
-    failed: u64,
-    /// The index and the error of the first row that has one.
-    first_failure: Option<(u64, String)>,
-}
-
-impl SweepSummary {
-    pub(super) fn new(wanted: u64) -> Self {
-        Self { wanted, finished: 0, failed: 0, first_failure: None }
-    }
-
-    /// How many runs there are.
-    pub fn wanted(&self) -> u64 {
-        self.wanted
-    }
-
-    /// How many have a row, which after an interrupt is fewer.
-    pub fn finished(&self) -> u64 {
-        self.finished
-    }
-
-    /// Nothing, unless all runs were made and some of them failed.
-    ///
-    /// # Errors
-    ///
-    /// With the number of failed runs, and the first one's error.
-    pub fn into_result(self) -> Result<()> {
-        let Self { wanted, finished, failed, first_failure } = self;
-        first_failure.filter(|_| finished == wanted).map_or(Ok(()), |(index, error)| {
-            Err(Error::input(format!(
-                "{failed} of {wanted} runs failed, as the error column tells; run {index}: {error}"
-            )))
-        })
-    }
-
-    pub(super) fn count(&mut self, row: &SweepRow) {
-        self.finished += 1;
-        if let Some(error) = &row.error {
-            self.failed += 1;
-            self.first_failure.get_or_insert_with(|| (row.index, error.clone()));
-        }
-    }
-}
-
-enum Sink {
+enum RowSink {
     /// Rows are written as soon as those before them are.
     Stream(Box<Table>),
     /// The output is made from the journal at the end, so a sweep that is killed leaves only that.
@@ -82,7 +34,7 @@ pub(crate) struct SweepState {
     columns: &'static [&'static str],
     /// The first line of the output, if that is a shard.
     header: Option<Header>,
-    sink: Sink,
+    sink: RowSink,
     /// The next position in the shard to hand out.
     next: u64,
     rows: InOrder<SweepRow>,
@@ -100,8 +52,8 @@ impl SweepState {
         journal: Option<Journal>,
     ) -> Result<Self> {
         let (rows, sink) = match journal {
-            Some(journal) => (journal.replay(|_| Ok(()))?, Sink::Journal(journal)),
-            None => (InOrder::new(), Sink::Stream(create_table(&output, columns, header.as_ref())?.into())),
+            Some(journal) => (journal.replay(|_| Ok(()))?, RowSink::Journal(journal)),
+            None => (InOrder::new(), RowSink::Stream(create_table(&output, columns, header.as_ref())?.into())),
         };
         let summary = SweepSummary::new(header.as_ref().map_or(total, |header| header.shard.size(total)));
         Ok(Self { output, columns, header, sink, next: rows.due(), rows, summary })
@@ -111,8 +63,8 @@ impl SweepState {
         self.header.as_ref().map_or(Shard::WHOLE, |header| header.shard)
     }
 
-    pub fn wanted(&self) -> u64 {
-        self.summary.wanted
+    pub fn total(&self) -> u64 {
+        self.summary.total()
     }
 
     pub fn finished(&self) -> u64 {
@@ -123,9 +75,9 @@ impl SweepState {
         while self.rows.has_seen(self.next) {
             self.next += 1;
         }
-        if self.next >= self.wanted() {
+        if self.next >= self.total() {
             Assignment::Stop
-        } else if self.next >= self.rows.due() + MOST_AHEAD {
+        } else if self.next >= self.rows.due() + MAX_AHEAD {
             Assignment::Wait
         } else {
             self.next += 1;
@@ -135,19 +87,19 @@ impl SweepState {
 
     /// Takes the row of a run that was handed out.
     pub fn finish_run(&mut self, row: SweepRow) -> Result<()> {
-        if let Sink::Journal(journal) = &self.sink {
+        if let RowSink::Journal(journal) = &self.sink {
             journal.append(&row)?;
         }
         self.rows.push(row.index / self.shard().count, row);
         while let Some(row) = self.rows.pop() {
-            if let Sink::Stream(table) = &mut self.sink {
+            if let RowSink::Stream(table) = &mut self.sink {
                 self.summary.count(&row);
                 table.push(&row)?;
             }
         }
         match &mut self.sink {
-            Sink::Stream(table) => table.flush(),
-            Sink::Journal(_) => Ok(()),
+            RowSink::Stream(table) => table.flush(),
+            RowSink::Journal(_) => Ok(()),
         }
     }
 
@@ -155,8 +107,10 @@ impl SweepState {
     pub fn close(self) -> Result<SweepSummary> {
         let mut summary = self.summary;
         let (mut table, journal) = match self.sink {
-            Sink::Stream(table) => (*table, None),
-            Sink::Journal(journal) => (create_table(&self.output, self.columns, self.header.as_ref())?, Some(journal)),
+            RowSink::Stream(table) => (*table, None),
+            RowSink::Journal(journal) => {
+                (create_table(&self.output, self.columns, self.header.as_ref())?, Some(journal))
+            }
         };
         let mut write = |row: &SweepRow| {
             summary.count(row);
@@ -165,7 +119,7 @@ impl SweepState {
         let rows = journal.as_ref().map_or(Ok(self.rows), |journal| journal.replay(&mut write))?;
         rows.into_rest().try_for_each(|row| write(&row))?;
         table.finish()?;
-        journal.map(if summary.finished == summary.wanted { Journal::remove } else { Journal::sync }).transpose()?;
+        journal.map(if summary.finished() == summary.total() { Journal::remove } else { Journal::sync }).transpose()?;
         Ok(summary)
     }
 }

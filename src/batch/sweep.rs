@@ -7,10 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use super::builder::SweepBuilder;
 use super::journal::Journal;
 use super::plan::Plan;
-use super::records::{Header, Purpose, Settings, Work};
+use super::records::{Header, Purpose, Work};
 use super::row::SweepRow;
+use super::settings::Settings;
 use super::shard::{Shard, shard_needs_seed};
-use super::state::{Assignment, SweepState, SweepSummary};
+use super::state::{Assignment, SweepState};
+use super::summary::SweepSummary;
 use super::workers::{WorkQueue, Workers};
 use crate::error::Result;
 use crate::notice::{Listeners, Notice};
@@ -144,7 +146,7 @@ impl Sweep {
             self.listeners.notify(Notice::note(format_args!(
                 "{} of {} runs are finished already",
                 state.finished(),
-                state.wanted()
+                state.total()
             )));
         }
         Ok(state)
@@ -160,7 +162,7 @@ struct Recorded<'a> {
 impl WorkQueue for Recorded<'_> {
     fn next_run(&self) -> Result<Assignment> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        self.listeners.report(state.finished() as f64, state.wanted() as f64, "runs");
+        self.listeners.report(state.finished() as f64, state.total() as f64, "runs");
         Ok(state.next_run())
     }
 

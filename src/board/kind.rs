@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result, find_named};
+use crate::error::{Error, Result};
+use crate::suggest::find_named;
 
 /// A [`Topology`](crate::Topology) without its size.
 ///
@@ -21,7 +22,7 @@ pub enum TopologyKind {
     Torus,
     /// A Klein bottle: the top and bottom edges are joined with a twist.
     Klein,
-    /// A cross-surface: both pairs of edges are joined with a twist.
+    /// A cross-joins: both pairs of edges are joined with a twist.
     Cross,
     /// Adjacent edges are joined.
     Sphere,
@@ -33,7 +34,7 @@ impl TopologyKind {
     /// Every kind.
     pub const ALL: &[Self] = &[Self::Plane, Self::Torus, Self::Klein, Self::Cross, Self::Sphere, Self::Unbounded];
 
-    /// The name, in small letters.
+    /// The name, in lower case.
     pub fn name(self) -> &'static str {
         ["plane", "torus", "klein", "cross", "sphere", "unbounded"][self as usize]
     }

@@ -95,6 +95,11 @@ impl dyn Board + '_ {
         strips.flat_map(move |strip| strip.without(area)).flat_map(Rect::points)
     }
 
+    /// Such as `30x20` or `∞x20`.
+    pub(crate) fn describe_size(&self) -> String {
+        [self.width(), self.height()].map(|side| side.map_or("∞".to_owned(), |side| side.to_string())).join("x")
+    }
+
     /// Whether there is no edge at all.
     pub(crate) fn is_unbounded(&self) -> bool {
         self.width().is_none() && self.height().is_none()

@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-use super::topology::{Edges, Surface, Topology};
+use super::topology::{EdgePair, Joins, Topology};
 use crate::error::{Error, Result};
 use crate::geometry::{MAX_SIDE, Point};
 
-const EXAMPLES: &str = "write it like P30,20 (plane), T30,20 (torus), K30*,20 (Klein bottle), C30,20 (cross-surface) \
+const EXAMPLES: &str = "write it like P30,20 (plane), T30,20 (torus), K30*,20 (Klein bottle), C30,20 (cross-joins) \
                         or S30 (sphere)";
 
 /// What a suffix says about the width or the height, as in `30*+1`.
@@ -50,11 +50,11 @@ fn parse(suffix: &str) -> Result<Topology, &'static str> {
     let (width, height) = characters.as_str().split_once(',').unwrap_or((characters.as_str(), ""));
     let width = Side::parse(width)?;
     let height = if height.is_empty() { Side { twisted: false, shift: 0, ..width } } else { Side::parse(height)? };
-    let surface = surface(letter.to_ascii_uppercase(), width, height)?;
-    Ok(Topology::new(surface, width.length as u64, height.length as u64))
+    let joins = joins(letter.to_ascii_uppercase(), width, height)?;
+    Ok(Topology::new(joins, width.length as u64, height.length as u64))
 }
 
-fn surface(letter: char, width: Side, height: Side) -> Result<Surface, &'static str> {
+fn joins(letter: char, width: Side, height: Side) -> Result<Joins, &'static str> {
     let infinite = width.length == 0 || height.length == 0;
     let shifted = width.shift != 0 || height.shift != 0;
     match letter {
@@ -64,30 +64,30 @@ fn surface(letter: char, width: Side, height: Side) -> Result<Surface, &'static 
         'T' if shifted && infinite => Err("a torus with an infinite side takes no shift"),
         'T' if width.shift != 0 && height.shift != 0 => Err("only one side of a torus can be shifted"),
         'S' if width.length != height.length => Err("a sphere is square, so give one side, as in S30"),
-        'P' => Ok(Surface::Plane),
+        'P' => Ok(Joins::Plane),
         'T' => {
             let [x, y] = [width, height].map(|side| side.shift.checked_rem(side.length).unwrap_or(0));
-            Ok(Surface::Torus { shift: Point::new(x, y) })
+            Ok(Joins::Torus { shift: Point::new(x, y) })
         }
         'K' => klein(width, height),
-        'C' => Ok(Surface::Cross),
-        'S' => Ok(Surface::Sphere),
+        'C' => Ok(Joins::Cross),
+        'S' => Ok(Joins::Sphere),
         _ => Err(EXAMPLES),
     }
 }
 
-fn klein(width: Side, height: Side) -> Result<Surface, &'static str> {
+fn klein(width: Side, height: Side) -> Result<Joins, &'static str> {
     // Without a *, Golly twists the left and right edges.
     let (twisted, side, other) =
-        if width.twisted { (Edges::TopAndBottom, width, height) } else { (Edges::LeftAndRight, height, width) };
+        if width.twisted { (EdgePair::TopAndBottom, width, height) } else { (EdgePair::LeftAndRight, height, width) };
     if other.twisted {
-        return Err("a Klein bottle has one *; the board with two twists is the cross-surface (C)");
+        return Err("a Klein bottle has one *; the board with two twists is the cross-joins (C)");
     }
     if other.shift % other.length != 0 {
         return Err("a Klein bottle can be shifted only on the side with the *");
     }
     // Golly takes every shift of an even side for 1, and drops that of an odd side.
-    Ok(Surface::Klein { twisted, shifted: side.length % 2 == 0 && side.shift % side.length != 0 })
+    Ok(Joins::Klein { twisted, shifted: side.length % 2 == 0 && side.shift % side.length != 0 })
 }
 
 #[cfg(test)]
@@ -132,7 +132,7 @@ mod tests {
             ("T30*,20", "only a Klein bottle"),
             ("P30+1,20", "takes a shift"),
             ("T30+1,20+1", "only one side"),
-            ("K30*,20*", "cross-surface"),
+            ("K30*,20*", "cross-joins"),
             ("K30*,20+1", "the side with the *"),
             ("C0,20", "infinite side"),
             ("S30,20", "square"),

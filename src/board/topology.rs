@@ -19,14 +19,14 @@ use crate::geometry::{MAX_SIDE, Point};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topology {
-    pub(super) surface: Surface,
+    pub(super) joins: Joins,
     pub(super) width: i64,
     pub(super) height: i64,
 }
 
 /// How the edges are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Surface {
+pub(super) enum Joins {
     Plane,
     /// Leaving by the bottom moves a cell `shift.x` to the right, and leaving by the right moves it
     /// `shift.y` down. At most one of them is not 0.
@@ -34,7 +34,7 @@ pub(super) enum Surface {
         shift: Point,
     },
     Klein {
-        twisted: Edges,
+        twisted: EdgePair,
         shifted: bool,
     },
     Cross,
@@ -43,7 +43,7 @@ pub(super) enum Surface {
 
 /// A pair of opposite edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Edges {
+pub(super) enum EdgePair {
     TopAndBottom,
     LeftAndRight,
 }
@@ -56,43 +56,43 @@ impl Topology {
 
     /// A rectangle with nothing but dead cells around it.
     pub fn plane(width: u64, height: u64) -> Self {
-        Self::new(Surface::Plane, width, height)
+        Self::new(Joins::Plane, width, height)
     }
 
     /// A rectangle whose opposite edges are joined.
     pub fn torus(width: u64, height: u64) -> Self {
-        Self::new(Surface::Torus { shift: Point::default() }, width, height)
+        Self::new(Joins::Torus { shift: Point::default() }, width, height)
     }
 
     /// A Klein bottle: a torus whose top and bottom edges are joined with a twist.
     pub fn klein(width: u64, height: u64) -> Self {
-        Self::new(Surface::Klein { twisted: Edges::TopAndBottom, shifted: false }, width, height)
+        Self::new(Joins::Klein { twisted: EdgePair::TopAndBottom, shifted: false }, width, height)
     }
 
-    /// A cross-surface: both pairs of opposite edges are joined with a twist.
+    /// A cross-joins: both pairs of opposite edges are joined with a twist.
     pub fn cross(width: u64, height: u64) -> Self {
-        Self::new(Surface::Cross, width, height)
+        Self::new(Joins::Cross, width, height)
     }
 
     /// A square whose top edge is joined to its left, and its bottom edge to its right.
     pub fn sphere(side: u64) -> Self {
-        Self::new(Surface::Sphere, side, side)
+        Self::new(Joins::Sphere, side, side)
     }
 
-    pub(super) fn new(surface: Surface, width: u64, height: u64) -> Self {
+    pub(super) fn new(joins: Joins, width: u64, height: u64) -> Self {
         let [width, height] = [width, height].map(|side| side.min(MAX_SIDE as u64) as i64);
-        Self { surface: if (width, height) == (0, 0) { Surface::Plane } else { surface }, width, height }
+        Self { joins: if (width, height) == (0, 0) { Joins::Plane } else { joins }, width, height }
     }
 
     /// The kind of board, apart from its size and any shift.
     pub fn kind(&self) -> TopologyKind {
-        match self.surface {
-            Surface::Plane if (self.width, self.height) == (0, 0) => TopologyKind::Unbounded,
-            Surface::Plane => TopologyKind::Plane,
-            Surface::Torus { .. } => TopologyKind::Torus,
-            Surface::Klein { .. } => TopologyKind::Klein,
-            Surface::Cross => TopologyKind::Cross,
-            Surface::Sphere => TopologyKind::Sphere,
+        match self.joins {
+            Joins::Plane if (self.width, self.height) == (0, 0) => TopologyKind::Unbounded,
+            Joins::Plane => TopologyKind::Plane,
+            Joins::Torus { .. } => TopologyKind::Torus,
+            Joins::Klein { .. } => TopologyKind::Klein,
+            Joins::Cross => TopologyKind::Cross,
+            Joins::Sphere => TopologyKind::Sphere,
         }
     }
 }
@@ -110,38 +110,38 @@ impl Board for Topology {
     /// neighbours, so a point at any distance has its cell.
     fn wrap(&self, outside: Point) -> Option<Point> {
         let (x, y) = (Folded::new(outside.x, self.width), Folded::new(outside.y, self.height));
-        let (x, y) = match self.surface {
-            Surface::Plane if x.copy != 0 || y.copy != 0 => return None,
-            Surface::Plane => (x, y),
-            Surface::Torus { shift } => (x.shifted(shift.x, y.copy), y.shifted(shift.y, x.copy)),
+        let (x, y) = match self.joins {
+            Joins::Plane if x.copy != 0 || y.copy != 0 => return None,
+            Joins::Plane => (x, y),
+            Joins::Torus { shift } => (x.shifted(shift.x, y.copy), y.shifted(shift.y, x.copy)),
             // Golly shifts this way, although the diagrams in its manual show the other.
-            Surface::Klein { twisted: Edges::TopAndBottom, shifted } => {
+            Joins::Klein { twisted: EdgePair::TopAndBottom, shifted } => {
                 (x.mirrored(y.copy).shifted(-i64::from(shifted), y.copy & 1), y)
             }
-            Surface::Klein { twisted: Edges::LeftAndRight, shifted } => {
+            Joins::Klein { twisted: EdgePair::LeftAndRight, shifted } => {
                 (x, y.mirrored(x.copy).shifted(-i64::from(shifted), x.copy & 1))
             }
-            Surface::Cross => (x.mirrored(y.copy), y.mirrored(x.copy)),
-            Surface::Sphere if (x.copy ^ y.copy) & 1 == 0 => (x.mirrored(x.copy), y.mirrored(y.copy)),
-            Surface::Sphere => (y.mirrored(y.copy), x.mirrored(x.copy)),
+            Joins::Cross => (x.mirrored(y.copy), y.mirrored(x.copy)),
+            Joins::Sphere if (x.copy ^ y.copy) & 1 == 0 => (x.mirrored(x.copy), y.mirrored(y.copy)),
+            Joins::Sphere => (y.mirrored(y.copy), x.mirrored(x.copy)),
         };
         Some(Point::new(x.coordinate(), y.coordinate()))
     }
 
     fn suffix(&self) -> Option<String> {
-        let Self { surface, width, height } = *self;
+        let Self { joins, width, height } = *self;
         let signed = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
-        Some(match surface {
-            Surface::Plane if (width, height) == (0, 0) => return None,
-            Surface::Plane => format!("P{width},{height}"),
-            Surface::Torus { shift } => format!("T{width}{},{height}{}", signed(shift.x), signed(shift.y)),
+        Some(match joins {
+            Joins::Plane if (width, height) == (0, 0) => return None,
+            Joins::Plane => format!("P{width},{height}"),
+            Joins::Torus { shift } => format!("T{width}{},{height}{}", signed(shift.x), signed(shift.y)),
             _ if width == 0 || height == 0 => return None,
-            Surface::Klein { twisted, shifted } => match twisted {
-                Edges::TopAndBottom => format!("K{width}*{},{height}", signed(shifted.into())),
-                Edges::LeftAndRight => format!("K{width},{height}*{}", signed(shifted.into())),
+            Joins::Klein { twisted, shifted } => match twisted {
+                EdgePair::TopAndBottom => format!("K{width}*{},{height}", signed(shifted.into())),
+                EdgePair::LeftAndRight => format!("K{width},{height}*{}", signed(shifted.into())),
             },
-            Surface::Cross => format!("C{width},{height}"),
-            Surface::Sphere => format!("S{width}"),
+            Joins::Cross => format!("C{width},{height}"),
+            Joins::Sphere => format!("S{width}"),
         })
     }
 }

@@ -21,7 +21,7 @@ impl<T> Buffer<T> {
         Self { items: Vec::new(), memory: budget.reservation() }
     }
 
-    /// So many copies of an item. The length is a float for the same reason as a [`Reservation`]'s.
+    /// This many copies of an item. The length is a float for the same reason as a [`Reservation`]'s.
     pub fn filled(budget: &Budget, length: f64, item: T) -> Result<Self>
     where
         T: Clone,
@@ -32,7 +32,7 @@ impl<T> Buffer<T> {
         Ok(buffer)
     }
 
-    /// Makes room for so many more items, and gives the vector to add them to.
+    /// Makes room for this many more items, and gives the vector to add them to.
     #[inline]
     pub fn room_for(&mut self, more: usize) -> Result<&mut Vec<T>> {
         if self.items.capacity() - self.items.len() < more {

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use crate::cause::Cause;
-use crate::count::describe_bytes;
 use crate::error::{Error, Result};
 use crate::machine;
 
@@ -39,7 +38,7 @@ impl Budget {
         PROCESS.clone()
     }
 
-    /// A budget of so many bytes, apart from all others.
+    /// A budget of this many bytes, apart from all others.
     pub fn new(bytes: u64) -> Self {
         Self(Arc::new(Account { limit: bytes.into(), used: 0.into(), parent: None }))
     }
@@ -88,7 +87,7 @@ impl Budget {
         Reservation { budget: self.clone(), bytes: 0 }
     }
 
-    /// The error for `what`, which wanted so many more bytes.
+    /// The error for `what`, which wanted this many more bytes.
     pub(crate) fn refusal(&self, more: u64, what: impl Display) -> Error {
         let whole = self.accounts().last().unwrap_or(self);
         let allowed = whole.limit();
@@ -172,6 +171,14 @@ pub(crate) fn refused_by_system(bytes: f64) -> Error {
     Error::limit(message).because(Cause::MemoryRefused)
 }
 
+/// An amount of memory as people say it, rounded down: `1.5 GiB`.
+pub(crate) fn describe_bytes(bytes: f64) -> String {
+    const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let unit = ((bytes.max(1024.0).log2() / 10.0) as usize).min(UNITS.len());
+    let amount = (bytes / 1024_f64.powi(unit as i32) * 10.0).floor() / 10.0;
+    format!("{amount} {}", UNITS[unit - 1])
+}
+
 #[cfg(test)]
 mod tests {
     use super::buffer::Buffer;
@@ -197,5 +204,11 @@ mod tests {
         assert!((900..=1250).contains(&pushed) && buffer.iter().copied().eq(0..pushed as u64));
         drop(buffer);
         assert_eq!(budget.available(), 10_000);
+    }
+
+    #[test]
+    fn describes_memory() {
+        assert_eq!(describe_bytes(200.0), "0.1 KiB");
+        assert_eq!(describe_bytes(1.5 * 1024.0 * 1024.0 * 1024.0), "1.5 GiB");
     }
 }

@@ -1,11 +1,13 @@
 //! What one start leaves.
 
-use super::runner::{LEAST_FOR_GROWTH, Outcome, SHORT_PERIODS, SoupRunner, most_cells};
+use super::runner::{MIN_FOR_GROWTH, SoupRunner};
+use super::stabiliser::{Outcome, SHORT_PERIODS, most_cells};
 use crate::analysis::ash::Prover;
 use crate::analysis::fate::Fate;
 use crate::analysis::objects::{ObjectId, Objects};
+use crate::analysis::probe::{Probe, SearchError, SearchResult, answer};
 use crate::analysis::search::Search;
-use crate::analysis::space::{Probe, SearchError, SearchResult, Space, answer};
+use crate::analysis::space::Space;
 use crate::count::Count;
 use crate::error::Result;
 use crate::pattern::Soup;
@@ -14,14 +16,14 @@ use crate::simulation::Simulation;
 /// What a start that neither settles nor grows steadily is counted as.
 const UNSETTLED: &str = "unsettled";
 
-/// In so many generations, what a soup's puffer or gun gains outweighs the swings of its population.
-const LEAST_STEP: u64 = 1 << 12;
+/// In this many generations, what a soup's puffer or gun gains outweighs the swings of its population.
+const MIN_STEP: u64 = 1 << 12;
 
-/// A population rises linearly if it has risen at about the same rate in so many steps.
+/// A population rises linearly if it has risen at about the same rate in this many steps.
 const STEADY_STEPS: usize = 4;
 
 enum Trend {
-    /// The prover has the parts.
+    /// The prover has the components.
     Settled,
     Linear,
 }
@@ -52,8 +54,10 @@ impl Counter {
     /// `None` after an interrupt.
     pub fn count_soup(&mut self, soup: &Soup) -> Result<Option<Vec<ObjectId>>> {
         match self.runner.as_mut().map(|runner| runner.run(soup, &mut self.prover)) {
-            Some(Ok(Outcome::Settled)) => self.objects.in_parts(&self.prover.parts, &self.prover.orbits).map(Some),
-            Some(Ok(outcome)) if outcome == Outcome::Exploded || self.limit < LEAST_FOR_GROWTH.into() => {
+            Some(Ok(Outcome::Settled)) => {
+                self.objects.in_components(&self.prover.components, &self.prover.orbits).map(Some)
+            }
+            Some(Ok(outcome)) if outcome == Outcome::Exploded || self.limit < MIN_FOR_GROWTH.into() => {
                 Ok(self.unsettled())
             }
             Some(Err(SearchError::GaveUp)) => Ok(self.unsettled()),
@@ -61,7 +65,9 @@ impl Counter {
             Some(Ok(_)) | None => {
                 let simulation = Simulation::for_job(self.prover.orbits.space.job().clone(), soup.clone().into())?;
                 match answer(self.trend(&simulation, most_cells(soup)))? {
-                    Some(Trend::Settled) => self.objects.in_parts(&self.prover.parts, &self.prover.orbits).map(Some),
+                    Some(Trend::Settled) => {
+                        self.objects.in_components(&self.prover.components, &self.prover.orbits).map(Some)
+                    }
                     Some(Trend::Linear) => self.count(&simulation, most_cells(soup)),
                     None => Ok(self.unsettled()),
                 }
@@ -86,7 +92,7 @@ impl Counter {
         let mut is_level = false;
         while probe.time() < limit {
             let (time, before) = (probe.time(), probe.population());
-            probe.advance_to(limit.min(time + (time / 8).max(LEAST_STEP).next_power_of_two()))?;
+            probe.advance_to(limit.min(time + (time / 8).max(MIN_STEP).next_power_of_two()))?;
             let (now, population) = (probe.time(), probe.population());
             rates.push((population as f64 - before as f64) / (now - time) as f64);
             let recent = &rates[rates.len().saturating_sub(STEADY_STEPS)..];

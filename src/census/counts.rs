@@ -26,7 +26,7 @@ pub(super) struct Occurrences {
 }
 
 impl Occurrences {
-    /// Counts one more, and keeps at most so many samples. They must come in order.
+    /// Counts one more, and keeps at most this many samples. They must come in order.
     #[inline]
     pub fn add(&mut self, sample: Option<Sample>, most: usize) {
         self.count += 1;

@@ -1,6 +1,6 @@
 //! What a runner needs of the space that holds a soup.
 
-use crate::analysis::part::{Part, Track};
+use crate::analysis::component::{Component, Track};
 use crate::analysis::shape::Shape;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -40,7 +40,7 @@ pub(super) trait SoupGrid {
     fn isolated(&self, candidate: Self::Candidate) -> Option<Shape>;
 
     /// Whether no other cell can reach `ship` without first showing among the changes.
-    fn has_clear_path(&self, candidate: Self::Candidate, ship: &Part) -> bool;
+    fn has_clear_path(&self, candidate: Self::Candidate, ship: &Component) -> bool;
 
     /// Takes a candidate's cells out.
     fn remove(&mut self, candidate: Self::Candidate) -> Result<()>;
@@ -50,6 +50,6 @@ pub(super) trait SoupGrid {
 }
 
 /// Whether a spaceship ever comes within the surroundings of a rectangle.
-pub(super) fn approaches(ship: &Part, rect: Rect) -> bool {
+pub(super) fn approaches(ship: &Component, rect: Rect) -> bool {
     ship.track.meets(&Track::still(rect), Point::new(SAFE_DISTANCE, SAFE_DISTANCE))
 }

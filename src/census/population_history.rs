@@ -6,10 +6,10 @@ const LONGEST: usize = 32;
 /// How many samples beyond one period must agree before it is unlikely to be chance.
 const MARGIN: u32 = 3;
 
-/// After so many periodic samples, it is more than a spaceship on its way to a crash.
+/// After this many periodic samples, it is more than a spaceship on its way to a crash.
 const LONG_STEADY: u32 = 16;
 
-/// From this reading on, a proof is also tried now and then without any sign that it will work.
+/// From this sample on, a proof is also tried now and then without any sign that it will work.
 const FIRST_UNPROMPTED_TRY: u64 = 512;
 
 /// How hard to try.
@@ -20,7 +20,7 @@ pub(super) enum Effort {
     Thorough,
 }
 
-/// Readings of a population, at even intervals.
+/// Samples of a population, at even intervals.
 #[derive(Default)]
 pub(super) struct PopulationHistory {
     taken: u64,
@@ -28,13 +28,13 @@ pub(super) struct PopulationHistory {
     samples: [u32; LONGEST],
     /// For each period from 1, how many samples in a row have equalled that of a period before.
     streaks: [u32; LONGEST],
-    /// The highest reading up to the last power of two but one, up to the last, and up to now.
+    /// The highest sample up to the last power of two but one, up to the last, and up to now.
     peaks: [u64; 3],
     next_try: u64,
 }
 
 impl PopulationHistory {
-    /// Takes a reading, and says whether to try a proof now. Any earlier try must have failed.
+    /// Takes a sample, and says whether to try a proof now. Any earlier try must have failed.
     #[inline(always)]
     pub fn read(&mut self, population: u64, is_asleep: bool, is_last: bool) -> Option<Effort> {
         self.taken += 1;

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::counter::Counter;
 use super::counts::{Census, Counts, Occurrences};
+use super::partial::PartialCensus;
 use crate::analysis::space::Space;
 use crate::board::Topology;
 use crate::budget::Budget;
@@ -88,7 +88,7 @@ impl SoupSearch {
         Self { hashsoup: Some((text.to_owned(), symmetry)), ..Self::new(rule, Soup::hashed(text, symmetry)) }
     }
 
-    /// Keeps so many [sample seeds](crate::CensusRow::sample_seeds) for each object, and gives them a column.
+    /// Keeps this many [sample seeds](crate::CensusRow::sample_seeds) for each object, and gives them a column.
     pub fn with_samples(self, samples: usize) -> Self {
         Self { samples, ..self }
     }
@@ -182,36 +182,6 @@ impl SoupSearch {
         let job = Job::new(Arc::new(Topology::unbounded()), Arc::clone(&self.rule))?;
         let job = Job { budget: self.budget.share(1.0 / threads as f64), interrupt: self.interrupt.clone(), ..job };
         Ok(Space::new(&Simulation::for_job(job, Pattern::from_cells([]))?.unmarked()?))
-    }
-}
-
-/// The counts of some soups, and the indices of those that are left to do.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct PartialCensus {
-    pub counts: Counts,
-    pub left: Vec<Range<u64>>,
-}
-
-impl PartialCensus {
-    /// Before any of these soups is done.
-    pub fn of(soups: Range<u64>) -> Self {
-        Self { counts: Counts::default(), left: vec![soups] }
-    }
-
-    /// Whether what is done and what is left can be just these soups.
-    pub fn accounts_for(&self, soups: &Range<u64>) -> bool {
-        let add = |sum: u64, left: &Range<u64>| {
-            sum.checked_add(left.end.checked_sub(left.start)?)
-                .filter(|_| soups.start <= left.start && left.end <= soups.end)
-        };
-        self.left.iter().try_fold(self.counts.starts, add) == Some(soups.end - soups.start)
-    }
-
-    pub fn joined(mut self, other: Self) -> Self {
-        self.counts.merge(&other.counts);
-        self.left.extend(other.left);
-        self.left.retain(|soups| !soups.is_empty());
-        self
     }
 }
 

@@ -10,10 +10,10 @@ use crate::board::Topology;
 use crate::error::{Error, Result};
 use crate::notice::Notice;
 use crate::rule::Rule;
-use crate::run::{RuleChoice, RunBuilder, SEARCHED, Setting};
+use crate::run::{RuleChoice, RunBuilder, SEARCHED, Setup};
 
 /// More sample seeds than this for each object would fill the memory, and no table.
-const MOST_SAMPLES: usize = 10_000;
+const MAX_SAMPLES: usize = 10_000;
 
 impl RunBuilder {
     /// Counts what the start leaves in unbounded space, as [`Census::of`] does.
@@ -54,14 +54,14 @@ impl RunBuilder {
                     census.merge(&own);
                     rules.insert(rule.name(), rule);
                 }
-                Err(error) => failed(start.parts[0].blame(error)),
+                Err(error) => failed(start.parts[0].locate_error(error)),
             }
         }
         rules.values().try_fold(census, |census, rule| self.name_objects(census, rule))
     }
 
     fn unnamed_census(&self) -> Result<(Census, Arc<dyn Rule>)> {
-        let (simulation, limit) = (self.simulation_in(self.unbounded_setting()?)?.unmarked()?, self.search_limit());
+        let (simulation, limit) = (self.simulation_in(self.unbounded_setup()?)?.unmarked()?, self.search_limit());
         let rule = simulation.job().rule.clone();
         Ok((Census::of(&self.reporting(simulation, &limit, SEARCHED), &limit)?, rule))
     }
@@ -85,9 +85,9 @@ impl RunBuilder {
     ///
     /// If a board was asked for, or there is no such rule.
     pub fn soup_search(&self) -> Result<SoupSearch> {
-        let Setting { rule, board, .. } = self.unbounded_setting()?;
-        if self.samples > MOST_SAMPLES {
-            return Err(Error::limit(format!("a census keeps at most {MOST_SAMPLES} samples of each object")));
+        let Setup { rule, board, .. } = self.unbounded_setup()?;
+        if self.samples > MAX_SAMPLES {
+            return Err(Error::limit(format!("a census keeps at most {MAX_SAMPLES} samples of each object")));
         }
         let model = self.random_start(&board)?;
         let search = match &self.hashsoup {
@@ -107,7 +107,7 @@ impl RunBuilder {
             .with_interrupt(self.interrupt.clone()))
     }
 
-    fn unbounded_setting(&self) -> Result<Setting> {
+    fn unbounded_setup(&self) -> Result<Setup> {
         let (pattern, board) = (self.open_pattern()?, Topology::unbounded());
         let choice = self.choose_rule(pattern.as_ref())?;
         if self.board.resolve(&RuleChoice { file_board: None, ..choice.clone() }, true)? != board {
@@ -117,6 +117,6 @@ impl RunBuilder {
             self.listeners.notify(Notice::warning("the pattern has a board, but a census runs it in unbounded space"));
         }
         let pattern = pattern.map(|pattern| self.change_first(pattern, &choice.rule)).transpose()?;
-        Ok(Setting { pattern, rule: choice.rule, board })
+        Ok(Setup { pattern, rule: choice.rule, board })
     }
 }

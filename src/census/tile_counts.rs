@@ -25,10 +25,7 @@ impl TileCount {
         if population == 0 {
             return Self::default();
         }
-        let corner = tiles.rect(id).corner();
-        let first = corner + Point::new(columns.trailing_zeros().into(), rows.trailing_zeros().into());
-        let last = corner + Point::new(columns.ilog2().into(), rows.ilog2().into());
-        Self { population, rect: Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 } }
+        Self { population, rect: Rect::around_bits(tiles.rect(id).corner(), columns, rows) }
     }
 
     /// Whether this looks like `before` in another place.

@@ -2,7 +2,7 @@
 
 use super::grid::{INTERVAL, SAFE_DISTANCE, SoupGrid, approaches};
 use super::tile_counts::TileCounts;
-use crate::analysis::part::Part;
+use crate::analysis::component::Component;
 use crate::analysis::shape::Shape;
 use crate::engine::Job;
 use crate::engine::sparse::tiles::{TileId, Tiles};
@@ -27,17 +27,20 @@ impl TileGrid {
     pub fn load_cells(&mut self, cells: &Shape) -> Result<()> {
         self.tiles.clear();
         cells.runs().iter().try_for_each(|&run| self.tiles.fill(run))?;
-        self.counts.reset(&self.tiles);
-        self.counts.update(&self.tiles);
+        self.recount();
         Ok(())
     }
 
     /// Advances by one generation, from an even or an `odd` one.
     pub fn step(&mut self, odd: bool) -> Result<()> {
         self.tiles.step(1, odd)?;
+        self.recount();
+        Ok(())
+    }
+
+    fn recount(&mut self) {
         self.counts.reset(&self.tiles);
         self.counts.update(&self.tiles);
-        Ok(())
     }
 
     /// Where the cells of all tiles but one are.
@@ -101,7 +104,7 @@ impl SoupGrid for TileGrid {
         is_alone.then(|| self.counts.shape(&self.tiles, tile))
     }
 
-    fn has_clear_path(&self, tile: TileId, ship: &Part) -> bool {
+    fn has_clear_path(&self, tile: TileId, ship: &Component) -> bool {
         !self.others(tile).any(|other| approaches(ship, other))
     }
 

@@ -1,14 +1,14 @@
 //! The fast grid for small soups: one bitmap, and windows that follow the activity.
 //!
 //! A cell whose surroundings are as they were a step ago would become what it is already. So a step
-//! computes only what lies near the changes of the step before. Tiles do the same, but a count of
+//! computes only what lies near the changes of the step before. Tiles do the same, but a patch of
 //! activity that one window covers usually straddles two or four of them.
 
 use std::sync::Arc;
 
 use super::bitmap::Bitmap;
 use super::grid::{INTERVAL, SoupGrid, approaches};
-use crate::analysis::part::Part;
+use crate::analysis::component::Component;
 use crate::analysis::shape::Shape;
 use crate::budget::Reservation;
 use crate::engine::Job;
@@ -21,7 +21,7 @@ use crate::pattern::run::CellRun;
 const WINDOW: i64 = TILE_SIDE as i64;
 
 /// With more windows than this in a step, placing them costs more than tiles would.
-const MOST_WINDOWS: usize = 64;
+const MAX_WINDOWS: usize = 64;
 
 /// Cells with a wider gap between them cannot touch within a step, even if both spread at full speed.
 const ISOLATION: i64 = 2 * MARGIN as i64 + 2;
@@ -29,7 +29,7 @@ const ISOLATION: i64 = 2 * MARGIN as i64 + 2;
 /// Sleeping cells spread for less than a step, so they cannot touch a spaceship that passes farther off.
 const CLEARANCE: i64 = MARGIN as i64 + 2;
 
-/// A spaceship's path is searched in stretches of so many generations.
+/// A spaceship's path is searched in stretches of this many generations.
 const STRETCH: i64 = 2 * INTERVAL as i64;
 
 pub(super) struct WindowGrid {
@@ -121,7 +121,7 @@ impl WindowGrid {
                 corner.y += WINDOW * i64::from(is_last_in_row);
             }
         }
-        Bitmap::INTERIOR.encloses(&self.extent) && self.windows.corners.len() <= MOST_WINDOWS
+        Bitmap::INTERIOR.encloses(&self.extent) && self.windows.corners.len() <= MAX_WINDOWS
     }
 
     /// Whether no cell lives in `rect`, apart from those of a candidate.
@@ -141,7 +141,7 @@ impl SoupGrid for WindowGrid {
         self.changes.push(self.extent);
         self.candidates.clear();
         (self.latest, self.population) = (0, 0);
-        self.is_outgrown = !Bitmap::INTERIOR.encloses(&self.extent) || windows_for(&self.extent) > MOST_WINDOWS;
+        self.is_outgrown = !Bitmap::INTERIOR.encloses(&self.extent) || windows_for(&self.extent) > MAX_WINDOWS;
         if !self.is_outgrown {
             soup.for_each_word(&area.into(), |bits, at| {
                 self.cells.add(at + self.extent.corner(), bits);
@@ -191,7 +191,7 @@ impl SoupGrid for WindowGrid {
         Some(shape).filter(|shape| !shape.is_empty())
     }
 
-    fn has_clear_path(&self, candidate: Rect, ship: &Part) -> bool {
+    fn has_clear_path(&self, candidate: Rect, ship: &Component) -> bool {
         if self.changes[self.latest..].iter().any(|&change| change != candidate && approaches(ship, change)) {
             return false;
         }

@@ -16,23 +16,21 @@ use crate::progress::amount;
 use crate::values;
 
 const EXAMPLES: &str = "\
-Prints a table on a terminal, and otherwise CSV. To replay a soup, give its
-sample seed to `life run --topology unbounded --seed`, or to `life run
---hashsoup`, with the same rule and random-start options as here.
+Prints a table on a terminal, and otherwise CSV. To replay a soup, give \
+`life run` its sample seed, with the same rule and random-start options as here.
 
 Examples:
   life census -p acorn
   life census --soups 1e5 --seed 1 -o census.csv
   life census --soups 1e4 --rule HighLife --symmetry D8_1
-  life census --hashsoup k_mine --samples 10 -o census.csv --resume";
+  life census --hashsoup k_mine --samples 10 -o census.csv --resume
+  life run --topology unbounded --seed SAMPLE --until stable -o ash.png
+  life run --hashsoup k_mine17 --until stable -o ash.png";
 
 /// Count the objects that a pattern or many random starts leave
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, next_help_heading = "The census")]
 pub(crate) struct CensusArgs {
-    #[command(flatten)]
-    reading: ReadArgs,
-
     /// How many random starts to run
     #[arg(long, value_name = "N", value_parser = values::number, default_value = "1000", conflicts_with = "pattern")]
     soups: u64,
@@ -49,11 +47,14 @@ pub(crate) struct CensusArgs {
     #[arg(short, long, value_name = "N", default_value = "1e5")]
     gens: Count,
 
-    #[command(flatten)]
-    rule: RuleArgs,
+    #[command(flatten, next_help_heading = "The start")]
+    reading: ReadArgs,
 
     #[command(flatten)]
     soup: SoupArgs,
+
+    #[command(flatten)]
+    rule: RuleArgs,
 
     #[command(flatten)]
     table: TableArgs,

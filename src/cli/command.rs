@@ -3,11 +3,12 @@
 use clap::{Arg, ArgAction, CommandFactory, Parser, Subcommand};
 
 use crate::context::{Context, GlobalArgs};
-use crate::{census, identify, list, manual, merge, run, sweep};
+use crate::{census, diff, identify, list, manual, merge, run, sweep};
 
 const EXAMPLES: &str = "\
 Counts may be written 1000000, 1_000_000, 1e6 or 2^20.
-Exit status: 0 done, 1 bad input or a failed read or write, 2 wrong usage, 130 interrupted.
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.
 
 Examples:
   life run --width 100 --height 100 --gens 500 -o out.gif
@@ -33,7 +34,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     Run(Box<run::RunArgs>),
     Identify(identify::IdentifyArgs),
-    Diff(crate::diff::DiffArgs),
+    Diff(diff::DiffArgs),
     Census(Box<census::CensusArgs>),
     Sweep(Box<sweep::SweepArgs>),
     Merge(merge::MergeArgs),

@@ -6,15 +6,15 @@ use std::io::{self, IsTerminal};
 use clap::Args;
 use life::{Budget, Error, ErrorKind, Progress, Run, RunBuilder};
 
-use super::messages::report;
 use crate::advice::with_advice;
+use crate::messages::report;
 use crate::messages::say;
 use crate::progress::Bar;
 use crate::signals::Signals;
 use crate::values;
 
 /// More would only take time to start, and then wait for each other.
-const MOST_THREADS_PER_CORE: usize = 4;
+const MAX_THREADS_PER_CORE: usize = 4;
 
 /// The options that every command takes.
 #[derive(Args, Clone, Debug)]
@@ -48,7 +48,7 @@ pub(crate) struct Context {
 impl Context {
     /// Does some work in the context that the options ask for, and returns the exit status.
     pub fn run(mut args: GlobalArgs, work: impl FnOnce(&Self) -> anyhow::Result<()>) -> anyhow::Result<u8> {
-        args.threads = args.threads.map(|threads| threads.min(MOST_THREADS_PER_CORE * life::default_threads()));
+        args.threads = args.threads.map(|threads| threads.min(MAX_THREADS_PER_CORE * life::default_threads()));
         args.memory.inspect(|bytes| Budget::process().set_limit(*bytes));
         life::fit_allocator_to_budget();
         let signals = Signals::catch();

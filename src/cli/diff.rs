@@ -10,14 +10,16 @@ use crate::groups::ReadAllArgs;
 use crate::messages::{Status, misuse, report};
 
 const EXAMPLES: &str = "\
-Two matrices, grids, pictures or finite boards are compared frame on frame, from the top left. Others are
-compared by position. Exit status: 0 the same cells, 1 different ones, 2 trouble.
+Two matrices, grids, pictures or finite boards are compared frame on frame, from the top left. Others are \
+compared by position.
+
+Exit status: 0 the same cells, 1 different ones, 2 an error.
 
 Examples:
-  life run board.csv --framed --gens 4 --format matrix | life diff - expected.csv
+  life diff expected.csv answer.csv
   life run glider --gens 8 | life diff glider - --anywhere";
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// Compare two patterns cell by cell
 #[derive(Args, Debug)]
@@ -71,10 +73,10 @@ impl DiffArgs {
         }
         let count = comparison.count();
         let mut text = if count == 1 { "1 cell differs\n".to_owned() } else { format!("{count} cells differ\n") };
-        for Difference { x, y, states: [first, second], .. } in comparison.first(MOST_LISTED)? {
+        for Difference { x, y, states: [first, second], .. } in comparison.first(MAX_LISTED)? {
             text += &format!("{x},{y}: {first} -> {second}\n");
         }
-        text += if count > (MOST_LISTED as u64).into() { "...\n" } else { "" };
+        text += if count > (MAX_LISTED as u64).into() { "...\n" } else { "" };
         // The status is the answer, even if nobody reads the rest.
         io::stdout()
             .write_all(text.as_bytes())

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use life::{Count, EngineKind, RunBuilder, StopCondition, Symmetry, TableFormat, TopologyKind};
 
-use crate::values::{self, Apply};
+use crate::apply::Apply;
+use crate::values;
 
 /// One rule.
 #[derive(Args, Debug)]

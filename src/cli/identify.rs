@@ -13,8 +13,7 @@ use crate::infobox::write_identities;
 use crate::messages::{misuse, say_error};
 
 const EXAMPLES: &str = "\
-On a terminal, prints all about one pattern, or a table of several. Otherwise
-prints one JSON object a line.
+On a terminal, prints all about one pattern, or a table of several. Otherwise prints one JSON object a line.
 
 Examples:
   life identify pulsar

@@ -1,6 +1,7 @@
 //! The `life` command: arguments, messages and progress. All the work is the library's.
 
 mod advice;
+mod apply;
 mod census;
 mod columns;
 mod command;

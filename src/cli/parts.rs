@@ -4,14 +4,15 @@ use clap::error::ErrorKind;
 use clap::{ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
 use life::{Bounds, Count, Flip, Part, Paste, Point, ReadAs, ReadOptions, Rotation, RunBuilder};
 
-use crate::values::{self, Apply};
+use crate::apply::Apply;
+use crate::values;
 
 /// The options as they are declared. What each belongs to follows from its place among the arguments.
 #[derive(Args)]
 #[command(group = ArgGroup::new("pattern").multiple(true))]
 struct Declared {
-    /// The same as -p X
-    #[arg(value_name = "X", group = "pattern", help_heading = "The start", display_order = 0)]
+    /// The same as with -p
+    #[arg(value_name = "PATTERN", group = "pattern", help_heading = "The start", display_order = 0)]
     first: Option<String>,
 
     /// A file, - for stdin, a name from `life list patterns`, an apgcode, or RLE; repeatable [default: a random start]
@@ -29,7 +30,7 @@ struct Declared {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Each pattern (these belong to the -p or --text before them, and act in this order)")]
+#[command(next_help_heading = "For the -p or --text before them, acting in this order")]
 #[group(requires = "pattern")]
 struct Each {
     /// What rows of numbers are

@@ -6,7 +6,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use life::{Color, Coloring, Framing, OutputOptions, Scale, Theme};
 
-use crate::values::{self, Apply};
+use crate::apply::Apply;
+use crate::values;
 
 /// No format shows a frame for less than a millisecond, or for more than this many.
 const LONGEST_DELAY_MS: f64 = 600_000.0;
@@ -35,8 +36,8 @@ pub(crate) struct PictureArgs {
     alive: Option<Color>,
 
     /// The colour of dead cells, or transparent
-    #[arg(long, value_name = "COLOR", value_parser = ground)]
-    dead: Option<Ground>,
+    #[arg(long, value_name = "COLOR", value_parser = background)]
+    dead: Option<DeadColor>,
 
     /// What a cell's colour tells
     #[arg(long, value_name = "C", default_value = "state")]
@@ -87,7 +88,7 @@ pub(crate) struct PictureArgs {
 
 /// A colour, or `None` for transparent.
 #[derive(Clone, Copy, Debug)]
-struct Ground(Option<Color>);
+struct DeadColor(Option<Color>);
 
 impl PictureArgs {
     pub fn delay(&self) -> Duration {
@@ -104,8 +105,8 @@ impl PictureArgs {
             .with_delay(self.delay())
             .with_theme(self.theme)
             .apply(self.alive, OutputOptions::with_alive)
-            .apply(self.dead.and_then(|ground| ground.0), OutputOptions::with_dead)
-            .with_transparency(self.dead.is_some_and(|ground| ground.0.is_none()))
+            .apply(self.dead.and_then(|background| background.0), OutputOptions::with_dead)
+            .with_transparency(self.dead.is_some_and(|background| background.0.is_none()))
             .apply(self.size, |options, (width, height)| options.with_size(width, height))
             .apply(&self.label, OutputOptions::with_label)
             .with_plot(self.plot)
@@ -124,8 +125,8 @@ fn theme() -> impl TypedValueParser<Value = Theme> {
     PossibleValuesParser::new(Theme::all().map(|theme| theme.name())).try_map(|name| name.parse::<Theme>())
 }
 
-fn ground(text: &str) -> life::Result<Ground> {
-    (!text.eq_ignore_ascii_case("transparent")).then(|| text.parse()).transpose().map(Ground)
+fn background(text: &str) -> life::Result<DeadColor> {
+    (!text.eq_ignore_ascii_case("transparent")).then(|| text.parse()).transpose().map(DeadColor)
 }
 
 fn pixels(text: &str) -> Result<(u32, u32), &'static str> {

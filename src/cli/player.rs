@@ -95,7 +95,7 @@ impl Player {
 }
 
 impl View for Player {
-    fn aim(&mut self, window: Bounds) {
+    fn set_window(&mut self, window: Bounds) {
         self.screen.set_window(window);
     }
 

@@ -7,21 +7,22 @@ use std::time::Instant;
 use clap::Args;
 use life::{Coloring, End, Format, OutputOptions, Result, Run, RunBuilder, StopCondition};
 
-use super::groups::ReadArgs;
-use super::parts::PartArgs;
+use crate::apply::Apply;
 use crate::context::Context;
+use crate::groups::ReadArgs;
 use crate::groups::{BoardArgs, RuleArgs, ScheduleArgs, SoupArgs};
 use crate::messages::misuse;
+use crate::parts::PartArgs;
 use crate::pictures::PictureArgs;
 use crate::player::Player;
 use crate::progress::amount;
-use crate::values::{self, Apply};
+use crate::values;
 
 const EXAMPLES: &str = "\
 Examples:
   life run --width 100 --height 100 --gens 500 -o out.gif
   life run --pattern glider.rle
-  life run -p acorn --gens 1000 | life run -p - --gens 2^40 -o far.png -o far.json
+  life run -p acorn --gens 1000 | life run -p - --gens 2^40 -o far.png
   life run -p lwss --loop --view follow --grid -o lwss.gif
   life run -p r-pentomino --until stable --format json";
 
@@ -29,19 +30,26 @@ Examples:
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, next_help_heading = "The start")]
 pub(crate) struct RunArgs {
-    /// Make the pattern's own rows and columns the board
-    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"])]
-    framed: bool,
+    // The patterns are declared last, and listed before these.
+    #[command(flatten, next_display_order = 1)]
+    reading: ReadArgs,
+
+    #[command(flatten)]
+    soup: SoupArgs,
+
+    #[command(flatten)]
+    rule: RuleArgs,
 
     /// Columns of the board [default: unbounded for a pattern, 100 for a random start]
-    #[arg(long, value_name = "W", value_parser = values::side)]
+    #[arg(long, value_name = "W", value_parser = values::side, help_heading = "The board")]
     width: Option<u64>,
 
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "The board")]
     board: BoardArgs,
 
-    #[command(flatten)]
-    reading: ReadArgs,
+    /// Make the pattern's own rows and columns the board
+    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"], help_heading = "The board")]
+    framed: bool,
 
     #[command(flatten)]
     schedule: ScheduleArgs,
@@ -69,12 +77,6 @@ pub(crate) struct RunArgs {
     changes: bool,
 
     #[command(flatten)]
-    rule: RuleArgs,
-
-    #[command(flatten)]
-    soup: SoupArgs,
-
-    #[command(flatten)]
     pictures: PictureArgs,
 
     #[command(flatten)]
@@ -98,14 +100,14 @@ impl RunArgs {
         // To colour that by its past, the whole run would be made before the player could start.
         let options = options.apply((self.play && is_unnamed).then_some(Coloring::State), OutputOptions::with_coloring);
         let format = self.format.or((is_unnamed && io::stdout().is_terminal()).then_some(Format::TERMINAL));
-        run.apply((self.is_loop && !self.is_endless()).then_some(StopCondition::Loop), RunBuilder::until)
+        run.apply((self.is_loop && !self.plays_until_quit()).then_some(StopCondition::Loop), RunBuilder::until)
             .apply(&self.output, RunBuilder::output)
             .apply(is_unnamed.then_some("-"), RunBuilder::output)
             .output_options(options.apply(format, OutputOptions::with_default_format))
     }
 
     /// Whether it plays until it is told to end. A cycle then goes round by itself.
-    fn is_endless(&self) -> bool {
+    fn plays_until_quit(&self) -> bool {
         self.play && self.schedule.is_open() && self.output.is_empty()
     }
 
@@ -114,7 +116,7 @@ impl RunArgs {
         const USED: [&str; 10] =
             ["delay", "every", "from", "theme", "alive", "dead", "coloring", "view", "margin", "label"];
         let context = context.clone();
-        run.apply(self.is_endless().then_some(u64::MAX), RunBuilder::generations).on_notice(move |notice| {
+        run.apply(self.plays_until_quit().then_some(u64::MAX), RunBuilder::generations).on_notice(move |notice| {
             if !matches!(notice.cause(), Some(life::Cause::SettingUnused { setting }) if USED.contains(setting)) {
                 context.tell(notice);
             }
@@ -124,7 +126,7 @@ impl RunArgs {
     /// Makes the run that `build` gives.
     pub fn execute_by(&self, context: &Context, build: impl FnOnce(&RunBuilder) -> Result<Run>) -> Result<()> {
         let has_stdout = self.output.is_empty() || self.output.iter().any(|path| path.as_os_str() == "-");
-        if self.is_endless() && self.pictures.shows_core() {
+        if self.plays_until_quit() && self.pictures.shows_core() {
             return Err(misuse("--view core needs an end to look ahead to; give --gens or --until"));
         }
         let player =

@@ -3,18 +3,19 @@
 use clap::Args;
 use life::{DensityRange, Point, Result, RunBuilder, Shard, Sweep, SweepBuilder, SweepRange, SweepSummary};
 
+use crate::apply::Apply;
 use crate::context::Context;
 use crate::groups::{BoardArgs, RuleFolderArgs, ScheduleArgs, SoupAreaArgs, TableArgs};
 use crate::pictures::PictureArgs;
-use crate::values::{self, Apply};
+use crate::values;
 
 const EXAMPLES: &str = "\
 Ranges are A..B or A..B:STEP, and include B.
 
 Examples:
-  life sweep --rule B3/S23 --rule HighLife --density 0.1..0.9:0.1 --seed 1..100 -o runs.csv
-  life sweep --rule B3/S23..B36/S238 --width 32..128:32 --topology torus --seed 1 --until stable
-  life sweep -p patterns/ --gens 300 --render 'gifs/{index}.gif' -o gifs.csv
+  life sweep -r Life -r HighLife --density 0.1..0.9 --seed 1..100
+  life sweep -r B3/S23..B36/S238 --width 32..128:32 --until stable
+  life sweep -p patterns/ --gens 300 --render 'gifs/{index}.gif'
   life sweep --seed 1..1e6 --shard 2/8 --resume -o part2.jsonl";
 
 /// Make a run for each combination of settings, in parallel, and write a row for each
@@ -121,8 +122,8 @@ impl SweepArgs {
         let sweep = self.builder(context).build()?;
         context.signals.defer();
         let summary = execute(&sweep);
-        if let Some(summary) = summary.as_ref().ok().filter(|summary| summary.finished() < summary.wanted()) {
-            context.note(format_args!("interrupted after {} of {} runs", summary.finished(), summary.wanted()));
+        if let Some(summary) = summary.as_ref().ok().filter(|summary| summary.finished() < summary.total()) {
+            context.note(format_args!("interrupted after {} of {} runs", summary.finished(), summary.total()));
         }
         let cause = summary.as_ref().err().and_then(life::Error::cause);
         let is_foreign = matches!(cause, Some(life::Cause::NotAJournal | life::Cause::OtherJob { .. }));

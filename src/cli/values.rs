@@ -11,7 +11,7 @@ use crate::messages::misuse;
 const MAX_SIDE: u64 = 1 << 60;
 
 /// Far above any machine's cores, and below what would exhaust its process table.
-const MOST_THREADS: u64 = 4096;
+const MAX_THREADS: u64 = 4096;
 
 /// A number in any spelling of a count, from `least` to `most`.
 fn within(text: &str, least: u64, most: u64) -> Result<u64> {
@@ -30,7 +30,7 @@ pub(crate) fn positive(text: &str) -> Result<Count> {
 }
 
 pub(crate) fn threads(text: &str) -> Result<usize> {
-    Ok(within(text, 1, MOST_THREADS)? as usize)
+    Ok(within(text, 1, MAX_THREADS)? as usize)
 }
 
 pub(crate) fn margin(text: &str) -> Result<u32> {
@@ -107,16 +107,6 @@ pub(crate) fn one_of<T: Copy + Send + Sync>(
         choices.iter().copied().find(|choice| name(*choice).eq_ignore_ascii_case(&typed)).ok_or("unknown name")
     })
 }
-
-/// Passes the options that were given on to a builder.
-pub(crate) trait Apply: Sized {
-    /// Calls `set` with each value: none or one of an `Option`, or all of a repeated option.
-    fn apply<T>(self, values: impl IntoIterator<Item = T>, set: impl FnMut(Self, T) -> Self) -> Self {
-        values.into_iter().fold(self, set)
-    }
-}
-
-impl<B> Apply for B {}
 
 #[cfg(test)]
 mod tests {

@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::choice::{Contender, Contest};
+use super::choice::{Candidate, EnginePair};
 use super::dense::Dense;
 use super::hashlife::HashLife;
 use super::sparse::Sparse;
@@ -36,27 +36,27 @@ enum Running {
 impl Running {
     /// `parked` is used again if HashLife is wanted.
     fn start(
-        engine: Contender,
+        engine: Candidate,
         job: &Job,
         cells: &dyn Cells,
         odd: bool,
         parked: &mut Option<Box<HashLife>>,
     ) -> Result<Self> {
         Ok(match engine {
-            Contender::Dense => Self::Dense(Dense::new(job, cells)?),
-            Contender::Sparse => Self::Sparse(Box::new(Sparse::new(job, cells, odd)?)),
-            Contender::HashLife => Self::HashLife(match parked.take() {
+            Candidate::Dense => Self::Dense(Dense::new(job, cells)?),
+            Candidate::Sparse => Self::Sparse(Box::new(Sparse::new(job, cells, odd)?)),
+            Candidate::HashLife => Self::HashLife(match parked.take() {
                 Some(mut engine) => engine.load(cells, odd).map(|()| engine)?,
                 None => Box::new(HashLife::start(job, cells, odd)?),
             }),
         })
     }
 
-    fn contender(&self) -> Contender {
+    fn candidate(&self) -> Candidate {
         match self {
-            Self::Sparse(_) => Contender::Sparse,
-            Self::Dense(_) => Contender::Dense,
-            Self::HashLife(_) => Contender::HashLife,
+            Self::Sparse(_) => Candidate::Sparse,
+            Self::Dense(_) => Candidate::Dense,
+            Self::HashLife(_) => Candidate::HashLife,
         }
     }
 
@@ -93,7 +93,7 @@ pub(super) struct Auto {
     odd: bool,
     running: Running,
     /// The other engine, unless none can run the job.
-    waiting: Option<Contender>,
+    waiting: Option<Candidate>,
     /// HashLife keeps its cache while the sparse engine runs.
     parked: Option<Box<HashLife>>,
     own: Record,
@@ -107,7 +107,7 @@ pub(super) struct Auto {
 }
 
 impl Auto {
-    pub fn new(job: &Job, pattern: &Pattern, Contest { first, second }: Contest) -> Result<Self> {
+    pub fn new(job: &Job, pattern: &Pattern, EnginePair { first, second }: EnginePair) -> Result<Self> {
         let odd = pattern.generation.is_odd();
         let start = |engine| Running::start(engine, job, pattern, odd, &mut None);
         let (running, waiting) = match (start(first), second) {
@@ -121,7 +121,7 @@ impl Auto {
     }
 
     pub fn boxed(job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(Self::new(job, pattern, Contest::new(job, pattern)?)?))
+        Ok(Box::new(Self::new(job, pattern, EnginePair::new(job, pattern)?)?))
     }
 
     fn round_length(&self) -> f64 {
@@ -159,7 +159,7 @@ impl Auto {
             self.own.lost += seconds * (1.0 - self.own.rate / self.other.rate);
             return self.own.lost >= self.allowance(is_hashlife, self.other.rate, left);
         }
-        let allowance = self.allowance(self.waiting == Some(Contender::HashLife), self.own.rate, left);
+        let allowance = self.allowance(self.waiting == Some(Candidate::HashLife), self.own.rate, left);
         let credit = allowance - self.other.lost;
         let is_hopeless = is_hashlife && self.other.rate > 0.0 && self.own.rate > 16.0 * self.other.rate;
         if credit < (allowance / 2.0).max(SHORTEST_ROUND) || is_hopeless {
@@ -182,7 +182,7 @@ impl Auto {
         let started =
             self.waiting.take().map(|engine| Running::start(engine, &self.job, cells, self.odd, &mut self.parked));
         let Some(Ok(started)) = started else { return false };
-        self.waiting = Some(self.running.contender());
+        self.waiting = Some(self.running.candidate());
         if let Running::HashLife(engine) = std::mem::replace(&mut self.running, started) {
             self.parked = Some(engine);
         }
@@ -199,7 +199,7 @@ impl Auto {
     fn alignment(&self, left: &Count) -> u64 {
         let in_a_round = (self.own.rate * self.round_length()) as u64;
         match self.waiting {
-            Some(Contender::HashLife) => 1 << in_a_round.min(left.at_most(u64::MAX) / 16).max(1).ilog2(),
+            Some(Candidate::HashLife) => 1 << in_a_round.min(left.at_most(u64::MAX) / 16).max(1).ilog2(),
             _ => 1,
         }
     }
@@ -207,7 +207,7 @@ impl Auto {
     /// Ends the sparse engine's trial as if it had not been, so that HashLife goes on with its step.
     fn undo_trial(&mut self, rate: f64, seconds: f64) {
         let Some(engine) = self.parked.take() else { return };
-        (self.running, self.waiting) = (Running::HashLife(engine), Some(Contender::Sparse));
+        (self.running, self.waiting) = (Running::HashLife(engine), Some(Candidate::Sparse));
         (self.own, self.other) = (self.other, Record { rate, lost: self.own.lost + seconds });
     }
 

@@ -23,8 +23,8 @@ pub(crate) enum Choice {
     Dense,
     Sparse,
     HashLife,
-    Auto(Contest),
-    /// A mostly empty board whose shorter side is so long runs as unbounded space while it can.
+    Auto(EnginePair),
+    /// A huge, mostly empty board runs as unbounded space while it can. `side` is its shorter side.
     FarFromEdges {
         side: u64,
     },
@@ -32,13 +32,13 @@ pub(crate) enum Choice {
 
 /// The engines that take turns. One of them is the sparse engine, if there are two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Contest {
-    pub first: Contender,
-    pub second: Option<Contender>,
+pub(crate) struct EnginePair {
+    pub first: Candidate,
+    pub second: Option<Candidate>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Contender {
+pub(crate) enum Candidate {
     Dense,
     Sparse,
     HashLife,
@@ -68,13 +68,13 @@ impl Choice {
             }
             EngineKind::HashLife => Ok(Self::HashLife),
             EngineKind::Auto => {
-                let (contest, side) = (Contest::new(job, pattern)?, job.board.width().min(job.board.height()));
+                let (pair, side) = (EnginePair::new(job, pattern)?, job.board.width().min(job.board.height()));
                 Ok(
-                    match side.filter(|side| {
-                        *side >= HUGE_SIDE && job.rule.range() == 1 && contest.first == Contender::Sparse
-                    }) {
+                    match side
+                        .filter(|side| *side >= HUGE_SIDE && job.rule.range() == 1 && pair.first == Candidate::Sparse)
+                    {
                         Some(side) => Self::FarFromEdges { side },
-                        None => Self::Auto(contest),
+                        None => Self::Auto(pair),
                     },
                 )
             }
@@ -84,24 +84,24 @@ impl Choice {
     /// Whether the run starts on the dense engine.
     #[cfg(feature = "mpi")]
     pub fn is_dense(self) -> bool {
-        matches!(self, Self::Dense | Self::Auto(Contest { first: Contender::Dense, .. }))
+        matches!(self, Self::Dense | Self::Auto(EnginePair { first: Candidate::Dense, .. }))
     }
 }
 
-impl Contest {
+impl EnginePair {
     pub fn new(job: &Job, pattern: &Pattern) -> Result<Self> {
-        let contest = match job.board.finite_area() {
+        let pair = match job.board.finite_area() {
             Some(area) => Self::on_finite_board(area.cells(), job, pattern)?,
             None if job.board.is_unbounded() && job.rule.range() == 1 => match suits_tree(pattern) {
-                true => Self { first: Contender::HashLife, second: Some(Contender::Sparse) },
-                false => Self { first: Contender::Sparse, second: Some(Contender::HashLife) },
+                true => Self { first: Candidate::HashLife, second: Some(Candidate::Sparse) },
+                false => Self { first: Candidate::Sparse, second: Some(Candidate::HashLife) },
             },
-            None => Self { first: Contender::Sparse, second: None },
+            None => Self { first: Candidate::Sparse, second: None },
         };
-        if contest.first == Contender::Sparse {
+        if pair.first == Candidate::Sparse {
             sparse::check_memory(job, pattern)?;
         }
-        Ok(contest)
+        Ok(pair)
     }
 
     fn on_finite_board(cells: f64, job: &Job, pattern: &Pattern) -> Result<Self> {
@@ -114,12 +114,12 @@ impl Contest {
         }
         let is_dense_only = needs_dense || cells <= SMALL_BOARD || job.board.has_unknown_joins();
         Ok(match dense_fits {
-            Err(_) => Self { first: Contender::Sparse, second: None },
-            Ok(()) if is_dense_only => Self { first: Contender::Dense, second: None },
+            Err(_) => Self { first: Candidate::Sparse, second: None },
+            Ok(()) if is_dense_only => Self { first: Candidate::Dense, second: None },
             Ok(()) if cells <= SMALL_BOARD + 4.0 * covered => {
-                Self { first: Contender::Dense, second: Some(Contender::Sparse) }
+                Self { first: Candidate::Dense, second: Some(Candidate::Sparse) }
             }
-            Ok(()) => Self { first: Contender::Sparse, second: Some(Contender::Dense) },
+            Ok(()) => Self { first: Candidate::Sparse, second: Some(Candidate::Dense) },
         })
     }
 }

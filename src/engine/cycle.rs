@@ -21,13 +21,13 @@ use crate::rule::Lattice;
 pub(super) const STRIDE: u64 = 1680;
 
 /// Cells are moved one by one, so with more than this only a repeat in place is looked for.
-const MOST_MOVED: u64 = 1 << 16;
+const MAX_MOVED: u64 = 1 << 16;
 
 /// Starts an engine on other cells.
 pub(super) type Restart = fn(&Job, &Pattern) -> Result<Box<dyn Engine>>;
 
 /// Brent's search: each check is compared with the one that was marked at the last power of two.
-enum Search {
+enum CycleSearch {
     Hashing {
         /// The population and the hash.
         marked: Option<(Count, u64)>,
@@ -46,7 +46,7 @@ enum Search {
     },
 }
 
-const FROM_SCRATCH: Search = Search::Hashing { marked: None, strides: 0, next_mark: 1 };
+const FROM_SCRATCH: CycleSearch = CycleSearch::Hashing { marked: None, strides: 0, next_mark: 1 };
 
 pub(super) struct SkipCycles {
     engine: Box<dyn Engine>,
@@ -55,7 +55,7 @@ pub(super) struct SkipCycles {
     /// Whether all places on the board are alike, so that cells which come back elsewhere repeat too.
     is_uniform: bool,
     stride: u64,
-    search: Search,
+    search: CycleSearch,
     /// The generations since the last check.
     phase: u64,
 }
@@ -73,7 +73,7 @@ impl SkipCycles {
     }
 
     fn may_move(&self, population: &Count) -> bool {
-        self.is_uniform && *population <= MOST_MOVED.into()
+        self.is_uniform && *population <= MAX_MOVED.into()
     }
 
     fn hash(&self, population: &Count) -> u64 {
@@ -98,38 +98,38 @@ impl SkipCycles {
     fn check(&mut self) {
         let (search, cells) = (std::mem::replace(&mut self.search, FROM_SCRATCH), self.engine.cells());
         self.search = match search {
-            Search::Hashing { marked, strides, next_mark } => {
+            CycleSearch::Hashing { marked, strides, next_mark } => {
                 let (population, strides) = (cells.population(), strides + 1);
                 if marked.as_ref().is_some_and(|(count, hash)| *count == population && *hash == self.hash(count)) {
                     // Without memory for a copy, the run simply goes on.
                     let copy = Body::copy(cells, self.job.rule.states(), &self.job.budget);
-                    let confirm = |copy| Search::Confirming { cells: Box::new(copy), strides, left: strides };
+                    let confirm = |copy| CycleSearch::Confirming { cells: Box::new(copy), strides, left: strides };
                     copy.map_or(FROM_SCRATCH, confirm)
                 } else if strides == next_mark {
                     let hash = self.hash(&population);
-                    Search::Hashing { marked: Some((population, hash)), strides: 0, next_mark: 2 * next_mark }
+                    CycleSearch::Hashing { marked: Some((population, hash)), strides: 0, next_mark: 2 * next_mark }
                 } else {
-                    Search::Hashing { marked, strides, next_mark }
+                    CycleSearch::Hashing { marked, strides, next_mark }
                 }
             }
-            Search::Confirming { cells, strides, left: left @ 2.. } => {
-                Search::Confirming { cells, strides, left: left - 1 }
+            CycleSearch::Confirming { cells, strides, left: left @ 2.. } => {
+                CycleSearch::Confirming { cells, strides, left: left - 1 }
             }
-            Search::Confirming { cells: before, strides, .. } => {
+            CycleSearch::Confirming { cells: before, strides, .. } => {
                 let corner = |cells: &dyn Cells| cells.bounds().map(|bounds| bounds.corner).unwrap_or_default();
                 let shift =
                     corner(cells).offset_from(&corner(before.cells())).filter(|_| self.may_move(&cells.population()));
                 let shift = Position::from(shift.unwrap_or_default());
                 match before.has_same_cells(cells, &shift) {
-                    true => Search::Found { period: u128::from(strides) * u128::from(self.stride), shift },
+                    true => CycleSearch::Found { period: u128::from(strides) * u128::from(self.stride), shift },
                     false => FROM_SCRATCH,
                 }
             }
-            found @ Search::Found { .. } => found,
+            found @ CycleSearch::Found { .. } => found,
         };
     }
 
-    /// The cells of a torus, moved so many times by `shift`.
+    /// The cells of a torus, moved this many times by `shift`.
     fn moved_cells(&self, shift: &Position, times: BigInt) -> Pattern {
         let area = self.job.board.area();
         let reduce = |shift: &BigInt, side: i64| (shift * &times).mod_floor(&side.into()).to_i64().unwrap_or(0);
@@ -145,7 +145,7 @@ impl SkipCycles {
 
 impl Engine for SkipCycles {
     fn advance(&mut self, limit: &Count, deadline: Deadline) -> Result<Count> {
-        if let Search::Found { period, shift } = &self.search {
+        if let CycleSearch::Found { period, shift } = &self.search {
             let periods = &limit.0 / period;
             // Moving the cells starts the engine again, which a short skip is not worth.
             if periods < (1_u8 + u8::from(*shift != Position::default())).into() {

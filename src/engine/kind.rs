@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result, find_named};
+use crate::error::{Error, Result};
+use crate::suggest::find_named;
 
 /// Which engine runs a simulation. The result never depends on the choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +26,7 @@ impl EngineKind {
     /// Every engine.
     pub const ALL: &[Self] = &[Self::Auto, Self::Dense, Self::Sparse, Self::HashLife, Self::Reference];
 
-    /// The name, in small letters, which `parse` takes.
+    /// The name, in lower case, which `parse` takes.
     pub fn name(self) -> &'static str {
         ["auto", "dense", "sparse", "hashlife", "reference"][self as usize]
     }

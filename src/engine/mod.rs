@@ -42,8 +42,8 @@ pub(crate) fn start(choice: Choice, job: &Job, pattern: &Pattern) -> Result<Box<
         Choice::Dense => Box::new(Dense::new(job, pattern)?),
         Choice::Sparse => Box::new(Sparse::new(job, pattern, odd)?),
         Choice::HashLife => Box::new(HashLife::start(job, pattern, odd)?),
-        Choice::Auto(contest) => {
-            SkipCycles::if_bounded(Box::new(Auto::new(job, pattern, contest)?), Auto::boxed, job, cycle::STRIDE)
+        Choice::Auto(pair) => {
+            SkipCycles::if_bounded(Box::new(Auto::new(job, pattern, pair)?), Auto::boxed, job, cycle::STRIDE)
         }
         // A spaceship takes a multiple of the side to come round.
         Choice::FarFromEdges { side } => {

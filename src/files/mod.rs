@@ -7,6 +7,6 @@ mod unfinished;
 
 pub(crate) use draft::Draft;
 pub(crate) use named::{Named, cannot_write};
-pub(crate) use output_file::{OutputFile, is_same_file, is_written_in_place};
+pub(crate) use output_file::{OutputFile, folder_of, is_same_file, is_written_in_place};
 pub use unfinished::abandon_outputs;
 pub(crate) use unfinished::spawn_writer;

@@ -84,15 +84,16 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || !is_written_in_place(a) && place(a).is_some_and(|a| Some(a) == place(b)) || is_linked()
 }
 
-fn folder_of(path: &Path) -> &Path {
+/// The folder that a file lies in, which is `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Where symbolic links lead, even to a file that does not exist yet.
 fn behind_links(path: &Path) -> PathBuf {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
 }
 
 #[cfg(test)]

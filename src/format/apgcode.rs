@@ -42,10 +42,10 @@ pub(crate) fn decode(code: &str) -> Result<Pattern> {
 
 pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
     let mut runs = None;
-    for line in preamble.filled() {
+    for line in preamble.non_empty() {
         metadata.add_note(line.text);
     }
-    for line in lines.filled() {
+    for line in lines.non_empty() {
         if runs.is_none() {
             runs = Some(cells(line.text, metadata).map_err(|error| error.at_line(line.number))?);
         } else if line.text.starts_with(['#', '!']) {
@@ -115,13 +115,14 @@ fn refusal(code: &str, why: &str) -> Error {
 /// The layers that a cell is in, a bit for each.
 type Layers = u16;
 
-/// As in lifelib, the first layer has the live cells, the second the dying ones, and the others count their
-/// steps left down to 0.
+/// As in lifelib, the first layer has the live cells and the second the dying ones. The others have the binary digits
+/// of how many dying states a cell has still to go through.
 pub(crate) fn layers_of(state: State, states: usize) -> Layers {
     if state == 1 { 1 } else { 2 + 4 * (states - 1 - usize::from(state)) as Layers }
 }
 
-/// The state, under a rule of so many states, of a cell that was read with 2 more than its steps left.
+/// A dying cell's state under a rule. The reader knows no rule, so it gives 2 for a cell in the last dying state,
+/// 3 for one in the state before, and so on.
 pub(crate) fn state_in_layers(read: State, states: usize) -> State {
     if read < 2 { read } else { (states + 1 - usize::from(read)) as State }
 }

@@ -12,7 +12,7 @@ use crate::budget::buffer::Buffer;
 use crate::error::{Error, Result};
 use crate::pattern::body::Body;
 use crate::rule::split_suffix;
-use crate::text::{decode, excerpt};
+use crate::text::{decode, excerpt, one_line};
 
 /// The extensions of patterns, and then those that count only if there are none of the first.
 const EXTENSIONS: [&[&str]; 2] = [
@@ -20,7 +20,7 @@ const EXTENSIONS: [&[&str]; 2] = [
     &["txt", "png", "gif", "bmp", "pbm", "jpg", "jpeg", "webp"],
 ];
 
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -70,8 +70,8 @@ fn choose<'a>(names: &'a [String], wanted: Option<&str>) -> Result<&'a str> {
         names.iter().filter(is_pattern).collect()
     };
     let patterns = EXTENSIONS.iter().map(with).find(|found| !found.is_empty()).unwrap_or_default();
-    let listed: Vec<_> = patterns.iter().take(MOST_NAMED).map(|name| format!("{name:?}")).collect();
-    let listed = listed.join(", ") + if patterns.len() > MOST_NAMED { " and more" } else { "" };
+    let listed: Vec<_> = patterns.iter().take(MAX_NAMED).map(|name| format!("{name:?}")).collect();
+    let listed = listed.join(", ") + if patterns.len() > MAX_NAMED { " and more" } else { "" };
     if let Some(wanted) = wanted {
         let mut alike = names.iter().filter(|name| file_name(name) == wanted);
         let found = names.iter().find(|name| *name == wanted).or(alike.next().filter(|_| alike.next().is_none()));
@@ -109,10 +109,11 @@ fn content(archive: &mut Archive<'_>, name: &str) -> Result<Buffer<u8>> {
 }
 
 fn failure(error: ZipError) -> Error {
+    let cause = one_line(&error);
     match error {
         ZipError::UnsupportedArchive(_) | ZipError::InvalidPassword => {
-            Error::input(format!("life cannot open this zip archive ({error}); unpack it"))
+            Error::input(format!("life cannot open this zip archive ({cause}); unpack it"))
         }
-        _ => Error::input(format!("the zip archive is damaged or cut short ({error}); fetch it again")),
+        _ => Error::input(format!("the zip archive is damaged or cut short ({cause}); fetch it again")),
     }
 }

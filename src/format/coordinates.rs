@@ -3,7 +3,7 @@
 use super::lines::{Fit, Line, Lines};
 use super::metadata::Metadata;
 use super::number;
-use super::table::{Separator, Table};
+use super::table::{Delimiter, TextTable};
 use super::unordered::UnorderedRuns;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
@@ -12,7 +12,7 @@ use crate::pattern::run::CellRun;
 use crate::text::excerpt;
 
 pub(super) fn fit(lines: Lines<'_>) -> Fit {
-    match Table::find(lines) {
+    match TextTable::find(lines) {
         Ok(Some(table)) if has_pairs(&table) => {
             let columns = Columns::of(&table);
             if table.rows().all(|row| columns.point(&table, row).is_ok()) { Fit::Whole } else { Fit::Damaged }
@@ -22,13 +22,13 @@ pub(super) fn fit(lines: Lines<'_>) -> Fit {
 }
 
 /// Whether the first row has just an x and a y.
-pub(super) fn has_pairs(table: &Table<'_>) -> bool {
+pub(super) fn has_pairs(table: &TextTable<'_>) -> bool {
     let is_pair = |row| table.fields(row).count() == Columns::of(table).count;
-    table.separator != Separator::None && table.rows().next().is_some_and(is_pair)
+    table.delimiter != Delimiter::None && table.rows().next().is_some_and(is_pair)
 }
 
 /// Whether more than the number of columns says that these are coordinates.
-pub(super) fn is_announced(table: &Table<'_>) -> bool {
+pub(super) fn is_announced(table: &TextTable<'_>) -> bool {
     let is_xlife = table.titles.iter().any(|title| ["#R", "#A"].contains(&title.text));
     has_pairs(table)
         && (is_xlife
@@ -47,7 +47,7 @@ pub(super) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
         return Err(Error::input(format!("XLife's {} is not supported in a list of coordinates", excerpt(line.text)))
             .at_line(line.number));
     }
-    let mut table = Table::find(lines)?.ok_or_else(|| Error::input("there are no rows of x and y"))?;
+    let mut table = TextTable::find(lines)?.ok_or_else(|| Error::input("there are no rows of x and y"))?;
     let (columns, mut runs) = (Columns::of(&table), UnorderedRuns::new());
     table.rows().try_for_each(|row| runs.push(CellRun::cell(columns.point(&table, row)?, 1)))?;
     if Columns::named(&table).is_some() {
@@ -70,19 +70,19 @@ struct Columns {
 }
 
 impl Columns {
-    fn of(table: &Table<'_>) -> Self {
+    fn of(table: &TextTable<'_>) -> Self {
         Self::named(table).unwrap_or(Self { count: 2, x: 0, y: 1 })
     }
 
     /// From a header such as `x,y` or `row,col`, perhaps after an index without a name.
-    fn named(table: &Table<'_>) -> Option<Self> {
+    fn named(table: &TextTable<'_>) -> Option<Self> {
         let names: Vec<_> = table.fields(*table.titles.last()?).take(4).map(str::to_lowercase).collect();
         let place = |known: &[&str]| names.iter().position(|name| known.contains(&name.as_str()));
         let columns = Self { count: names.len(), x: place(&["x", "col", "column"])?, y: place(&["y", "row"])? };
         (names.len() == 2 || names.len() == 3 && names[0].is_empty()).then_some(columns)
     }
 
-    fn point(&self, table: &Table<'_>, row: Line<'_>) -> Result<Point> {
+    fn point(&self, table: &TextTable<'_>, row: Line<'_>) -> Result<Point> {
         let whole = |at| table.fields(row).nth(at).map(|field| field.strip_suffix(".0").unwrap_or(field));
         match (whole(self.x), whole(self.y), table.fields(row).count() == self.count) {
             (Some(x), Some(y), true) => number::coordinate(x).and_then(|x| Ok(Point::new(x, number::coordinate(y)?))),

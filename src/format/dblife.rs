@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::pattern::body::Body;
 
 pub(super) fn fit(lines: Lines<'_>) -> Fit {
-    let mut rows = lines.filled().map(|line| line.text).filter(|text| !text.starts_with(['!', '#'])).peekable();
+    let mut rows = lines.non_empty().map(|line| line.text).filter(|text| !text.starts_with(['!', '#'])).peekable();
     let is_row = |row: &str| {
         row.bytes().all(|byte| b"0123456789.O".contains(&byte)) && row.ends_with(['.', 'O']) && !row.starts_with('0')
     };

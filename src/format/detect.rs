@@ -3,15 +3,16 @@
 //! Titles, Markdown fences and `[code]` tags are dealt with here, for every format.
 
 use super::lines::{Line, Lines, Located, strip_keyword};
+use super::marks::is_plaintext_row;
 use super::metadata::Metadata;
-use super::plaintext::is_prose;
-use super::{apgcode, life_1, number, plaintext, rle};
+use super::prose::is_prose;
+use super::{apgcode, life_1, number, rle};
 use crate::cause::Cause;
 use crate::error::{Error, Result};
 use crate::text::excerpt;
 
 /// A text that has this many lines of prose before any pattern has none.
-const MOST_TITLE_LINES: usize = 1000;
+const MAX_TITLE_LINES: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -35,7 +36,7 @@ impl Syntax {
 /// The content of the first fenced or tagged block, or else all the lines.
 pub(super) fn first_block(all: Lines<'_>) -> Lines<'_> {
     let mut lines = all.clone();
-    for _ in 0..MOST_TITLE_LINES {
+    for _ in 0..MAX_TITLE_LINES {
         let here = lines.clone();
         let Some(line) = lines.next() else { break };
         if let Some((opener, closer)) = opening(line.text).filter(|_| !is_comment(line.text))
@@ -49,7 +50,7 @@ pub(super) fn first_block(all: Lines<'_>) -> Lines<'_> {
 
 pub(super) fn find_pattern<'a>(text: &'a str, metadata: &mut Metadata) -> Result<(Syntax, Located<'a>)> {
     let mut lines = Lines::new(text);
-    let Some(first) = lines.clone().filled().next() else {
+    let Some(first) = lines.clone().non_empty().next() else {
         return Err(Error::input("the file is empty, so there is no pattern in it"));
     };
     refuse_foreign(first).map_err(|error| error.at_line(first.number))?;
@@ -59,7 +60,7 @@ pub(super) fn find_pattern<'a>(text: &'a str, metadata: &mut Metadata) -> Result
             Found::Pattern(pattern) => return Ok(pattern),
             Found::Block { inside, after } => {
                 if let Found::Pattern(pattern) = scan(inside.clone(), metadata, false)? {
-                    if let Some(next) = after.filled().find(|line| opening(line.text).is_some()) {
+                    if let Some(next) = after.non_empty().find(|line| opening(line.text).is_some()) {
                         metadata.warn(next.number, "another block of code begins here; only the first pattern is read");
                     }
                     return Ok(pattern);
@@ -110,7 +111,7 @@ fn scan<'a>(start: Lines<'a>, metadata: &mut Metadata, seek_blocks: bool) -> Res
         }
         let Some(syntax) = bare_kind(line.text).filter(|_| !is_decoration(line, &lines)) else {
             titles.push(line);
-            if titles.len() > MOST_TITLE_LINES {
+            if titles.len() > MAX_TITLE_LINES {
                 return Ok(Found::Nothing);
             }
             continue;
@@ -147,7 +148,7 @@ fn is_comment(line: &str) -> bool {
 
 /// The format of a line of cells that no header announces.
 fn bare_kind(line: &str) -> Option<Syntax> {
-    if plaintext::is_row(line) {
+    if is_plaintext_row(line) {
         Some(Syntax::Plaintext)
     } else if rle::is_bare_body(line) {
         Some(Syntax::Rle)
@@ -159,7 +160,7 @@ fn bare_kind(line: &str) -> Option<Syntax> {
 /// Whether a line that could be cells is only a heading, such as `*****` or an apgcode, above a header.
 fn is_decoration(line: Line<'_>, after: &Lines<'_>) -> bool {
     let is_start = |line: Line<'_>| signature(line.text).is_some() || rle::is_header(line.text);
-    let mut below = after.clone().filled().filter(|line| !is_comment(line.text) || signature(line.text).is_some());
+    let mut below = after.clone().non_empty().filter(|line| !is_comment(line.text) || signature(line.text).is_some());
     !line.text.contains(['$', '!']) && below.next().is_some_and(is_start)
 }
 
@@ -169,7 +170,7 @@ fn opening(line: &str) -> Option<(usize, &'static str)> {
         let label = line.trim_start_matches(['`', '~']);
         // Chat programs allow the content on the fence's own line.
         let has_content =
-            rle::is_header(label) || is_comment(label) || label.contains(['$', '[']) || plaintext::is_row(label);
+            rle::is_header(label) || is_comment(label) || label.contains(['$', '[']) || is_plaintext_row(label);
         return Some((line.len() - if has_content { label.len() } else { 0 }, fence));
     }
     if line.starts_with('`') {
@@ -210,9 +211,9 @@ fn refuse_foreign(first: Line<'_>) -> Result<()> {
 }
 
 fn unrecognised(lines: Lines<'_>) -> Error {
-    let Some(line) = lines.clone().filled().find(|line| !is_comment(line.text)) else {
+    let Some(line) = lines.clone().non_empty().find(|line| !is_comment(line.text)) else {
         let has_header = |text: &str| text.match_indices(['x', 'X']).any(|(at, _)| rle::is_header(&text[at..]));
-        if let Some(line) = lines.filled().find(|line| line.text.ends_with('!') && has_header(line.text)) {
+        if let Some(line) = lines.non_empty().find(|line| line.text.ends_with('!') && has_header(line.text)) {
             let message = "the pattern is inside a comment, so line breaks seem lost; begin a new line at `x =`";
             return Error::input(message).at_line(line.number);
         }

@@ -13,7 +13,7 @@ const OTHER_EXTENSIONS: [&str; 16] = [
     "mp4", "webm",
 ];
 
-/// A pattern's own name is looked for in so much of its file.
+/// A pattern's own name is looked for in this much of its file.
 const NAMED_BYTES: u64 = 2048;
 
 /// Names as [`Pattern::open`](crate::Pattern::open) takes them, with each folder replaced by the pattern files

@@ -3,7 +3,8 @@
 use super::lines::{Fit, Line, Lines};
 use super::marks::{Marks, is_usually_alive, is_usually_dead};
 use super::metadata::Metadata;
-use super::plaintext::{is_prose, uneven_indent};
+use super::plaintext::uneven_indent;
+use super::prose::is_prose;
 use crate::budget::Budget;
 use crate::cause::Cause;
 use crate::error::{Error, Result};
@@ -14,7 +15,7 @@ use crate::pattern::run_list::RunList;
 use crate::text::excerpt;
 
 pub(super) fn fit(lines: Lines<'_>) -> Fit {
-    let drawn = || lines.clone().filled().filter(|line| is_drawn(line.text));
+    let drawn = || lines.clone().non_empty().filter(|line| is_drawn(line.text));
     // A lone `#` among comments is one of them.
     let is_comments = drawn().all(|line| line.text.starts_with('#') && !line.text.contains(is_usually_dead))
         && lines.clone().any(|line| line.text.starts_with('#') && !is_drawn(line.text));
@@ -22,7 +23,7 @@ pub(super) fn fit(lines: Lines<'_>) -> Fit {
         return Fit::No;
     }
     let has_dead = drawn().any(|line| !line.text.chars().all(is_usually_alive));
-    match Grid::find(lines.clone(), None) {
+    match Diagram::find(lines.clone(), None) {
         Ok(_) => Fit::Whole,
         Err(_) if has_dead || lines.clone().all(|line| is_drawn(line.text)) => Fit::Damaged,
         Err(_) => Fit::No,
@@ -34,11 +35,11 @@ pub(super) fn has_marks(lines: Lines<'_>, marks: Marks) -> bool {
     let is_foreign = |line: Line<'_>| is_drawn(line.text) && !is_row(line.text, marks);
     lines.clone().any(|line| line.text.contains(marks.alive) && is_row(line.text, marks))
         && !lines.clone().any(is_foreign)
-        && Grid::find(lines, Some(marks)).is_ok()
+        && Diagram::find(lines, Some(marks)).is_ok()
 }
 
 pub(super) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
-    let grid = Grid::find(lines.clone(), metadata.options.marks.filter(|marks| has_marks(lines.clone(), *marks)))?;
+    let grid = Diagram::find(lines.clone(), metadata.options.marks.filter(|marks| has_marks(lines.clone(), *marks)))?;
     let (mut runs, mut width, mut has_gap) = (RunList::new(&Budget::process()), 0, false);
     for line in lines {
         let is_inside = (grid.first..=grid.last).contains(&line.number);
@@ -67,7 +68,7 @@ pub(super) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
     Ok(Body::Runs(runs))
 }
 
-struct Grid {
+struct Diagram {
     marks: Marks,
     /// The lines of the first and the last row.
     first: usize,
@@ -80,60 +81,58 @@ struct Grid {
     is_entry: bool,
 }
 
-impl Grid {
+impl Diagram {
     fn find(lines: Lines<'_>, marks: Option<Marks>) -> Result<Self> {
         let marks = marks.map_or_else(|| find_marks(lines.clone()), Ok)?;
-        let is_entry = lines.clone().filled().next().is_some_and(|line| line.text.starts_with(':'));
-        let from_first = lines.clone().filled().skip_while(|line| !is_row(line.text, marks));
+        let is_entry = lines.clone().non_empty().next().is_some_and(|line| line.text.starts_with(':'));
+        let from_first = lines.clone().non_empty().skip_while(|line| !is_row(line.text, marks));
         let diagram = from_first.take_while(|line| !is_entry || is_row(line.text, marks));
         let rows = diagram.filter(|line| is_row(line.text, marks));
         let (Some(first), Some(last)) = (rows.clone().next(), rows.clone().last()) else {
             return Err(Error::input("the grid has no rows"));
         };
-        for line in lines.filled().filter(|line| !is_row(line.text, marks)) {
-            let is_inside = (first.number..last.number).contains(&line.number);
-            let is_like_a_row = line.text.contains([marks.dead, marks.alive])
-                && !line.text.contains(' ')
-                && line.text.len() == first.text.len();
-            let is_remark = line.text.starts_with(['!', '#']) && !is_drawn(line.text) && !is_like_a_row;
-            let words =
-                line.text.split(' ').filter(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() > 2);
-            let begins_with_row = line.text.split(' ').next().is_some_and(|word| word.len() > 1 && is_drawn(word));
-            let is_words = is_entry || !begins_with_row && (is_prose(line.text) || words.count() > 1);
-            let is_beside = line.number + 1 == first.number || line.number == last.number + 1;
-            if is_inside
-                || !is_remark
-                    && (!is_words
-                        || is_beside
-                            && is_like_a_row
-                            && marks.dead != ' '
-                            && line.text.matches([marks.dead, marks.alive]).count() > 1)
-            {
-                let Marks { dead, alive } = marks;
-                let message =
-                    format!("found {} in a grid of {dead:?} and {alive:?}; mend or remove it", excerpt(line.text));
-                return Err(Error::input(message).at_line(line.number));
-            }
-        }
         let is_spaced = marks.dead != ' ' && rows.clone().any(|row| row.text.contains(' '));
         let quoted = rows.clone().map(|row| row.indent).filter(|indent| indent.contains(['\t', '>']));
         let margin = (marks.dead == ' ').then(|| quoted.map(str::len).min().unwrap_or(0));
-        let grid = Self { marks, first: first.number, last: last.number, is_spaced, margin, is_entry };
-        if let Some(row) =
-            rows.clone().find(|row| is_spaced && row.text.split(' ').any(|cell| cell.chars().count() > 1))
+        let diagram = Self { marks, first: first.number, last: last.number, is_spaced, margin, is_entry };
+
+        if let Some(line) = lines.non_empty().find(|line| !is_row(line.text, marks) && !diagram.is_remark(*line, first))
         {
-            return Err(Error::input("spaces lie between some cells of this grid and not others; remove them")
-                .at_line(row.number));
+            let Marks { dead, alive } = marks;
+            let message =
+                format!("found {} in a grid of {dead:?} and {alive:?}; mend or remove it", excerpt(line.text));
+            return Err(Error::input(message).at_line(line.number));
         }
-        let is_ragged = rows.clone().any(|row| grid.cells(row.text).count() != grid.cells(first.text).count());
-        let is_unclear = |row: &Line<'_>| {
-            if margin.is_some() {
-                row.indent.matches('\t').ne(first.indent.matches('\t'))
-            } else {
-                is_ragged && row.indent != first.indent
-            }
+        diagram.check_spacing(rows, first).map(|()| diagram)
+    }
+
+    /// Whether a line that is no row can be passed over. Otherwise it may be a row with a typing mistake.
+    fn is_remark(&self, line: Line<'_>, first_row: Line<'_>) -> bool {
+        let (Line { number, text, .. }, marks) = (line, [self.marks.dead, self.marks.alive]);
+        if (self.first..self.last).contains(&number) {
+            return false;
+        }
+        let is_like_a_row = text.contains(marks) && !text.contains(' ') && text.len() == first_row.text.len();
+        let is_comment = text.starts_with(['!', '#']) && !is_drawn(text) && !is_like_a_row;
+        let is_beside_rows = number + 1 == self.first || number == self.last + 1;
+        let is_mistyped = is_beside_rows && is_like_a_row && self.marks.dead != ' ' && text.matches(marks).count() > 1;
+        is_comment || !is_mistyped && (self.is_entry || has_words(text))
+    }
+
+    /// Refuses spaces that leave in doubt which column a cell is in.
+    fn check_spacing<'a>(&self, mut rows: impl Iterator<Item = Line<'a>> + Clone, first: Line<'_>) -> Result<()> {
+        let has_unspaced_cells = |row: &Line<'_>| row.text.split(' ').any(|cell| cell.chars().count() > 1);
+        if let Some(row) = rows.clone().find(|row| self.is_spaced && has_unspaced_cells(row)) {
+            let message = "spaces lie between some cells of this grid and not others; remove them";
+            return Err(Error::input(message).at_line(row.number));
+        }
+        let width = self.cells(first.text).count();
+        let is_ragged = rows.clone().any(|row| self.cells(row.text).count() != width);
+        let is_uneven = |row: &Line<'_>| match self.margin {
+            Some(_) => row.indent.matches('\t').ne(first.indent.matches('\t')),
+            None => is_ragged && row.indent != first.indent,
         };
-        rows.clone().find(is_unclear).map_or(Ok(grid), |row| Err(uneven_indent().at_line(row.number)))
+        rows.find(is_uneven).map_or(Ok(()), |row| Err(uneven_indent().at_line(row.number)))
     }
 
     fn cells<'a>(&'a self, row: &'a str) -> impl Iterator<Item = char> + 'a {
@@ -141,6 +140,13 @@ impl Grid {
             .filter(|cell| *cell != ' ' || !self.is_spaced)
             .flat_map(|cell| std::iter::repeat_n(cell, if cell == '…' { 3 } else { 1 }))
     }
+}
+
+/// Whether a line is prose, and not a row with a note after it.
+fn has_words(text: &str) -> bool {
+    let words = text.split(' ').filter(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() > 2);
+    let begins_with_row = text.split(' ').next().is_some_and(|word| word.len() > 1 && is_drawn(word));
+    !begins_with_row && (is_prose(text) || words.count() > 1)
 }
 
 /// Whether a line has nothing but spaces and the usual marks.
@@ -153,7 +159,7 @@ fn is_row(text: &str, Marks { dead, alive }: Marks) -> bool {
 }
 
 fn find_marks(lines: Lines<'_>) -> Result<Marks> {
-    let rows = lines.filled().filter(|line| is_drawn(line.text));
+    let rows = lines.non_empty().filter(|line| is_drawn(line.text));
     // Beside other live marks, a `#` alone is an empty comment.
     let has_others = rows.clone().any(|row| row.text.contains(|mark| mark != '#' && is_usually_alive(mark)));
     let live_rows = rows.clone().filter(|row| row.text.contains(is_usually_alive) && !(has_others && row.text == "#"));

@@ -13,7 +13,7 @@ use crate::budget::buffer::Buffer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text;
 
-/// So much is read before anything else, to refuse what cannot be a pattern.
+/// This much is read before anything else, to refuse what cannot be a pattern.
 const SAMPLE_BYTES: u64 = 4096;
 /// Streams are read in pieces of this size.
 const PIECE_BYTES: usize = 1 << 16;

@@ -6,7 +6,7 @@ use std::io::Write;
 use super::lines::{Line, Located, strip_keyword};
 use super::listing::{Listing, put_number};
 use super::metadata::Metadata;
-use super::notes::{self, Marks};
+use super::notes::{self, Prefixes};
 use super::number::{self, FARTHEST_LISTED};
 use super::unordered::UnorderedRuns;
 use super::{Document, plaintext};
@@ -17,7 +17,7 @@ use crate::pattern::run::CellRun;
 use crate::rule::DEFAULT_RULE;
 
 /// `#N` means the normal rule here, so the name needs a label.
-const MARKS: Marks = Marks { name: "#D Name: ", author: "#D Author: ", comment: "#D " };
+const PREFIXES: Prefixes = Prefixes { name: "#D Name: ", author: "#D Author: ", comment: "#D " };
 
 /// Whether a line announces either version.
 pub(super) fn is_signature(line: &str) -> bool {
@@ -27,12 +27,12 @@ pub(super) fn is_signature(line: &str) -> bool {
 pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
     let mut reader =
         Reader { runs: UnorderedRuns::new(), next_row: Point::default(), block_indent: None, is_placed: false };
-    for line in preamble.filled() {
+    for line in preamble.non_empty() {
         reader.read_comment(line, metadata).map_err(|error| error.at_line(line.number))?;
     }
     let first_line = lines.number;
     // Golly passes over empty lines, even within a block, and old files rely on it.
-    for line in lines.filled() {
+    for line in lines.non_empty() {
         reader.read_line(line, metadata).map_err(|error| error.at_line(line.number))?;
     }
     let runs = reader.runs.finish()?;
@@ -101,8 +101,8 @@ pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> 
         )));
     };
     writeln!(out, "#Life 1.06")?;
-    notes::write(document.notes, &MARKS, out)?;
-    notes::write_odd_generation(document, &MARKS, out)?;
+    notes::write(document.notes, &PREFIXES, out)?;
+    notes::write_odd_generation(document, &PREFIXES, out)?;
     if document.rule != DEFAULT_RULE {
         writeln!(out, "#R {}", document.rule)?;
     }

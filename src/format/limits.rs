@@ -1,6 +1,6 @@
 //! How large a file may be.
 
-use crate::count::describe_bytes;
+use crate::budget::describe_bytes;
 use crate::error::Error;
 
 /// The most that a file may hold, before and after decompression.

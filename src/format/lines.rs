@@ -34,7 +34,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Only the lines with something on them.
-    pub fn filled(self) -> impl Iterator<Item = Line<'a>> + Clone {
+    pub fn non_empty(self) -> impl Iterator<Item = Line<'a>> + Clone {
         self.filter(|line| !line.text.is_empty())
     }
 }

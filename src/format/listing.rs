@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::error::{Error, Result};
 use crate::geometry::{MAX_SIDE, Window};
-use crate::pattern::MOST_LISTED_CELLS;
+use crate::pattern::MAX_LISTED_CELLS;
 use crate::pattern::cells::Cells;
 use crate::pattern::run::CellRun;
 
@@ -21,7 +21,7 @@ pub(super) struct Listing<'a> {
 impl<'a> Listing<'a> {
     pub fn new(cells: &'a dyn Cells, format: &str) -> Result<Self> {
         let population = cells.population();
-        if population > MOST_LISTED_CELLS.into() {
+        if population > MAX_LISTED_CELLS.into() {
             return Err(Error::limit(format!(
                 "{population} cells are too many for {format}, which lists 10^10 at most; use the mc (macrocell) format"
             )));

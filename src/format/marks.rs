@@ -4,6 +4,13 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
+/// What a word processor makes of three dots.
+pub(super) const ELLIPSIS: char = '…';
+
+pub(super) fn is_plaintext_row(line: &str) -> bool {
+    !line.is_empty() && line.chars().all(|cell| matches!(cell, '.' | 'O' | 'o' | '*' | ELLIPSIS))
+}
+
 /// The characters for a dead and a live cell. As text, those two in that order.
 ///
 /// ```

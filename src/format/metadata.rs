@@ -16,7 +16,7 @@ use crate::text::excerpt;
 /// Longer than any rule: a weighted neighbourhood of range 500 takes two million characters.
 const LONGEST_RULE: usize = 1 << 22;
 
-const MOST_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 10;
 
 /// All of a pattern but its cells, while it is being read.
 #[derive(Clone, Default)]
@@ -36,7 +36,7 @@ pub(super) struct Metadata {
 
 impl Metadata {
     pub fn warn(&mut self, line: usize, message: impl Display) {
-        if self.source.warnings.len() < MOST_WARNINGS {
+        if self.source.warnings.len() < MAX_WARNINGS {
             self.source.warnings.push(format!("line {line}: {message}"));
         }
     }

@@ -15,27 +15,27 @@ const ODD_GENERATION: &str = "Odd generation:";
 /// Only plaintext needs this one.
 pub(super) const RULE: &str = "Rule:";
 
-const MOST_LINES: usize = 100_000;
-const MOST_BYTES: usize = 1 << 24;
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 1 << 24;
 
 /// Golly cuts a line of 20,000 bytes in two, and takes the second part for cells.
 const LONGEST_LINE: usize = 4000;
 
 /// How a format begins each kind of note.
-pub(super) struct Marks {
+pub(super) struct Prefixes {
     pub name: &'static str,
     pub author: &'static str,
     pub comment: &'static str,
 }
 
-/// The marks of RLE, which macrocell shares.
-pub(super) const HASH_MARKS: Marks = Marks { name: "#N ", author: "#O ", comment: "#C " };
+/// The prefixes of RLE, which macrocell shares.
+pub(super) const HASH_PREFIXES: Prefixes = Prefixes { name: "#N ", author: "#O ", comment: "#C " };
 
 impl Metadata {
     /// Takes a line that means nothing else in its format: a comment with either mark, or a title.
     pub fn add_note(&mut self, line: &str) {
         self.note_bytes += line.len();
-        if self.note_bytes > MOST_BYTES || self.notes.comments.len() >= MOST_LINES {
+        if self.note_bytes > MAX_BYTES || self.notes.comments.len() >= MAX_LINES {
             self.dropped_comments = true;
             return;
         }
@@ -44,8 +44,8 @@ impl Metadata {
         }
         let Some(text) = line.strip_prefix('#') else { return self.add_comment(line) };
         match text.split_once([' ', '\t']).unwrap_or((text, "")) {
-            ("N", name) if self.notes.name.is_none() => self.notes.name = filled(name),
-            ("O", author) if self.notes.author.is_none() => self.notes.author = filled(author),
+            ("N", name) if self.notes.name.is_none() => self.notes.name = non_empty(name),
+            ("O", author) if self.notes.author.is_none() => self.notes.author = non_empty(author),
             ("" | "C" | "c" | "D" | "d" | "N" | "O", comment) => self.add_labelled(comment),
             _ => self.add_comment(text),
         }
@@ -55,9 +55,9 @@ impl Metadata {
     fn add_labelled(&mut self, text: &str) {
         let notes = &mut self.notes;
         if let Some(name) = text.strip_prefix(NAME).filter(|_| notes.name.is_none()) {
-            notes.name = filled(name);
+            notes.name = non_empty(name);
         } else if let Some(author) = text.strip_prefix(AUTHOR).filter(|_| notes.author.is_none()) {
-            notes.author = filled(author);
+            notes.author = non_empty(author);
         } else if let Some(seed) = text.strip_prefix(SEED).and_then(|seed| seed.trim().parse().ok()) {
             notes.seed = Some(seed);
         } else if let Some(Ok(generation)) = text.strip_prefix(ODD_GENERATION).map(number::generation) {
@@ -76,31 +76,35 @@ impl Metadata {
 }
 
 /// Writes each note as lines that no reader takes for anything else.
-pub(super) fn write(notes: &Notes, marks: &Marks, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn Write) -> io::Result<()> {
     let mut write_note = |mark: Option<&str>, text: &str| {
         let text = printable(text);
         let (mut rest, mut mark) = (text.as_str(), mark);
         loop {
             let (piece, later) = rest.split_at(rest.char_indices().nth(LONGEST_LINE).map_or(rest.len(), |(at, _)| at));
             let escape = if mark.is_none() && seems_labelled(piece) { " " } else { "" };
-            writeln!(out, "{}", format!("{}{escape}{piece}", mark.take().unwrap_or(marks.comment)).trim_end())?;
+            writeln!(out, "{}", format!("{}{escape}{piece}", mark.take().unwrap_or(prefixes.comment)).trim_end())?;
             if later.is_empty() {
                 return io::Result::Ok(());
             }
             rest = later;
         }
     };
-    notes.name.iter().try_for_each(|name| write_note(Some(marks.name), name))?;
-    notes.author.iter().try_for_each(|author| write_note(Some(marks.author), author))?;
+    notes.name.iter().try_for_each(|name| write_note(Some(prefixes.name), name))?;
+    notes.author.iter().try_for_each(|author| write_note(Some(prefixes.author), author))?;
     notes.comments.iter().try_for_each(|comment| write_note(None, comment))?;
-    notes.seed.iter().try_for_each(|seed| writeln!(out, "{}{SEED} {seed}", marks.comment))
+    notes.seed.iter().try_for_each(|seed| writeln!(out, "{}{SEED} {seed}", prefixes.comment))
 }
 
 /// For a format that has no line for the generation. Under a rule whose background flashes, the same
 /// cells mean the opposite in an odd one, and would go on differently from generation 0.
-pub(super) fn write_odd_generation(document: &Document<'_>, marks: &Marks, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_odd_generation(
+    document: &Document<'_>,
+    prefixes: &Prefixes,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if document.generation.is_odd() && document.traits.flashes {
-        writeln!(out, "{}{ODD_GENERATION} {}", marks.comment, document.generation)?;
+        writeln!(out, "{}{ODD_GENERATION} {}", prefixes.comment, document.generation)?;
     }
     Ok(())
 }
@@ -110,7 +114,7 @@ fn seems_labelled(text: &str) -> bool {
     [NAME, AUTHOR, SEED, ODD_GENERATION, RULE].iter().any(|label| text.trim_start_matches(' ').starts_with(label))
 }
 
-fn filled(text: &str) -> Option<String> {
+fn non_empty(text: &str) -> Option<String> {
     Some(printable(text).trim_start().to_owned()).filter(|text| !text.is_empty())
 }
 

@@ -9,9 +9,11 @@ use super::read::parse;
 use super::{apgcode, input};
 use crate::budget::buffer::Buffer;
 use crate::cause::Cause;
-use crate::error::{Error, Result, nearest_name};
+use crate::error::{Error, Result};
+use crate::files::folder_of;
 use crate::pattern::names::apgcode_of;
 use crate::pattern::{BuiltinPattern, Pattern, library};
+use crate::suggest::nearest_name;
 
 const EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt"];
 
@@ -24,7 +26,7 @@ impl Pattern {
     ///
     /// If the file cannot be read, passes a limit, or is damaged or ambiguous.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read_with(path.as_ref(), &ReadOptions::default())
+        Self::read_with(path, &ReadOptions::default())
     }
 
     /// As [`Pattern::read`], told what the content leaves open.
@@ -32,7 +34,8 @@ impl Pattern {
     /// # Errors
     ///
     /// As [`Pattern::read`].
-    pub fn read_with(path: &Path, options: &ReadOptions) -> Result<Self> {
+    pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let path = path.as_ref();
         let file = path.ancestors().find(|file| file.is_file()).unwrap_or(path);
         let member = path.strip_prefix(file).ok().and_then(Path::to_str).filter(|member| !member.is_empty());
         let mut pattern = parse_named(input::read_file(file), member, options, path.display().to_string())?;
@@ -76,7 +79,7 @@ impl Pattern {
                 return apgcode::decode(code);
             }
             if let Some(file) = super::folders::find(name, &options.folders)?.filter(|_| is_missing) {
-                return Self::read_with(&file, options);
+                return Self::read_with(file, options);
             }
             if let Some(rle) = as_typed_rle(name) {
                 return parse(rle.as_bytes(), None, options).map_err(|error| error.in_file("the typed pattern"));
@@ -157,10 +160,6 @@ fn as_typed_rle(name: &str) -> Option<String> {
     is_rle.then(|| if name.contains('!') { name.to_owned() } else { format!("{name}!") })
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 fn without_extension(name: &str) -> &str {
     match name.strip_suffix(".gz").unwrap_or(name).rsplit_once('.') {
         Some((stem, extension)) if EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)) => stem,
@@ -174,24 +173,25 @@ fn not_found(argument: &str) -> Error {
     let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(10_000);
     let files: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let is_bare = file_name == argument;
+    let builtins: Vec<_> = BuiltinPattern::all().map(|entry| entry.name()).filter(|_| is_bare).collect();
+
     // Extensions are left out, since a shared `.rle` makes any two short names look alike.
-    let builtins: Vec<&str> = BuiltinPattern::all().map(|entry| entry.name()).filter(|_| is_bare).collect();
-    let builtins = builtins.into_iter();
-    let stems = files.iter().filter(|file| without_extension(file) != *file).map(|file| without_extension(file));
     let typed = without_extension(file_name);
-    let mut wider = builtins
-        .clone()
-        .filter(|name| typed.len() > 2 && library::plain_name(name).contains(&library::plain_name(typed)));
-    let hint = match wider.next().or_else(|| nearest_name(typed, builtins.chain(stems))) {
-        Some(name) if wider.clone().next().is_some() => {
-            format!("; did you mean {name}, or {}?", wider.take(4).collect::<Vec<_>>().join(", "))
-        }
-        Some(name) => match files.iter().find(|file| without_extension(file) == name) {
+    let stems = files.iter().filter(|file| without_extension(file) != *file).map(|file| without_extension(file));
+    let contains_typed =
+        |name: &&str| typed.len() > 2 && library::plain_name(name).contains(&library::plain_name(typed));
+    let mut similar: Vec<_> = builtins.iter().copied().filter(contains_typed).take(5).collect();
+    if similar.is_empty() {
+        similar.extend(nearest_name(typed, builtins.iter().copied().chain(stems)));
+    }
+    let hint = match similar[..] {
+        [] if argument.contains("://") => "; life fetches nothing, so download it first".into(),
+        [] => String::new(),
+        [name] => match files.iter().find(|file| without_extension(file) == name) {
             Some(file) => format!("; did you mean {}?", path.with_file_name(file).display()),
             None => format!("; did you mean {name}?"),
         },
-        None if argument.contains("://") => "; life fetches nothing, so download it first".into(),
-        None => String::new(),
+        [name, ref others @ ..] => format!("; did you mean {name}, or {}?", others.join(", ")),
     };
     let what = if is_bare { "no such file or built-in pattern" } else { "no such file" };
     let error = Error::io(io::ErrorKind::NotFound, format!("{what}{hint}")).in_file(argument);

@@ -16,7 +16,7 @@ impl ReadAs {
     /// Both of them.
     pub const ALL: &'static [Self] = &[Self::Matrix, Self::Coordinates];
 
-    /// The name in small letters.
+    /// The name in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Matrix => "matrix",
@@ -41,13 +41,13 @@ pub struct ReadOptions {
     pub(super) format: Option<ReadAs>,
     pub(super) marks: Option<Marks>,
     pub(super) width: Option<u32>,
-    pub(super) cut: Option<Cut>,
+    pub(super) cut: Option<Binarization>,
     pub(crate) folders: Vec<std::path::PathBuf>,
 }
 
 /// How greys become cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cut {
+pub(super) enum Binarization {
     Threshold(f64),
     Dither,
 }
@@ -59,14 +59,14 @@ impl ReadOptions {
         self
     }
 
-    /// These options, and `usual` for what they leave open.
-    pub(crate) fn or(&self, usual: &Self) -> Self {
+    /// These options, and `defaults` for what they leave open.
+    pub(crate) fn or(&self, defaults: &Self) -> Self {
         Self {
-            format: self.format.or(usual.format),
-            marks: self.marks.or(usual.marks),
-            width: self.width.or(usual.width),
-            cut: self.cut.or(usual.cut),
-            folders: [&self.folders[..], &usual.folders].concat(),
+            format: self.format.or(defaults.format),
+            marks: self.marks.or(defaults.marks),
+            width: self.width.or(defaults.width),
+            cut: self.cut.or(defaults.cut),
+            folders: [&self.folders[..], &defaults.folders].concat(),
         }
     }
 
@@ -75,23 +75,23 @@ impl ReadOptions {
         Self { format: Some(format), ..self }
     }
 
-    /// Says which characters a grid has. A file without such rows is read as usual.
+    /// Says which characters a grid has. A file without such rows is read as defaults.
     pub fn with_marks(self, marks: Marks) -> Self {
         Self { marks: Some(marks), ..self }
     }
 
-    /// Scales a picture to so many cells across, and keeps its proportions.
+    /// Scales a picture to this many cells across, and keeps its proportions.
     pub fn with_width(self, width: u32) -> Self {
         Self { width: Some(width.max(1)), ..self }
     }
 
     /// Lets a picture's pixels live where their stored grey value, from 0 to 1, is below this.
     pub fn with_threshold(self, threshold: f64) -> Self {
-        Self { cut: Some(Cut::Threshold(threshold)), ..self }
+        Self { cut: Some(Binarization::Threshold(threshold)), ..self }
     }
 
     /// Turns a picture's greys into densities of live cells, by error diffusion.
     pub fn with_dither(self) -> Self {
-        Self { cut: Some(Cut::Dither), ..self }
+        Self { cut: Some(Binarization::Dither), ..self }
     }
 }

@@ -45,7 +45,7 @@ impl<'a> PastedRules<'a> {
             rest.extend(rule.matches('\n'));
             lines = Lines { rest: &here[rule.len()..], number: line.number + rule.matches('\n').count() };
         }
-        let has_pattern = Lines::new(&rest).filled().any(|line| !line.text.starts_with('#'));
+        let has_pattern = Lines::new(&rest).non_empty().any(|line| !line.text.starts_with('#'));
         Ok((has_pattern && !rules.is_empty()).then_some(Self { rest, rules, _memory }))
     }
 

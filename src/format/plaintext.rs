@@ -3,39 +3,34 @@
 use std::io::Write;
 use std::iter::repeat_n;
 
+use super::Document;
 use super::lines::{Line, Located};
 use super::listing::Listing;
+use super::marks::{ELLIPSIS, is_plaintext_row};
 use super::metadata::Metadata;
-use super::notes::{self, Marks};
-use super::{Document, plaintext};
+use super::notes::{self, Prefixes};
+use super::prose::is_prose;
 use crate::budget::Budget;
 use crate::cause::Cause;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Window};
-use crate::pattern::MOST_LISTED_CELLS;
+use crate::pattern::MAX_LISTED_CELLS;
 use crate::pattern::body::Body;
 use crate::pattern::run::{CellRun, bit_runs};
 use crate::pattern::run_list::RunList;
 use crate::rule::{DEFAULT_RULE, parse_rule, split_suffix};
 use crate::text::excerpt;
 
-const MARKS: Marks = Marks { name: "!Name: ", author: "!Author: ", comment: "! " };
+const PREFIXES: Prefixes = Prefixes { name: "!Name: ", author: "!Author: ", comment: "! " };
 
 /// Golly takes a longer line for two rows.
 const WIDEST_WRITTEN: i64 = 19_999;
-
-/// What a word processor makes of three dots.
-const ELLIPSIS: char = '…';
-
-pub(super) fn is_row(line: &str) -> bool {
-    !line.is_empty() && line.chars().all(|cell| matches!(cell, '.' | 'O' | 'o' | '*' | ELLIPSIS))
-}
 
 /// Visits the live cells of a row that begins at `start`, and returns its length.
 pub(super) fn read_row(text: &str, start: Point, visit: &mut impl FnMut(CellRun) -> Result<()>) -> Result<i64> {
     let is_live = |byte: u8| (byte == b'O') | (byte == b'o') | (byte == b'*');
     if !text.bytes().fold(true, |is_plain, byte| is_plain & (is_live(byte) | (byte == b'.'))) {
-        let Some(stray) = text.chars().find(|cell| !is_row(cell.encode_utf8(&mut [0; 4]))) else {
+        let Some(stray) = text.chars().find(|cell| !is_plaintext_row(cell.encode_utf8(&mut [0; 4]))) else {
             return read_row(&text.replace(ELLIPSIS, "..."), start, visit);
         };
         return Err(Error::input(format!(
@@ -73,7 +68,7 @@ pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Meta
             Ok(())
         } else if line.text.starts_with(['!', '#']) {
             read_comment(line, metadata)
-        } else if rows.y > rows.height && is_prose(line.text) || footer.is_some() && !is_row(line.text) {
+        } else if rows.y > rows.height && is_prose(line.text) || footer.is_some() && !is_plaintext_row(line.text) {
             footer.get_or_insert(line);
             read_comment(line, metadata)
         } else if let Some(footer) = footer {
@@ -95,9 +90,9 @@ pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Meta
 
 /// The first empty line, if one follows each of several others, as after a copy from some web pages.
 fn find_double_spacing<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<usize> {
-    let mut filled = lines.filter(|line| !line.text.is_empty()).map(|line| line.number);
-    let first = filled.next()?;
-    let last = filled.try_fold(first, |before, number| (number == before + 2).then_some(number))?;
+    let mut non_empty = lines.filter(|line| !line.text.is_empty()).map(|line| line.number);
+    let first = non_empty.next()?;
+    let last = non_empty.try_fold(first, |before, number| (number == before + 2).then_some(number))?;
     (last >= first + 4).then_some(first + 1)
 }
 
@@ -176,14 +171,14 @@ impl<'a> Rows<'a> {
 pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
     let listing = Listing::new(document.cells, "cells")?;
     let Window { width, height, .. } = listing.window;
-    if width > WIDEST_WRITTEN || width.saturating_mul(height) as u64 > MOST_LISTED_CELLS {
+    if width > WIDEST_WRITTEN || width.saturating_mul(height) as u64 > MAX_LISTED_CELLS {
         return Err(Error::limit(format!(
             "{width}x{height} is too large for cells, which draws {WIDEST_WRITTEN} columns and 10^10 cells at most; \
              use the rle or mc (macrocell) format"
         )));
     }
-    notes::write(document.notes, &MARKS, out)?;
-    notes::write_odd_generation(document, &MARKS, out)?;
+    notes::write(document.notes, &PREFIXES, out)?;
+    notes::write_odd_generation(document, &PREFIXES, out)?;
     // The board is left out, since the format cannot say where on it the cells lie.
     let rule = split_suffix(document.rule).0;
     if rule != DEFAULT_RULE {
@@ -202,17 +197,4 @@ pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> 
         Ok(())
     })?;
     Ok(out.write_all(if height == 0 { b".\n" } else { b"\n" })?)
-}
-
-/// Whether a line is surely words, and no damaged header or line of cells.
-pub(super) fn is_prose(line: &str) -> bool {
-    if line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte)) {
-        return true;
-    }
-    let count = |wanted: &dyn Fn(char) -> bool| line.chars().filter(|&letter| wanted(letter)).count();
-    let cell_marks = count(&|mark| ".…*boOxX".contains(mark));
-    let has_words = count(&|letter| letter.is_alphabetic() && !"boOxX".contains(letter))
-        > count(&|mark| ".*".contains(mark)).max(1);
-    let begins_with_row = line.split(' ').next().is_some_and(|word| word.len() > 1 && plaintext::is_row(word));
-    (has_words || cell_marks == 0) && !begins_with_row && !line.contains(['=', '$'])
 }

@@ -6,27 +6,27 @@ use super::marks::{is_usually_alive, is_usually_dead};
 use super::metadata::Metadata;
 use crate::error::Result;
 
-/// The separator is told from so many lines, and no more than that may be titles.
+/// The delimiter is told from this many lines, and no more than that may be titles.
 const SAMPLE_LINES: usize = 100;
 
-pub(super) struct Table<'a> {
+pub(super) struct TextTable<'a> {
     /// The comments, titles and names of columns above the rows.
     pub titles: Vec<Line<'a>>,
-    pub separator: Separator,
+    pub delimiter: Delimiter,
     has_zeros: bool,
     lines: Lines<'a>,
     json_rows: Option<Vec<Line<'a>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Separator {
+pub(super) enum Delimiter {
     Mark(char),
     Spaces,
     /// Each character is a field.
     None,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TextTable<'a> {
     /// `None` if no row begins with a number or a cell's mark.
     pub fn find(mut lines: Lines<'a>) -> Result<Option<Self>> {
         let mut below_comments = lines.clone();
@@ -34,7 +34,7 @@ impl<'a> Table<'a> {
         if let Some(rows) = json::rows(&below_comments).transpose()? {
             return Ok(Some(Self {
                 titles: Vec::new(),
-                separator: Separator::Mark(','),
+                delimiter: Delimiter::Mark(','),
                 has_zeros: true,
                 lines,
                 json_rows: Some(rows),
@@ -43,7 +43,7 @@ impl<'a> Table<'a> {
         let sample = lines.clone().filter(|line| !is_comment(line.text)).take(SAMPLE_LINES);
         let mut table = Self {
             titles: Vec::new(),
-            separator: separator(sample.clone()),
+            delimiter: delimiter(sample.clone()),
             has_zeros: false,
             lines: lines.clone(),
             json_rows: None,
@@ -71,20 +71,20 @@ impl<'a> Table<'a> {
 
     /// The fields of a row, without quotes and spaces.
     pub fn fields(&self, line: Line<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-        let (separator, text) = (self.separator, unbracketed(line.text));
+        let (delimiter, text) = (self.delimiter, unbracketed(line.text));
         let mut rest =
-            Some(if separator == Separator::Mark('\t') { line.whole.trim_start_matches([' ', '>']) } else { text });
+            Some(if delimiter == Delimiter::Mark('\t') { line.whole.trim_start_matches([' ', '>']) } else { text });
         std::iter::from_fn(move || {
             let text = rest.take()?;
             let field;
-            (field, rest) = match separator {
-                Separator::Mark(mark) => {
+            (field, rest) = match delimiter {
+                Delimiter::Mark(mark) => {
                     text.split_once(mark).map_or((text, None), |(field, rest)| (field, Some(rest)))
                 }
-                Separator::Spaces => {
+                Delimiter::Spaces => {
                     text.split_once([' ', '\t']).map_or((text, None), |(field, rest)| (field, Some(rest.trim_start())))
                 }
-                Separator::None => {
+                Delimiter::None => {
                     text.split_at_checked(text.chars().next()?.len_utf8()).map(|(field, rest)| (field, Some(rest)))?
                 }
             };
@@ -106,8 +106,8 @@ impl<'a> Table<'a> {
     }
 
     fn is_row(&self, line: Line<'_>) -> bool {
-        let has_tabs = self.separator == Separator::Mark('\t') && line.whole.contains('\t');
-        let Separator::Mark(mark) = self.separator else {
+        let has_tabs = self.delimiter == Delimiter::Mark('\t') && line.whole.contains('\t');
+        let Delimiter::Mark(mark) = self.delimiter else {
             return !is_comment(line.text) && !unbracketed(line.text).is_empty();
         };
         if line.text.starts_with('#') {
@@ -125,7 +125,7 @@ impl<'a> Table<'a> {
 
     /// A title begins with a word, and at most half of it could be cells.
     fn is_title(&self, line: Line<'a>) -> bool {
-        if self.separator == Separator::None {
+        if self.delimiter == Delimiter::None {
             let has_words = line.text.contains(|letter: char| letter.is_alphabetic() && !is_usually_alive(letter));
             let digits = line.text.bytes().filter(u8::is_ascii_digit).count();
             return has_words && 2 * digits <= line.text.len() || line.text.bytes().all(|byte| b"-=".contains(&byte));
@@ -172,7 +172,7 @@ fn unbracketed(text: &str) -> &str {
     closed.trim_start_matches(['[', '(', '{', ' ', '\n', '\t']).trim_end_matches([']', ')', '}', ' ', '\n', '\t'])
 }
 
-fn separator<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Separator {
+fn delimiter<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Delimiter {
     // Words in a title have separators of their own.
     let is_wordy = |text: &str| {
         text.split(|letter: char| !letter.is_alphabetic())
@@ -183,17 +183,17 @@ fn separator<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Separator {
     let has_outer_tabs =
         rows.clone().any(|row| row.whole.contains('\t')) && rows.clone().all(|row| row.text.len() == 1);
     if has(';') {
-        Separator::Mark(';')
+        Delimiter::Mark(';')
     } else if has_outer_tabs || has('\t') && !has(' ') && !rows.clone().any(|row| row.text.contains(",\t")) {
-        Separator::Mark('\t')
+        Delimiter::Mark('\t')
     } else if has(',') {
-        Separator::Mark(',')
+        Delimiter::Mark(',')
     } else if has(' ')
         || has('\t')
         || rows.clone().any(|row| row.text.contains(char::is_alphabetic) && number(row.text).is_some())
     {
-        Separator::Spaces
+        Delimiter::Spaces
     } else {
-        Separator::None
+        Delimiter::None
     }
 }

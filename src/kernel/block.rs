@@ -11,7 +11,22 @@ use super::vector::{Isa, LANES, Task, Vector, Word};
 pub(super) type Plane = [Word; 8];
 
 /// The planes that 256 states take.
-pub(super) const MOST_PLANES: usize = 9;
+pub(super) const MAX_PLANES: usize = 9;
+
+/// Runs `$body` with `$block` as room for the kernel's planes. One plane gets a copy of the code to
+/// itself, without the loops over planes.
+macro_rules! with_block {
+    ($kernel:expr, |$block:ident| $body:expr) => {
+        if $kernel.extra.is_none() {
+            let $block = &mut [Plane::default(); 1][..];
+            $body
+        } else {
+            let $block = &mut [Plane::default(); MAX_PLANES][..$kernel.planes()];
+            $body
+        }
+    };
+}
+pub(super) use with_block;
 
 impl BitKernel {
     /// Advances 64 rows under a rule of two states, from an even generation.
@@ -21,7 +36,7 @@ impl BitKernel {
         *rows = bytemuck::cast(block);
     }
 
-    /// Advances a block. Each generation spoils one more cell along every edge.
+    /// Advances a block. Each generation invalidates one more cell along every edge.
     #[inline(always)]
     pub(super) fn evolve(&self, block: &mut [Plane], generations: u32, odd: bool) {
         self.isa.run(BlockSteps { kernel: self, block, generations, odd });
@@ -77,7 +92,7 @@ fn evolve<V: Vector, const WORDS: usize>(isa: Isa, circuit: &Circuit, rows: &mut
 /// The slower way, for rules that have more to do between generations.
 #[inline(always)]
 fn step_by_step<V: Vector>(kernel: &BitKernel, block: &mut [Plane], generations: u32, odd: bool) {
-    let mut before = [Plane::default(); MOST_PLANES];
+    let mut before = [Plane::default(); MAX_PLANES];
     let (before, vectors) = (&mut before[..block.len()], 64 / V::LANES);
     for plane in block.iter_mut() {
         *plane = V::into_bands(plane);

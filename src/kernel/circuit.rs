@@ -2,7 +2,7 @@
 
 use seq_macro::seq;
 
-use super::conditions::Conditions;
+use super::conditions::ConditionList;
 use super::logic::{Logic, Row, row_totals};
 use super::totalistic::Totalistic;
 use super::vector::{Isa, Vector};
@@ -16,7 +16,7 @@ pub(super) trait Pass {
 pub(super) enum Circuit {
     Conway,
     Totalistic(Totalistic),
-    Conditions(Conditions),
+    ConditionList(ConditionList),
     TruthTable(TruthTable),
 }
 
@@ -36,8 +36,8 @@ impl Circuit {
         if squares.iter().flatten().all(|[die, live]| die.is_empty() || live.is_empty()) {
             let lives = |[_, live]: &[Vec<usize>; 2]| !live.is_empty();
             Self::Totalistic(Totalistic::new(&squares.each_ref().map(|both| both.each_ref().map(lives))))
-        } else if let Some(conditions) = Conditions::new(&squares, isa.look_up_cost()) {
-            Self::Conditions(conditions)
+        } else if let Some(conditions) = ConditionList::new(&squares, isa.look_up_cost()) {
+            Self::ConditionList(conditions)
         } else {
             let entry = |upper: usize| (0..8).map(|south| u8::from(lives[upper | south << 6]) << south).sum();
             Self::TruthTable(TruthTable(std::array::from_fn(entry)))
@@ -48,7 +48,7 @@ impl Circuit {
         match self {
             Self::Conway => "Life's own logic",
             Self::Totalistic(_) => "totalistic logic",
-            Self::Conditions(_) => "listed conditions",
+            Self::ConditionList(_) => "listed conditions",
             Self::TruthTable(_) => "table look-up",
         }
     }
@@ -58,7 +58,7 @@ impl Circuit {
         match self {
             Self::Conway => pass.run::<V, _>(Conway),
             Self::Totalistic(logic) => pass.run::<V, _>(*logic),
-            Self::Conditions(logic) => pass.run::<V, _>(logic),
+            Self::ConditionList(logic) => pass.run::<V, _>(logic),
             Self::TruthTable(logic) => pass.run::<V, _>(*logic),
         }
     }

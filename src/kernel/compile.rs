@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::adapters::{UpsideDown, against_background};
 use super::{
     BitKernel, ByteKernel, BytePhase, Circuit, Decay, DirectLookup, Extra, History, Isa, Kernel, Lookup, SquareSums,
     Sums,
 };
 use crate::error::Result;
-use crate::geometry::Point;
-use crate::rule::{Lattice, Rule, State, Totals, square_bit};
+use crate::rule::{Lattice, Rule, State, square_bit};
 
 /// The same for two rules only if they give the same answers.
 #[derive(Clone, PartialEq, Eq)]
@@ -76,9 +76,9 @@ impl Kernel {
 /// Whether a rule keeps the promise of [`Rule::decays`] without making it, as many a rule table does. It is
 /// asked about every neighbourhood, if there are few enough.
 fn is_seen_to_decay(rule: &dyn Rule) -> bool {
-    const MOST_QUESTIONS: usize = 1 << 18;
+    const MAX_QUESTIONS: usize = 1 << 18;
     let (states, count) = (rule.states(), rule.neighborhood().len());
-    let Some(questions) = states.checked_pow(count as u32 + 1).filter(|&all| all <= MOST_QUESTIONS) else {
+    let Some(questions) = states.checked_pow(count as u32 + 1).filter(|&all| all <= MAX_QUESTIONS) else {
         return false;
     };
     let (lives, mut cells) = (rule.truth_table(), vec![0; count + 1]);
@@ -94,93 +94,4 @@ fn is_seen_to_decay(rule: &dyn Rule) -> bool {
         };
         usize::from(rule.next(cells[0], neighbors)) == expected
     })
-}
-
-/// A rule whose neighbourhood is mirrored from top to bottom.
-struct UpsideDown {
-    rule: Arc<dyn Rule>,
-    neighborhood: Vec<Point>,
-}
-
-impl UpsideDown {
-    fn new(rule: Arc<dyn Rule>) -> Self {
-        Self { neighborhood: rule.neighborhood().iter().map(|at| Point::new(at.x, -at.y)).collect(), rule }
-    }
-}
-
-impl Rule for UpsideDown {
-    fn name(&self) -> String {
-        self.rule.name()
-    }
-
-    fn next(&self, cell: State, neighbors: &[State]) -> State {
-        self.rule.next(cell, neighbors)
-    }
-
-    fn states(&self) -> usize {
-        self.rule.states()
-    }
-
-    fn neighborhood(&self) -> &[Point] {
-        &self.neighborhood
-    }
-
-    fn totals(&self) -> Option<&Totals> {
-        self.rule.totals()
-    }
-}
-
-/// The rules by which the cells that differ from the background go from an even generation to an
-/// odd one, and back if that differs.
-fn against_background(rule: &Arc<dyn Rule>) -> Result<Vec<Arc<dyn Rule>>> {
-    let flipped = |before, after| Arc::new(AgainstBackground::new(rule.clone(), before, after)) as Arc<dyn Rule>;
-    Ok(match rule.backgrounds()? {
-        [0, 0] => vec![rule.clone()],
-        [1, 1] => vec![flipped(1, 1)],
-        _ => vec![flipped(0, 1), flipped(1, 0)],
-    })
-}
-
-/// A two-state rule seen against backgrounds of the given states, before and after a step.
-struct AgainstBackground {
-    rule: Arc<dyn Rule>,
-    before: State,
-    after: State,
-    totals: Option<Totals>,
-}
-
-impl AgainstBackground {
-    fn new(rule: Arc<dyn Rule>, before: State, after: State) -> Self {
-        let totals = rule.totals().map(|totals| {
-            let ((least, most), all) = (totals.extremes(), totals.weights.iter().sum::<i32>());
-            let ranges = |alive: bool| {
-                let lives = |&total: &i32| {
-                    totals.lives(alive != (before == 1), if before == 1 { all - total } else { total }) != (after == 1)
-                };
-                let living: Vec<i32> = (least..=most).filter(lives).collect();
-                living.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect()
-            };
-            Totals::new(totals.weights.clone(), ranges(false), ranges(true))
-        });
-        Self { rule, before, after, totals }
-    }
-}
-
-impl Rule for AgainstBackground {
-    fn name(&self) -> String {
-        self.rule.name()
-    }
-
-    fn next(&self, cell: State, neighbors: &[State]) -> State {
-        let neighbors: Vec<State> = neighbors.iter().map(|state| state ^ self.before).collect();
-        self.rule.next(cell ^ self.before, &neighbors).min(1) ^ self.after
-    }
-
-    fn neighborhood(&self) -> &[Point] {
-        self.rule.neighborhood()
-    }
-
-    fn totals(&self) -> Option<&Totals> {
-        self.totals.as_ref()
-    }
 }

@@ -6,7 +6,7 @@ use super::vector::Vector;
 /// The three cells of each row that a group reads.
 const CELLS: usize = 3 * (LARGEST_GROUP + 2);
 
-pub(super) struct Conditions(Vec<Condition>);
+pub(super) struct ConditionList(Vec<Condition>);
 
 /// A centre and a total with which a cell lives: in some squares only, or in all but some.
 struct Condition {
@@ -16,12 +16,12 @@ struct Condition {
     is_inverted: u64,
     /// Given the total, a square is known by its live neighbours alone, or by its dead ones if those are fewer.
     lists_dead: bool,
-    /// For each square, the places of so many neighbours.
+    /// For each square, the places of this many neighbours.
     count: usize,
     squares: Vec<[u8; 4]>,
 }
 
-impl Conditions {
+impl ConditionList {
     /// From the squares by their total, centre and verdict, as [`Circuit::new`](super::Circuit::new) numbers them.
     /// `None` if they would take more operations than `limit`.
     pub fn new(squares: &[[[Vec<usize>; 2]; 2]; 10], limit: usize) -> Option<Self> {
@@ -67,7 +67,7 @@ impl Condition {
     }
 }
 
-impl Logic for &Conditions {
+impl Logic for &ConditionList {
     const WORKS_IN_MEMORY: bool = true;
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! board, the tiles of sparse space, and the leaves of a HashLife tree.
 #![allow(unsafe_code)]
 
+mod adapters;
 mod allocator;
 mod arena;
 mod block;
@@ -13,29 +14,32 @@ mod conditions;
 mod decay;
 mod direct_lookup;
 mod history;
+mod leaves;
 mod logic;
 mod lookup;
 mod packing;
 mod panel;
 mod planes;
+mod prefetch;
 mod rows;
 mod square_sums;
-mod squares;
 mod strided;
 mod sums;
+mod tiles;
 mod totalistic;
 mod vector;
 mod verdicts;
 mod windows;
 
-pub(crate) use arena::{Arena, prefetch, prefetch_for_later};
+pub(crate) use arena::Arena;
 pub(crate) use compile::RuleKey;
 pub(crate) use packing::{Encoding, Packing, PlaneCode};
 pub(crate) use panel::{CellOrder, PanelShape};
 pub(crate) use planes::Planes;
+pub(crate) use prefetch::{prefetch, prefetch_for_later};
 pub(crate) use rows::Rows;
-pub(crate) use squares::{Changes, MARGIN, TILE_SIDE, TileBatch};
 pub(crate) use strided::LONGEST_STRIDE;
+pub(crate) use tiles::{MARGIN, TILE_SIDE, TileBatch, WakeMask};
 pub(crate) use vector::{Isa, LANES, Word};
 pub(crate) use windows::Windows;
 
@@ -101,12 +105,12 @@ impl Scratch {
     /// Lets an interrupt break off the steps of large neighbourhoods, which then leave wrong cells.
     pub fn watch(&mut self, interrupt: &Interrupt) {
         self.sums.interrupt = Some(interrupt.clone());
-        self.sums.is_broken_off = false;
+        self.sums.is_aborted = false;
     }
 
     /// Whether that has happened since [`Scratch::watch`].
-    pub fn is_broken_off(&self) -> bool {
-        self.sums.is_broken_off
+    pub fn is_aborted(&self) -> bool {
+        self.sums.is_aborted
     }
 }
 

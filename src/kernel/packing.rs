@@ -18,7 +18,7 @@ pub(crate) enum Encoding {
 /// How a state is spread over bit planes. The first plane always has the cells that count as alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PlaneCode {
-    /// State 1, and then so many binary digits of `state - 1`.
+    /// State 1, and then this many binary digits of `state - 1`.
     Decay { digits: usize },
     /// The binary digits of the state, with 8 in place of the boundary's 6.
     History,

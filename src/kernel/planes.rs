@@ -15,7 +15,7 @@ pub(crate) struct Planes {
 }
 
 impl Planes {
-    /// Makes these so many dead cells.
+    /// Makes these this many dead cells.
     pub fn clear(&mut self, kernel: &BitKernel, cells: usize) {
         self.stride = cells.div_ceil(64) + 1;
         self.words.clear();

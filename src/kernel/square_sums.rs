@@ -11,7 +11,7 @@ use super::{Isa, Rows, Word};
 use crate::rule::{Rule, State, Totals};
 
 const LONGEST_RANGE: usize = 7;
-/// Every odd side up to 15 is a sum of so many threes and ones.
+/// Every odd side up to 15 is a sum of this many threes and ones.
 const TERMS: usize = 5;
 
 pub(super) struct SquareSums {

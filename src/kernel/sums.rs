@@ -46,7 +46,7 @@ pub(super) struct Scratch {
     /// For one row of cells.
     totals: Vec<Word>,
     pub interrupt: Option<Interrupt>,
-    pub is_broken_off: bool,
+    pub is_aborted: bool,
 }
 
 /// Rows are padded to a multiple of this many cells, so that every loop is of whole vectors.
@@ -99,7 +99,7 @@ impl Sums {
         let (span, window_width) = (2 * self.range, width + 2 * self.range);
         // A row of the table is a batch of zeros, and then the sums.
         let (stride, ring) = (BATCH + window_width.next_multiple_of(BATCH), span + 1 + self.pitch);
-        let Scratch { table, partial, starts, totals, interrupt, is_broken_off } = scratch;
+        let Scratch { table, partial, starts, totals, interrupt, is_aborted } = scratch;
         totals.resize(width.div_ceil(BATCH) * size_of::<[S; BATCH]>() / size_of::<Word>(), Word::default());
         let totals: &mut [[S; BATCH]] = cast_slice_mut(totals);
         table.resize((ring * stride + 2 * BATCH) * size_of::<S>() / size_of::<Word>(), Word::default());
@@ -114,7 +114,7 @@ impl Sums {
         let (mut above, mut latest) = (0, self.pitch * stride);
         for (row, cells) in window.chunks_exact(window_width).enumerate() {
             if row % 16 == 0 && interrupt.as_ref().is_some_and(Interrupt::is_raised) {
-                *is_broken_off = true;
+                *is_aborted = true;
                 return;
             }
             let Ok([earlier, sums]) = table.get_disjoint_mut([above..above + stride, latest..latest + stride]) else {

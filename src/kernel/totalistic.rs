@@ -7,7 +7,8 @@ use super::vector::Vector;
 /// and 9 are put right afterwards.
 #[derive(Clone, Copy)]
 pub(super) struct Totalistic {
-    /// For each total modulo 8, a bit for whether a dead centre is born, and one for whether a live centre fares otherwise.
+    /// For each total modulo 8, a bit for whether a dead centre is born, and one for whether a live centre fares
+    /// otherwise.
     tables: [u8; 2],
     /// Whether a dead centre fares otherwise at 8 than at 0, and a live one at 9 than at 1.
     differs: [bool; 2],

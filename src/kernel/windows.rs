@@ -4,11 +4,11 @@ use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use super::BitKernel;
 use super::block::Plane;
-use super::squares::{MARGIN, TILE_SIDE};
+use super::tiles::{MARGIN, TILE_SIDE};
 use super::vector::{LANES, Task, Vector, Word};
 use crate::geometry::{Point, Rect};
 
-/// The cells of a block's row that a step does not spoil.
+/// The cells of a block's row that a step leaves valid.
 const MIDDLE: u64 = ((1 << TILE_SIDE) - 1) << MARGIN;
 
 /// Squares of a tile's size that are advanced together. They may overlap.
@@ -62,7 +62,7 @@ impl Task for WindowSteps<'_> {
             let change = Block::around(corner, strips, height).write::<V>(result);
             gain += change.gain;
             if change.rows != 0 {
-                changes.push(change.rect(corner));
+                changes.push(Rect::around_bits(corner, change.columns, change.rows));
             }
         }
         gain
@@ -84,15 +84,6 @@ struct Change {
     /// A bit for each such row.
     rows: u64,
     gain: i64,
-}
-
-impl Change {
-    #[inline(always)]
-    fn rect(&self, corner: Point) -> Rect {
-        let first = corner + Point::new(self.columns.trailing_zeros().into(), self.rows.trailing_zeros().into());
-        let last = corner + Point::new(self.columns.ilog2().into(), self.rows.ilog2().into());
-        Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 }
-    }
 }
 
 impl<'a> Block<'a> {

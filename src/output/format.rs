@@ -10,8 +10,9 @@ use super::options::OutputOptions;
 use super::rows::TableFormat;
 use super::writer::{FormatWriter, WriterSetup};
 use crate::cause::Cause;
-use crate::error::{Error, Result, find_named};
+use crate::error::{Error, Result};
 use crate::format::PatternFormat::{Life106, Macrocell, Plaintext, Rle};
+use crate::suggest::find_named;
 
 /// What an output is written as. As text, its extension.
 ///

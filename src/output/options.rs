@@ -1,18 +1,13 @@
 //! How outputs are written and how pictures look.
 
-use std::str::FromStr;
 use std::time::Duration;
-
-use num_bigint::BigInt;
 
 use super::figure::{CellShape, FigureOptions};
 use super::picture::{Color, Theme};
 use crate::budget::Budget;
-use crate::count::Count;
-use crate::error::{Error, Result, find_named, nearest_name};
 use crate::format::Marks;
-use crate::geometry::{Bounds, Coordinate};
 use crate::interrupt::Interrupt;
+use crate::output::picture::{Coloring, Framing, Scale};
 
 /// The settings of an [`Output`](super::Output). Each format uses those that apply to it.
 ///
@@ -137,7 +132,7 @@ impl OutputOptions {
         self
     }
 
-    /// Makes a PNG or SVG hold every frame, so many to a row.
+    /// Makes a PNG or SVG hold every frame, this many to a row.
     pub fn with_sheet(mut self, columns: u32) -> Self {
         self.figure.sheet = Some(columns.max(1));
         self
@@ -149,7 +144,7 @@ impl OutputOptions {
         self
     }
 
-    /// Makes the first and the last frame of an animation last so much longer.
+    /// Makes the first and the last frame of an animation last this much longer.
     pub fn with_hold(mut self, first: Duration, last: Duration) -> Self {
         self.figure.hold = [first, last];
         self
@@ -234,129 +229,10 @@ impl OutputOptions {
     }
 }
 
-/// How large a cell is drawn. As text, `4` is four pixels a cell and `1/4` is four cells a pixel.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scale {
-    /// Pixels along a cell's side; 1 when zoomed out.
-    pub(super) pixels: u32,
-    /// Cells along a pixel's side; 1 unless zoomed out.
-    pub(super) span: Count,
-}
-
-impl Scale {
-    /// Each cell is a square of so many pixels on a side, at least 1.
-    pub fn pixels_per_cell(pixels: u32) -> Self {
-        Self { pixels: pixels.max(1), span: 1.into() }
-    }
-
-    /// Each pixel is shaded by a square of so many cells on a side, at least 1.
-    pub fn cells_per_pixel(cells: impl Into<Count>) -> Self {
-        Self { pixels: 1, span: cells.into().max(1.into()) }
-    }
-
-    pub(super) fn is_zoomed_out(&self) -> bool {
-        self.span != 1
-    }
-}
-
-impl FromStr for Scale {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let positive = |text: &str| text.parse::<Count>().ok().filter(|count| !count.is_zero());
-        let scale = match text.trim().strip_prefix("1/") {
-            Some(cells) => positive(cells).map(Self::cells_per_pixel),
-            None => positive(text).and_then(|pixels| pixels.to_u64()?.try_into().ok()).map(Self::pixels_per_cell),
-        };
-        scale.ok_or_else(|| {
-            Error::usage(format!("{text:?} is not a scale: give pixels per cell, such as 4, or zoom out with 1/4"))
-        })
-    }
-}
-
-/// What a cell's colour tells. All but `State` look back over earlier frames, not generations.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Coloring {
-    /// Its state.
-    #[default]
-    State,
-    /// How long it has lived.
-    Age,
-    /// Whether it lives, or how long ago it did.
-    Trail,
-    /// Whether it was just born, has survived or has just died.
-    Change,
-}
-
-impl Coloring {
-    /// Every colouring.
-    pub const ALL: &[Self] = &[Self::State, Self::Age, Self::Trail, Self::Change];
-
-    /// The name, in small letters, which `parse` takes.
-    pub fn name(self) -> &'static str {
-        ["state", "age", "trail", "change"][self as usize]
-    }
-}
-
-impl FromStr for Coloring {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        find_named("colouring", text, Self::ALL, |coloring| coloring.name())
-    }
-}
-
-/// Which cells a picture shows. As text, `fit`, `follow`, `core`, `zoom` or `X,Y,W,H`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Framing {
-    /// A finite board whole; on an unbounded one, all that any frame touches.
-    #[default]
-    Fit,
-    /// A window that moves with the pattern.
-    Follow,
-    /// As `Fit`, but without the spaceships that escape. A [`Run`](crate::Run) finds those; elsewhere this is `Fit`.
-    Core,
-    /// A window that grows smoothly with the pattern, in a picture of one size.
-    Zoom,
-    /// A window that stays put.
-    Window(Bounds),
-}
-
-impl FromStr for Framing {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
-            ["fit"] => Ok(Self::Fit),
-            ["follow"] => Ok(Self::Follow),
-            ["core"] => Ok(Self::Core),
-            ["zoom"] => Ok(Self::Zoom),
-            [x, y, width, height] => Ok(Self::Window(Bounds::new(place(x)?, place(y)?, side(width)?, side(height)?))),
-            _ => {
-                let hint =
-                    nearest_name(text, ["fit", "follow", "core", "zoom"]).map(|name| format!("; did you mean {name}?"));
-                let hint = hint.unwrap_or_default();
-                Err(Error::usage(format!("{text:?} is not a view: give fit, follow, core, zoom or X,Y,W,H{hint}")))
-            }
-        }
-    }
-}
-
-fn place(text: &str) -> Result<Coordinate> {
-    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
-    Ok(Coordinate(BigInt::from(digits.parse::<Count>()?.0) * sign))
-}
-
-fn side(text: &str) -> Result<Count> {
-    let side: Count = text.parse()?;
-    if side.is_zero() { Err(Error::usage("a view's width and height must be at least 1")) } else { Ok(side) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::Bounds;
 
     #[test]
     fn reads_scales() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::View;
 use super::destination::Destination;
 use super::format::{Format, Holds};
-use super::options::{Framing, OutputOptions};
+use super::options::OutputOptions;
 use super::target::Target;
 use super::writer::{FormatWriter, WriterSetup};
 use crate::cause::Cause;
@@ -15,9 +15,10 @@ use crate::error::{Error, Result};
 use crate::files::{Named, is_written_in_place};
 use crate::geometry::Bounds;
 use crate::output::Snapshot;
+use crate::output::picture::Framing;
 
 /// The most frames in an animation or a numbered sequence.
-const MOST_FRAMES: u64 = 10_000_000;
+const MAX_FRAMES: u64 = 10_000_000;
 
 /// A view that writes a picture, an animation, a table or a pattern file.
 ///
@@ -112,7 +113,7 @@ impl<W: Write> Output<W> {
         is_shared
     }
 
-    /// Whether both would write the same file in a run of so many frames.
+    /// Whether both would write the same file in a run of this many frames.
     pub(crate) fn overlaps(&self, other: &Self, frames: u64) -> bool {
         let (own, other) = (&self.destination.target, &other.destination.target);
         own.overlaps(other, frames) || other.overlaps(own, frames)
@@ -125,13 +126,14 @@ impl<W: Write> Output<W> {
     }
 
     fn start_writer(&self, start: &Snapshot<'_>, frames: &Count) -> Result<Box<dyn FormatWriter>> {
-        let blame = |error| self.destination.target.blame(error);
-        if *frames > MOST_FRAMES.into() && self.format.holds != Holds::Rows {
+        let locate_error = |error| self.destination.target.locate_error(error);
+        if *frames > MAX_FRAMES.into() && self.format.holds != Holds::Rows {
             let message = format!("{frames} frames are over the limit of 10^7");
-            return Err(blame(Error::limit(message).because(Cause::TooManyFrames)));
+            return Err(locate_error(Error::limit(message).because(Cause::TooManyFrames)));
         }
-        let (frames, is_still) = (frames.at_most(MOST_FRAMES), self.is_still());
-        (self.format.start)(WriterSetup { scene: start.scene, options: &self.options, frames, is_still }).map_err(blame)
+        let (frames, is_still) = (frames.at_most(MAX_FRAMES), self.is_still());
+        (self.format.start)(WriterSetup { scene: start.scene, options: &self.options, frames, is_still })
+            .map_err(locate_error)
     }
 
     /// Passes a call on to the writer. After a failure its memory and its unfinished file go at once.
@@ -141,7 +143,7 @@ impl<W: Write> Output<W> {
         call(writer, &mut self.destination).map_err(|error| {
             self.writer = None;
             self.destination.reset();
-            self.destination.target.blame(error)
+            self.destination.target.locate_error(error)
         })
     }
 }
@@ -154,7 +156,7 @@ impl<W: Write> View for Output<W> {
         Ok(())
     }
 
-    fn aim(&mut self, window: Bounds) {
+    fn set_window(&mut self, window: Bounds) {
         self.options.framing = Framing::Window(window);
     }
 

@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files::{OutputFile, cannot_write, is_same_file};
 
 /// More digits than any number of frames has.
-const MOST_DIGITS: usize = 20;
+const MAX_DIGITS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Target {
@@ -31,7 +31,7 @@ impl Target {
             let is_padding =
                 digits.bytes().all(|digit| digit.is_ascii_digit()) && (digits.len() < 2 || digits.starts_with('0'));
             let digits = if digits.is_empty() { 0 } else { digits.parse().ok().filter(|_| is_padding)? };
-            (digits <= MOST_DIGITS).then(|| Self::Numbered { before: text[..at].into(), digits, after: after.into() })
+            (digits <= MAX_DIGITS).then(|| Self::Numbered { before: text[..at].into(), digits, after: after.into() })
         })
     }
 
@@ -75,7 +75,7 @@ impl Target {
     }
 
     /// Says which output an error is about. A failed write says so already.
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn locate_error(&self, error: Error) -> Error {
         match self.path(0).filter(|_| !matches!(error.kind(), ErrorKind::Io | ErrorKind::ClosedPipe)) {
             Some(path) => error.in_file(path.display()),
             None => error,

@@ -41,7 +41,7 @@ pub trait View {
 
     /// Called first of all with the window to show, if a [`Run`](crate::Run) has looked for the
     /// [core](crate::Framing::Core) and found one.
-    fn aim(&mut self, _window: Bounds) {}
+    fn set_window(&mut self, _window: Bounds) {}
 
     /// Called after the last frame.
     fn finish(&mut self) -> Result<()> {

@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use super::options::OutputOptions;
-use super::snapshot::{Scene, Snapshot};
+use super::scene::Scene;
+use super::snapshot::Snapshot;
 use crate::error::Result;
 use crate::files::Draft;
 

@@ -49,7 +49,7 @@ impl Pattern {
     }
 }
 
-/// An empty vector with room for so many items. The caller keeps it, so the budget only limits its size.
+/// An empty vector with room for this many items. The caller keeps it, so the budget only limits its size.
 fn room_for<T>(length: f64, what: &str) -> Result<Vec<T>> {
     let (bytes, mut items) = (length * size_of::<T>() as f64, Vec::new());
     Budget::process().check(bytes, what)?;

@@ -1,6 +1,6 @@
 //! The ways in which a pattern keeps its cells.
 
-use super::cells::Cells;
+use super::cells::{Cells, choose_center};
 use super::raster::Raster;
 use super::run_list::RunList;
 use super::soup::Soup;
@@ -12,9 +12,9 @@ use crate::geometry::{Bounds, Position, Window};
 use crate::rule::State;
 
 /// A tree with more cells than this is copied as a tree.
-pub(super) const MOST_LISTED: u64 = 1 << 22;
+pub(super) const MAX_LISTED: u64 = 1 << 22;
 
-/// Rasters are compared about so many bytes at a time.
+/// Rasters are compared about this many bytes at a time.
 const BAND_BYTES: i64 = 1 << 16;
 
 #[derive(Debug)]
@@ -26,15 +26,13 @@ pub(crate) enum Body {
 }
 
 impl Body {
-    /// A copy of cells that have so many states, in the form that suits them.
+    /// A copy of cells that have this many states, in the form that suits them.
     pub fn copy(cells: &dyn Cells, states: usize, budget: &Budget) -> Result<Self> {
         let Some(bounds) = cells.bounds() else { return Ok(Self::Runs(RunList::new(budget))) };
         let population = cells.population();
-        let is_listable = cells.as_tree().is_none() || population <= MOST_LISTED.into();
+        let is_listable = cells.as_tree().is_none() || population <= MAX_LISTED.into();
         let Some(window) = bounds.to_window().filter(|_| is_listable) else {
-            // About its own centre, the tree keeps its squares.
-            let center = cells.as_tree().map_or(bounds.corner, |(tree, corner)| corner.forward_by(tree.root().1 - 1));
-            return Ok(Self::Tree(to_quadtree(cells, &center, budget)?));
+            return Ok(Self::Tree(to_quadtree(cells, &choose_center(cells), budget)?));
         };
         let raster_bytes = Raster::row_bytes(window.width, states) as f64 * window.height as f64;
         Ok(match raster_bytes <= 4.0 * population.to_f64() {

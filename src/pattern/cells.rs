@@ -73,6 +73,13 @@ pub(crate) fn choose_origin(cells: &dyn Cells, board: &dyn Board) -> Position {
     board.is_unbounded().then(|| cells.extent()).flatten().map(|extent| extent.corner.even()).unwrap_or_default()
 }
 
+/// The centre of the tree that holds the cells, or else their corner. A copy of a tree about its own centre has the
+/// same squares, and so is quickly made.
+pub(crate) fn choose_center(cells: &dyn Cells) -> Position {
+    let own = cells.as_tree().map(|(tree, corner)| corner.forward_by(tree.root().1 - 1));
+    own.or_else(|| Some(cells.extent()?.corner)).unwrap_or_default()
+}
+
 /// Visits all runs in reading order, measured from `origin`.
 pub(crate) fn runs_from(
     cells: &dyn Cells,

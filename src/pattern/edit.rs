@@ -78,7 +78,7 @@ impl Paste {
     /// Every mode.
     pub const ALL: &[Self] = &[Self::Or, Self::Xor, Self::And, Self::Subtract];
 
-    /// The name in small letters.
+    /// The name in lower case.
     pub fn name(self) -> &'static str {
         ["or", "xor", "and", "subtract"][self as usize]
     }
@@ -146,7 +146,10 @@ impl Pattern {
     /// As [`Pattern::flipped`].
     pub fn pasted(&self, later: &Self, mode: Paste) -> Result<Self> {
         let mut joined = self.combined(Operand::Cells(later), &|earlier, later| mode.state(earlier, later), SAME)?;
+        // What described the first pattern is not true of both. Only its rule's table is still needed.
         let notes = std::sync::Arc::make_mut(&mut joined.notes);
+        let table = notes.comments.iter().rposition(|comment| comment.starts_with("@RULE "));
+        notes.comments.drain(..table.unwrap_or(notes.comments.len()));
         (notes.name, notes.author, notes.seed) = (None, None, None);
         Ok(Self { placement: Placement::Stated, ..joined })
     }
@@ -189,7 +192,7 @@ impl Pattern {
         let budget = Budget::process();
         let tree = combine(self, other, state, turn, &budget)?;
         // Few cells go back to a list, with which the engines start best.
-        let is_listed = tree.population() <= super::body::MOST_LISTED.into();
+        let is_listed = tree.population() <= super::body::MAX_LISTED.into();
         let body = if is_listed {
             Body::copy(&tree, usize::from(tree.highest_state().max(1)) + 1, &budget)?
         } else {

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use super::Pattern;
-use super::body::{Body, MOST_LISTED};
+use super::body::{Body, MAX_LISTED};
 use super::cells::for_each_run;
 use super::symmetry::SAME;
 use super::tree::combine::{Operand, combine};
@@ -46,8 +46,7 @@ impl Pattern {
     pub fn cells_hash(&self) -> u64 {
         let (hasher, population, bounds) = (foldhash::quality::FixedState::default(), self.population(), self.bounds());
         let mut hash = hasher.hash_one((&population, &bounds));
-        if let Some(window) = bounds.and_then(|bounds| bounds.to_window()).filter(|_| population <= MOST_LISTED.into())
-        {
+        if let Some(window) = bounds.and_then(|bounds| bounds.to_window()).filter(|_| population <= MAX_LISTED.into()) {
             // The ends of runs that touch cancel, so it does not matter in which pieces a run comes.
             for_each_run(self, &window, |run| {
                 hash ^= hasher.hash_one((run.x, run.y, run.state)) ^ hasher.hash_one((run.end(), run.y, run.state));

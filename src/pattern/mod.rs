@@ -1,6 +1,7 @@
 //! Cells apart from any engine.
 
 mod arrays;
+pub(crate) mod births;
 pub(crate) mod body;
 pub(crate) mod cells;
 pub(crate) mod compare;
@@ -196,8 +197,8 @@ impl Pattern {
     }
 
     /// Points an error about [`Pattern::rule`] at the file and line that name the rule.
-    pub(crate) fn blame_rule(&self, error: Error) -> Error {
-        self.source.blame(error, self.source.rule.as_ref().map(|(_, line)| *line))
+    pub(crate) fn locate_rule_error(&self, error: Error) -> Error {
+        self.source.locate_error(error, self.source.rule.as_ref().map(|(_, line)| *line))
     }
 
     /// Refuses a pattern with a state that the rule lacks.
@@ -212,7 +213,7 @@ impl Pattern {
         let (name, last) = (rule.name(), rule.states().saturating_sub(1));
         let message =
             format!("the pattern has state {state}, but {name} has only states 0 to {last}; choose a rule with more");
-        Err(self.source.blame(Error::input(message), line))
+        Err(self.source.locate_error(Error::input(message), line))
     }
 }
 
@@ -251,12 +252,12 @@ impl Cells for Pattern {
 }
 
 /// The most cells that are listed, in a file or an iterator.
-pub(crate) const MOST_LISTED_CELLS: u64 = 10_000_000_000;
+pub(crate) const MAX_LISTED_CELLS: u64 = 10_000_000_000;
 
 /// As [`Pattern::cells`].
 pub(crate) fn list_cells(cells: &dyn Cells) -> Result<impl Iterator<Item = (Point, State)> + use<>> {
     let population = cells.population();
-    if population > MOST_LISTED_CELLS.into() {
+    if population > MAX_LISTED_CELLS.into() {
         return Err(Error::limit(format!("{population} cells are too many to list; the limit is 10^10")));
     }
     let mut runs = RunList::new(&Budget::process());

@@ -69,13 +69,9 @@ impl Pattern {
         if fits(cells, board) {
             return Ok(());
         }
-        let side = |side: Option<u64>| side.map_or("∞".into(), |side| side.to_string());
-        let (width, height) = (side(board.width()), side(board.height()));
-        let message = format!(
-            "the pattern is {}x{}, but the board is only {width}x{height}; choose a larger board",
-            cells.width, cells.height
-        );
-        Err(self.source.blame(Error::input(message), None))
+        let (Bounds { width, height, .. }, size) = (cells, board.describe_size());
+        let message = format!("the pattern is {width}x{height}, but the board is only {size}; choose a larger board");
+        Err(self.source.locate_error(Error::input(message), None))
     }
 
     /// The pattern with whatever lay at `from` now at `to`.

@@ -19,7 +19,7 @@ pub(crate) struct Raster {
 }
 
 impl Raster {
-    /// The bytes that a row takes under a rule of so many states.
+    /// The bytes that a row takes under a rule of this many states.
     pub fn row_bytes(width: i64, states: usize) -> usize {
         if states == 2 { (width as usize).div_ceil(64) * 8 } else { width as usize }
     }

@@ -95,10 +95,12 @@ impl Soup {
             random.set_word_pos(2 * first as u128 * digits.len() as u128);
         }
         (first..(width + 63) / 64).map(move |index| {
-            let word = digits.clone().fold(if chance == CERTAIN { u64::MAX } else { 0 }, |word, digit| {
-                if chance >> digit & 1 == 1 { word | random.next_u64() } else { word & random.next_u64() }
-            });
-            hashed.map_or(word, u64::from) & u64::MAX >> (64 - (width - 64 * index).min(64))
+            let drawn = || {
+                digits.clone().fold(if chance == CERTAIN { u64::MAX } else { 0 }, |word, digit| {
+                    if chance >> digit & 1 == 1 { word | random.next_u64() } else { word & random.next_u64() }
+                })
+            };
+            hashed.map_or_else(drawn, u64::from) & u64::MAX >> (64 - (width - 64 * index).min(64))
         })
     }
 

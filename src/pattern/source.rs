@@ -49,7 +49,7 @@ impl fmt::Debug for OwnRule {
 
 impl Source {
     /// Adds the file's name and a line to an error.
-    pub fn blame(&self, mut error: Error, line: Option<usize>) -> Error {
+    pub fn locate_error(&self, mut error: Error, line: Option<usize>) -> Error {
         if let Some(line) = line {
             error = error.at_line(line);
         }

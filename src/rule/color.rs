@@ -39,6 +39,10 @@ impl Rule for Recolored {
         self.rule.decays()
     }
 
+    fn keeps_history(&self) -> bool {
+        self.rule.keeps_history()
+    }
+
     fn totals(&self) -> Option<&Totals> {
         self.rule.totals()
     }

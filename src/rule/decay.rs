@@ -2,7 +2,7 @@
 
 use super::State;
 
-/// The next state of `cell` under a rule of so many `states`. `lives` says whether a dead or a live
+/// The next state of `cell` under a rule of this many `states`. `lives` says whether a dead or a live
 /// cell is alive next; it is not asked about a dying cell.
 pub(super) fn next(cell: State, states: usize, lives: impl FnOnce(bool) -> bool) -> State {
     if cell <= 1 && lives(cell == 1) {

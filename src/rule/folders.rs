@@ -20,7 +20,7 @@ pub(crate) fn is_rule_file(text: &str) -> bool {
     split_extension(text).is_some()
 }
 
-/// A rule file's name without its extension, and the extension in small letters.
+/// A rule file's name without its extension, and the extension in lower case.
 pub(super) fn split_extension(text: &str) -> Option<(&str, &'static str)> {
     let (name, written) = text.rsplit_once('.')?;
     EXTENSIONS.into_iter().find(|known| known.eq_ignore_ascii_case(written)).map(|extension| (name, extension))

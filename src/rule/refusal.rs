@@ -7,7 +7,8 @@ use super::folders::{Folders, is_rule_file};
 use super::life_like::elementary_digits;
 use super::names::{self, NamedRule};
 use crate::cause::Cause;
-use crate::error::{Error, nearest_name};
+use crate::error::Error;
+use crate::suggest::nearest_name;
 use crate::text::excerpt;
 
 /// `golly` is the folder of an installed Golly's rules, which was searched after the `folders`.

@@ -8,7 +8,7 @@ use crate::geometry::MAX_SIDE;
 use crate::pattern::Pattern;
 
 /// The side of a board that nobody gave a size.
-const USUAL_SIDE: u64 = 100;
+const DEFAULT_SIDE: u64 = 100;
 
 /// The board of this kind and size.
 fn sized(kind: TopologyKind, width: u64, height: u64) -> Result<Topology> {
@@ -52,11 +52,11 @@ impl BoardOptions {
             (kind, None, Some(board)) if kind.is_none_or(|kind| kind == board.kind()) => Ok(board),
             (Some(kind), None, board) => {
                 let size = board.and_then(|board| board.width().zip(board.height()));
-                let (width, height) = size.unwrap_or((USUAL_SIDE, USUAL_SIDE));
+                let (width, height) = size.unwrap_or((DEFAULT_SIDE, DEFAULT_SIDE));
                 sized(kind, width, height)
             }
             (None, None, _) if has_pattern => Ok(Topology::unbounded()),
-            (None, None, _) => Ok(Topology::plane(USUAL_SIDE, USUAL_SIDE)),
+            (None, None, _) => Ok(Topology::plane(DEFAULT_SIDE, DEFAULT_SIDE)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! All that a user can wish of a run.
+//! The settings of a run.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use crate::output::OutputOptions;
 use crate::pattern::{Pattern, Symmetry};
 use crate::rule::Rule;
 
-/// Goes from a user's wishes to a [`Run`](crate::Run), a [`Simulation`](crate::Simulation), an
+/// Goes from a user's settings to a [`Run`](crate::Run), a [`Simulation`](crate::Simulation), an
 /// [`Identity`](crate::Identity) or a [`Census`](crate::Census). What is not set follows from the rest.
 ///
 /// | setting | default |
@@ -110,7 +110,7 @@ impl RunBuilder {
         Self { hashsoup: Some(text.into()), ..self }
     }
 
-    /// Has a soup search keep so many [sample seeds](crate::CensusRow::sample_seeds) for each object.
+    /// Has a soup search keep this many [sample seeds](crate::CensusRow::sample_seeds) for each object.
     pub fn samples(self, samples: usize) -> Self {
         Self { samples, ..self }
     }

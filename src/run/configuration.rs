@@ -46,9 +46,9 @@ impl RunBuilder {
     }
 
     pub(super) fn configure(&self) -> Result<(Configuration, Simulation)> {
-        let setting = self.setting()?;
-        let (rule, board) = (setting.rule.clone(), setting.board);
-        let simulation = self.simulation_in(setting)?;
+        let setup = self.setup()?;
+        let (rule, board) = (setup.rule.clone(), setup.board);
+        let simulation = self.simulation_in(setup)?;
         let mut pattern = simulation.start().expect("no step has been taken").clone();
         // A soup would be drawn again for every question about it.
         if let Some(soup) = pattern.soup() {
@@ -119,7 +119,7 @@ impl Configuration {
         Ok(self.with_cells(pattern))
     }
 
-    /// Moved so many cells to the right and down.
+    /// Moved this many cells to the right and down.
     ///
     /// # Errors
     ///

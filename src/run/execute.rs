@@ -14,7 +14,7 @@ use crate::notice::{Listeners, Notice};
 use crate::output::{End, Framing, Output, View};
 use crate::simulation::{Schedule, Shortfall, Simulation};
 
-/// The core is looked for in so many generations, evenly spread.
+/// The core is looked for in this many generations, evenly spread.
 const CORE_SAMPLES: u64 = 256;
 /// The core of a loop is that of the generations just before this one.
 const CORE_SETTLED: u64 = 4096;
@@ -133,13 +133,12 @@ impl Run {
         let views = Vec::from_iter(outputs.chain(views.iter_mut().map(|view| &mut **view as &mut dyn View)));
         let first = if views.iter().any(|view| view.wants_every_frame()) { first.min(last) } else { last };
         let times = (first..last).step_by((last - first).div_ceil(CORE_SAMPLES).max(1) as usize).chain([last]);
-        if let Some(cores) = crate::analysis::framing::core(&self.simulation, times)? {
+        if let Some(cores) = crate::analysis::core::core(&self.simulation, times)? {
             let [all, last] =
                 cores.map(|core| self.simulation.snapshot().scene.with_finite_sides(core.grown(self.margin)));
             for view in views {
-                view.aim(
-                    if view.wants_every_frame() || self.stop == StopCondition::Loop { &all } else { &last }.clone(),
-                );
+                let shows_all = view.wants_every_frame() || self.stop == StopCondition::Loop;
+                view.set_window(if shows_all { &all } else { &last }.clone());
             }
             self.framing = Framing::Window(all);
         }

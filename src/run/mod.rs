@@ -1,4 +1,4 @@
-//! From a user's wishes to a run. Every command and every batch of runs goes through [`RunBuilder`].
+//! From a user's settings to a run. Every command and every batch of runs goes through [`RunBuilder`].
 
 mod board;
 mod builder;
@@ -21,7 +21,7 @@ pub use configuration::Configuration;
 pub use execute::Run;
 pub use frames::Frames;
 pub use part::Part;
-pub(crate) use resolve::{SEARCHED, Setting};
+pub(crate) use resolve::{SEARCHED, Setup};
 pub(crate) use rule::{AskedRule, RuleChoice};
 pub(crate) use soup::SoupOptions;
 pub use stop::StopCondition;

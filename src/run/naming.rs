@@ -16,7 +16,7 @@ use crate::simulation::Simulation;
 
 /// Larger files are passed over, so that a folder of large constructions costs little.
 const LARGEST_FILE: u64 = 64 << 10;
-const MOST_CELLS: u64 = 40 * 40;
+const MAX_CELLS: u64 = 40 * 40;
 
 impl RunBuilder {
     /// The names that the folders have for those apgcodes that have no common one. Files that cannot be
@@ -47,7 +47,7 @@ impl RunBuilder {
     fn apgcode_within(&self, pattern: &Pattern, periods: &BTreeSet<u64>, rule: &Arc<dyn Rule>) -> Option<String> {
         let has_rule = || self.finder.choose(None, Some(pattern)).is_ok_and(|own| own.rule.name() == rule.name());
         let population = pattern.population();
-        if population > MOST_CELLS.into() || (pattern.rule().is_some() && !has_rule()) {
+        if population > MAX_CELLS.into() || (pattern.rule().is_some() && !has_rule()) {
             return None;
         }
         let job = Job::new(Arc::new(Topology::unbounded()), rule.clone()).ok()?;

@@ -115,7 +115,7 @@ impl Part {
     }
 
     /// Adds its name to an error.
-    pub(crate) fn blame(&self, error: Error) -> Error {
+    pub(crate) fn locate_error(&self, error: Error) -> Error {
         if let Some(name) = self.name() { error.in_file(name) } else { error }
     }
 

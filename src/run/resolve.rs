@@ -1,4 +1,4 @@
-//! From a builder's wishes to a pattern, a rule, a board and a schedule.
+//! From a builder's settings to a pattern, a rule, a board and a schedule.
 
 use std::sync::Arc;
 
@@ -18,15 +18,15 @@ use crate::machine::default_threads;
 use crate::notice::{Listeners, Notice};
 use crate::pattern::{Pattern, Soup};
 use crate::rule::Rule;
-use crate::simulation::{Report, Schedule, Simulation};
+use crate::simulation::{ProgressReport, Schedule, Simulation};
 
-const USUAL_GENERATIONS: u64 = 100;
-const USUAL_SEARCH: u64 = 100_000;
+const DEFAULT_GENERATIONS: u64 = 100;
+const DEFAULT_SEARCH_LIMIT: u64 = 100_000;
 /// The unit of a search's progress.
 pub(crate) const SEARCHED: &str = "generations searched";
 
 /// What a simulation is made of. The pattern is the first part, and without one the start is random.
-pub(crate) struct Setting {
+pub(crate) struct Setup {
     pub pattern: Option<Pattern>,
     pub rule: Arc<dyn Rule>,
     pub board: Topology,
@@ -58,7 +58,7 @@ impl RunBuilder {
     /// If the pattern or the rule cannot be found or read, the settings contradict each other, or the
     /// start does not suit the board or the rule.
     pub fn simulation(&self) -> Result<Simulation> {
-        self.simulation_in(self.setting()?)
+        self.simulation_in(self.setup()?)
     }
 
     /// Says what the start is, as [`identify`] does.
@@ -96,7 +96,7 @@ impl RunBuilder {
         Ok(self)
     }
 
-    pub(crate) fn setting(&self) -> Result<Setting> {
+    pub(crate) fn setup(&self) -> Result<Setup> {
         let pattern = self.open_pattern()?;
         let choice = self.choose_rule(pattern.as_ref())?;
         let pattern = pattern.map(|pattern| self.change_first(pattern, &choice.rule)).transpose()?;
@@ -123,14 +123,14 @@ impl RunBuilder {
  board takes for live ones; use the same board for both runs",
             ));
         }
-        Ok(Setting { pattern, rule: choice.rule, board })
+        Ok(Setup { pattern, rule: choice.rule, board })
     }
 
     pub(crate) fn choose_rule(&self, pattern: Option<&Pattern>) -> Result<RuleChoice> {
         self.finder.choose(self.rule.as_ref(), pattern)
     }
 
-    pub(crate) fn simulation_in(&self, Setting { pattern, rule, board }: Setting) -> Result<Simulation> {
+    pub(crate) fn simulation_in(&self, Setup { pattern, rule, board }: Setup) -> Result<Simulation> {
         let start = match pattern {
             Some(first) => self.join_parts(&first, &rule, &board)?,
             None => self.random_start(&board)?.into(),
@@ -176,8 +176,8 @@ impl RunBuilder {
 
     /// The frames as they were asked for. With a search, the last generation is its limit.
     pub(crate) fn schedule(&self) -> Result<Schedule> {
-        let usual = if self.stop == StopCondition::Generation { USUAL_GENERATIONS } else { USUAL_SEARCH };
-        let (generations, from) = (self.generations.clone().unwrap_or(usual.into()), &self.from);
+        let default = if self.stop == StopCondition::Generation { DEFAULT_GENERATIONS } else { DEFAULT_SEARCH_LIMIT };
+        let (generations, from) = (self.generations.clone().unwrap_or(default.into()), &self.from);
         if *from > generations {
             let message = format!("the first frame, at {from}, lies beyond the {generations} generations of the run");
             return Err(Error::usage(message).because(Cause::FirstFrameAfterEnd));
@@ -186,7 +186,7 @@ impl RunBuilder {
     }
 
     pub(crate) fn search_limit(&self) -> Count {
-        self.generations.clone().unwrap_or(USUAL_SEARCH.into())
+        self.generations.clone().unwrap_or(DEFAULT_SEARCH_LIMIT.into())
     }
 
     pub(crate) fn thread_count(&self) -> usize {
@@ -209,7 +209,7 @@ pub(super) fn reporter(
     simulation: &Simulation,
     total: &Count,
     unit: &'static str,
-) -> Option<Report> {
+) -> Option<ProgressReport> {
     listeners.progress.as_ref()?;
     let (listeners, first, total) = (listeners.clone(), simulation.generation().clone(), total.to_f64());
     Some(Arc::new(move |generation| listeners.report(generation.saturating_sub(&first).to_f64(), total, unit)))

@@ -10,7 +10,7 @@ use crate::pattern::Pattern;
 use crate::rule::{DEFAULT_RULE, Rule, Rules, is_rule_file, split_suffix};
 
 /// The most rules that are kept once found. A sweep may go through a million.
-const MOST_KEPT: usize = 256;
+const MAX_KEPT: usize = 256;
 
 /// A rule as it was asked for.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl RuleFinder {
     /// The rule asked for, else the pattern's, else Life.
     pub fn choose(&self, asked: Option<&AskedRule>, pattern: Option<&Pattern>) -> Result<RuleChoice> {
         let in_file = |error: Error| match pattern {
-            Some(pattern) => pattern.blame_rule(error),
+            Some(pattern) => pattern.locate_rule_error(error),
             None => error,
         };
         let board = |text: Option<&str>| text.and_then(|text| split_suffix(text).1).map(str::parse).transpose();
@@ -95,7 +95,7 @@ impl RuleFinder {
     /// A rule without a board. `folder` is searched before the others.
     fn find(&self, text: &str, folder: Option<PathBuf>) -> Result<Arc<dyn Rule>> {
         let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
-        if found.len() == MOST_KEPT {
+        if found.len() == MAX_KEPT {
             found.clear();
         }
         let look_up = |(text, folder): &Query| {

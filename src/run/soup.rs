@@ -29,9 +29,9 @@ impl SoupOptions {
             return Err(Error::usage(format!("a density is a chance from 0 to 1, not {}", self.density)));
         }
         let symmetry = self.symmetry.unwrap_or_default();
-        let usual = symmetry.soup_size();
+        let default_size = symmetry.soup_size();
         let (width, height) =
-            self.size.unwrap_or((board.width().unwrap_or(usual.0), board.height().unwrap_or(usual.1)));
+            self.size.unwrap_or((board.width().unwrap_or(default_size.0), board.height().unwrap_or(default_size.1)));
         fitted(Soup::new(seed, width, height).density(self.density).symmetry(symmetry), board)
     }
 
@@ -49,10 +49,8 @@ fn fitted(soup: Soup, board: &dyn Board) -> Result<Soup> {
     if board.area().encloses(&area) {
         return Ok(soup);
     }
-    let side = |side: Option<u64>| side.map_or("∞".to_owned(), |side| side.to_string());
-    let (width, height) = (side(board.width()), side(board.height()));
-    let message =
-        format!("the random start is {}x{}, but the board is only {width}x{height}", area.width(), area.height());
+    let (width, height, size) = (area.width(), area.height(), board.describe_size());
+    let message = format!("the random start is {width}x{height}, but the board is only {size}");
     Err(Error::usage(message).because(Cause::SoupTooLarge))
 }
 

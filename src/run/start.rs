@@ -77,7 +77,7 @@ impl RunBuilder {
                 let (own, first) = (self.choose_rule(Some(&pattern))?.rule.name(), rule.name());
                 if own != first {
                     let error = Error::input(format!("this pattern's rule is {own}, but the first one's is {first}"));
-                    return Err(pattern.blame_rule(error.because(Cause::RulesDiffer)));
+                    return Err(pattern.locate_rule_error(error.because(Cause::RulesDiffer)));
                 }
             }
             let pattern = self.change(part, pattern, rule)?;
@@ -97,7 +97,7 @@ impl RunBuilder {
         if std::mem::take(&mut pattern.source.has_layers) {
             if !rule.is_generations() || usize::from(pattern.body().highest_state()) >= rule.states() {
                 let message = format!("the apgcode has dying cells that {} lacks; give its rule", rule.name());
-                return Err(pattern.source.blame(Error::input(message), None));
+                return Err(pattern.source.locate_error(Error::input(message), None));
             }
             pattern = pattern.with_states(|read| state_in_layers(read, rule.states()))?;
         }

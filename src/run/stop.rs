@@ -3,8 +3,8 @@
 
 use num_integer::Integer;
 
-use crate::analysis::framing::window_cycle;
 use crate::analysis::search::Search;
+use crate::analysis::window_cycle::window_cycle;
 use crate::analysis::{find_cycle_in, settle_in};
 use crate::cause::Cause;
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! A board, a rule and views, composed.
 
-mod frames;
+mod frame_pass;
 mod playback;
 mod schedule;
 #[expect(clippy::module_inception, reason = "the file holds the type that the module is named for")]
@@ -8,5 +8,5 @@ mod simulation;
 
 pub(crate) use playback::Shortfall;
 pub use schedule::Schedule;
-pub(crate) use simulation::Report;
+pub(crate) use simulation::ProgressReport;
 pub use simulation::Simulation;

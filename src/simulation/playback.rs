@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::frames::Frames;
+use super::frame_pass::FramePass;
 use super::schedule::Schedule;
 use super::simulation::Simulation;
 use crate::count::Count;
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::output::{Changes, Snapshot, View};
 use crate::pattern::Pattern;
-use crate::pattern::compare::births;
+use crate::pattern::births::births;
 
 /// How long the frames of an interrupted preview are drawn for, since someone is waiting.
 const CATCH_UP_TIME: Duration = Duration::from_millis(600);
@@ -55,12 +55,12 @@ impl Simulation {
         if views.iter().any(|view| view.wants_preview()) {
             return self.preview_and_play(schedule, views);
         }
-        Ok(Shortfall { out_of_memory: self.play(Frames::new(&schedule, views, false))?, skipped_from: None })
+        Ok(Shortfall { out_of_memory: self.play(FramePass::new(&schedule, views, false))?, skipped_from: None })
     }
 
     /// The loop of every run. An interrupt or a want of memory, which is returned, makes the
     /// generation reached the last frame.
-    fn play(&mut self, mut frames: Frames<'_, '_>) -> Result<Option<Error>> {
+    fn play(&mut self, mut frames: FramePass<'_, '_>) -> Result<Option<Error>> {
         while let Some(generation) = frames.next_wanted() {
             let (mut before, mut out_of_memory) = (None, None);
             if frames.want_changes() && generation > *self.generation() {
@@ -91,19 +91,19 @@ impl Simulation {
 
     /// Plays a copy of the simulation for the preview, and then this one as far as the copy came.
     fn preview_and_play(&mut self, mut schedule: Schedule, views: &mut [&mut dyn View]) -> Result<Shortfall> {
-        let frames = Frames::new(&schedule, views, true);
+        let frames = FramePass::new(&schedule, views, true);
         // What comes before the first frame is run only once.
         let stopped = self.advance_to(
             &frames.next_wanted().unwrap_or_default().saturating_sub(&u64::from(frames.want_changes()).into()),
         )?;
         if stopped.is_some() || self.is_interrupted() {
-            Frames::new(&schedule, views, false).deliver_last(&self.snapshot())?;
+            FramePass::new(&schedule, views, false).deliver_last(&self.snapshot())?;
             return Ok(Shortfall { out_of_memory: stopped, skipped_from: None });
         }
         let mut copy = self.try_fork()?;
         let stopped = copy.play(frames)?;
         schedule.generations = copy.generation().clone();
-        let mut frames = Frames::new(&schedule, views, false);
+        let mut frames = FramePass::new(&schedule, views, false);
         if self.is_interrupted() {
             let skipped_from = std::mem::replace(self, copy).catch_up(&mut frames, &schedule.generations)?;
             frames.deliver_last(&self.snapshot())?;
@@ -115,7 +115,7 @@ impl Simulation {
 
     /// Shows the frames before `last` in spite of an interrupt, as far as time allows. Returns the
     /// generation from which frames were skipped.
-    fn catch_up(self, frames: &mut Frames<'_, '_>, last: &Count) -> Result<Option<Count>> {
+    fn catch_up(self, frames: &mut FramePass<'_, '_>, last: &Count) -> Result<Option<Count>> {
         let mut simulation = self.with_interrupt(Interrupt::after(CATCH_UP_TIME));
         while let Some(generation) = frames.next_wanted().filter(|generation| generation < last) {
             if simulation.advance_to(&generation)?.is_some() || simulation.is_interrupted() {

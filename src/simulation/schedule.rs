@@ -17,7 +17,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// A run of so many generations, with the start and each of them as a frame.
+    /// A run of this many generations, with the start and each of them as a frame.
     pub fn new(generations: impl Into<Count>) -> Self {
         Self { generations: generations.into(), from: Count::ZERO, every: 1.into(), end: End::Generation }
     }
@@ -47,7 +47,7 @@ impl Schedule {
         (*frame < self.generations).then(|| (frame + &self.every).min(self.generations.clone()))
     }
 
-    /// The same frames, counted from so many generations earlier.
+    /// The same frames, counted from this many generations earlier.
     pub(super) fn delayed(&self, by: &Count) -> Self {
         Self { generations: &self.generations + by, from: &self.from + by, ..self.clone() }
     }

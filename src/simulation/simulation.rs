@@ -14,7 +14,7 @@ use crate::pattern::Pattern;
 use crate::rule::{LiveCells, Rule, unmarked_rule};
 
 /// Is told the generation reached.
-pub(crate) type Report = Arc<dyn Fn(&Count) + Send + Sync>;
+pub(crate) type ProgressReport = Arc<dyn Fn(&Count) + Send + Sync>;
 
 /// A pattern that evolves on a board under a rule.
 ///
@@ -32,7 +32,7 @@ pub struct Simulation {
     scene: Scene,
     stage: Stage,
     generation: Count,
-    progress: Option<Report>,
+    progress: Option<ProgressReport>,
 }
 
 /// The first step starts an engine, so that the settings can change until then.
@@ -185,7 +185,7 @@ impl Simulation {
         self.start().is_none()
     }
 
-    pub(crate) fn set_progress(&mut self, report: Option<Report>) {
+    pub(crate) fn set_progress(&mut self, report: Option<ProgressReport>) {
         self.progress = report;
     }
 
@@ -201,7 +201,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Advances by so many generations, or by fewer if interrupted.
+    /// Advances by this many generations, or by fewer if interrupted.
     ///
     /// # Errors
     ///

@@ -6,14 +6,14 @@ use std::{env, fs};
 
 use crate::common::Scratch;
 
-const COMMANDS: [&str; 8] = ["run", "identify", "census", "sweep", "merge", "list", "completions", "man"];
+const COMMANDS: [&str; 9] = ["run", "identify", "diff", "census", "sweep", "merge", "list", "completions", "man"];
 
 /// After a change that is meant, `UPDATE_HELP=1 cargo test --test cli` writes the new texts.
 #[test]
 fn the_help_texts_are_pinned() {
     let scratch = Scratch::new();
     for command in [""].into_iter().chain(COMMANDS) {
-        let output = scratch.command(&format!("{command} --help")).env("COLUMNS", "110").output().unwrap();
+        let output = scratch.command(&format!("{command} --help")).env("COLUMNS", "80").output().unwrap();
         let help = String::from_utf8(output.stdout).unwrap();
         let name = if command.is_empty() { "life" } else { command };
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/help/{name}.txt"));
@@ -21,6 +21,7 @@ fn the_help_texts_are_pinned() {
             fs::write(&path, &help).unwrap();
         }
         assert_eq!(help, fs::read_to_string(path).unwrap(), "life {command} --help");
+        assert!(help.lines().all(|line| line.chars().count() <= 80), "{name} has a line that is too long");
         let examples = help.split_once("\nExamples:\n").unwrap_or_else(|| panic!("{name} has no examples")).1;
         assert!(examples.lines().all(|line| line.contains("life ")), "{name} does not end with its examples");
     }

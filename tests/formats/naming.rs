@@ -28,6 +28,15 @@ fn a_mistyped_name_gets_the_nearest() {
 }
 
 #[test]
+fn a_joined_pattern_has_no_notes_of_its_first_part() {
+    let scratch = Scratch::new();
+    scratch.write("first.rle", "#N Block\n#C The commonest still life.\nx = 2, y = 2\n2o$2o!");
+    assert!(scratch.output("run first.rle --gens 0").contains("commonest"));
+    let joined = scratch.output("run first.rle -p glider --at 9,9 --gens 0");
+    assert!(!joined.contains("Block") && !joined.contains("commonest"), "{joined}");
+}
+
+#[test]
 fn errors_and_warnings_name_file_and_line() {
     let scratch = Scratch::new();
     scratch.write("open.rle", "x = 2, y = 1\n2o");

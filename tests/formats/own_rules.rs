@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use life::{Pattern, Run};
+use life::{Paste, Pattern, PatternFormat, Run};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -48,6 +48,25 @@ fn a_saved_pattern_keeps_its_pasted_rule() {
     scratch.output("run in.rle --gens 0 -o a.rle -o a.mc -o a.cells -o a.lif");
     for name in ["a.rle", "a.mc", "a.cells", "a.lif"] {
         assert_eq!(stepped(Pattern::read(scratch.path(name)).unwrap()), CROSS, "{name}");
+    }
+}
+
+#[test]
+fn a_joined_pattern_keeps_its_pasted_rule() {
+    let seed = read(format!("#C A seed.\nx = 1, y = 1, rule = Coral\no!\n@RULE Coral\n@TABLE\n{TABLE}"));
+    let mut file = Vec::new();
+    seed.pasted(&seed, Paste::Or).unwrap().write(PatternFormat::Rle, &mut file).unwrap();
+    assert_eq!(stepped(read(file)), CROSS);
+}
+
+#[test]
+fn a_rule_of_any_name_is_written_so_that_it_reads_back() {
+    for (name, written) in [("Variant 2", "Variant_2"), ("a, x = 2", "a__x___2"), ("Wow!", "Wow_"), ("R2,C0", "R2,C0")]
+    {
+        let mut file = Vec::new();
+        read(format!("#Life 1.06\n#R {name}\n0 0\n")).write(PatternFormat::Rle, &mut file).unwrap();
+        let again = read(file);
+        assert_eq!((again.rule(), drawing(&again).as_str()), (Some(written), "O"));
     }
 }
 

@@ -116,7 +116,15 @@ fn colors_come_from_the_file_or_from_its_family() {
 #[test]
 fn a_file_with_only_colors_colors_the_rule_of_its_name() {
     let colors = b"@RULE Any\n@COLORS\n1 1 2 3\n".as_slice();
-    let names = ["WireWorld.rule", "B36_S23.RULE", "Faders.rule", "LifeSuper.rule", "Drift.rule", "Fall.rule"];
+    let names = [
+        "WireWorld.rule",
+        "B36_S23.RULE",
+        "Faders.rule",
+        "LifeSuper.rule",
+        "LifeHistory.rule",
+        "Drift.rule",
+        "Fall.rule",
+    ];
     let first = folder(&names.map(|name| (name, colors)));
     let second = folder(&[("Drift.tree", bare(DRIFT)), ("Fall.rule", FALL.as_bytes())]);
     let rules = Rules::default().with_folder(first.path()).with_folder(second.path());
@@ -136,6 +144,8 @@ fn a_file_with_only_colors_colors_the_rule_of_its_name() {
     }
     assert_eq!(rules.find("WireWorld").unwrap().color(3), Some([255, 128, 0]));
     assert!(rules.find("Faders").unwrap().decays());
+    let history = rules.find("LifeHistory").unwrap();
+    assert_eq!((history.keeps_history(), history.color(1)), (true, Some([1, 2, 3])));
     assert_eq!(rules.find("Life").unwrap().color(1), None);
 }
 

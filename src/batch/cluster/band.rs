@@ -1,7 +1,7 @@
 //! One rank's rows of a board.
 //!
-//! The band advances many generations on its own, which spoils as many rows at its top and bottom.
-//! Meanwhile the neighbours' borders arrive. The spoiled rows are then made again on a small grid,
+//! The band advances many generations on its own, which invalidates as many rows at its top and bottom.
+//! Meanwhile the neighbours' borders arrive. The invalid rows are then made again on a small grid,
 //! the *edge strip*, which has each old edge of the band beside the border that faces it.
 
 use serde::{Deserialize, Serialize};

@@ -15,7 +15,7 @@ use crate::simulation::Simulation;
 #[derive(Serialize, Deserialize)]
 pub(super) enum Query {
     /// The rows themselves follow.
-    Load(Area),
+    Load(RectMessage),
     Advance(u64),
     Read(Question),
     End,
@@ -26,23 +26,23 @@ pub(super) enum Query {
 pub(super) enum Question {
     /// Answered with a `u64`.
     Population,
-    /// Answered with an [`Area`], or with nothing.
+    /// Answered with an [`RectMessage`], or with nothing.
     Bounds,
     /// Answered with the bytes of a raster.
-    Rows(Area),
+    Rows(RectMessage),
     /// A [`Zoom`], with its large numbers as bytes. Answered with the `u64` index of the first pixel
     /// that is lit, and the `f32` shares from there to the last.
     Shade { x: Vec<u8>, y: Vec<u8>, span: Vec<u8>, width: usize, height: usize },
 }
 
 /// Left, top, right and bottom.
-pub(super) type Area = [i64; 4];
+pub(super) type RectMessage = [i64; 4];
 
-pub(super) fn to_area(rect: Rect) -> Area {
+pub(super) fn to_area(rect: Rect) -> RectMessage {
     [rect.left, rect.top, rect.right, rect.bottom]
 }
 
-pub(super) fn to_rect([left, top, right, bottom]: Area) -> Rect {
+pub(super) fn to_rect([left, top, right, bottom]: RectMessage) -> Rect {
     Rect { left, top, right, bottom }
 }
 

@@ -6,13 +6,13 @@ use super::band::Division;
 use super::query::follow_run;
 use super::split::Split;
 use super::sweep::{follow_sweep, lead_sweep};
-use super::task::{RunStart, Task};
+use super::task::{RankTask, RunStart};
 use super::world::World;
 use crate::batch::builder::SweepBuilder;
 use crate::batch::plan::Plan;
 use crate::batch::shard::Shard;
 use crate::batch::soup_census::SoupCensus;
-use crate::batch::state::SweepSummary;
+use crate::batch::summary::SweepSummary;
 use crate::batch::sweep::Sweep;
 use crate::batch::workers::Workers;
 use crate::budget::Budget;
@@ -78,7 +78,7 @@ impl Cluster {
 
     /// Lets the other ranks return from serving.
     pub fn dismiss(&self) {
-        self.world.announce(&Task::Leave);
+        self.world.announce(&RankTask::Leave);
     }
 
     /// As [`RunBuilder::build`], with the board split among the ranks if that is possible and of use.
@@ -130,8 +130,10 @@ impl Cluster {
     /// As [`SoupCensus::count`].
     pub fn count(&self, job: &SoupCensus) -> Result<Census> {
         job.count_by(self.size(), |search, soups| {
-            self.world
-                .announce(&Task::Census { seed: search.soup(0).seed().map(|_| search.seed()), soups: soups.clone() });
+            self.world.announce(&RankTask::Census {
+                seed: search.soup(0).seed().map(|_| search.seed()),
+                soups: soups.clone(),
+            });
             let own = search.run_partly(self.share(&soups))?;
             (1..self.size()).try_fold(own, |census, rank| Ok(census.joined(self.world.receive(rank)?)))
         })
@@ -158,15 +160,15 @@ impl Cluster {
     fn serve_tasks(&self, run: &RunBuilder, sweep: Option<&SweepBuilder>) -> Result<()> {
         loop {
             match (self.world.receive(0)?, sweep) {
-                (Task::Leave, _) => return Ok(()),
-                (Task::Sweep { seed, settings }, Some(sweep)) => {
+                (RankTask::Leave, _) => return Ok(()),
+                (RankTask::Sweep { seed, settings }, Some(sweep)) => {
                     follow_sweep(self.world, &Plan::new(sweep, seed)?, &Workers::of(run), &settings)?
                 }
-                (Task::Census { seed, soups }, None) => {
+                (RankTask::Census { seed, soups }, None) => {
                     let search = RunBuilder { seed, ..run.clone() }.soup_search()?;
                     self.world.send(0, &search.run_partly(self.share(&soups))?);
                 }
-                (Task::Run(start), None) => follow_run(self.world, &start.division, whole_board(run, &start))?,
+                (RankTask::Run(start), None) => follow_run(self.world, &start.division, whole_board(run, &start))?,
                 _ => return Err(Error::usage("the first rank has other work; give every rank the same arguments")),
             }
         }

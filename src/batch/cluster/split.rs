@@ -8,7 +8,7 @@ use bytemuck::pod_read_unaligned;
 
 use super::band::{Band, Division, pieces, read_rows, rows_from_bytes};
 use super::query::{Query, Question, read_shares, to_area, to_rect};
-use super::task::{RunStart, Task};
+use super::task::{RankTask, RunStart};
 use super::world::World;
 use crate::count::Count;
 use crate::engine::{Deadline, Engine, Job};
@@ -35,11 +35,11 @@ impl Split {
     /// Has each rank make its rows of a random start, or sends it those of a pattern.
     pub fn start(world: World, division: Division, job: &Job, start: &Pattern) -> Result<Self> {
         let seed = start.soup().and_then(Soup::seed);
-        let order = Task::Run(RunStart { division, rule: (job.rule.name(), start.source.folder.clone()), seed });
+        let order = RankTask::Run(RunStart { division, rule: (job.rule.name(), start.source.folder.clone()), seed });
         (1..division.bands).for_each(|rank| world.send(rank, &order));
-        let own = Band::new(world, &division, job, start).map_err(|error| blame(0, &error))?;
+        let own = Band::new(world, &division, job, start).map_err(|error| cannot_start(0, &error))?;
         for rank in 1..division.bands {
-            world.receive::<Option<String>>(rank)?.map_or(Ok(()), |error| Err(blame(rank, &error)))?;
+            world.receive::<Option<String>>(rank)?.map_or(Ok(()), |error| Err(cannot_start(rank, &error)))?;
         }
         for rank in (1..division.bands).filter(|_| seed.is_none()) {
             for piece in pieces(division.area(rank), own.states) {
@@ -74,7 +74,7 @@ impl Split {
     }
 }
 
-fn blame(rank: usize, error: &impl std::fmt::Display) -> Error {
+fn cannot_start(rank: usize, error: &impl std::fmt::Display) -> Error {
     Error::limit(format!("rank {rank} cannot start on its band: {error}"))
 }
 

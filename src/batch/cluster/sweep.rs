@@ -7,11 +7,11 @@ use std::{mem, panic, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::task::Task;
+use super::task::RankTask;
 use super::world::{POLL_INTERVAL, World};
 use crate::batch::SweepRow;
 use crate::batch::plan::Plan;
-use crate::batch::records::Settings;
+use crate::batch::settings::Settings;
 use crate::batch::state::Assignment;
 use crate::batch::workers::{WorkQueue, Workers};
 use crate::error::Result;
@@ -24,7 +24,7 @@ const LARGEST_BATCH_PER_THREAD: usize = 64;
 #[derive(Serialize, Deserialize)]
 enum Report {
     Finished(Vec<SweepRow>),
-    /// Answered with up to so many runs, or with `None` when there will be no more.
+    /// Answered with up to this many runs, or with `None` when there will be no more.
     Wants(usize),
     Leaves {
         interrupted: bool,
@@ -33,7 +33,7 @@ enum Report {
 
 /// Works with this rank's threads, and serves the other ranks until they have left.
 pub(crate) fn lead_sweep(world: World, plan: &Plan, workers: &Workers, queue: &dyn WorkQueue) -> Result<()> {
-    world.announce(&Task::Sweep { seed: plan.seeds.get(0), settings: plan.settings()? });
+    world.announce(&RankTask::Sweep { seed: plan.seeds.get(0), settings: plan.settings()? });
     thread::scope(|scope| {
         let own = thread::Builder::new().spawn_scoped(scope, || workers.work(plan, queue))?;
         let (mut own, mut present) = (Some(own), world.size - 1);

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::band::Division;
-use crate::batch::records::Settings;
+use crate::batch::settings::Settings;
 
 /// The ranks have the same settings, so this holds only what the others cannot work out from those.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Task {
+pub(super) enum RankTask {
     Sweep { seed: Option<u64>, settings: Settings },
     Census { seed: Option<u64>, soups: Range<u64> },
     Run(RunStart),

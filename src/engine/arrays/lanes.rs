@@ -15,7 +15,7 @@
 
 use std::sync::Arc;
 
-use super::store::Store;
+use super::store::BoardStore;
 use crate::board::Board;
 use crate::budget::Reservation;
 use crate::count::Count;
@@ -28,7 +28,7 @@ use crate::rule::State;
 
 /// The shape of a panel of boards.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct LaneLayout {
     width: usize,
     height: usize,
     planes: usize,
@@ -38,7 +38,7 @@ pub(super) struct Layout {
     abreast: usize,
 }
 
-impl Layout {
+impl LaneLayout {
     pub fn new(area: Rect, planes: usize) -> Self {
         let (width, height) = (area.width() as usize, area.height() as usize);
         Self { width, height, planes, columns: (width + 2).div_ceil(64), abreast: (64 / (width + 2)).max(1) }
@@ -55,7 +55,7 @@ impl Layout {
         (plane * self.columns + column) * (self.height + 2) + row
     }
 
-    /// Visits a plane of so many cells in reading order, from row `top` on.
+    /// Visits a plane of this many cells in reading order, from row `top` on.
     #[inline(always)]
     fn for_each_segment(&self, plane: usize, top: usize, cells: usize, mut visit: impl FnMut(Segment)) {
         let Self { width, height, columns, .. } = *self;
@@ -98,12 +98,12 @@ struct Segment {
 pub(super) struct HaloCopy {
     to: usize,
     mask: u64,
-    /// The word, and how far its bits turn to the left.
+    /// The word, and how far its bits are rotated to the left.
     from: Option<(usize, u32)>,
 }
 
 /// The copies within one plane.
-pub(super) fn halo_copies(layout: &Layout, board: &dyn Board) -> Arc<[HaloCopy]> {
+pub(super) fn halo_copies(layout: &LaneLayout, board: &dyn Board) -> Arc<[HaloCopy]> {
     let area = board.area();
     let first_bits: u64 = (0..layout.abreast).map(|n| 1 << (n * (layout.width + 2))).sum();
     let place = |point: Point| {
@@ -124,7 +124,7 @@ pub(super) fn halo_copies(layout: &Layout, board: &dyn Board) -> Arc<[HaloCopy]>
 
 pub(super) struct Lanes {
     kernel: Arc<Kernel>,
-    layout: Layout,
+    layout: LaneLayout,
     halo_copies: Arc<[HaloCopy]>,
     now: Vec<Word>,
     next: Vec<Word>,
@@ -136,7 +136,7 @@ pub(super) struct Lanes {
 }
 
 impl Lanes {
-    pub fn new(job: &Job, kernel: Arc<Kernel>, layout: Layout, halo_copies: Arc<[HaloCopy]>) -> Result<Self> {
+    pub fn new(job: &Job, kernel: Arc<Kernel>, layout: LaneLayout, halo_copies: Arc<[HaloCopy]>) -> Result<Self> {
         Ok(Self {
             _memory: job.budget.reserve(((2 * layout.words() + 2 * (layout.height + 2)) * size_of::<Word>()) as f64)?,
             kernel,
@@ -157,13 +157,8 @@ impl Lanes {
                 #[inline(always)]
                 || {
                     for &HaloCopy { to, mask, from } in copies {
-                        let (Word(source), turn) =
-                            from.map_or((Word::default(), 0), |(from, turn)| (words[from], turn));
-                        let Word(mut target) = words[to];
-                        for lane in 0..LANES {
-                            target[lane] = target[lane] & !mask | source[lane].rotate_left(turn) & mask;
-                        }
-                        words[to] = Word(target);
+                        let (source, rotation) = from.map_or((Word::default(), 0), |(from, by)| (words[from], by));
+                        words[to] = words[to].with_bits_of(source, rotation, mask);
                     }
                 },
             );
@@ -171,7 +166,7 @@ impl Lanes {
     }
 }
 
-impl Store for Lanes {
+impl BoardStore for Lanes {
     fn capacity(&self) -> usize {
         LANES * self.layout.abreast
     }
@@ -200,7 +195,7 @@ impl Store for Lanes {
     }
 
     fn advance(&mut self, generations: &Count) -> Result<()> {
-        let Layout { columns, height, .. } = self.layout;
+        let LaneLayout { columns, height, .. } = self.layout;
         let shape = PanelShape { columns, height: height + 2, order: CellOrder::Packed };
         for _ in 0..generations.at_most(u64::MAX) {
             if self.interrupt.is_raised() {

@@ -1,6 +1,6 @@
 //! The stores that hold one board at a time.
 
-use super::store::Store;
+use super::store::BoardStore;
 use crate::budget::buffer::Buffer;
 use crate::count::Count;
 use crate::engine::dense::{Grid, empty_grid};
@@ -25,7 +25,7 @@ impl DenseBoard {
     }
 }
 
-impl Store for DenseBoard {
+impl BoardStore for DenseBoard {
     fn write_rows(&mut self, top: usize, states: &[State]) {
         self.grid.write_rows(top, states);
     }
@@ -63,7 +63,7 @@ impl AutoBoard {
     }
 }
 
-impl Store for AutoBoard {
+impl BoardStore for AutoBoard {
     fn write_rows(&mut self, top: usize, states: &[State]) {
         self.states[top * self.width..][..states.len()].copy_from_slice(states);
     }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::lanes::{HaloCopy, Lanes, Layout, halo_copies};
+use super::lanes::{HaloCopy, LaneLayout, Lanes, halo_copies};
 use super::single::{AutoBoard, DenseBoard};
-use super::store::Store;
+use super::store::BoardStore;
 use crate::cause::Cause;
 use crate::count::Count;
 use crate::engine::Job;
@@ -17,13 +17,13 @@ use crate::rule::{Rule, State};
 
 /// The updates of a cell on bit planes that are worth another thread.
 const WORK_PER_THREAD: f64 = (1 << 20) as f64;
-/// Two panels of so many words fit any second-level cache.
-const MOST_PANEL_WORDS: usize = 3 << 10;
-/// So many words are stepped in the time that the dense engine takes to start.
+/// Two panels of this many words fit any second-level cache.
+const MAX_PANEL_WORDS: usize = 3 << 10;
+/// This many words are stepped in the time that the dense engine takes to start.
 const DENSE_START: u64 = 1 << 12;
 /// From here on, looking for a cycle in each board costs less than stepping it.
 const LONG_RUN: u64 = 1 << 17;
-/// Beside so many generations, a pass that only checks the states is not felt.
+/// Beside this many generations, a pass that only checks the states is not felt.
 const WORTH_CHECKING: u64 = 64;
 /// The cells that are converted at a time, which stay in the first-level cache.
 const BAND_CELLS: usize = 1 << 14;
@@ -71,12 +71,13 @@ impl ArrayStepper {
         &*self.job.rule
     }
 
-    /// Whether a step of so many cells is over in about a millisecond at most, on the caller's thread alone.
+    /// Whether a step of this many cells is over in about a millisecond at most, on the caller's thread alone.
     pub fn is_brief(&self, cells: usize, generations: &Count) -> bool {
         self.work(cells, generations) <= WORK_PER_THREAD
     }
 
-    /// Fills `next` with the boards of `now`, so many generations on. The cells may be unsigned integers of any width.
+    /// Fills `next` with the boards of `now`, this many generations on. The cells may be unsigned integers of any
+    /// width.
     ///
     /// # Errors
     ///
@@ -96,13 +97,15 @@ impl ArrayStepper {
             self.check_states(now)?;
         }
         let mut stores = self.stores(now.len() / self.cells, generations)?;
-        let Some(lot) = stores.first().map(|store| store.capacity() * self.cells) else { return Ok(()) };
-        let share = (now.len() / stores.len() / 8).clamp(1, SHARE_CELLS).next_multiple_of(lot);
+        let Some(batch) = stores.first().map(|store| store.capacity() * self.cells) else { return Ok(()) };
+        let share = (now.len() / stores.len() / 8).clamp(1, SHARE_CELLS).next_multiple_of(batch);
         let failure = OnceLock::new();
         parallel_for(&mut stores, now.chunks(share).zip(next.chunks_mut(share)), |store, (now, next)| {
             let mut band = vec![0; BAND_CELLS.next_multiple_of(self.width).min(now.len())];
-            for (now, next) in now.chunks(lot).zip(next.chunks_mut(lot)).take_while(|_| failure.get().is_none()) {
-                _ = self.step_lot(&mut **store, &mut band, now, next, generations).map_err(|error| failure.set(error));
+            for (now, next) in now.chunks(batch).zip(next.chunks_mut(batch)).take_while(|_| failure.get().is_none()) {
+                _ = self
+                    .step_batch(&mut **store, &mut band, now, next, generations)
+                    .map_err(|error| failure.set(error));
             }
         });
         match failure.into_inner() {
@@ -126,34 +129,35 @@ impl ArrayStepper {
     }
 
     /// A store for each thread that takes boards of its own.
-    fn stores(&self, boards: usize, generations: &Count) -> Result<Vec<Box<dyn Store>>> {
+    fn stores(&self, boards: usize, generations: &Count) -> Result<Vec<Box<dyn BoardStore>>> {
         let threads =
             self.job.threads.min((self.work(boards * self.cells, generations) / WORK_PER_THREAD) as usize).max(1);
         let generations = generations.at_most(LONG_RUN);
         if let Kernel::Bits(kernel) = &*self.kernel {
-            let layout = Layout::new(self.job.board.area(), kernel.planes());
+            let layout = LaneLayout::new(self.job.board.area(), kernel.planes());
             // The dense engine fills all lanes with one board, which pays once it has started.
             let is_worth_lanes =
                 boards >= LANES / 2 || generations.saturating_mul(layout.words() as u64) <= DENSE_START;
-            if is_worth_lanes && layout.words() <= MOST_PANEL_WORDS && generations < LONG_RUN {
+            if is_worth_lanes && layout.words() <= MAX_PANEL_WORDS && generations < LONG_RUN {
                 let copies = self.halo_copies.get_or_init(|| halo_copies(&layout, &*self.job.board));
                 let lanes = |_| {
-                    Ok(Box::new(Lanes::new(&self.job, self.kernel.clone(), layout, copies.clone())?) as Box<dyn Store>)
+                    Ok(Box::new(Lanes::new(&self.job, self.kernel.clone(), layout, copies.clone())?)
+                        as Box<dyn BoardStore>)
                 };
                 return (0..threads.min(boards.div_ceil(LANES))).map(lanes).collect();
             }
         }
         let job = Job { threads: (threads / boards.max(1)).max(1), ..self.job.clone() };
-        let single = |_| -> Result<Box<dyn Store>> {
+        let single = |_| -> Result<Box<dyn BoardStore>> {
             Ok(if generations < LONG_RUN { Box::new(DenseBoard::new(&job)?) } else { Box::new(AutoBoard::new(&job)?) })
         };
         (0..threads.min(boards)).map(single).collect()
     }
 
     /// Steps as many boards as the store holds, or fewer.
-    fn step_lot<T: Copy + Ord + From<State> + Into<u64>>(
+    fn step_batch<T: Copy + Ord + From<State> + Into<u64>>(
         &self,
-        store: &mut dyn Store,
+        store: &mut dyn BoardStore,
         band: &mut [State],
         now: &[T],
         next: &mut [T],

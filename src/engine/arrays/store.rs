@@ -4,8 +4,8 @@ use crate::count::Count;
 use crate::error::Result;
 use crate::rule::State;
 
-/// Holds one board or a few, and is used for one lot after another. Rows are counted on from board to board.
-pub(super) trait Store: Send {
+/// Holds one board or a few, and is used for one batch after another. Rows are counted on from board to board.
+pub(super) trait BoardStore: Send {
     /// How many boards it holds.
     fn capacity(&self) -> usize {
         1

@@ -45,12 +45,13 @@ impl ByteGrid {
         2.0 * framed.width() as f64 * framed.height() as f64
     }
 
-    pub fn new(job: &Job, kernel: Arc<Kernel>, _memory: Reservation) -> Result<Self> {
+    pub fn new(job: &Job, kernel: Arc<Kernel>) -> Result<Self> {
         let area = job.board.area();
         let framed = area.grown(kernel.range() as i64);
         let cells = (area.width() * area.height()) as usize;
         let threads = job.threads.min(cells / CELLS_PER_THREAD).max(1);
         Ok(Self {
+            _memory: job.budget.reserve(Self::bytes(area, kernel.range()))?,
             area,
             framed,
             now: Arena::new((framed.width() * framed.height()) as usize)?,
@@ -58,7 +59,6 @@ impl ByteGrid {
             border_copies: border_copies(&*job.board, framed),
             scratches: std::iter::repeat_with(Scratch::default).take(threads).collect(),
             kernel,
-            _memory,
         })
     }
 
@@ -124,7 +124,7 @@ impl Grid for ByteGrid {
                 let starts_odd = (self.area.corner() + Point::new(0, (n * band) as i64)).is_odd();
                 kernel.step(window, Rows { states, width, stride, starts_odd }, false, scratch);
             });
-            if self.scratches.iter().any(Scratch::is_broken_off) {
+            if self.scratches.iter().any(Scratch::is_aborted) {
                 return done;
             }
             std::mem::swap(&mut self.now, &mut self.next);

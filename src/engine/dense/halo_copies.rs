@@ -1,8 +1,8 @@
 //! Filling the panels' halos from their neighbours, and from across the board's edges.
 
 use super::joins::{EdgeJoins, fold};
-use super::layout::{ColumnPlace, Layout, RowPlace};
-use super::panel::Buffer;
+use super::layout::{ColumnPlace, PanelLayout, RowPlace};
+use super::panel::PanelBuffer;
 use super::word_bits::{get, set};
 use crate::engine::parallel::parallel_for;
 use crate::kernel::{BitKernel, LANES, Word};
@@ -15,8 +15,8 @@ struct ColumnCopy {
     to: [usize; 2],
     from: Option<[usize; 2]>,
     mask: u64,
-    /// How far the bits turn to the left.
-    turn: u32,
+    /// How far the bits are rotated to the left.
+    rotation: u32,
 }
 
 /// A row that a panel cannot fill from its own neighbouring lanes.
@@ -40,7 +40,7 @@ struct BitPlace {
     bit: u32,
 }
 
-/// Columns and rows are in the order of their distance, so that a short step can leave out the far ones.
+/// A short step leaves out the columns and rows that are too far away to matter.
 pub(super) struct HaloCopies {
     columns: Vec<ColumnCopy>,
     rows: Vec<RowCopy>,
@@ -48,7 +48,7 @@ pub(super) struct HaloCopies {
 }
 
 impl HaloCopies {
-    pub fn new(layout: &Layout, joins: &EdgeJoins) -> Self {
+    pub fn new(layout: &PanelLayout, joins: &EdgeJoins) -> Self {
         let (columns, rows) = (column_copies(layout, joins.across), row_copies(layout, joins.down));
         Self { columns, rows, cells: cell_copies(layout, joins) }
     }
@@ -56,10 +56,10 @@ impl HaloCopies {
     /// Fills all halos to a depth, but those between the lanes of a panel, which the panel does itself.
     pub fn fill<W: Send>(
         &self,
-        layout: &Layout,
+        layout: &PanelLayout,
         kernel: &BitKernel,
         depth: usize,
-        panels: &mut [Buffer<'_>],
+        panels: &mut [PanelBuffer<'_>],
         workers: &mut [W],
     ) {
         let count = workers.len().min(layout.bands);
@@ -80,23 +80,21 @@ impl HaloCopies {
     }
 
     #[inline(always)]
-    fn fill_columns(&self, layout: &Layout, depth: usize, band: &mut [Buffer<'_>]) {
-        for &ColumnCopy { to, from, mask, turn, .. } in self.columns.iter().take_while(|copy| copy.distance <= depth) {
-            let (kept, from) = (if from.is_some() { mask } else { 0 }, from.unwrap_or(to));
+    fn fill_columns(&self, layout: &PanelLayout, depth: usize, band: &mut [PanelBuffer<'_>]) {
+        for &ColumnCopy { to, from, mask, rotation, .. } in self.columns.iter().filter(|copy| copy.distance <= depth) {
             for plane in 0..layout.planes {
-                let [to_top, from_top] = [to, from].map(|[_, column]| layout.index(plane, column, layout.halo));
+                let top = |[strip, column]: [usize; 2]| (strip, layout.index(plane, column, layout.halo));
+                let ((strip, top), from) = (top(to), from.map(top));
                 for row in 0..layout.lane_height {
-                    let Word(source) = band[from[0]].words[from_top + row];
-                    let Word(target) = &mut band[to[0]].words[to_top + row];
-                    for lane in 0..LANES {
-                        target[lane] = target[lane] & !mask | source[lane].rotate_left(turn) & kept;
-                    }
+                    let source = from.map_or(Word::default(), |(strip, top)| band[strip].words[top + row]);
+                    let target = &mut band[strip].words[top + row];
+                    *target = target.with_bits_of(source, rotation, mask);
                 }
             }
         }
     }
 
-    fn fill_rows(&self, layout: &Layout, depth: usize, panels: &mut [Buffer<'_>]) {
+    fn fill_rows(&self, layout: &PanelLayout, depth: usize, panels: &mut [PanelBuffer<'_>]) {
         for &RowCopy { to, from, .. } in self.rows.iter().take_while(|copy| copy.distance <= depth) {
             for strip in 0..layout.strips {
                 for top in (0..layout.panel_words()).step_by(layout.column_height) {
@@ -109,7 +107,7 @@ impl HaloCopies {
     }
 }
 
-fn column_copies(layout: &Layout, joined: bool) -> Vec<ColumnCopy> {
+fn column_copies(layout: &PanelLayout, joined: bool) -> Vec<ColumnCopy> {
     let mut copies: Vec<ColumnCopy> = Vec::new();
     for strip in 0..layout.strips {
         let (own, first) = (layout.own_columns(strip), copies.len());
@@ -120,20 +118,21 @@ fn column_copies(layout: &Layout, joined: bool) -> Vec<ColumnCopy> {
             if from == Some(to) {
                 continue;
             }
-            let (mask, turn) = (1 << to.bit, from.map_or(0, |from| (64 + to.bit - from.bit) as u32 % 64));
+            let (mask, rotation) = (1 << to.bit, from.map_or(0, |from| (64 + to.bit - from.bit) as u32 % 64));
             let word = |place: ColumnPlace| [place.strip, place.column];
             let (to, from) = (word(to), from.map(word));
-            match copies[first..].iter_mut().find(|copy| (copy.to, copy.from, copy.turn) == (to, from, turn)) {
+            match copies[first..].iter_mut().find(|copy| (copy.to, copy.from, copy.rotation) == (to, from, rotation)) {
                 Some(copy) => copy.mask |= mask,
-                None => copies.push(ColumnCopy { distance, to, from, mask, turn }),
+                None => copies.push(ColumnCopy { distance, to, from, mask, rotation }),
             }
         }
     }
-    copies.sort_by_key(|copy| copy.distance);
+    // Both halos have bits in every column of words, which is so fetched from memory only once.
+    copies.sort_by_key(|copy| copy.to);
     copies
 }
 
-fn row_copies(layout: &Layout, joined: bool) -> Vec<RowCopy> {
+fn row_copies(layout: &PanelLayout, joined: bool) -> Vec<RowCopy> {
     let (halo, mut copies) = (layout.halo, Vec::new());
     for distance in 1..=halo {
         let (above, below) = (halo - distance, halo + layout.lane_height + distance - 1);
@@ -151,7 +150,7 @@ fn row_copies(layout: &Layout, joined: bool) -> Vec<RowCopy> {
     copies
 }
 
-fn cell_copies(layout: &Layout, joins: &EdgeJoins) -> Vec<CellCopy> {
+fn cell_copies(layout: &PanelLayout, joins: &EdgeJoins) -> Vec<CellCopy> {
     let place = |column: ColumnPlace, row: RowPlace| BitPlace {
         panel: layout.panel(row.band, column.strip) as u32,
         bit: ((layout.index(0, column.column, row.row) * LANES + row.lane) * 64 + column.bit) as u32,

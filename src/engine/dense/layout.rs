@@ -50,7 +50,7 @@ const CACHED_BYTES: usize = 192 << 10;
 const CELLS_PER_THREAD: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct PanelLayout {
     pub width: usize,
     pub height: usize,
     pub planes: usize,
@@ -86,7 +86,7 @@ pub(super) struct ColumnPlace {
     pub bit: usize,
 }
 
-impl Layout {
+impl PanelLayout {
     pub fn new(area: Rect, kernel: &BitKernel, threads: usize, joins: &EdgeJoins) -> Self {
         let planes = kernel.planes();
         let (width, height) = (area.width() as usize, area.height() as usize);

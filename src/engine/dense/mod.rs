@@ -18,7 +18,7 @@ pub(crate) use grid::Grid;
 use self::bits::BitGrid;
 use self::bytes::ByteGrid;
 use self::joins::EdgeJoins;
-use self::layout::Layout;
+use self::layout::PanelLayout;
 use self::narrow::Narrow;
 use self::panels::Panels;
 use super::{Deadline, Engine, Job};
@@ -40,7 +40,7 @@ pub(super) fn empty_grid(job: &Job) -> Result<Box<dyn Grid>> {
     check_memory(job)?;
     let (kernel, area) = (job.kernel()?, job.board.area());
     if let Kernel::Bytes(_) = &*kernel {
-        return Ok(Box::new(ByteGrid::new(job, kernel, job.budget.reserve(bytes_needed(job)?)?)?));
+        return Ok(Box::new(ByteGrid::new(job, kernel)?));
     }
     let joins = EdgeJoins::of(&*job.board);
     Ok(match Narrow::suits(area, &joins) {
@@ -60,7 +60,7 @@ fn bytes_needed(job: &Job) -> Result<f64> {
     let (area, joins) = (job.board.area(), EdgeJoins::default());
     Ok(match &*job.kernel()? {
         Kernel::Bits(kernel) if Narrow::suits(area, &joins) => Narrow::bytes(area, kernel.planes()),
-        Kernel::Bits(kernel) => Layout::new(area, kernel, job.threads, &joins).bytes(),
+        Kernel::Bits(kernel) => PanelLayout::new(area, kernel, job.threads, &joins).bytes(),
         Kernel::Bytes(kernel) => ByteGrid::bytes(area, kernel.range),
     })
 }

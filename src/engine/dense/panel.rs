@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::joins::EdgeJoins;
-use super::layout::Layout;
+use super::layout::PanelLayout;
 use crate::kernel::{BitKernel, LANES, Word, prefetch_for_later};
 
 /// Room for one generation of a panel.
-pub(super) struct Buffer<'a> {
+pub(super) struct PanelBuffer<'a> {
     pub number: usize,
     pub words: &'a mut [Word],
 }
 
 /// What a thread needs to advance a panel.
 pub(super) struct Worker<'a> {
-    pub spare: Buffer<'a>,
+    pub spare: PanelBuffer<'a>,
     pub sides: &'a mut Vec<Word>,
 }
 
@@ -25,14 +25,14 @@ impl<'a> Worker<'a> {
     /// row behind the one before, while those rows are in the first-level cache.
     pub fn advance(
         &mut self,
-        layout: &Layout,
+        layout: &PanelLayout,
         kernel: &BitKernel,
-        panel: &mut Buffer<'a>,
+        panel: &mut PanelBuffer<'a>,
         dead: &DeadEdges,
         generations: usize,
     ) {
         share_between_lanes(layout, panel.words, generations);
-        let Layout { halo, lane_height, columns, column_height, .. } = *layout;
+        let PanelLayout { halo, lane_height, columns, column_height, .. } = *layout;
         let (first, last) = (halo + 1 - generations, halo + lane_height + generations - 1);
         let wave = if generations == 1 { lane_height } else { layout.wave };
         for start in (first..last).step_by(wave) {
@@ -64,7 +64,7 @@ impl<'a> Worker<'a> {
 }
 
 /// Fills each lane's halos from the lanes above and below it.
-fn share_between_lanes(layout: &Layout, words: &mut [Word], depth: usize) {
+fn share_between_lanes(layout: &PanelLayout, words: &mut [Word], depth: usize) {
     for column in words.chunks_exact_mut(layout.column_height) {
         let (above, rest) = column.split_at_mut(layout.halo);
         let (own, below) = rest.split_at_mut(layout.lane_height);
@@ -88,7 +88,7 @@ pub(super) struct DeadEdges {
 
 impl DeadEdges {
     /// For each panel, band by band. A halo of one cell needs none, as it is filled again for each generation.
-    pub fn of_panels(layout: &Layout, joins: &EdgeJoins) -> Vec<Self> {
+    pub fn of_panels(layout: &PanelLayout, joins: &EdgeJoins) -> Vec<Self> {
         let mut panels = vec![Self::default(); layout.bands * layout.strips];
         if !joins.across && layout.halo > 1 {
             for place in [-1, layout.width as i64].into_iter().flat_map(|x| layout.copies_of_column(x)) {
@@ -106,7 +106,7 @@ impl DeadEdges {
     }
 
     /// Keeps the cells just beyond a dead edge dead. What happens farther out cannot cross them.
-    fn clear(&self, layout: &Layout, words: &mut [Word], rows: Range<usize>) {
+    fn clear(&self, layout: &PanelLayout, words: &mut [Word], rows: Range<usize>) {
         for &(column, kept) in &self.columns {
             for word in &mut words[layout.index(0, column, 0)..][rows.clone()] {
                 word.0 = word.0.map(|cells| cells & kept);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::bits::{BitPlanes, ROWS_AT_ONCE};
 use super::halo_copies::HaloCopies;
 use super::joins::EdgeJoins;
-use super::layout::{Layout, RowPlace};
-use super::panel::{Buffer, DeadEdges, Worker};
+use super::layout::{PanelLayout, RowPlace};
+use super::panel::{DeadEdges, PanelBuffer, Worker};
 use crate::budget::Reservation;
 use crate::engine::Job;
 use crate::engine::parallel::parallel_for;
@@ -17,7 +17,7 @@ use crate::kernel::{Arena, Kernel, LANES, LONGEST_STRIDE, Word};
 
 pub(super) struct Panels {
     kernel: Arc<Kernel>,
-    layout: Layout,
+    layout: PanelLayout,
     halo_copies: HaloCopies,
     /// A buffer for each panel, and a spare one for each thread.
     words: Arena<Word>,
@@ -31,7 +31,7 @@ pub(super) struct Panels {
 
 impl Panels {
     pub fn new(job: &Job, kernel: Arc<Kernel>, joins: &EdgeJoins) -> Result<Self> {
-        let layout = Layout::new(job.board.area(), kernel.bits(), job.threads, joins);
+        let layout = PanelLayout::new(job.board.area(), kernel.bits(), job.threads, joins);
         let buffers = layout.bands * layout.strips + layout.threads;
         Ok(Self {
             _memory: job.budget.reserve(layout.bytes())?,
@@ -96,7 +96,7 @@ impl BitPlanes for Panels {
         let (layout, kernel) = (&self.layout, self.kernel.bits());
         let mut words: Vec<_> = self.words.chunks_exact_mut(layout.panel_words()).collect();
         let mut buffers =
-            self.buffers.iter().map(|&number| Buffer { number, words: std::mem::take(&mut words[number]) });
+            self.buffers.iter().map(|&number| PanelBuffer { number, words: std::mem::take(&mut words[number]) });
         let mut panels: Vec<_> = buffers.by_ref().take(self.dead_edges.len()).collect();
         let mut workers: Vec<_> = buffers.zip(&mut self.sides).map(|(spare, sides)| Worker { spare, sides }).collect();
         let mut left = generations;
@@ -166,7 +166,7 @@ impl BitPlanes for Panels {
 
     /// The same rows of all lanes follow each other, so that their cache lines are fetched once.
     fn groups(&self, rows: Range<usize>) -> Vec<Range<usize>> {
-        let Layout { lane_height, .. } = self.layout;
+        let PanelLayout { lane_height, .. } = self.layout;
         let (band_height, mut groups) = (LANES * lane_height, Vec::new());
         for band in rows.start / band_height..rows.end.div_ceil(band_height) {
             for row in (0..lane_height).step_by(ROWS_AT_ONCE) {

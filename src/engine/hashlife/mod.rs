@@ -46,7 +46,7 @@ use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::Position;
 use crate::kernel::{Encoding, Kernel, Packing, PlaneCode};
-use crate::pattern::cells::Cells;
+use crate::pattern::cells::{Cells, choose_center};
 use crate::pattern::tree::build::build_tree;
 use crate::pattern::tree::{EMPTY, NodeId, Tree};
 use crate::rule::{Lattice, State};
@@ -92,9 +92,7 @@ impl HashLife {
     pub fn start(job: &Job, cells: &dyn Cells, odd: bool) -> Result<Self> {
         let kernel = job.kernel()?;
         let packing = kernel.leaf_packing();
-        // About its own centre, a tree keeps its squares.
-        let center = cells.as_tree().map(|(tree, corner)| corner.forward_by(tree.root().1 - 1));
-        let center = center.unwrap_or_else(|| cells.extent().map(|extent| extent.corner).unwrap_or_default());
+        let center = choose_center(cells);
         let mut engine = Self {
             store: Store::new(packing, &job.budget.share(GROWING_SHARE))?,
             budget: job.budget.clone(),

@@ -11,7 +11,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::store::{Memo, Nodes};
+use super::store::{Answer, Nodes};
 use super::table::Full;
 use crate::engine::Deadline;
 use crate::kernel::{Kernel, Scratch};
@@ -127,7 +127,7 @@ impl Step<'_> {
         let was_busy = self.is_busy;
         for chunk in unknown.chunks(BATCH) {
             batch.clear();
-            batch.extend(chunk.iter().filter(|&&id| self.nodes.memo(id).question != question));
+            batch.extend(chunk.iter().filter(|&&id| self.nodes.answer(id).question != question));
             if !batch.is_empty() {
                 self.set_busy(false);
                 self.work_out(operation, question, &batch, level)?;
@@ -135,7 +135,7 @@ impl Step<'_> {
         }
         self.set_busy(was_busy);
         self.recycle([unknown, batch]);
-        branches.iter_mut().for_each(|id| *id = self.nodes.memo(*id).result);
+        branches.iter_mut().for_each(|id| *id = self.nodes.answer(*id).result);
         Ok(())
     }
 
@@ -188,7 +188,7 @@ impl Step<'_> {
         } else {
             stacker::maybe_grow(STACK_NEEDED, 4 * STACK_NEEDED, operate)?
         }
-        batch.iter().zip(&squares).for_each(|(&id, &result)| self.nodes.remember(id, Memo { question, result }));
+        batch.iter().zip(&squares).for_each(|(&id, &result)| self.nodes.remember(id, Answer { question, result }));
         self.recycle([squares]);
         // Only finished squares count, so that even the shortest deadline gets somewhere.
         self.work += batch.len();

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
-use super::table::{Full, Inserter, SharedTable, Table};
+use super::table::{Full, Inserter, NodeTable, SharedTable};
 use crate::budget::{Budget, Reservation};
 use crate::error::{Error, Result};
 use crate::kernel::{Packing, prefetch};
@@ -18,19 +18,19 @@ const LEAF: NodeId = 1 << 31;
 /// The id of no square. As a child, it marks a branch that is no square either, but a pair of layers.
 pub(super) const PAIR: NodeId = LEAF;
 
-/// The words that hold a branch's children. Its [`Memo`] follows them.
+/// The words that hold a branch's children. Its [`Answer`] follows them.
 const CHILD_WORDS: usize = 2;
 
 /// The last thing that was worked out about a branch.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Memo {
+pub(super) struct Answer {
     /// What was asked; 0 is nothing.
     pub question: u32,
     pub result: NodeId,
 }
 
-impl Memo {
+impl Answer {
     /// A thread is working the result out.
     const CLAIMED: Self = Self { question: u32::MAX, result: EMPTY };
 }
@@ -39,12 +39,12 @@ impl Memo {
 #[repr(C)]
 struct Branch {
     children: [NodeId; 4],
-    memo: Memo,
+    answer: Answer,
 }
 
 pub(super) struct Store {
-    branches: Table<1>,
-    leaves: Table<0>,
+    branches: NodeTable<1>,
+    leaves: NodeTable<0>,
     packing: Packing,
     memory: Reservation,
     /// One for each thread.
@@ -60,7 +60,7 @@ struct Local {
 
 impl Store {
     pub fn new(packing: Packing, budget: &Budget) -> Result<Self> {
-        let (branches, leaves) = (Table::new(CHILD_WORDS)?, Table::new(packing.words())?);
+        let (branches, leaves) = (NodeTable::new(CHILD_WORDS)?, NodeTable::new(packing.words())?);
         Ok(Self { branches, leaves, packing, memory: budget.reservation(), locals: Vec::new() })
     }
 
@@ -93,7 +93,7 @@ impl Store {
         self.leaves.get(id & !LEAF)
     }
 
-    /// The way to the nodes for each of so many threads.
+    /// The way to the nodes for each of this many threads.
     pub fn share(&mut self, threads: usize) -> impl Iterator<Item = Nodes<'_>> {
         self.locals.resize_with(self.locals.len().max(threads), Local::default);
         let (branches, leaves) = (self.branches.share(threads == 1), self.leaves.share(threads == 1));
@@ -134,7 +134,7 @@ impl Store {
             let (table, number) = place(id);
             if number != 0 && std::mem::replace(&mut numbers[table][number], 1) == 0 && id & LEAF == 0 {
                 pending.extend(self.children(id));
-                pending.extend(results.then_some(self.branch(id).memo.result));
+                pending.extend(results.then_some(self.branch(id).answer.result));
             }
         }
         for table in &mut numbers {
@@ -143,10 +143,10 @@ impl Store {
         let renumber = |id: NodeId| numbers[place(id).0][place(id).1] | id & LEAF;
         self.leaves.compact(&numbers[1], |_| {})?;
         self.branches.compact(&numbers[0], |words| {
-            let Branch { children, memo } = &mut cast_slice_mut(words)[0];
-            let is_kept = memo.result == EMPTY || renumber(memo.result) & !LEAF != 0;
+            let Branch { children, answer } = &mut cast_slice_mut(words)[0];
+            let is_kept = answer.result == EMPTY || renumber(answer.result) & !LEAF != 0;
             *children = children.map(renumber);
-            *memo = if is_kept { Memo { result: renumber(memo.result), ..*memo } } else { Memo::default() };
+            *answer = if is_kept { Answer { result: renumber(answer.result), ..*answer } } else { Answer::default() };
         })?;
         // The tables have only shrunk, but for the smallest indexes, which are not counted.
         _ = self.memory.resize(((self.branches.bytes() + self.leaves.bytes()) as f64).min(self.memory.bytes()));
@@ -195,13 +195,13 @@ impl Nodes<'_> {
     }
 
     #[inline(always)]
-    fn memo_word(&self, id: NodeId) -> &AtomicU64 {
+    fn answer_word(&self, id: NodeId) -> &AtomicU64 {
         &self.branches.get(id, CHILD_WORDS)[CHILD_WORDS]
     }
 
     #[inline(always)]
-    pub fn memo(&self, id: NodeId) -> Memo {
-        cast(self.memo_word(id).load(Acquire))
+    pub fn answer(&self, id: NodeId) -> Answer {
+        cast(self.answer_word(id).load(Acquire))
     }
 
     /// Lists the branches that are not empty and have no answer to the question.
@@ -212,23 +212,23 @@ impl Nodes<'_> {
         for &id in branches {
             // Written without a jump, which would be guessed wrongly too often.
             list[count] = id;
-            count += usize::from((self.memo(id).question != question) & (id != EMPTY));
+            count += usize::from((self.answer(id).question != question) & (id != EMPTY));
         }
         unanswered.truncate(count);
     }
 
     #[inline(always)]
-    pub fn remember(&self, id: NodeId, memo: Memo) {
-        self.memo_word(id).store(cast(memo), Release);
+    pub fn remember(&self, id: NodeId, answer: Answer) {
+        self.answer_word(id).store(cast(answer), Release);
     }
 
     /// Tells the other threads that this one will answer the question, unless one has answered or said so already.
     #[inline(always)]
     pub fn claim(&self, id: NodeId, question: u32) -> bool {
-        let memo = self.memo(id);
-        memo.question != question
-            && memo != Memo::CLAIMED
-            && self.memo_word(id).compare_exchange(cast(memo), cast(Memo::CLAIMED), Relaxed, Relaxed).is_ok()
+        let answer = self.answer(id);
+        answer.question != question
+            && answer != Answer::CLAIMED
+            && self.answer_word(id).compare_exchange(cast(answer), cast(Answer::CLAIMED), Relaxed, Relaxed).is_ok()
     }
 
     #[inline(always)]

@@ -14,15 +14,15 @@ use crate::error::Result;
 use crate::kernel::{Arena, prefetch};
 use crate::pattern::tree::{EMPTY, NodeId};
 
-const FEWEST_SLOTS: usize = 1 << 10;
-const MOST_NODES: usize = 1 << 30;
+const MIN_SLOTS: usize = 1 << 10;
+const MAX_NODES: usize = 1 << 30;
 /// A thread takes this many numbers at a time, so that threads seldom write to the same cache line.
 const RESERVED_AT_ONCE: usize = 64;
 
 /// There is no room for another node.
 pub(super) struct Full;
 
-pub(super) struct Table<const EXTRA: usize> {
+pub(super) struct NodeTable<const EXTRA: usize> {
     /// Node 0 is empty, and so are those that are reserved and not used yet. All others have a key that is not 0.
     words: Arena<u64>,
     width: usize,
@@ -33,10 +33,10 @@ pub(super) struct Table<const EXTRA: usize> {
     slots: Arena<u32>,
 }
 
-impl<const EXTRA: usize> Table<EXTRA> {
+impl<const EXTRA: usize> NodeTable<EXTRA> {
     pub fn new(key_words: usize) -> Result<Self> {
         let width = key_words + EXTRA;
-        Ok(Self { words: Arena::new(width)?, width, count: 1.into(), slots: Arena::new(FEWEST_SLOTS)? })
+        Ok(Self { words: Arena::new(width)?, width, count: 1.into(), slots: Arena::new(MIN_SLOTS)? })
     }
 
     #[inline]
@@ -73,7 +73,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
     /// Makes room for more nodes if there is none, and adds what that takes to `memory`.
     pub fn grow(&mut self, memory: &mut Reservation, threads: usize) -> Result<(), Full> {
         let (count, node_bytes) = (self.len(), 8 * self.width);
-        if count >= MOST_NODES {
+        if count >= MAX_NODES {
             return Err(Full);
         }
         if count >= self.index_room() {
@@ -91,9 +91,9 @@ impl<const EXTRA: usize> Table<EXTRA> {
         Ok(())
     }
 
-    /// Gives the index's memory back. [`Table::compact`] makes a new one.
+    /// Gives the index's memory back. [`NodeTable::compact`] makes a new one.
     pub fn drop_index(&mut self) -> Result<()> {
-        Arena::new(FEWEST_SLOTS).map(|slots| self.slots = slots)
+        Arena::new(MIN_SLOTS).map(|slots| self.slots = slots)
     }
 
     /// Keeps the nodes whose new number is not 0, and lets `adjust` change them.

@@ -54,7 +54,7 @@ impl Sparse {
         } else {
             self.tiles.step(generations as u32, self.odd)?;
         }
-        if self.tiles.is_broken_off() {
+        if self.tiles.is_aborted() {
             return Ok(0);
         }
         self.odd ^= generations % 2 == 1;

@@ -14,7 +14,7 @@ use crate::engine::parallel::parallel_for;
 use crate::error::Result;
 use crate::geometry::{Point, Position, Rect};
 use crate::interrupt::Interrupt;
-use crate::kernel::{Arena, Changes, Kernel, Packing, Scratch, TileBatch};
+use crate::kernel::{Arena, Kernel, Packing, Scratch, TileBatch, WakeMask};
 use crate::pattern::Soup;
 use crate::pattern::run::CellRun;
 use crate::rule::State;
@@ -50,7 +50,7 @@ pub(crate) struct Tiles {
     /// The tiles of the latest step, and the buffer that it wrote.
     stepped: Vec<TileId>,
     next: Arena<u64>,
-    changes: Vec<Changes>,
+    changes: Vec<WakeMask>,
     /// The length and parity of the step that the sleeping tiles would repeat; `None` if all are empty.
     last_step: Option<(u32, bool)>,
     scratches: Vec<Scratch>,
@@ -91,7 +91,7 @@ impl Tiles {
         job.budget.check(bytes, format_args!("a {}x{} random start", area.width(), area.height()))
     }
 
-    /// Takes the memory for at least so many tiles from the budget.
+    /// Takes the memory for at least this many tiles from the budget.
     #[inline]
     pub fn reserve(&mut self, tiles: f64) -> Result<()> {
         self.memory.grow_to(Self::bytes_for(self.packing, tiles))
@@ -167,7 +167,7 @@ impl Tiles {
         self.cells(id).iter().fold(0, |all, word| all | word) == 0
     }
 
-    /// The memory that so many tiles take when all are awake.
+    /// The memory that this many tiles take when all are awake.
     fn bytes_for(packing: Packing, tiles: f64) -> f64 {
         tiles * (16 * packing.words() + 2 * size_of::<(Tile, [TileId; 9], Point, TileId)>()) as f64
     }
@@ -210,13 +210,13 @@ impl Tiles {
         Ok(())
     }
 
-    /// Wakes the tiles that can feel so many cells of a tile's row.
+    /// Wakes the tiles that can feel this many cells of a tile's row.
     fn wake_around(&mut self, id: TileId, start: Point, length: i64) -> Result<()> {
         let reach = (self.kernel.longest_tile_step() as usize * self.kernel.range()) as i64;
         let side = self.packing.side as i64;
         let sides = u16::from(start.x < reach) | 2 | u16::from(start.x + length > side - reach) << 2;
         let (top, bottom) = (sides * u16::from(start.y < reach), sides * u16::from(start.y >= side - reach));
-        self.wake(id, Changes(top | sides << 3 | bottom << 6))
+        self.wake(id, WakeMask(top | sides << 3 | bottom << 6))
     }
 
     /// Lets an interrupt break off slow steps, which then change nothing.
@@ -224,8 +224,8 @@ impl Tiles {
         self.scratches.iter_mut().for_each(|scratch| scratch.watch(interrupt));
     }
 
-    pub fn is_broken_off(&self) -> bool {
-        self.scratches.iter().any(Scratch::is_broken_off)
+    pub fn is_aborted(&self) -> bool {
+        self.scratches.iter().any(Scratch::is_aborted)
     }
 
     /// Advances by up to [`Kernel::longest_tile_step`] generations, from an even or `odd` one.
@@ -240,7 +240,7 @@ impl Tiles {
         if self.next.len() < count * words {
             self.next.grow(2 * count * words)?;
         }
-        self.changes.resize(count, Changes::default());
+        self.changes.resize(count, WakeMask::default());
 
         let (kernel, links, cells) = (&*self.kernel, &self.links[..], &self.cells[..self.tiles.len() * words]);
         let threads = self.scratches.len().min(count * kernel.tile_cost() / TILES_PER_THREAD).max(1);
@@ -255,7 +255,7 @@ impl Tiles {
             );
         });
 
-        if self.is_broken_off() {
+        if self.is_aborted() {
             std::mem::swap(&mut self.awake, &mut self.stepped);
             return Ok(());
         }
@@ -264,7 +264,7 @@ impl Tiles {
         }
         for n in 0..count {
             let (id, changes) = (self.stepped[n], self.changes[n]);
-            if changes != Changes::default() {
+            if changes != WakeMask::default() {
                 self.cells[id as usize * words..][..words].copy_from_slice(&self.next[n * words..][..words]);
                 self.wake(id, changes)?;
             }
@@ -277,7 +277,7 @@ impl Tiles {
     }
 
     #[inline]
-    fn wake(&mut self, id: TileId, Changes(mut directions): Changes) -> Result<()> {
+    fn wake(&mut self, id: TileId, WakeMask(mut directions): WakeMask) -> Result<()> {
         while directions != 0 {
             let direction = directions.trailing_zeros() as usize;
             directions &= directions - 1;

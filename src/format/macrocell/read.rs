@@ -15,10 +15,10 @@ use crate::pattern::tree::{EMPTY, NodeId, NodeStore};
 use crate::rule::State;
 use crate::text::excerpt;
 
-const MOST_NODES: usize = 1 << 24;
+const MAX_NODES: usize = 1 << 24;
 
 pub(in crate::format) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
-    preamble.filled().for_each(|line| metadata.add_note(line.text));
+    preamble.non_empty().for_each(|line| metadata.add_note(line.text));
     let mut last_line = lines.next().map_or(1, |signature| signature.number);
     let budget = Budget::process();
     let mut reader = Reader {
@@ -26,7 +26,7 @@ pub(in crate::format) fn read(Located { preamble, mut lines }: Located<'_>, meta
         nodes: Buffer::new(&budget),
         small_squares: Buffer::new(&budget),
     };
-    for line in lines.filled() {
+    for line in lines.non_empty() {
         let outcome = if line.text.starts_with('#') {
             read_comment(line, metadata)
         } else {
@@ -70,8 +70,8 @@ struct Reader {
 
 impl Reader {
     fn read_node(&mut self, line: Line<'_>, metadata: &mut Metadata) -> Result<()> {
-        if self.nodes.len() == MOST_NODES {
-            return Err(Error::limit(format!("the tree has more than the limit of {MOST_NODES} squares")));
+        if self.nodes.len() == MAX_NODES {
+            return Err(Error::limit(format!("the tree has more than the limit of {MAX_NODES} squares")));
         }
         if line.text.starts_with(['.', '*', '$']) {
             return self.nodes.push(Node { level: LEAF_LEVEL, id: self.tree.add_states(&read_leaf(line.text)?)? });

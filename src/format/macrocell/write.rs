@@ -35,7 +35,7 @@ pub(in crate::format) fn write(document: &Document<'_>, out: &mut dyn Write) -> 
     if !document.generation.is_zero() {
         writeln!(out, "#G {}", document.generation)?;
     }
-    notes::write(document.notes, &notes::HASH_MARKS, out)?;
+    notes::write(document.notes, &notes::HASH_PREFIXES, out)?;
     let mut writer = Writer { buffer: TextBuffer::new(out), lines: 0, small_squares: Memo::new(budget) };
     for (level, squares) in (LEAF_LEVEL..).zip(levels.iter().rev()) {
         for &id in squares.iter() {

@@ -37,10 +37,10 @@ struct Settings<'a> {
 }
 
 pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
-    preamble.filled().for_each(|line| metadata.add_note(line.text));
+    preamble.non_empty().for_each(|line| metadata.add_note(line.text));
     let mut last_line = lines.next().map_or(1, |signature| signature.number);
     let (mut settings, mut body) = (Settings::default(), BodyReader::new(Dialect::MCell));
-    for line in lines.filled() {
+    for line in lines.non_empty() {
         last_line = line.number;
         read_line(line, &mut settings, &mut body, metadata).map_err(|error| error.at_line(line.number))?;
     }

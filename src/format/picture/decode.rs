@@ -8,8 +8,9 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 use crate::budget::{Budget, Reservation};
 use crate::error::{Error, Result};
 use crate::format::limits::{MAX_BYTES, too_large};
+use crate::text::one_line;
 
-const MOST_PIXELS: u64 = 1 << 28;
+const MAX_PIXELS: u64 = 1 << 28;
 
 /// The format of a picture that begins with these bytes. A title may begin with `BM` or `P2` too.
 pub(in crate::format) fn detect(bytes: &[u8]) -> Option<ImageFormat> {
@@ -31,17 +32,14 @@ pub(in crate::format) fn detect(bytes: &[u8]) -> Option<ImageFormat> {
 }
 
 pub(super) fn check_size(width: u64, height: u64) -> Result<()> {
-    if (1..=MOST_PIXELS).contains(&width.saturating_mul(height)) {
+    if (1..=MAX_PIXELS).contains(&width.saturating_mul(height)) {
         return Ok(());
     }
-    Err(Error::limit(format!(
-        "the picture is {width}x{height}, but the limit is 1 to 2^{} pixels",
-        MOST_PIXELS.ilog2()
-    )))
+    Err(Error::limit(format!("the picture is {width}x{height}, but the limit is 1 to 2^{} pixels", MAX_PIXELS.ilog2())))
 }
 
 /// A pixel's channels as one number, the first lowest. It is 0 for all that are fully transparent.
-pub(super) type Color = u64;
+pub(super) type Pixel = u64;
 
 pub(super) struct Picture {
     image: DynamicImage,
@@ -52,7 +50,7 @@ impl Picture {
     pub fn decode(bytes: &[u8], format: ImageFormat) -> Result<Self> {
         let failure = |error: ImageError| match error {
             ImageError::Limits(_) => too_large("the decoded picture is"),
-            error => Error::input(format!("the picture is damaged or cut short ({error})")),
+            error => Error::input(format!("the picture is damaged or cut short ({})", one_line(&error))),
         };
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         let mut limits = Limits::default();
@@ -78,7 +76,7 @@ impl Picture {
     }
 
     /// The pixels in reading order.
-    pub fn colors(&self) -> impl Iterator<Item = Color> + '_ {
+    pub fn colors(&self) -> impl Iterator<Item = Pixel> + '_ {
         let (kind, bits) = (self.image.color(), self.channel_bits());
         let opacity_shift = if kind.has_alpha() { u32::from(kind.bits_per_pixel()) - bits } else { 0 };
         self.image.as_bytes().chunks_exact(kind.bytes_per_pixel().into()).map(move |pixel| {
@@ -88,7 +86,7 @@ impl Picture {
     }
 
     /// Red, green and blue, as the colour looks on white.
-    pub fn rgb(&self, color: Color) -> [u8; 3] {
+    pub fn rgb(&self, color: Pixel) -> [u8; 3] {
         let (kind, bits) = (self.image.color(), self.channel_bits());
         let channel = |number: u32| u32::from((color >> (number * bits + bits - 8)) as u8);
         let opacity = if kind.has_alpha() { channel(u32::from(kind.channel_count()) - 1) } else { 255 };
@@ -97,7 +95,7 @@ impl Picture {
     }
 
     /// The luma of the stored values, by BT.601.
-    pub fn grey(&self, color: Color) -> u8 {
+    pub fn grey(&self, color: Pixel) -> u8 {
         let [red, green, blue] = self.rgb(color).map(u32::from);
         ((299 * red + 587 * green + 114 * blue + 500) / 1000) as u8
     }

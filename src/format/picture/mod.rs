@@ -5,12 +5,12 @@ mod drawing;
 mod photograph;
 
 pub(super) use decode::detect;
-pub(crate) use drawing::own_mark;
+pub(crate) use drawing::dead_color_tag;
 use image::ImageFormat;
 
 use self::decode::Picture;
 use super::metadata::Metadata;
-use super::options::Cut;
+use super::options::Binarization;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -34,7 +34,7 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, metadata: &mut Metadata) -
         )?,
         None => photograph::greys(picture.size(), picture.colors().map(|color| picture.grey(color)), metadata)?,
     };
-    let cut = metadata.options.cut.or(dead.map(|_| Cut::Threshold(0.5)));
+    let cut = metadata.options.cut.or(dead.map(|_| Binarization::Threshold(0.5)));
     cells(greys.dimensions(), photograph::cut(greys, cut, metadata), metadata)
 }
 

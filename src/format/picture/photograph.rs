@@ -8,7 +8,7 @@ use crate::budget::{Budget, Reservation};
 use crate::cause::Cause;
 use crate::error::Result;
 use crate::format::metadata::Metadata;
-use crate::format::options::Cut;
+use crate::format::options::Binarization;
 
 /// The greys as a picture, at the width that is asked for.
 pub(super) fn greys(
@@ -31,12 +31,12 @@ pub(super) fn greys(
 /// Whether each pixel lives. Without a `cut`, those below the mean do.
 pub(super) fn cut(
     mut greys: GrayImage,
-    cut: Option<Cut>,
+    cut: Option<Binarization>,
     metadata: &mut Metadata,
 ) -> impl Iterator<Item = bool> + use<> {
     let threshold = match cut {
-        Some(Cut::Threshold(threshold)) => threshold,
-        Some(Cut::Dither) => {
+        Some(Binarization::Threshold(threshold)) => threshold,
+        Some(Binarization::Dither) => {
             // The library's error diffusion needs two columns.
             if greys.width() > 1 {
                 imageops::dither(&mut greys, &BiLevel);

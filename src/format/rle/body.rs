@@ -11,7 +11,7 @@ use crate::pattern::run_list::RunList;
 use crate::pattern::source::Source;
 use crate::rule::State;
 
-/// A capital stands for one of this many states, and a small letter before it for so many more.
+/// A capital stands for one of this many states, and a small letter before it for this many more.
 pub(super) const STATES_PER_PREFIX: u8 = 24;
 
 /// How many bytes [`BodyReader::read_two_state_runs`] takes at a time.

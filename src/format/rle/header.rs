@@ -7,6 +7,7 @@ use crate::geometry::MAX_SIDE;
 use crate::text::excerpt;
 
 const BLANKS: [char; 2] = [' ', '\t'];
+const QUOTES: [char; 2] = ['"', '\''];
 
 /// The size that a file claims, which may be wrong or 0.
 pub(super) struct Header {
@@ -42,7 +43,7 @@ pub(super) fn read(lines: &mut Lines<'_>, metadata: &mut Metadata) -> Result<Opt
                 "the rule runs into the cells in {}; begin a new line after the rule",
                 excerpt(value)
             ))),
-            Some(_) => metadata.set_rule(value.trim_matches(['"', '\'']), lines.number),
+            Some(_) => metadata.set_rule(value.trim_matches(QUOTES), lines.number),
             // A mistyped `rule` must not leave the pattern to run as Life.
             None if strsim::damerau_levenshtein(&key.to_ascii_lowercase(), "rule") == 1 => {
                 Err(Error::input(format!("the header has the key {}; did you mean rule?", excerpt(key))))
@@ -52,6 +53,19 @@ pub(super) fn read(lines: &mut Lines<'_>, metadata: &mut Metadata) -> Result<Opt
         .map_err(|error| error.at_line(lines.number))?;
         lines.skip_to(rest);
     }
+}
+
+/// A rule as a header can hold it. Where the end of its name would be read as cells or as another key, as in
+/// `Variant 2`, underscores take the place of the separators. Rule files are found under either spelling.
+pub(super) fn spell_rule(rule: &str) -> String {
+    if split_rule(rule).0.trim_matches(QUOTES) == rule && !rule.contains(['$', '!', '\n']) {
+        return rule.to_owned();
+    }
+    let is_kept = |at: usize, letter: char| match letter {
+        ',' => rule[at + 1..].starts_with(|next: char| next.is_ascii_digit()),
+        _ => letter.is_alphanumeric() || "/:+-*.".contains(letter),
+    };
+    rule.char_indices().map(|(at, letter)| if is_kept(at, letter) { letter } else { '_' }).collect()
 }
 
 /// The name before an `=`, and the text after it.

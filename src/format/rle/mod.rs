@@ -27,11 +27,11 @@ pub(super) fn is_bare_body(line: &str) -> bool {
 
 /// A row of many-state letters, such as `ABA!`, could be a title. It is a body only if nothing else is there.
 pub(super) fn fit_bare_row(lines: Lines<'_>) -> Fit {
-    let mut filled = lines.filled().filter(|line| !line.text.starts_with('#'));
+    let mut non_empty = lines.non_empty().filter(|line| !line.text.starts_with('#'));
     let is_row = |line: Line<'_>| {
         line.text.strip_suffix('!').is_some_and(|runs| !runs.is_empty() && is_bare_body(&format!("{runs}$")))
     };
-    if filled.next().is_some_and(is_row) && filled.next().is_none() { Fit::Whole } else { Fit::No }
+    if non_empty.next().is_some_and(is_row) && non_empty.next().is_none() { Fit::Whole } else { Fit::No }
 }
 
 pub(super) fn read_bare_row(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
@@ -43,7 +43,7 @@ pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut 
     let mut take_comment = |line: Line<'_>, metadata: &mut Metadata| {
         read_comment(line, &mut position, metadata).map_err(|error| error.at_line(line.number))
     };
-    preamble.filled().try_for_each(|line| take_comment(line, metadata))?;
+    preamble.non_empty().try_for_each(|line| take_comment(line, metadata))?;
     let header = header::read(&mut lines, metadata)?;
     let mut last_line = lines.number;
     let mut body = BodyReader::new(Dialect::Rle);
@@ -62,7 +62,7 @@ pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut 
     match after_end {
         Some(text) => read_epilogue(text, lines, metadata),
         None => {
-            excuse_missing_end(&body, header.as_ref(), last_line, metadata).map_err(|error| error.at_line(last_line))?
+            check_missing_end(&body, header.as_ref(), last_line, metadata).map_err(|error| error.at_line(last_line))?
         }
     }
     let frame = header.map_or((0, 0), |header| (header.width, header.height));
@@ -119,8 +119,8 @@ fn read_epilogue(after_end: &str, lines: Lines<'_>, metadata: &mut Metadata) {
     }
 }
 
-/// A body without its `!` is whole only if the header vouches for it.
-fn excuse_missing_end(body: &BodyReader, header: Option<&Header>, line: usize, metadata: &mut Metadata) -> Result<()> {
+/// A body without its `!` is whole only if it has all the rows that the header states.
+fn check_missing_end(body: &BodyReader, header: Option<&Header>, line: usize, metadata: &mut Metadata) -> Result<()> {
     let why = match header {
         _ if body.is_inside_run() => "inside a run".into(),
         None => "without a header or a `!`".into(),

@@ -16,8 +16,8 @@ pub(in crate::format) fn write(document: &Document<'_>, out: &mut dyn Write) -> 
     let listing = Listing::new(document.cells, "rle")?;
     let Window { corner, width, height } = &listing.window;
     writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, document.generation)?;
-    notes::write(document.notes, &notes::HASH_MARKS, out)?;
-    writeln!(out, "x = {width}, y = {height}, rule = {}", document.rule)?;
+    notes::write(document.notes, &notes::HASH_PREFIXES, out)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", super::header::spell_rule(document.rule))?;
     let mut body = BodyWriter { column: 0, next: Point::default() };
     let has_many_states = document.traits.states > 2;
     listing.write(out, |run, buffer| {

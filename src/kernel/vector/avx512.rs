@@ -27,7 +27,7 @@ pub(super) fn run<T: Task>(task: T) -> T::Output {
 struct Avx512(__m512i);
 
 impl Avx512 {
-    /// Puts all even lanes before all odd ones, so many times. That transposes a matrix with 2^`rounds` columns.
+    /// Puts all even lanes before all odd ones, this many times. That transposes a matrix with 2^`rounds` columns.
     #[inline(always)]
     fn unzip<const WORDS: usize>(words: &[Word; WORDS], rounds: u32) -> [Word; WORDS] {
         let mut words = *words;

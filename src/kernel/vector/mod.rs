@@ -22,6 +22,17 @@ pub(crate) const LANES: usize = 8;
 #[repr(C, align(64))]
 pub(crate) struct Word(pub [u64; LANES]);
 
+impl Word {
+    /// In each lane, replaces the bits in `mask` with those of `source` rotated to the left.
+    #[inline(always)]
+    pub fn with_bits_of(mut self, source: Self, rotation: u32, mask: u64) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane] & !mask | source.0[lane].rotate_left(rotation) & mask;
+        }
+        self
+    }
+}
+
 /// One row of each cell's square, in both forms in which it may be needed.
 #[derive(Clone, Copy)]
 pub(super) struct Triples<V> {

@@ -6,7 +6,8 @@ use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::output::rows::write_json;
-use crate::output::snapshot::{End, Snapshot};
+use crate::output::scene::End;
+use crate::output::snapshot::Snapshot;
 use crate::output::writer::{FormatWriter, Sink, WriterSetup};
 
 #[derive(Serialize)]

@@ -3,9 +3,10 @@
 use super::write_limit::WriteLimit;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point, Window};
-use crate::output::snapshot::{Scene, Snapshot};
+use crate::output::scene::Scene;
+use crate::output::snapshot::Snapshot;
 use crate::output::writer::{FormatWriter, Sink, WriterSetup};
-use crate::pattern::MOST_LISTED_CELLS;
+use crate::pattern::MAX_LISTED_CELLS;
 
 /// The most cells painted at once.
 const PIECE: i64 = 1 << 20;
@@ -32,7 +33,7 @@ pub(in crate::output) fn start_text(
 
 fn window(scene: &Scene, live: Option<Bounds>) -> Result<Window> {
     let area = scene.with_finite_sides(live.unwrap_or_else(|| Bounds::new(0, 0, 1, 1)));
-    area.to_window().filter(|window| window.rect().cells() <= MOST_LISTED_CELLS as f64).ok_or_else(|| {
+    area.to_window().filter(|window| window.rect().cells() <= MAX_LISTED_CELLS as f64).ok_or_else(|| {
         let (width, height) = (area.width(), area.height());
         Error::limit(format!("{width}x{height} cells are over txt's limit of 10^10; write rle or mc instead"))
     })

@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 
 /// A write goes on for at least this long after an interrupt.
-const LEAST_GRACE: Duration = Duration::from_millis(700);
+const MIN_GRACE: Duration = Duration::from_millis(700);
 
 /// Limits how long a file is written after an interrupt. A long run is worth a longer wait, so
 /// that is a tenth of the time that came before the write, if that is more.
@@ -23,7 +23,7 @@ impl WriteLimit {
     }
 
     pub fn write(&self, out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let grace = LEAST_GRACE.max(self.run_began.elapsed() / 10);
+        let grace = MIN_GRACE.max(self.run_began.elapsed() / 10);
         let mut limited = Limited { out, interrupt: &self.interrupt, grace, noticed: None, is_given_up: false };
         let written = write(&mut limited);
         let message = "not written, since that would take too long after the interrupt; an mc file is always finished";

@@ -10,9 +10,10 @@ use crate::budget::Reservation;
 use crate::count::Count;
 use crate::error::Result;
 use crate::output::figure::{Composer, Label, Preview, Sizes};
-use crate::output::options::{Framing, OutputOptions, Scale};
-use crate::output::picture::{CameraFit, Canvas, Painter, Palette};
-use crate::output::snapshot::{End, Scene, Snapshot};
+use crate::output::options::OutputOptions;
+use crate::output::picture::{CameraFit, Canvas, Framing, Painter, Palette, Scale};
+use crate::output::scene::{End, Scene};
+use crate::output::snapshot::Snapshot;
 use crate::output::writer::{FormatWriter, Sink, WriterSetup};
 use crate::pattern::Pattern;
 
@@ -30,7 +31,7 @@ pub(in crate::output) fn start<E: Encoder>(setup: WriterSetup<'_>) -> Result<Box
     let figure = is_figure.then(|| Preview::new(&options, scene, frames, E::IS_VECTOR)).transpose()?;
     let (fit, memory) = (CameraFit::new(scene, &options), options.budget.reservation());
     let shows_all = !is_still || options.figure.sheet.is_some();
-    let needs_lap = matches!(scene.end, End::Loop { .. }) && options.coloring.memory() > 0 && shows_all;
+    let needs_earlier_periods = matches!(scene.end, End::Loop { .. }) && options.coloring.memory() > 0 && shows_all;
     let mut animation = Animation::<E> {
         options,
         frames,
@@ -39,7 +40,7 @@ pub(in crate::output) fn start<E: Encoder>(setup: WriterSetup<'_>) -> Result<Box
         previewed: 0,
         figure,
         label,
-        loop_end: needs_lap.then(Vec::new),
+        loop_end: needs_earlier_periods.then(Vec::new),
         drawing: None,
         memory,
     };
@@ -66,7 +67,7 @@ struct Animation<E: Encoder> {
 }
 
 struct Drawing<E: Encoder> {
-    source: Source,
+    renderer: Renderer,
     writer: FrameWriter<E>,
     /// The frames shown so far.
     shown: u64,
@@ -76,7 +77,7 @@ struct Drawing<E: Encoder> {
     held: Option<Frame>,
 }
 
-enum Source {
+enum Renderer {
     Cells(Box<Painter>),
     Figure(Box<Composer>),
 }
@@ -84,7 +85,7 @@ enum Source {
 impl<E: Encoder> Drawing<E> {
     /// A figure gets its pixels only here, since a still writes one frame of many.
     fn write(&mut self, mut frame: Frame, sink: &mut dyn Sink) -> Result<()> {
-        if let (Source::Figure(composer), Some(figure)) = (&self.source, frame.figure.take_if(|_| !E::IS_VECTOR)) {
+        if let (Renderer::Figure(composer), Some(figure)) = (&self.renderer, frame.figure.take_if(|_| !E::IS_VECTOR)) {
             frame.canvas = figure.draw(&composer.palette).into();
         }
         frame.previous = self.previous.replace(frame.canvas.clone());
@@ -99,7 +100,7 @@ impl<E: Encoder> Animation<E> {
         self.plan((window.width(), window.height()), 1).map(drop)
     }
 
-    /// Checks the size of so many frames of a window, and reserves their memory.
+    /// Checks the size of this many frames of a window, and reserves their memory.
     fn plan(&mut self, window: (&Count, &Count), frames: u64) -> Result<(PictureSize, Option<Sizes>)> {
         let Some(preview) = &self.figure else {
             return Ok((PictureSize::new::<E>(&self.options, window, frames, &mut self.memory)?, None));
@@ -122,22 +123,22 @@ impl<E: Encoder> Animation<E> {
         let (camera, frames) = (self.fit.camera(), if self.is_still { 1 } else { self.frames });
         let (size, sizes) = self.plan(camera.size(), frames)?;
         let (options, span) = (&self.options, size.scale.span.clone());
-        let (mut source, palette) = match sizes.zip(self.figure.take()) {
+        let (mut renderer, palette) = match sizes.zip(self.figure.take()) {
             Some((sizes, preview)) => {
                 let composer = Composer::new(options, first.scene, sizes, camera, preview);
                 let palette = composer.palette.clone();
-                (Source::Figure(composer.into()), palette)
+                (Renderer::Figure(composer.into()), palette)
             }
             None => {
                 let palette = Palette::new(&*first.scene.rule, options, size.scale.is_zoomed_out(), size.layout.grid);
-                (Source::Cells(Painter::new(camera, &size.layout, span.clone(), &palette).into()), palette)
+                (Renderer::Cells(Painter::new(camera, &size.layout, span.clone(), &palette).into()), palette)
             }
         };
         let settings = RenderSettings {
             layout: size.layout.clone(),
             palette,
             span,
-            is_figure: matches!(source, Source::Figure(_)),
+            is_figure: matches!(renderer, Renderer::Figure(_)),
             label: self.label.take(),
             delay: options.delay,
             hold: options.figure.hold,
@@ -145,25 +146,31 @@ impl<E: Encoder> Animation<E> {
             frames,
             threads: options.threads,
         };
-        self.paint_earlier_laps(&mut source, first.scene);
-        Ok(Drawing { source, writer: FrameWriter::open(settings, &size, sink)?, shown: 0, previous: None, held: None })
+        self.paint_earlier_periods(&mut renderer, first.scene);
+        Ok(Drawing {
+            renderer,
+            writer: FrameWriter::open(settings, &size, sink)?,
+            shown: 0,
+            previous: None,
+            held: None,
+        })
     }
 
-    /// Gives the first frame of a loop the colours that it has on every later lap.
-    fn paint_earlier_laps(&mut self, source: &mut Source, scene: &Scene) {
+    /// Gives the first frame of a loop the colours that it has in every later period.
+    fn paint_earlier_periods(&mut self, renderer: &mut Renderer, scene: &Scene) {
         let (Some(end), End::Loop { displacement, .. }) = (self.loop_end.take(), &scene.end) else { return };
         // One frame more than the colouring remembers, because the very first has no past.
         for _ in 0..(self.options.coloring.memory() + 1).div_ceil(end.len().max(1) as u64) {
             for pattern in &end {
                 let frame = Snapshot { generation: pattern.generation(), cells: pattern, scene, changes: None };
-                match source {
-                    Source::Cells(painter) => drop(painter.paint(&frame)),
-                    Source::Figure(composer) => drop(composer.paint(&frame)),
+                match renderer {
+                    Renderer::Cells(painter) => drop(painter.paint(&frame)),
+                    Renderer::Figure(composer) => drop(composer.paint(&frame)),
                 }
             }
-            match source {
-                Source::Cells(painter) => painter.sampler.rewind(*displacement),
-                Source::Figure(composer) => composer.painter.sampler.rewind(*displacement),
+            match renderer {
+                Renderer::Cells(painter) => painter.sampler.rewind(*displacement),
+                Renderer::Figure(composer) => composer.painter.sampler.rewind(*displacement),
             }
         }
     }
@@ -200,9 +207,9 @@ impl<E: Encoder> FormatWriter for Animation<E> {
         if let Some(earlier) = drawing.held.take().filter(|_| !self.is_still) {
             drawing.write(earlier, sink)?;
         }
-        let (canvas, figure) = match &mut drawing.source {
-            Source::Cells(painter) => (painter.paint(frame), None),
-            Source::Figure(composer) => (Arc::default(), Some(composer.compose(frame))),
+        let (canvas, figure) = match &mut drawing.renderer {
+            Renderer::Cells(painter) => (painter.paint(frame), None),
+            Renderer::Figure(composer) => (Arc::default(), Some(composer.compose(frame))),
         };
         let [first_hold, last_hold] = self.options.figure.hold;
         let frame = Frame {

@@ -9,8 +9,8 @@ use crate::count::Count;
 use crate::error::Result;
 use crate::output::Scene;
 use crate::output::figure::{Figure, Label};
-use crate::output::options::{OutputOptions, Scale};
-use crate::output::picture::{Canvas, Layout, Palette};
+use crate::output::options::OutputOptions;
+use crate::output::picture::{Canvas, Layout, Palette, Scale};
 use crate::output::writer::Sink;
 
 /// A picture format. Frames are encoded on any thread, and then appended in order.
@@ -39,9 +39,9 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
         Ok(options)
     }
 
-    /// The scale for a window of so many cells.
-    fn scale(wish: Option<&Scale>, width: &Count, height: &Count) -> Scale {
-        wish.cloned().unwrap_or_else(|| Scale::suiting(width, height))
+    /// The scale for a window of this many cells.
+    fn scale(asked: Option<&Scale>, width: &Count, height: &Count) -> Scale {
+        asked.cloned().unwrap_or_else(|| Scale::suiting(width, height))
     }
 
     /// About the most memory that encoding one frame takes.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::encoder::{Encoder, Frame, RenderSettings};
 use crate::error::Result;
-use crate::output::options::{Coloring, OutputOptions, Scale};
-use crate::output::picture::Canvas;
+use crate::output::options::OutputOptions;
+use crate::output::picture::{Canvas, Coloring, Scale};
 use crate::output::writer::Sink;
 
 /// The header is padded to this length, so that the number of frames can be corrected in place.

@@ -152,7 +152,7 @@ fn write_colors_and_text(out: &mut impl Write, settings: &RenderSettings, commen
     if settings.palette.is_transparent {
         write_chunk(out, b"tRNS", &[&[0]])?;
     }
-    let mark = settings.palette.mark();
+    let mark = settings.palette.tag();
     for (keyword, text) in [("Software", &*mark), ("Title", &*settings.title()), ("Comment", comment)] {
         write_chunk(out, b"iTXt", &[keyword.as_bytes(), &PLAIN_UTF8, text.replace('\0', "").as_bytes()])?;
     }

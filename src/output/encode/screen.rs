@@ -5,8 +5,8 @@ use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::output::figure::Label;
-use crate::output::options::{Framing, OutputOptions};
-use crate::output::picture::{Layout, Palette, Sampler, widened};
+use crate::output::options::OutputOptions;
+use crate::output::picture::{Framing, Layout, Palette, Sampler, widened};
 use crate::output::snapshot::Snapshot;
 use crate::pattern::shade::Zoom;
 
@@ -29,7 +29,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// A screen that heeds the colours, the colouring, the framing, the margin and the label.
+    /// A screen that uses the options' colours, colouring, framing, margin and label.
     pub fn new(options: &OutputOptions) -> Self {
         Self { options: options.clone(), focus: None, sampler: None }
     }

@@ -6,18 +6,18 @@ use crate::budget::Reservation;
 use crate::cause::Cause;
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::output::options::{OutputOptions, Scale};
-use crate::output::picture::Layout;
+use crate::output::options::OutputOptions;
+use crate::output::picture::{Layout, Scale};
 
 /// No program opens a picture of more pixels than this.
-const MOST_PIXELS: f64 = u32::MAX as f64;
+const MAX_PIXELS: f64 = u32::MAX as f64;
 
 /// Small frames go to the workers in batches of about this much memory, to spare them waking up.
 const BATCH_BYTES: f64 = (1 << 19) as f64;
-const MOST_BATCHED: usize = 32;
+const MAX_BATCHED: usize = 32;
 
 /// One thread paints and writes, and cannot keep more workers than this busy.
-const MOST_WORKERS: usize = 16;
+const MAX_WORKERS: usize = 16;
 
 pub(super) struct PictureSize {
     pub scale: Scale,
@@ -28,7 +28,7 @@ pub(super) struct PictureSize {
 }
 
 impl PictureSize {
-    /// Plans so many frames of a window of `width` by `height` cells, and sets `memory` to what they take.
+    /// Plans this many frames of a window of `width` by `height` cells, and sets `memory` to what they take.
     pub fn new<E: Encoder>(
         options: &OutputOptions,
         (width, height): (&Count, &Count),
@@ -46,7 +46,7 @@ impl PictureSize {
             return Err(refusal(format!("the limit for {} is {} on a side", E::NAME, E::LONGEST_SIDE)));
         }
         let (tiles, pixels) = (columns.to_f64() * rows.to_f64(), width.to_f64() * height.to_f64());
-        if pixels > MOST_PIXELS {
+        if pixels > MAX_PIXELS {
             return Err(refusal("the limit is 2^32 in all".to_owned()));
         }
 
@@ -57,9 +57,9 @@ impl PictureSize {
         options.budget.check(painting + frame, format_args!("a {width}x{height} frame"))?;
         // Most of what is spare stays free for the engine and the other outputs.
         let spare = (options.budget.available() as f64 - painting - frame) / 4.0;
-        let batch = ((BATCH_BYTES.min(spare) / frame) as usize).clamp(1, MOST_BATCHED);
+        let batch = ((BATCH_BYTES.min(spare) / frame) as usize).clamp(1, MAX_BATCHED);
         let affordable = (spare / (frame * (batch * JOBS_PER_WORKER) as f64)) as usize;
-        let workers = options.threads.min(MOST_WORKERS).min(affordable).min(frames.div_ceil(batch as u64) as usize);
+        let workers = options.threads.min(MAX_WORKERS).min(affordable).min(frames.div_ceil(batch as u64) as usize);
 
         let workers = if workers > 1 { workers } else { 0 };
         memory.resize(painting + frame * (batch * (1 + workers * JOBS_PER_WORKER)) as f64)?;

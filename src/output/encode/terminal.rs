@@ -8,9 +8,9 @@ use super::encoder::{Encoder, Frame, RenderSettings};
 use crate::count::Count;
 use crate::error::Result;
 use crate::output::figure::Label;
-use crate::output::options::{OutputOptions, Scale};
-use crate::output::picture::{Canvas, Color, Layout, Palette};
-use crate::output::snapshot::Scene;
+use crate::output::options::OutputOptions;
+use crate::output::picture::{Canvas, Color, Layout, Palette, Scale};
+use crate::output::scene::Scene;
 use crate::output::writer::Sink;
 
 /// The lines left free for the command, the seed, the caption and the next prompt.
@@ -132,7 +132,7 @@ pub(super) fn picture(layout: &Layout, palette: &Palette, canvas: &Canvas) -> St
     text
 }
 
-/// The line below a picture that has so many cells along a pixel's side.
+/// The line below a picture that has this many cells along a pixel's side.
 pub(super) fn caption(
     label: Option<&Label>,
     scene: &Scene,

@@ -12,11 +12,12 @@ use super::sizes::Sizes;
 use super::surface::Area;
 use super::tiling::Tiling;
 use crate::count::Count;
-use crate::output::options::{OutputOptions, Scale};
-use crate::output::picture::{Camera, Layout, Painter, Palette};
-use crate::output::snapshot::{Scene, Snapshot};
+use crate::output::options::OutputOptions;
+use crate::output::picture::{Camera, Layout, Painter, Palette, Scale};
+use crate::output::scene::Scene;
+use crate::output::snapshot::Snapshot;
 
-/// While it zooms, a camera shows the grid from so many pixels to a cell, below which the lines would beat.
+/// While it zooms, a camera shows the grid from this many pixels to a cell, below which the lines would cause moiré.
 const SMALLEST_RULED: f64 = 4.0;
 
 /// Takes the frames of a figure, in order.
@@ -64,10 +65,10 @@ impl Composer {
         let plot = Area { top: label.top + label.height, height: sizes.strips.plot_height as usize, ..label };
         let pen = (sizes.strips.dot as usize).div_ceil(2);
         // The gaps part the frames, unless their own lines do.
-        let has_ground = is_sheet && !grid && !palette.is_transparent && options.figure.size.is_none();
+        let has_background = is_sheet && !grid && !palette.is_transparent && options.figure.size.is_none();
         let figure = Arc::new(Figure {
             size: (sizes.whole.0 as usize, sizes.whole.1 as usize),
-            ground: if has_ground { palette.line } else { 0 },
+            background: if has_background { palette.line } else { 0 },
             panels: Vec::new(),
             lettering: sizes.strips.lettering.map(|lettering| (lettering, label)),
             plot: preview.plot.map(|populations| (populations.curve(plot, pen).into(), plot)),

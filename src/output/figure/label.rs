@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
-use crate::output::snapshot::Scene;
+use crate::output::scene::Scene;
 
 #[derive(Clone)]
 pub(in crate::output) struct Label(Vec<Piece>);

@@ -6,7 +6,7 @@ use super::options::CellShape;
 const RISE: f64 = 0.866_025_403_784_438_6;
 
 /// A rectangle's left, top, right and bottom.
-pub(super) type Edges = [f64; 4];
+pub(super) type Extent = [f64; 4];
 
 impl CellShape {
     /// Whether its cells lie in a grid of squares.
@@ -55,23 +55,23 @@ impl CellShape {
     }
 
     /// The part of the plane that a rectangle of cells takes.
-    pub(super) fn edges_of(self, [left, top, right, bottom]: Edges) -> Edges {
+    pub(super) fn edges_of(self, [left, top, right, bottom]: Extent) -> Extent {
         let (bottom_left, top_right) = (self.middle(left, bottom - 1.0), self.middle(right - 1.0, top));
         [bottom_left.0 - 0.5, top_right.1 - self.half_height(), top_right.0 + 0.5, bottom_left.1 + self.half_height()]
     }
 
     /// A rectangle of cells that covers a part of the plane.
-    pub(super) fn cells_over(self, [left, top, right, bottom]: Edges) -> Edges {
+    pub(super) fn cells_over(self, [left, top, right, bottom]: Extent) -> Extent {
         let (across, (slant, down)) = (self.middle(1.0, 0.0).0, self.middle(0.0, 1.0));
         let (top, bottom) = ((top / down).floor(), (bottom / down).ceil());
         [((left - slant * top) / across).floor(), top, ((right - slant * bottom) / across).ceil() + 1.0, bottom + 1.0]
     }
 }
 
-pub(super) fn size_of([left, top, right, bottom]: Edges) -> (f64, f64) {
+pub(super) fn size_of([left, top, right, bottom]: Extent) -> (f64, f64) {
     (right - left, bottom - top)
 }
 
-pub(super) fn union(a: Edges, b: Edges) -> Edges {
+pub(super) fn union(a: Extent, b: Extent) -> Extent {
     [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
 }

@@ -4,23 +4,25 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::lattice::{Edges, size_of, union};
+use super::lattice::{Extent, size_of, union};
 use super::options::CellShape;
 use crate::budget::buffer::Buffer;
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Position;
-use crate::output::options::{Framing, OutputOptions};
+use crate::output::options::OutputOptions;
+use crate::output::picture::Framing;
 use crate::output::snapshot::Snapshot;
 use crate::pattern::cells::for_each_run;
 use crate::pattern::shade::Zoom;
 
-/// A zoom looks ahead, so that it moves before it must: at most so many frames, and one in so many of a short run.
+/// A zoom looks this far ahead, so that it starts to move early.
 const FRAMES_AHEAD: usize = 16;
+/// In a short run it looks ahead by the number of frames divided by this.
 const PARTS_OF_RUN: usize = 8;
 
 /// More hexagons than this are not visited one by one, and are framed with the whole rectangle of cells around them.
-const MOST_VISITED: u64 = 1 << 22;
+const MAX_VISITED: u64 = 1 << 22;
 
 pub(super) struct LatticeCamera {
     shape: CellShape,
@@ -28,9 +30,9 @@ pub(super) struct LatticeCamera {
     /// The cell that places are measured from.
     origin: Option<Position>,
     /// All that has lived.
-    touched: Option<Edges>,
+    touched: Option<Extent>,
     /// If it zooms, all that has lived by each frame.
-    growth: Option<Buffer<Option<Edges>>>,
+    growth: Option<Buffer<Option<Extent>>>,
 }
 
 /// The tiles that cover a picture.
@@ -57,12 +59,12 @@ impl LatticeCamera {
         self.growth.iter_mut().try_for_each(|growth| growth.push(self.touched))
     }
 
-    fn edges_of(&mut self, frame: &Snapshot<'_>) -> Option<Edges> {
+    fn edges_of(&mut self, frame: &Snapshot<'_>) -> Option<Extent> {
         let bounds = frame.bounds()?;
         let origin = self.origin.get_or_insert_with(|| bounds.corner.clone());
         let (near, far) = (&bounds.corner - origin, &bounds.end() - origin);
         let cells = [near.x, near.y, far.x, far.y].map(|edge| edge.to_f64().unwrap_or(f64::INFINITY));
-        let is_visited = self.shape == CellShape::Hex && frame.population() <= MOST_VISITED.into();
+        let is_visited = self.shape == CellShape::Hex && frame.population() <= MAX_VISITED.into();
         let Some(window) = bounds.to_window().filter(|_| is_visited) else { return Some(self.shape.edges_of(cells)) };
         let mut all = None;
         for_each_run(frame.cells, &window, |run| {
@@ -80,7 +82,7 @@ impl LatticeCamera {
     }
 
     /// What a frame must show, without the margin.
-    fn edges_at(&self, number: usize) -> Edges {
+    fn edges_at(&self, number: usize) -> Extent {
         let growth = self.growth.as_deref().unwrap_or_default();
         let frames = 1 + number.min(FRAMES_AHEAD).min(growth.len() / PARTS_OF_RUN);
         // Each holds those before it, so a mean of those to come holds the present one.

@@ -15,7 +15,7 @@ pub(in crate::output) struct Lettering {
     pub dot: usize,
     width: usize,
     lines: usize,
-    /// The letters in the longest line of any frame, if the captions are to start at one place so as not to tremble.
+    /// The letters in the longest line of any frame, if the captions are to start at one place so as not to jitter.
     steady: Option<usize>,
 }
 
@@ -26,10 +26,11 @@ pub(in crate::output) struct Line<'a> {
 }
 
 impl Lettering {
-    /// Fits the `longest` caption to a strip so wide. Dots shrink to half the `usual` size, and then lines are broken.
-    pub(super) fn new(longest: &str, width: usize, usual: usize, is_steady: bool) -> Self {
+    /// Fits the `longest` caption to a strip of this width. Dots shrink to half the `default` size, and then lines are
+    /// broken.
+    pub(super) fn new(longest: &str, width: usize, default: usize, is_steady: bool) -> Self {
         let letters = longest.lines().map(length).max().unwrap_or(0);
-        let dot = (width / (LETTER_DOTS * (letters + 1))).clamp(usual.div_ceil(2), usual);
+        let dot = (width / (LETTER_DOTS * (letters + 1))).clamp(default.div_ceil(2), default);
         let lettering = Self { dot, width, lines: 1, steady: None };
         let lines = lettering.broken(longest);
         let steady = lines.iter().copied().map(length).max().filter(|_| is_steady);

@@ -21,7 +21,7 @@ impl CellShape {
     /// Every shape.
     pub const ALL: &[Self] = &[Self::Square, Self::Circle, Self::Hex, Self::Triangle];
 
-    /// The name in small letters.
+    /// The name in lower case.
     pub fn name(self) -> &'static str {
         ["square", "circle", "hex", "triangle"][self as usize]
     }

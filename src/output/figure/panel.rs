@@ -12,7 +12,7 @@ use crate::output::picture::{Canvas, Palette};
 pub(in crate::output) struct Figure {
     pub size: (usize, usize),
     /// The colour around the panels.
-    pub ground: u8,
+    pub background: u8,
     /// One, or those of a sheet.
     pub panels: Vec<Panel>,
     /// The strips, each with its area within a panel.
@@ -34,9 +34,9 @@ impl Figure {
     /// A canvas whose tiles are pixels.
     pub fn draw(&self, palette: &Palette) -> Canvas {
         let mut canvas =
-            Canvas { columns: self.size.0, tiles: vec![self.ground; self.size.0 * self.size.1], offset: None };
+            Canvas { columns: self.size.0, tiles: vec![self.background; self.size.0 * self.size.1], offset: None };
         for Panel { area, number, cells, caption } in &self.panels {
-            if self.ground != 0 {
+            if self.background != 0 {
                 Surface::within(&mut canvas, *area).fill(Area { left: 0, top: 0, ..*area }, 0);
             }
             cells.draw(&mut Surface::within(&mut canvas, cells.area.within(*area)), palette);

@@ -4,7 +4,7 @@ use super::surface::{Area, Surface};
 use crate::output::picture::Palette;
 
 /// More frames than this share their ranges, so that memory does not grow with the run.
-const MOST_RANGES: u64 = 8192;
+const MAX_RANGES: u64 = 8192;
 
 pub(super) struct Plot {
     frames: u64,
@@ -29,7 +29,7 @@ impl Plot {
     }
 
     pub fn add(&mut self, population: f64) {
-        let (at, population) = (self.added * self.frames.min(MOST_RANGES) / self.frames, population.min(f64::MAX));
+        let (at, population) = (self.added * self.frames.min(MAX_RANGES) / self.frames, population.min(f64::MAX));
         match self.ranges.get_mut(at as usize) {
             Some((least, most)) => (*least, *most) = (least.min(population), most.max(population)),
             None => self.ranges.push((population, population)),
@@ -37,7 +37,7 @@ impl Plot {
         self.added += 1;
     }
 
-    /// The curve from 0 up, for a pen so many pixels wide. It spans each column's populations, so no peak is lost.
+    /// The curve from 0 up, for a pen this many pixels wide. It spans each column's populations, so no peak is lost.
     pub fn curve(&self, strip: Area, pen: usize) -> Curve {
         let margin = 4 * pen;
         let [width, height] = [strip.width, strip.height].map(|side| side.saturating_sub(2 * margin + pen));

@@ -6,8 +6,10 @@ use super::options::CellShape;
 use super::plot::Plot;
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::output::options::{Framing, OutputOptions};
-use crate::output::snapshot::{Scene, Snapshot};
+use crate::output::options::OutputOptions;
+use crate::output::picture::Framing;
+use crate::output::scene::Scene;
+use crate::output::snapshot::Snapshot;
 use crate::pattern::lettering::glyph;
 use crate::rule::Lattice;
 

@@ -11,15 +11,16 @@ use super::options::CellShape;
 use super::preview::Preview;
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::output::options::{Framing, OutputOptions, Scale};
+use crate::output::options::OutputOptions;
+use crate::output::picture::{Framing, Scale};
 
-const USUAL_GAP: u32 = 8;
+const DEFAULT_GAP: u32 = 8;
 /// The side of a picture whose camera zooms, if it is given no size.
-const USUAL_SIDE: f64 = 512.0;
-/// The dots of the strips grow by a pixel for each so many pixels of width.
+const DEFAULT_SIDE: f64 = 512.0;
+/// The dots of the strips grow by a pixel for each this many pixels of width.
 const WIDTH_PER_DOT: f64 = 400.0;
 const PLOT_DOTS: f64 = 36.0;
-/// To fill a size, tiles may shrink to so much of a pixel before each takes more cells.
+/// To fill a size, tiles may shrink to this much of a pixel before each takes more cells.
 const SMALLEST_SIDE: f64 = 0.75;
 
 /// Sizes are in pixels. They are floats, since those of refused figures may pass any integer type.
@@ -63,7 +64,7 @@ impl Strips {
 }
 
 impl Sizes {
-    /// For so many frames of a window of `width` by `height` cells.
+    /// For this many frames of a window of `width` by `height` cells.
     pub fn new(
         options: &OutputOptions,
         preview: &Preview,
@@ -74,7 +75,7 @@ impl Sizes {
         let (figure, shape) = (&options.figure, options.figure.shape);
         let across = figure.sheet.map_or(1, |across| frames.clamp(1, across.into()));
         let panels = (across as f64, figure.sheet.map_or(1, |_| frames.div_ceil(across)) as f64);
-        let gap = f64::from(figure.gap.unwrap_or(USUAL_GAP));
+        let gap = f64::from(figure.gap.unwrap_or(DEFAULT_GAP));
         let share = |whole: u32, panels: f64| ((f64::from(whole) + gap) / panels - gap).floor();
         let panel = figure.size.map(|(width, height)| (share(width, panels.0), share(height, panels.1)));
         let strips = panel.map(|panel| Strips::new(preview, panel, is_still));
@@ -100,7 +101,7 @@ impl Sizes {
         let is_closed = closes && scale.as_ref().is_none_or(|scale| scale.pixels > 1);
         let pixels = |tiles: f64| (tiles * side).ceil().max(1.0) + f64::from(u8::from(is_closed));
         let needed = scale.as_ref().map(extent).map(|(width, height)| (pixels(width), pixels(height)));
-        let needed = needed.or(room).unwrap_or((USUAL_SIDE, USUAL_SIDE));
+        let needed = needed.or(room).unwrap_or((DEFAULT_SIDE, DEFAULT_SIDE));
         let strips = strips.unwrap_or_else(|| Strips::new(preview, needed, is_still));
         let area = match room {
             // The frames of a sheet keep together, and each keeps its strips close.
@@ -131,7 +132,7 @@ impl Sizes {
     }
 }
 
-/// The scale at which so many cells are as large as fits, and a tile's side, which is whole if a cell has a pixel.
+/// The scale at which this many cells are as large as fits, and a tile's side, which is whole if a cell has a pixel.
 fn fitting_scale(
     cells: (&Count, &Count),
     extent: impl Fn(&Scale) -> (f64, f64),

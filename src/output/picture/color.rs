@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 pub struct Color(pub(in crate::output) [u8; 3]);
 
 impl Color {
-    /// The colour with so much red, green and blue.
+    /// A colour from its channels.
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
         Self([red, green, blue])
     }

@@ -1,6 +1,9 @@
-//! Colourings that remember. A tile's colour in one frame is all that the next needs of its past.
+//! What a cell's colour tells. A tile's colour in one frame is all that the next needs of its past.
 
-use crate::output::options::Coloring;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::suggest::find_named;
 
 /// Age stops counting at this many frames.
 pub(super) const OLDEST: u8 = 30;
@@ -46,5 +49,38 @@ impl Coloring {
                 (false, false) => DEAD,
             }),
         }
+    }
+}
+
+/// What a cell's colour tells. All but `State` look back over earlier frames, not generations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coloring {
+    /// Its state.
+    #[default]
+    State,
+    /// How long it has lived.
+    Age,
+    /// Whether it lives, or how long ago it did.
+    Trail,
+    /// Whether it was just born, has survived or has just died.
+    Change,
+}
+
+impl Coloring {
+    /// Every colouring.
+    pub const ALL: &[Self] = &[Self::State, Self::Age, Self::Trail, Self::Change];
+
+    /// The name, in lower case, which `parse` takes.
+    pub fn name(self) -> &'static str {
+        ["state", "age", "trail", "change"][self as usize]
+    }
+}
+
+impl FromStr for Coloring {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        find_named("colouring", text, Self::ALL, |coloring| coloring.name())
     }
 }

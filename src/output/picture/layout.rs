@@ -1,15 +1,6 @@
 //! The rasteriser: how tiles become pixels.
 
-use num_integer::Integer;
-
 use super::{Canvas, Span};
-use crate::count::Count;
-use crate::output::options::Scale;
-
-/// The size that the default scale fills, and the most it lets a side be.
-const COMFORTABLE: (u64, u64) = (1024, 512);
-const LONGEST_SIDE: u64 = 4096;
-const MOST_PIXELS_PER_CELL: u64 = 16;
 
 /// The size of a picture and of its tiles.
 #[derive(Clone, Debug)]
@@ -20,24 +11,6 @@ pub(in crate::output) struct Layout {
     pub tile: usize,
     /// Whether each tile's last column and row of pixels are a line.
     pub grid: bool,
-}
-
-impl Scale {
-    /// The scale for a window of this many cells when none is asked for.
-    pub(in crate::output) fn suiting(width: &Count, height: &Count) -> Self {
-        let longest = width.max(height);
-        if *longest > LONGEST_SIDE.into() {
-            return Self::cells_per_pixel(Count(longest.0.div_ceil(&LONGEST_SIDE.into())));
-        }
-        let fitting = |room: u64, cells: &Count| room / cells.at_most(LONGEST_SIDE).max(1);
-        let pixels = fitting(COMFORTABLE.0, width).min(fitting(COMFORTABLE.1, height));
-        Self::pixels_per_cell(pixels.min(MOST_PIXELS_PER_CELL) as u32)
-    }
-
-    /// The tiles along a side of so many cells.
-    pub(in crate::output) fn tiles(&self, cells: &Count) -> Count {
-        Count(cells.0.div_ceil(&self.span.0)).max(1.into())
-    }
 }
 
 impl Layout {
@@ -111,6 +84,7 @@ impl Layout {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::output::Scale;
 
     fn drawn(grid: bool, offset: Option<(usize, usize)>) -> String {
         let canvas = Canvas { columns: 2, tiles: b"abcc".into(), offset };

@@ -5,22 +5,29 @@
 //! [`Layout`] spreads the tiles over pixels.
 
 mod camera;
+mod camera_fit;
 mod canvas;
 mod color;
 mod coloring;
+mod framing;
 mod layout;
 mod painter;
 mod palette;
 mod sampler;
 mod sampling;
+mod scale;
 mod theme;
 mod velocity;
 
-pub(super) use camera::{Camera, CameraFit, widened};
+pub(super) use camera::{Camera, widened};
+pub(super) use camera_fit::CameraFit;
 pub(super) use canvas::{Canvas, Span};
 pub use color::Color;
+pub use coloring::Coloring;
+pub use framing::Framing;
 pub(super) use layout::Layout;
 pub(super) use painter::Painter;
 pub(super) use palette::Palette;
 pub(super) use sampler::Sampler;
+pub use scale::Scale;
 pub use theme::Theme;

@@ -1,8 +1,9 @@
 //! The colour of each palette index.
 
-use super::coloring::{OLDEST, TRAIL};
+use super::coloring::{Coloring, OLDEST, TRAIL};
+use super::framing::Framing;
 use super::{Color, Theme};
-use crate::output::options::{Coloring, Framing, OutputOptions};
+use crate::output::options::OutputOptions;
 use crate::rule::{Rule, State};
 
 /// The shades of a zoomed-out picture, besides that of empty space.
@@ -36,20 +37,17 @@ pub(in crate::output) struct Palette {
 
 impl Palette {
     pub fn new(rule: &dyn Rule, options: &OutputOptions, is_zoomed_out: bool, grid: bool) -> Self {
-        let wish = |state: usize| rule.color(state as State).map(Color);
-        let dead = options.dead.or(wish(0)).unwrap_or(options.theme.dead);
+        let rule_color = |state: usize| rule.color(state as State).map(Color);
+        let dead = options.dead.or(rule_color(0)).unwrap_or(options.theme.dead);
         // A rule's white would vanish on a white theme.
-        let visible_wish = |state: usize| wish(state).filter(|color| *color != dead || wish(0) == Some(dead));
-        let alive = options.alive.or(visible_wish(1)).unwrap_or(options.theme.alive);
+        let visible_color =
+            |state: usize| rule_color(state).filter(|color| *color != dead || rule_color(0) == Some(dead));
+        let alive = options.alive.or(visible_color(1)).unwrap_or(options.theme.alive);
         let theme = Theme { dead, alive, ..options.theme };
         let own = |state: usize| {
-            if rule.decays() || rule.totals().is_some() {
-                theme.dying(state, rule.states())
-            } else {
-                theme.distinct(state)
-            }
+            if rule.is_generations() { theme.dying(state, rule.states()) } else { theme.distinct(state) }
         };
-        let further_states = (2..rule.states()).map(|state| visible_wish(state).unwrap_or_else(|| own(state)));
+        let further_states = (2..rule.states()).map(|state| visible_color(state).unwrap_or_else(|| own(state)));
         let (mut colors, mut state_colors) = (vec![dead], None);
         match options.coloring {
             Coloring::State if is_zoomed_out => {
@@ -99,8 +97,8 @@ impl Palette {
     }
 
     /// The dead colour as it looks on white, by which the picture is read again.
-    pub fn mark(&self) -> String {
-        crate::format::own_mark(if self.is_transparent { [255; 3] } else { self.colors[0].0 })
+    pub fn tag(&self) -> String {
+        crate::format::dead_color_tag(if self.is_transparent { [255; 3] } else { self.colors[0].0 })
     }
 
     /// Red, green and blue of each colour in turn.
@@ -109,7 +107,7 @@ impl Palette {
     }
 }
 
-/// So many even steps from 0 to 1.
+/// This many even steps from 0 to 1.
 fn steps(count: usize) -> impl Iterator<Item = f32> {
     (0..count).map(move |step| step as f32 / (count - 1) as f32)
 }

@@ -6,12 +6,12 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::coloring::Coloring;
 use super::palette::SHADES;
 use super::sampling::{live_cells, shades};
 use super::{Canvas, Palette};
 use crate::geometry::{Point, Window};
 use crate::output::Snapshot;
-use crate::output::options::Coloring;
 use crate::pattern::shade::Zoom;
 
 /// Takes the frames of a run in order. Each may show other cells, at another span.
@@ -61,7 +61,7 @@ impl Sampler {
         self.starts_odd
     }
 
-    /// Takes the frames so far for those of a lap before the next ones, over which the pattern
+    /// Takes the frames so far for those of the period before the next ones, over which the pattern
     /// moves by `displacement`.
     pub fn rewind(&mut self, displacement: Point) {
         if let Some((_, zoom)) = &mut self.before {

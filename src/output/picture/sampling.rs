@@ -37,7 +37,7 @@ pub(super) fn live_cells(cells: &dyn Cells, window: &Window) -> Vec<u8> {
     tiles
 }
 
-/// For each pixel, 0 if nothing lives under it, or else one of so many shades from 1 up.
+/// For each pixel, 0 if nothing lives under it, or else one of this many shades from 1 up.
 pub(super) fn shades(cells: &dyn Cells, zoom: &Zoom, shades: u8) -> Vec<u8> {
     let (span, scale) = (zoom.span.to_f64(), ShadeScale::new(zoom, shades));
     let row_of_pixels = span * span * zoom.width as f64;

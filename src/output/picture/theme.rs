@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use super::Color;
-use crate::error::{Error, Result, find_named};
+use crate::error::{Error, Result};
+use crate::suggest::find_named;
 
 /// A set of colours, found by its name: `coral` (the default), `classic`, `colorblind` and others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ const THEMES: [Theme; 8] = [
     theme("coral", "Coral on charcoal", [0x181818, 0xff756b, 0xffe8a3, 0x8f6bdc, 0x7d3f98]),
     theme("classic", "Black on white, for print", [0xffffff, 0x000000, 0x1f9d55, 0x2457c5, 0xf2928c]),
     theme("mono", "Light grey on black, without any hue", [0x000000, 0xcccccc, 0xffffff, 0x707070, 0x555555]),
-    theme("paper", "Blue support on cream", [0xf7f1e3, 0x24407a, 0x2a9d8f, 0x9c3848, 0xe0a868]),
+    theme("paper", "Blue ink on cream", [0xf7f1e3, 0x24407a, 0x2a9d8f, 0x9c3848, 0xe0a868]),
     theme("ocean", "Turquoise on deep blue", [0x0a1a2f, 0x4fe0d0, 0xf2fffb, 0x4a78e8, 0x2558b0]),
     theme("forest", "Leaf green on dark moss", [0x101a14, 0x8fd65c, 0xf4ffc9, 0xc98536, 0x2a7060]),
     theme("amber", "Amber on black, like an old terminal", [0x120c04, 0xffb000, 0xfff4cf, 0xd1491f, 0x93300f]),

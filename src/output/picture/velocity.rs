@@ -5,9 +5,9 @@ use num_integer::Integer;
 
 use crate::count::Count;
 use crate::geometry::{Bounds, Position};
-use crate::output::snapshot::End;
+use crate::output::scene::End;
 
-/// So far in so many generations.
+/// So far in this many generations.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Velocity {
     displacement: Position,

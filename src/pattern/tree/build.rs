@@ -1,6 +1,6 @@
 //! The one way to make a tree of any cells.
 
-use super::from_runs::Strips;
+use super::from_runs::StripBuilder;
 use super::from_tree::from_tree;
 use super::quadtree::{Quadtree, QuadtreeBuilder};
 use super::{EMPTY, NodeId, NodeStore};
@@ -50,7 +50,7 @@ pub(crate) fn to_quadtree(cells: &dyn Cells, center: &Position, budget: &Budget)
 /// A tree of single cells anywhere in 64 bits, which come in reading order.
 pub(crate) fn tree_of_points(cells: &[(Point, State)], budget: &Budget) -> Result<Quadtree> {
     let (mut builder, level) = (QuadtreeBuilder::new(budget)?, i64::BITS);
-    let mut strips = Strips::new(&mut builder, level, budget);
+    let mut strips = StripBuilder::new(&mut builder, level, budget);
     for &(Point { x, y }, state) in cells {
         strips.add(x.abs_diff(i64::MIN), y.abs_diff(i64::MIN), 1, state)?;
     }
@@ -65,7 +65,7 @@ fn from_runs(
     store: &mut impl NodeStore,
     budget: &Budget,
 ) -> Result<NodeId> {
-    let mut strips = Strips::new(store, level, budget);
+    let mut strips = StripBuilder::new(store, level, budget);
     runs_from(cells, corner, |run| strips.add(run.x as u64, run.y as u64, run.length as u64, run.state))?;
     strips.finish()
 }

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::budget::buffer::Memo;
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, Point, Position, Rect};
-use crate::pattern::cells::Cells;
+use crate::pattern::cells::{Cells, choose_center};
 use crate::pattern::symmetry::Transform;
 use crate::rule::State;
 
@@ -30,9 +30,7 @@ pub(crate) fn combine(
     turn: Transform,
     budget: &Budget,
 ) -> Result<Quadtree> {
-    // About its own centre, a tree keeps its squares.
-    let own_center = first.as_tree().map(|(tree, corner)| corner.forward_by(tree.root().1 - 1));
-    let center = own_center.or_else(|| Some(first.extent()?.corner)).unwrap_or_default();
+    let center = choose_center(first);
     let mut sources = QuadtreeBuilder::new(budget)?;
     let first = build_tree(first, &center, &mut sources, budget)?;
     let second = match second {

@@ -21,7 +21,7 @@ struct Stretch<T> {
 type Strip<T> = Buffer<Stretch<T>>;
 
 /// Takes runs in reading order, measured from the tree's corner.
-pub(super) struct Strips<'a, S> {
+pub(super) struct StripBuilder<'a, S> {
     store: &'a mut S,
     /// The rows of cells that are not yet in a strip, and which strip of leaves they will be.
     rows: Vec<Strip<State>>,
@@ -30,7 +30,7 @@ pub(super) struct Strips<'a, S> {
     levels: Vec<[Strip<NodeId>; 2]>,
 }
 
-impl<'a, S: NodeStore> Strips<'a, S> {
+impl<'a, S: NodeStore> StripBuilder<'a, S> {
     pub fn new(store: &'a mut S, level: u32, budget: &Budget) -> Self {
         let rows = (0..1 << store.leaf_level()).map(|_| Buffer::new(budget)).collect();
         let levels = (store.leaf_level()..=level).map(|_| [(); 2].map(|()| Buffer::new(budget))).collect();
@@ -53,7 +53,7 @@ impl<'a, S: NodeStore> Strips<'a, S> {
         Ok(self.levels[top][0].first().map_or(EMPTY, |root| root.value))
     }
 
-    /// Turns the rows into a strip of leaves, and completes the strips of so many levels above.
+    /// Turns the rows into a strip of leaves, and completes the strips of this many levels above.
     fn close(&mut self, levels: usize) -> Result<()> {
         let (store, y, mut runs) = (&mut *self.store, self.y, Vec::new());
         join(&mut self.rows, &mut self.levels[0][y as usize & 1], |square| {

@@ -19,7 +19,7 @@ pub(crate) const LEAF_LEVEL: u32 = 3;
 pub(crate) type Leaf = [State; 64];
 
 /// Each binary digit of a leaf's states, with a bit for each cell.
-type Planes = [u64; State::BITS as usize];
+type LeafPlanes = [u64; State::BITS as usize];
 
 /// Leaves and branches are numbered separately, and [`EMPTY`] is the empty square of every size.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ pub(crate) struct Quadtree {
     corner: Position,
     root: NodeId,
     level: u32,
-    /// The leaves, a plane at a time. Planes that no state uses are left out.
+    /// The leaves, a plane at a time. LeafPlanes that no state uses are left out.
     planes: Vec<Buffer<u64>>,
     branches: Buffer<[NodeId; 4]>,
 }
@@ -52,7 +52,7 @@ impl Quadtree {
         }
     }
 
-    fn planes_of(&self, leaf: NodeId) -> Planes {
+    fn planes_of(&self, leaf: NodeId) -> LeafPlanes {
         std::array::from_fn(|digit| self.planes.get(digit).map_or(0, |plane| plane[leaf as usize]))
     }
 }
@@ -117,7 +117,7 @@ impl QuadtreeBuilder {
         self.add_planes(std::array::from_fn(|digit| if used >> digit == 0 { 0 } else { plane(digit) }))
     }
 
-    fn add_planes(&mut self, planes: Planes) -> Result<NodeId> {
+    fn add_planes(&mut self, planes: LeafPlanes) -> Result<NodeId> {
         let Some(highest) = planes.iter().rposition(|plane| *plane != 0) else { return Ok(EMPTY) };
         let Self { tree, leaf_ids, hasher, .. } = self;
         let (hash, count) = (hasher.hash_one(planes), tree.planes[0].len());
@@ -148,7 +148,7 @@ impl NodeStore for QuadtreeBuilder {
     }
 
     fn add_leaf(&mut self, runs: &[CellRun]) -> Result<NodeId> {
-        let mut planes = Planes::default();
+        let mut planes = LeafPlanes::default();
         for run in runs {
             let cells = u64::MAX >> (64 - run.length) << (8 * run.y + run.x);
             set_bit_indices(run.state.into()).for_each(|digit| planes[digit] |= cells);

@@ -31,7 +31,7 @@ pub(super) fn parse<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Result<Mat
     Ok(table.expand())
 }
 
-fn read_header<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Table<'a>> {
+fn read_header<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<RuleTable<'a>> {
     let (mut states, mut ring, mut symmetries) = (None, None, None);
     for (number, line) in lines {
         let here = |error: Error| error.at_line(number);
@@ -46,14 +46,14 @@ fn read_header<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Table<'
             return Err(here(Error::input(format!("found {found} before all of n_states, neighborhood, symmetries"))));
         }
         if let (Some(states), Some(ring), Some((number, name))) = (states, ring, symmetries) {
-            return Ok(Table::new(states, ring, ring.symmetry(name).map_err(|error| error.at_line(number))?));
+            return Ok(RuleTable::new(states, ring, ring.symmetry(name).map_err(|error| error.at_line(number))?));
         }
     }
     Err(Error::input("the table needs n_states, neighborhood and symmetries"))
 }
 
 /// A table as it is written. Nothing is expanded until all of it is known to be within the limits.
-struct Table<'a> {
+struct RuleTable<'a> {
     states: usize,
     ring: Ring,
     symmetry: TableSymmetry,
@@ -72,7 +72,7 @@ struct Transition {
     bound: Box<[SetId]>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> RuleTable<'a> {
     fn new(states: usize, ring: Ring, symmetry: TableSymmetry) -> Self {
         let sets = (0..=u8::MAX).take(states).map(|state| StateSet::from_iter([state])).collect();
         Self { states, ring, symmetry, sets, variables: HashMap::new(), transitions: Vec::new(), bound_length: 0 }

@@ -8,7 +8,7 @@ use crate::text::excerpt;
 
 const MAX_RANGE: i32 = 500;
 
-type Counts = Vec<RangeInclusive<i32>>;
+type CountRanges = Vec<RangeInclusive<i32>>;
 
 /// What the text of a Larger than Life rule says.
 pub(super) struct Notation {
@@ -16,8 +16,8 @@ pub(super) struct Notation {
     pub states: usize,
     /// The `M` of Larger than Life. HROT has none, and never counts the cell itself.
     pub counts_itself: Option<bool>,
-    pub survival: Counts,
-    pub birth: Counts,
+    pub survival: CountRanges,
+    pub birth: CountRanges,
     /// What follows the `N`, in capitals.
     pub neighborhood: String,
 }
@@ -94,7 +94,7 @@ fn parse_number(text: &str, meaning: &str, allowed: RangeInclusive<i32>) -> Resu
 }
 
 /// Reads counts and ranges of counts, and returns them in order, joined where they touch.
-fn parse_counts(text: &str) -> Result<Counts> {
+fn parse_counts(text: &str) -> Result<CountRanges> {
     let mut listed = Vec::new();
     for item in text.split(',').filter(|item| !item.is_empty()) {
         let (from, to) = item.split_once("..").or_else(|| item.split_once('-')).unwrap_or((item, item));
@@ -106,7 +106,7 @@ fn parse_counts(text: &str) -> Result<Counts> {
         }
     }
     listed.sort_unstable();
-    let mut counts = Counts::new();
+    let mut counts = CountRanges::new();
     for (from, to) in listed {
         match counts.last_mut() {
             Some(last) if from - 1 <= *last.end() => *last = *last.start()..=to.max(*last.end()),
@@ -119,7 +119,7 @@ fn parse_counts(text: &str) -> Result<Counts> {
 /// Golly's spelling, which keeps to the notation given and writes two states as `C0`.
 impl Display for Notation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spell = |counts: &Counts| {
+        let spell = |counts: &CountRanges| {
             let items = counts.iter().map(|counts| match (counts.start(), counts.end()) {
                 (from, to) if self.counts_itself.is_some() => format!("{from}..{to}"),
                 (from, to) if from < to => format!("{from}-{to}"),

@@ -1,4 +1,4 @@
-//! Alan Hensel's letters, which tell apart the arrangements of so many of the eight neighbours, up
+//! Alan Hensel's letters, which tell apart the arrangements of a count of live neighbours, up
 //! to rotation and reflection.
 
 use std::sync::LazyLock;

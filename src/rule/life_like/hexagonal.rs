@@ -1,4 +1,4 @@
-//! Paul Callahan's letters, which tell apart the arrangements of so many of a hexagon's six neighbours, up
+//! Paul Callahan's letters, which tell apart the arrangements of a count of hexagonal neighbours, up
 //! to rotation and reflection. They stand for ortho, meta and para, as on a benzene ring.
 
 use super::rule::Arrangement;

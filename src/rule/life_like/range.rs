@@ -3,9 +3,9 @@
 use super::birth_survival::{BirthSurvival, is_meant};
 use super::conditions::Conditions;
 use crate::error::{Error, Result};
-use crate::rule::Rule;
 use crate::rule::names::meaning;
 use crate::rule::neighborhood::Neighborhood;
+use crate::rule::{Rule, square_bit};
 
 /// A range holds at most 2 to this power of rules. All Life-like rules together are 2^18.
 const MAX_RANGE_STEPS: usize = 20;
@@ -72,7 +72,7 @@ pub(crate) fn least_and_most(rule: &dyn Rule, squares: &[bool; 512], by_letter: 
     let neighborhood = known.into_iter().find(|known| known.offsets() == rule.neighborhood())?;
     let lives = Some(rule).filter(|rule| !rule.fills_empty_space())?.truth_table();
     let arrangement = |square: usize| {
-        neighborhood.offsets().iter().fold(0, |bits, at| bits << 1 | (square >> (4 + 3 * at.y + at.x) & 1) as u8)
+        neighborhood.offsets().iter().fold(0, |bits, at| bits << 1 | u8::from(square & square_bit(at) != 0))
     };
     // The births and the survivals of the squares that pass a test.
     let conditions = |test: &dyn Fn(usize) -> bool| {

@@ -38,7 +38,7 @@ impl Block {
         Self(std::array::from_fn(|y| leaf.get(y.wrapping_sub(16)).map_or(0, |&row| u64::from(row) << 16)))
     }
 
-    /// Each generation spoils one more cell along every edge.
+    /// Each generation invalidates one more cell along every edge.
     pub fn after(mut self, generations: u32, kernel: &BitKernel) -> Self {
         kernel.step_block(&mut self.0, generations);
         self

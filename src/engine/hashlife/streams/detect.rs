@@ -18,7 +18,7 @@ const SAMPLES: usize = 1024;
 /// Layers pay when streams are at least this many times as long as they are far apart.
 const LENGTH_PER_DISTANCE: i64 = 128;
 /// And when at least this many of the samples are part of such streams.
-const FEWEST_PASSING: usize = 48;
+const MIN_PASSING: usize = 48;
 
 pub(super) fn passing_velocities(store: &Store, kernel: &BitKernel, root: NodeId, level: u32) -> Vec<Point> {
     if level > HIGHEST_LEVEL {
@@ -42,7 +42,7 @@ pub(super) fn passing_velocities(store: &Store, kernel: &BitKernel, root: NodeId
         let distance = |a: &Point, b: &Point| (a.x - b.x).abs().max((a.y - b.y).abs());
         let near = forward.iter().map(|place| distance(place, &forward[0])).max().unwrap_or(0) / LENGTH_PER_DISTANCE;
         let is_near = |others: &[Point], place: &Point| others.iter().any(|other| distance(place, other) < near);
-        forward.iter().filter(|place| is_near(&backward, place) && !is_near(&still, place)).count() >= FEWEST_PASSING
+        forward.iter().filter(|place| is_near(&backward, place) && !is_near(&still, place)).count() >= MIN_PASSING
     };
     VELOCITIES.into_iter().filter(are_passing).collect()
 }

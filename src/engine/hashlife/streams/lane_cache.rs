@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use crate::budget::{Budget, Reservation};
 use crate::pattern::tree::NodeId;
 
-/// Beyond so many ranges, the narrowest gaps between them are filled.
-const MOST_RANGES: usize = 64;
+/// Beyond this many ranges, the narrowest gaps between them are filled.
+const MAX_RANGES: usize = 64;
 /// The memory for a set of lanes, apart from its ranges.
 const SET_BYTES: usize = 128;
 
@@ -60,7 +60,7 @@ impl LaneCache {
                 last.1 = if is_joined { last.1.max(next.1) } else { last.1 };
                 is_joined
             });
-            if ranges.len() <= MOST_RANGES {
+            if ranges.len() <= MAX_RANGES {
                 break;
             }
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use crate::output::picture::Span;
 
-const MOST_CODES: usize = 4096;
+const MAX_CODES: usize = 4096;
 
 /// The room that a chain starts with. It moves to twice the room whenever it is full.
 const FIRST_ROOM: usize = 8;
@@ -62,8 +62,8 @@ impl Lzw {
         let mut lzw = Self {
             depth,
             colors,
-            chains: vec![Chain::default(); MOST_CODES * colors],
-            links: Vec::with_capacity(MOST_CODES * FIRST_ROOM),
+            chains: vec![Chain::default(); MAX_CODES * colors],
+            links: Vec::with_capacity(MAX_CODES * FIRST_ROOM),
             next_code: 0,
             matched: 1 << depth,
             pending: Span { color: 0, length: 0 },
@@ -98,7 +98,7 @@ impl Lzw {
     #[inline(always)]
     fn add_run(&mut self, mut matched: usize, Span { color, length }: Span) -> usize {
         self.pixels += u64::from(length);
-        let (mut left, chains_of_color) = (length as usize, usize::from(color) * MOST_CODES);
+        let (mut left, chains_of_color) = (length as usize, usize::from(color) * MAX_CODES);
         loop {
             let slot = chains_of_color + matched;
             let (start, length) = (usize::from(self.chains[slot].start), usize::from(self.chains[slot].length));
@@ -107,7 +107,7 @@ impl Lzw {
             }
             let longest = usize::from(self.links[(start + length).saturating_sub(1)]);
             self.output.write(std::hint::select_unpredictable(length == 0, matched, longest));
-            if self.next_code < MOST_CODES {
+            if self.next_code < MAX_CODES {
                 self.lengthen(slot);
             } else {
                 self.check_rate();
@@ -154,10 +154,10 @@ impl Lzw {
     fn clear(&mut self) {
         let clear_code = self.clear_code();
         self.output.write(clear_code);
-        self.chains.chunks_exact_mut(MOST_CODES).for_each(|chains| chains[..self.next_code].fill(Chain::default()));
+        self.chains.chunks_exact_mut(MAX_CODES).for_each(|chains| chains[..self.next_code].fill(Chain::default()));
         self.links.clear();
         for color in 0..self.colors {
-            self.chains[color * MOST_CODES + clear_code] = Chain { start: self.links.len() as u16, length: 1 };
+            self.chains[color * MAX_CODES + clear_code] = Chain { start: self.links.len() as u16, length: 1 };
             self.links.extend([color as u16; FIRST_ROOM]);
         }
         (self.next_code, self.output.width) = (clear_code + 2, self.depth + 1);
@@ -169,7 +169,7 @@ impl Lzw {
         let matched = self.add_run(self.matched, self.pending);
         self.output.write(matched);
         // A decoder makes an entry for that code too, and may widen its codes for it.
-        self.output.width += u32::from(self.next_code == 1 << self.output.width && self.next_code < MOST_CODES);
+        self.output.width += u32::from(self.next_code == 1 << self.output.width && self.next_code < MAX_CODES);
         self.output.write(self.clear_code() + 1);
         let Bits { mut bytes, word, filled, .. } = self.output;
         bytes.extend(&word.to_le_bytes()[..filled.div_ceil(8) as usize]);

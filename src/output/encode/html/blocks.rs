@@ -17,7 +17,7 @@ use crate::output::encode::encoder::Frame;
 use crate::output::picture::Canvas;
 
 /// A browser keeps the whole page in memory, more than once while it loads.
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 
 /// To reach a frame the player decodes its block from the start, so a block ends at any of these.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -25,10 +25,10 @@ const BLOCK_TILES: usize = 1 << 28;
 const BLOCK_FRAMES: usize = 4096;
 
 /// With fewer frames to a block, key frames would take most of a large page.
-const LEAST_BLOCK_FRAMES: usize = 16;
+const MIN_BLOCK_FRAMES: usize = 16;
 
 /// Deflate looks back 32 KiB. A larger difference gains nothing from the one before, so any thread can compress it.
-const LEAST_BYTES_ALONE: usize = 1 << 15;
+const MIN_BYTES_ALONE: usize = 1 << 15;
 
 /// One thread compresses all smaller differences, and higher levels would hold it up.
 const LEVEL: Compression = Compression::new(2);
@@ -49,7 +49,7 @@ impl CodedFrame {
     pub(super) fn new(frame: &Frame, colors: usize) -> io::Result<Self> {
         let difference = difference::encode(&frame.canvas, frame.previous.as_deref(), colors);
         Ok(Self {
-            compressed: (difference.len() >= LEAST_BYTES_ALONE).then(|| deflate(&difference)).transpose()?,
+            compressed: (difference.len() >= MIN_BYTES_ALONE).then(|| deflate(&difference)).transpose()?,
             difference,
             canvas: frame.canvas.clone(),
             figures: format!("{} {}\n", frame.generation, frame.population),
@@ -113,7 +113,7 @@ impl BlockWriter {
 
         let is_full =
             block.bytes >= BLOCK_BYTES || block.frames >= BLOCK_FRAMES.min(BLOCK_TILES / frame.canvas.tiles.len());
-        if is_full && block.frames >= LEAST_BLOCK_FRAMES {
+        if is_full && block.frames >= MIN_BLOCK_FRAMES {
             return self.end_block(file);
         }
         // Base64 needs no padding for whole groups of three bytes, so those can go out at once.
@@ -134,8 +134,8 @@ impl BlockWriter {
 
     fn write(&mut self, text: &str, file: &mut dyn Write) -> Result<()> {
         self.written += text.len();
-        if self.written > MOST_BYTES {
-            let (limit, frames) = (MOST_BYTES >> 20, self.frames);
+        if self.written > MAX_BYTES {
+            let (limit, frames) = (MAX_BYTES >> 20, self.frames);
             let cause = if frames > 1 { Cause::TooManyFrames } else { Cause::PictureTooLarge { is_scaled: true } };
             let message = format!("the page is too large for a browser: it passes {limit} MiB at frame {frames}");
             return Err(Error::limit(message).because(cause));

@@ -9,7 +9,7 @@
 
 use crate::output::picture::{Canvas, Span};
 
-/// Codes `canvas`, whose palette has so many colours. Without `previous` it is a key frame.
+/// Codes `canvas`, whose palette has this many colours. Without `previous` it is a key frame.
 pub(super) fn encode(canvas: &Canvas, previous: Option<&Canvas>, colors: usize) -> Vec<u8> {
     let (mut residue, mut successors) = (canvas.tiles.clone(), [0; 256]);
     if let Some(previous) = previous {

@@ -3,7 +3,7 @@
 use super::variables::variables;
 use crate::output::encode::encoder::RenderSettings;
 use crate::output::encode::markup::escape;
-use crate::output::snapshot::End;
+use crate::output::scene::End;
 use crate::rule::NamedRule;
 
 const PAGE: &str = include_str!("page.html");

@@ -13,7 +13,7 @@ const SMOOTH: &str = r#"shape-rendering="geometricPrecision""#;
 pub(super) fn write_figure(svg: &mut Vec<u8>, palette: &Palette, figure: &Figure) -> io::Result<()> {
     let color = |index: u8| palette.colors[usize::from(index)];
     for panel in &figure.panels {
-        if figure.ground != 0 {
+        if figure.background != 0 {
             write_rectangle(svg, panel.area, color(0))?;
         }
         write_tiling(svg, palette, &panel.cells, panel.cells.area.within(panel.area))?;

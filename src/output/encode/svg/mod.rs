@@ -47,10 +47,10 @@ impl Encoder for Svg {
         )?;
         let palette = &settings.palette;
         if !palette.is_transparent {
-            let (spare, ground) =
-                (usize::from(canvas.offset.is_some()), frame.figure.as_ref().map_or(0, |figure| figure.ground));
-            let (columns, rows, ground) = (columns + spare, rows + spare, palette.colors[usize::from(ground)]);
-            writeln!(svg, r#"<rect width="{columns}" height="{rows}" fill="{ground}"/>"#)?;
+            let (spare, background) =
+                (usize::from(canvas.offset.is_some()), frame.figure.as_ref().map_or(0, |figure| figure.background));
+            let (columns, rows, background) = (columns + spare, rows + spare, palette.colors[usize::from(background)]);
+            writeln!(svg, r#"<rect width="{columns}" height="{rows}" fill="{background}"/>"#)?;
         }
         match &frame.figure {
             Some(figure) => write_figure(&mut svg, palette, figure)?,

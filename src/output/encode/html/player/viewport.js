@@ -71,7 +71,7 @@ export class Viewport {
   }
 
   /**
-   * Moves the picture by so many CSS pixels.
+   * Moves the picture by this many CSS pixels.
    * @param {number} right
    * @param {number} down
    */

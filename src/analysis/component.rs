@@ -10,13 +10,13 @@ use crate::pattern::run::CellRun;
 
 /// Cells that repeat when left alone. Time 0 is when they were found, in their orbit's first phase.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
+pub(crate) struct Component {
     pub orbit: OrbitId,
     pub place: Point,
     pub track: Track,
 }
 
-impl Part {
+impl Component {
     pub fn new(id: OrbitId, orbit: &Orbit, place: Point) -> Self {
         Self {
             orbit: id,
@@ -25,7 +25,7 @@ impl Part {
         }
     }
 
-    /// Makes time 0 so many generations later, which must be whole periods.
+    /// Makes time 0 this many generations later, which must be whole periods.
     pub fn travel(&mut self, generations: i64) {
         let Track { bounding_box, velocity: (right, down, time) } = self.track;
         let way = Point::new(right * generations / time, down * generations / time);

@@ -1,15 +1,13 @@
-//! Advancing a tile among its eight neighbours, and the middle of four leaves.
-//!
-//! x + y must be even at the top left cell of every tile and leaf.
+//! Advancing a tile among its eight neighbours. x + y must be even at the top left cell of each.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::block::{MOST_PLANES, Plane};
+use super::block::{MAX_PLANES, Plane, with_block};
 use super::vector::{LANES, Task, Vector, Word};
 use super::{BitKernel, ByteKernel, Kernel, Packing, Rows, Scratch};
 use crate::rule::State;
 
-/// The side of a tile of bits: a block, less the margin that a step spoils.
+/// The side of a tile of bits: a block, less the margin that a step invalidates.
 pub(crate) const TILE_SIDE: usize = 64 - 2 * MARGIN;
 pub(crate) const MARGIN: usize = 8;
 const TILE_ROW: u64 = (1 << TILE_SIDE) - 1;
@@ -17,9 +15,9 @@ const TILE_ROW: u64 = (1 << TILE_SIDE) - 1;
 /// Which of the 3x3 tiles around and including a tile can feel what changed in it, as bits in
 /// reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Changes(pub u16);
+pub(crate) struct WakeMask(pub u16);
 
-impl Changes {
+impl WakeMask {
     /// From the changes in a tile's top margin, in all its rows, and in its bottom margin.
     #[inline(always)]
     fn in_rows(top: u64, all: u64, bottom: u64) -> Self {
@@ -40,7 +38,7 @@ pub(crate) struct TileBatch<'a> {
     pub ids: &'a [u32],
     /// Room for the batch's tiles, from the start of a cache line.
     pub next: &'a mut [u64],
-    pub changes: &'a mut [Changes],
+    pub changes: &'a mut [WakeMask],
 }
 
 impl Kernel {
@@ -87,17 +85,17 @@ impl Kernel {
     }
 
     /// What the neighbours can feel of the difference between two tiles.
-    pub fn tile_changes(&self, before: &[u64], after: &[u64]) -> Changes {
+    pub fn tile_changes(&self, before: &[u64], after: &[u64]) -> WakeMask {
         let Self::Bytes(kernel) = self else {
             let rows = |rows: std::ops::Range<usize>| {
                 let planes = before.chunks(TILE_SIDE).zip(after.chunks(TILE_SIDE));
                 planes.fold(0, |all, (before, after)| rows.clone().fold(all, |all, y| all | before[y] ^ after[y]))
             };
-            return Changes::in_rows(rows(0..MARGIN), rows(0..TILE_SIDE), rows(TILE_SIDE - MARGIN..TILE_SIDE));
+            return WakeMask::in_rows(rows(0..MARGIN), rows(0..TILE_SIDE), rows(TILE_SIDE - MARGIN..TILE_SIDE));
         };
         let (side, range) = (self.tile_packing().side, kernel.range);
         let rows = cast_slice::<_, State>(before).chunks(side).zip(cast_slice::<_, State>(after).chunks(side));
-        Changes(rows.enumerate().filter(|(_, (before, after))| before != after).fold(
+        WakeMask(rows.enumerate().filter(|(_, (before, after))| before != after).fold(
             0,
             |changes, (y, (before, after))| {
                 let (west, east) = (before[..range] != after[..range], before[side - range..] != after[side - range..]);
@@ -106,42 +104,6 @@ impl Kernel {
             },
         ))
     }
-
-    /// Leaves of bits are as large as a block allows. A byte costs far more to advance than a bit,
-    /// so there it pays to remember smaller squares.
-    pub fn leaf_packing(&self) -> Packing {
-        Packing { side: if matches!(self, Self::Bits(_)) { 32 } else { 8 }, encoding: self.encoding() }
-    }
-
-    /// Writes the middle of each four leaves, given in reading order, from 0 to half a side's worth of
-    /// generations later. The range must be 1.
-    #[inline]
-    pub fn step_leaves(&self, leaves: &[u64], next: &mut [u64], generations: u32, odd: bool, scratch: &mut Scratch) {
-        let words = self.leaf_packing().words();
-        for (four, next) in leaves.chunks_exact(4 * words).zip(next.chunks_exact_mut(words)) {
-            let leaves = [0, 1, 2, 3].map(|n| &four[n * words..][..words]);
-            match self {
-                Self::Bits(kernel) => kernel.isa.run(LeafStep { kernel, leaves, next, generations, odd }),
-                Self::Bytes(kernel) => {
-                    kernel.step_leaves(leaves, cast_slice_mut(next), generations as usize, odd, scratch)
-                }
-            }
-        }
-    }
-}
-
-/// Runs `$body` with `$block` as room for the kernel's planes. One plane gets a copy of the code to
-/// itself, without the loops over planes.
-macro_rules! with_block {
-    ($kernel:expr, |$block:ident| $body:expr) => {
-        if $kernel.extra.is_none() {
-            let $block = &mut [Plane::default(); 1][..];
-            $body
-        } else {
-            let $block = &mut [Plane::default(); MOST_PLANES][..$kernel.planes()];
-            $body
-        }
-    };
 }
 
 struct TileSteps<'a> {
@@ -196,7 +158,7 @@ fn gather<V: Vector>(cells: &[TilePlane], around: &[u32; 9], block: &mut [Plane]
 
 /// Takes the tile out of the middle of a block.
 #[inline(always)]
-fn scatter<V: Vector>(block: &[Plane], before: &[TilePlane], next: &mut [TilePlane]) -> Changes {
+fn scatter<V: Vector>(block: &[Plane], before: &[TilePlane], next: &mut [TilePlane]) -> WakeMask {
     let (margin, side) = (MARGIN / V::LANES, TILE_SIDE / V::LANES);
     let [mut top, mut all, mut bottom] = [V::splat(0); 3];
     for (plane, rows) in block.iter().enumerate() {
@@ -213,47 +175,7 @@ fn scatter<V: Vector>(block: &[Plane], before: &[TilePlane], next: &mut [TilePla
             }
         }
     }
-    Changes::in_rows(top.or_lanes(), all.or_lanes(), bottom.or_lanes())
-}
-
-struct LeafStep<'a> {
-    kernel: &'a BitKernel,
-    leaves: [&'a [u64]; 4],
-    next: &'a mut [u64],
-    generations: u32,
-    odd: bool,
-}
-
-impl Task for LeafStep<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        /// Which half of a word a row is, given that the earlier row is the low half.
-        const SWAP: usize = cfg!(target_endian = "big") as usize;
-        with_block!(self.kernel, |block| {
-            for (plane, rows) in block.iter_mut().enumerate() {
-                let rows: &mut [u64] = cast_slice_mut(rows);
-                for half in 0..2 {
-                    let west: &[u32] = cast_slice(&self.leaves[2 * half][plane * 16..][..16]);
-                    let east: &[u32] = cast_slice(&self.leaves[2 * half + 1][plane * 16..][..16]);
-                    for y in 0..32 {
-                        rows[32 * half + y] = u64::from(west[y ^ SWAP]) | u64::from(east[y ^ SWAP]) << 32;
-                    }
-                }
-            }
-            if self.generations > 0 {
-                self.kernel.evolve(block, self.generations, self.odd);
-            }
-            for (plane, rows) in block.iter().enumerate() {
-                let rows: &[u64] = cast_slice(rows);
-                let next: &mut [u32] = cast_slice_mut(&mut self.next[plane * 16..][..16]);
-                for y in 0..32 {
-                    next[y ^ SWAP] = (rows[16 + y] >> 16) as u32;
-                }
-            }
-        });
-    }
+    WakeMask::in_rows(top.or_lanes(), all.or_lanes(), bottom.or_lanes())
 }
 
 impl ByteKernel {
@@ -270,34 +192,5 @@ impl ByteKernel {
         }
         self.step(&window, Rows { states: next, width: side, stride: side, starts_odd: false }, odd, scratch);
         scratch.window = window;
-    }
-
-    fn step_leaves(
-        &self,
-        leaves: [&[u64]; 4],
-        next: &mut [State],
-        generations: usize,
-        odd: bool,
-        scratch: &mut Scratch,
-    ) {
-        let (mut window, mut smaller) = (std::mem::take(&mut scratch.window), std::mem::take(&mut scratch.next));
-        window.clear();
-        for y in 4 - generations..12 + generations {
-            let row = [leaves[y / 8 * 2][y % 8], leaves[y / 8 * 2 + 1][y % 8]];
-            window.extend_from_slice(&cast_slice(&row)[4 - generations..12 + generations]);
-        }
-        for generation in 0..generations {
-            let side = 8 + 2 * (generations - generation - 1);
-            smaller.resize(side * side, 0);
-            self.step(
-                &window,
-                Rows { states: &mut smaller, width: side, stride: side, starts_odd: false },
-                odd != (generation % 2 == 1),
-                scratch,
-            );
-            std::mem::swap(&mut window, &mut smaller);
-        }
-        next.copy_from_slice(&window);
-        (scratch.window, scratch.next) = (window, smaller);
     }
 }

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::output::{Snapshot, View};
 
 /// One pass over a schedule whose generations are counted from 0, not from the run's start.
-pub(super) struct Frames<'a, 'v> {
+pub(super) struct FramePass<'a, 'v> {
     schedule: &'a Schedule,
     views: &'a mut [&'v mut dyn View],
     is_preview: bool,
@@ -16,7 +16,7 @@ pub(super) struct Frames<'a, 'v> {
     positions: Vec<(Count, Option<Count>)>,
 }
 
-impl<'a, 'v> Frames<'a, 'v> {
+impl<'a, 'v> FramePass<'a, 'v> {
     pub fn new(schedule: &'a Schedule, views: &'a mut [&'v mut dyn View], is_preview: bool) -> Self {
         let tail = |view: &&mut dyn View| schedule.first_of_last(&view.lead_in().saturating_add(1).into());
         let positions = views.iter().map(|view| (tail(view), None)).collect();

@@ -1,0 +1,97 @@
+//! The copies of a simulation that an analysis runs, and how it ends early.
+
+use crate::budget::Budget;
+use crate::count::Count;
+use crate::error::{Error, Result};
+use crate::geometry::Point;
+use crate::pattern::cells::Cells;
+use crate::simulation::Simulation;
+
+/// Why a search ended before its answer.
+#[derive(Debug)]
+pub(crate) enum SearchError {
+    Failed(Error),
+    /// It was interrupted, or the pattern is too large to look at.
+    GaveUp,
+}
+
+impl From<Error> for SearchError {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// The result of a step in a search.
+pub(crate) type SearchResult<T> = std::result::Result<T, SearchError>;
+
+/// To callers, a search that gave up is one that found nothing.
+pub(crate) fn answer<T>(outcome: SearchResult<Option<T>>) -> Result<Option<T>> {
+    match outcome {
+        Ok(found) => Ok(found),
+        Err(SearchError::GaveUp) => Ok(None),
+        Err(SearchError::Failed(error)) => Err(error),
+    }
+}
+
+/// A simulation, and how many generations lie between the start of the analysis and it.
+pub(crate) struct Probe {
+    simulation: Simulation,
+    time: u64,
+}
+
+impl Probe {
+    /// A copy of the simulation that reports its progress as the original would.
+    pub fn new(simulation: &Simulation) -> Result<Self> {
+        Ok(Self::owning(simulation.try_fork()?))
+    }
+
+    pub fn owning(simulation: Simulation) -> Self {
+        Self { simulation, time: 0 }
+    }
+
+    /// A copy that reports no progress.
+    pub fn fork(&self) -> Result<Self> {
+        Ok(Self { simulation: self.simulation.try_fork()?.with_progress(|_| {}), time: self.time })
+    }
+
+    pub fn into_simulation(self) -> Simulation {
+        self.simulation
+    }
+
+    /// Keeps only the cells, until it advances again.
+    pub fn release_engine(&mut self) {
+        self.simulation.release_engine();
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.simulation.job().budget
+    }
+
+    /// Whether `later` has the cells of this probe, which must not have advanced since it was forked.
+    pub fn recurs_in(&self, later: &Self, displacement: Point) -> bool {
+        self.simulation.start().is_some_and(|cells| cells.has_same_cells(later.cells(), displacement))
+    }
+
+    pub fn time(&self) -> u64 {
+        self.time
+    }
+
+    pub fn advance_to(&mut self, time: u64) -> SearchResult<()> {
+        self.simulation.advance(time - self.time)?;
+        self.time = time;
+        if self.simulation.is_interrupted() { Err(SearchError::GaveUp) } else { Ok(()) }
+    }
+
+    pub fn cells(&self) -> &dyn Cells {
+        self.simulation.snapshot().cells
+    }
+
+    /// The width and the height of the cells together.
+    pub fn span(&self) -> Count {
+        self.cells().bounds().map_or(Count::ZERO, |bounds| &bounds.width + &bounds.height)
+    }
+
+    pub fn population(&self) -> u64 {
+        self.cells().population().at_most(u64::MAX)
+    }
+}

@@ -1,0 +1,12 @@
+//! Places and areas, with x to the right and y down.
+//!
+//! Engines work in 64-bit [`Point`]s measured from an origin of their own. Only [`Position`] and
+//! [`Bounds`], which say where that is in the whole of space, have unlimited size.
+
+mod bounds;
+mod rect;
+
+pub use bounds::{Bounds, Coordinate};
+pub(crate) use bounds::{Position, Window};
+pub use rect::Point;
+pub(crate) use rect::{MAX_SIDE, Rect};
