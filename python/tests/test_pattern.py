@@ -152,6 +152,12 @@ def test_a_pickle_keeps_everything(pattern: Pattern) -> None:
         assert (again, repr(again), again.advance(5)) == (pattern, repr(pattern), pattern.advance(5))
 
 
+def test_a_pickle_of_an_earlier_release_loads() -> None:
+    stored = pickle.loads(Path(__file__).with_name("pattern.pickle").read_bytes())
+    pattern = Pattern.soup(9, 7, seed=1, topology="klein", rule="345/2/4").advance(3)
+    assert (stored, stored.rule, stored.generation) == (pattern, pattern.rule, 3)
+
+
 def test_a_pickle_finds_its_rule_file_from_another_folder(monkeypatch: pytest.MonkeyPatch) -> None:
     write_shift_rule(Path("rules/Rain.rule"), "n")
     pickled = pickle.dumps(Pattern("glider", "rules/Rain.rule").advance(1))

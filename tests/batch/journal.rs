@@ -31,6 +31,29 @@ fn resuming_repeats_nothing_and_survives_a_half_written_record() {
 }
 
 #[test]
+fn a_sweep_goes_on_from_a_journal_of_version_2() {
+    let scratch = Scratch::new();
+    scratch.write("Spread.rule", include_str!("../fixtures/Spread.rule"));
+    scratch.write("a.csv.journal", include_str!("../fixtures/journal-v2.jsonl"));
+    let job = "sweep -p glider pulsar -r Life -r Spread --rule-dir . --gens 3 --changes --render {index}.png --scale 2";
+    scratch.output(&format!("{job} -o a.csv --resume"));
+    assert_eq!(scratch.read("a.csv"), include_str!("../fixtures/sweep-v2.csv"));
+    // The journal has all runs but the last.
+    assert_eq!(scratch.files(), ["3.png", "Spread.rule", "a.csv"]);
+}
+
+#[test]
+fn a_census_goes_on_from_a_journal_of_version_2() {
+    let (scratch, job) = (Scratch::new(), "census --soups 30 --seed 1 --soup 100x100");
+    // A count that no soup gives shows that the finished ones are not run again.
+    let journal = include_str!("../fixtures/census-journal-v2.jsonl");
+    scratch.write("a.csv.journal", journal.replace(r#""xp2_7":{"count":860"#, r#""xp2_7":{"count":1000860"#));
+    scratch.output(&format!("{job} -o a.csv --resume"));
+    let counts = |csv: &str| column(csv, "count").iter().map(|count| count.parse::<u64>().unwrap()).sum::<u64>();
+    assert_eq!(counts(&scratch.read("a.csv")), counts(&scratch.output(job)) + 1_000_000);
+}
+
+#[test]
 fn a_journal_cut_anywhere_gives_every_row_once() {
     let scratch = Scratch::new();
     for length in (0..JOURNAL.len()).step_by(23) {

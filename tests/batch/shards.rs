@@ -60,6 +60,30 @@ fn the_format_of_shards_is_pinned() {
     }
 }
 
+#[test]
+fn shards_of_version_2_merge_with_each_other_and_with_new_ones() {
+    let scratch = Scratch::new();
+    scratch.write("Spread.rule", include_str!("../fixtures/Spread.rule"));
+    for (job, [first, second], whole) in [
+        (
+            "sweep -p glider pulsar -r Life -r Spread --rule-dir . --gens 3 --changes",
+            [include_str!("../fixtures/sweep-v2-1.jsonl"), include_str!("../fixtures/sweep-v2-2.jsonl")],
+            include_str!("../fixtures/sweep-v2.csv"),
+        ),
+        (
+            "census --hashsoup k_pin --soups 3 --samples 2",
+            [include_str!("../fixtures/census-v2-1.jsonl"), include_str!("../fixtures/census-v2-2.jsonl")],
+            include_str!("../fixtures/census-v2.csv"),
+        ),
+    ] {
+        scratch.write("1.jsonl", first);
+        scratch.write("2.jsonl", second);
+        assert_eq!(scratch.output("merge 1.jsonl 2.jsonl"), whole);
+        scratch.output(&format!("{job} --shard 1/2 -o 1.jsonl"));
+        assert_eq!(scratch.output("merge 1.jsonl 2.jsonl"), whole);
+    }
+}
+
 fn as_version_2(shard: &str) -> String {
     shard.replace(r#""version":1"#, r#""version":2"#)
 }

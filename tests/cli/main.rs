@@ -7,6 +7,7 @@ mod help;
 mod losses;
 #[cfg(target_os = "linux")]
 mod memory;
+mod outputs;
 #[cfg(unix)]
 mod process;
 mod run;

@@ -26,6 +26,10 @@ fn each_reads_as_it_did() {
         ("two-states.txt", TWO_STATES, (3, 7), None, 0),
         ("two-states.png", TWO_STATES, (3, 7), None, 0),
         ("two-states.gif", TWO_STATES, (3, 7), None, 0),
+        ("two-states.npy", TWO_STATES, (3, 7), None, 0),
+        ("two-states.matrix", TWO_STATES, (3, 7), None, 0),
+        ("two-states.json", TWO_STATES, (3, 7), None, 0),
+        ("recolored.png", TWO_STATES, (3, 7), None, 0),
         ("many-states.rle", MANY_STATES, (1 << 62, -2), Some("345/2/4"), 0),
         ("many-states.mc", MANY_STATES, (1 << 62, -2), Some("345/2/4"), 0),
     ] {
@@ -39,7 +43,8 @@ fn each_reads_as_it_did() {
 #[test]
 fn each_is_written_as_it_was() {
     let scratch = Scratch::new();
-    for (stem, formats) in [("two-states", &["rle", "mc", "lif", "cells", "txt"][..]), ("many-states", &["rle", "mc"])]
+    for (stem, formats) in
+        [("two-states", &["rle", "mc", "lif", "cells", "txt", "matrix"][..]), ("many-states", &["rle", "mc"])]
     {
         scratch.write("start", fs::read(path(&format!("{stem}.rle"))).unwrap());
         for format in formats {
