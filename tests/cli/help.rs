@@ -1,6 +1,7 @@
 //! Help, the manual page, completions and lists.
 
 use std::path::Path;
+#[cfg(unix)]
 use std::process::Command;
 use std::{env, fs};
 

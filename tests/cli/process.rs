@@ -1,9 +1,13 @@
 //! Signals, pipes and terminals.
 
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
+#[cfg(target_os = "linux")]
+use std::process::Command;
+use std::process::Stdio;
 
-use crate::common::{Outcome, PROGRAM, Scratch, interrupt, wait_until};
+#[cfg(target_os = "linux")]
+use crate::common::PROGRAM;
+use crate::common::{Outcome, Scratch, interrupt, wait_until};
 
 /// A board that never settles.
 const RESTLESS: &str = "run --width 64 --topology torus --rule B34/S34 --seed 1";
