@@ -61,8 +61,13 @@ fn a_joined_pattern_keeps_its_pasted_rule() {
 
 #[test]
 fn a_rule_of_any_name_is_written_so_that_it_reads_back() {
-    for (name, written) in [("Variant 2", "Variant_2"), ("a, x = 2", "a__x___2"), ("Wow!", "Wow_"), ("R2,C0", "R2,C0")]
-    {
+    for (name, written) in [
+        ("Variant 2", "Variant_2"),
+        ("a, x = 2", "a__x___2"),
+        ("Wow!", "Wow_"),
+        ("a[Code]b", "a_Code_b"),
+        ("R2,C0", "R2,C0"),
+    ] {
         let mut file = Vec::new();
         read(format!("#Life 1.06\n#R {name}\n0 0\n")).write(PatternFormat::Rle, &mut file).unwrap();
         let again = read(file);

@@ -55,10 +55,11 @@ pub(super) fn read(lines: &mut Lines<'_>, metadata: &mut Metadata) -> Result<Opt
     }
 }
 
-/// A rule as a header can hold it. Where the end of its name would be read as cells or as another key, as in
-/// `Variant 2`, underscores take the place of the separators. Rule files are found under either spelling.
+/// A rule as a header can hold it. Where a part of its name would be read as cells, as another key or as a forum's
+/// tag, underscores take the place of the separators, as in `Variant_2`. Rule files are found under either spelling.
 pub(super) fn spell_rule(rule: &str) -> String {
-    if split_rule(rule).0.trim_matches(QUOTES) == rule && !rule.contains(['$', '!', '\n']) {
+    let has_tag = ["[code", "[/code"].iter().any(|tag| rule.to_ascii_lowercase().contains(tag));
+    if split_rule(rule).0.trim_matches(QUOTES) == rule && !rule.contains(['$', '!', '\n']) && !has_tag {
         return rule.to_owned();
     }
     let is_kept = |at: usize, letter: char| match letter {
