@@ -19,7 +19,7 @@ use crate::pattern::cells::{Cells, paint_bits_by_runs, runs_from};
 use crate::pattern::run_list::RunList;
 use crate::pattern::shade::Zoom;
 use crate::pattern::{Pattern, Soup};
-use crate::rule::{Lattice, Rule, State, parse_rule};
+use crate::rule::{Lattice, MOORE, Rule, State, parse_rule};
 
 const AWKWARD_SIDES: [u64; 6] = [1, 63, 64, 65, 511, 513];
 
@@ -257,6 +257,60 @@ fn a_rule_that_is_seen_to_decay_runs_on_bit_planes() {
         let job = job(Topology::torus(70, 33), Arc::new(Brain(exception)));
         assert_eq!(job.kernel().unwrap().describe().contains("bit planes"), exception == 0);
         agree_with_reference(1, &job, job.board.area(), 9, &FINITE);
+    }
+}
+
+/// A random decision tree, with so many nodes on each level, in which dead cells among dead ones stay so.
+struct RandomTree {
+    states: usize,
+    neighborhood: Vec<Point>,
+    levels: Vec<Vec<usize>>,
+}
+
+impl RandomTree {
+    fn new(seed: u64, states: usize, neighbors: &[usize], nodes: usize) -> Self {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let level = |choices| (0..nodes * states).map(|n| n.min(1) * random.random_range(0..choices)).collect();
+        let levels = neighbors.iter().map(|_| nodes).chain([states]).map(level).collect();
+        Self { states, neighborhood: neighbors.iter().map(|&n| MOORE[n]).collect(), levels }
+    }
+}
+
+impl Rule for RandomTree {
+    fn name(&self) -> String {
+        format!("a tree of {} states on {} neighbours", self.states, self.neighborhood.len())
+    }
+
+    fn states(&self) -> usize {
+        self.states
+    }
+
+    fn neighborhood(&self) -> &[Point] {
+        &self.neighborhood
+    }
+
+    fn next(&self, cell: State, neighbors: &[State]) -> State {
+        let path = self.levels.iter().zip(neighbors.iter().chain([&cell]));
+        path.fold(0, |node, (level, &state)| level[node * self.states + usize::from(state)]) as State
+    }
+}
+
+#[test]
+fn decision_trees_of_every_size() {
+    let (moore, hexagonal, von_neumann) = (&[0, 1, 2, 3, 4, 5, 6, 7][..], &[0, 1, 3, 4, 6, 7][..], &[1, 3, 4, 6][..]);
+    let small = [(3, moore, 2), (4, moore, 13), (5, hexagonal, 7), (8, von_neumann, 16), (64, &[3, 4], 2)];
+    let large = [(4, moore, 32), (8, von_neumann, 20), (13, von_neumann, 2)];
+    let trees = small.map(|tree| (tree, true)).into_iter().chain(large.map(|tree| (tree, false)));
+    for (seed, ((states, neighbors, nodes), is_small)) in (0..).zip(trees) {
+        let rule: Arc<dyn Rule> = Arc::new(RandomTree::new(seed, states, neighbors, nodes));
+        let unbounded = job(Topology::unbounded(), rule.clone());
+        let is_tree = unbounded.kernel().unwrap().describe().contains("decision tree");
+        assert_eq!(is_tree, is_small && Isa::available().len() > 1, "{}", rule.name());
+        agree_with_reference(seed, &unbounded, Rect::centered(30, 20), 9, &UNBOUNDED);
+        for (width, height) in [(1, 1), (126, 2), (300, 9)] {
+            let job = job(Topology::torus(width, height), rule.clone());
+            agree_with_reference(seed, &job, job.board.area(), 9, &[EngineKind::Dense]);
+        }
     }
 }
 

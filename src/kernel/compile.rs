@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::adapters::{UpsideDown, against_background};
 use super::{
-    BitKernel, ByteKernel, BytePhase, Circuit, Decay, DirectLookup, Extra, History, Isa, Kernel, Lookup, SquareSums,
-    Sums,
+    BitKernel, ByteKernel, BytePhase, Circuit, Decay, DecisionTree, DirectLookup, Extra, History, Isa, Kernel, Lookup,
+    SquareSums, Sums,
 };
 use crate::error::Result;
 use crate::rule::{Lattice, Rule, State, square_bit};
@@ -58,13 +58,7 @@ impl Kernel {
             };
             return Ok(Self::Bits(BitKernel { isa, phases, extra }));
         }
-        let compile = |rule: Arc<dyn Rule>| match rule.totals() {
-            Some(totals) => SquareSums::new(&*rule, totals)
-                .map_or_else(|| BytePhase::Sums(Sums::new(&*rule, totals)), BytePhase::SquareSums),
-            None => {
-                DirectLookup::new(&rule).map_or_else(|| BytePhase::Lookup(Lookup::new(rule)), BytePhase::DirectLookup)
-            }
-        };
+        let compile = |rule| BytePhase::new(rule, isa);
         let phases = phases.into_iter().map(|phase| match is_triangular {
             true => BytePhase::Triangular(Box::new([phase.clone(), Arc::new(UpsideDown::new(phase))].map(compile))),
             false => compile(phase),
@@ -73,16 +67,30 @@ impl Kernel {
     }
 }
 
+impl BytePhase {
+    /// The fastest that can run the rule.
+    fn new(rule: Arc<dyn Rule>, isa: Isa) -> Self {
+        if let Some(totals) = rule.totals() {
+            SquareSums::new(&*rule, totals).map_or_else(|| Self::Sums(Sums::new(&*rule, totals)), Self::SquareSums)
+        } else if isa.shuffles_bytes()
+            && let Some(tree) = DecisionTree::new(&*rule)
+        {
+            Self::DecisionTree(tree)
+        } else {
+            DirectLookup::new(&rule).map_or_else(|| Self::Lookup(Lookup::new(rule)), Self::DirectLookup)
+        }
+    }
+}
+
 /// Whether a rule keeps the promise of [`Rule::decays`] without making it, as many a rule table does. It is
 /// asked about every neighbourhood, if there are few enough.
 fn is_seen_to_decay(rule: &dyn Rule) -> bool {
-    const MAX_QUESTIONS: usize = 1 << 18;
-    let (states, count) = (rule.states(), rule.neighborhood().len());
-    let Some(questions) = states.checked_pow(count as u32 + 1).filter(|&all| all <= MAX_QUESTIONS) else {
+    if !rule.is_enumerable() {
         return false;
-    };
+    }
+    let (states, count) = (rule.states(), rule.neighborhood().len());
     let (lives, mut cells) = (rule.truth_table(), vec![0; count + 1]);
-    (0..questions).all(|question| {
+    (0..states.pow(count as u32 + 1)).all(|question| {
         cells.iter_mut().zip(0..).for_each(|(cell, n)| *cell = (question / states.pow(n) % states) as State);
         let (cell, neighbors) = (usize::from(cells[0]), &cells[1..]);
         let alive = rule.neighborhood().iter().zip(neighbors).filter(|(_, state)| **state == 1);

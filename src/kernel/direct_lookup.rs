@@ -4,13 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Isa, Rows};
+use super::Isa;
+use super::rows::{BATCH, Rows};
 use crate::rule::{Rule, State};
 
 /// Four states on eight neighbours, or sixteen on four.
 const INDEX_BITS: u32 = 20;
-/// The cells whose indexes are worked out together.
-const BATCH: usize = 256;
 
 pub(super) struct DirectLookup {
     rule: Arc<dyn Rule>,
@@ -34,29 +33,19 @@ impl DirectLookup {
         })
     }
 
-    /// The window is taken as one long row, so that small squares fill the vectors too. What that makes of
-    /// the columns at its sides is dropped.
     pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>) {
-        let Rows { states, width, stride, .. } = next;
-        let (mut indexes, mut bytes, window_width) = ([0; BATCH], [0; BATCH], width + 2);
-        let cells = (states.len().div_ceil(stride) - 1) * window_width + width;
+        let (mut indexes, stride) = ([0; BATCH], next.width + 2);
         isa.vectorized(
             #[inline(always)]
             || {
-                let (mut x, mut y) = (0, 0);
-                for first in (0..cells).step_by(BATCH) {
-                    let count = BATCH.min(cells - first);
-                    self.find_indexes(&window[first..], window_width, &mut indexes[..count], &mut bytes[..count]);
-                    self.look_up(&indexes[..count], &mut bytes[..count]);
-                    let mut done = 0;
-                    while done < count {
-                        let length = (window_width - x).min(count - done);
-                        let kept = length.min(width.saturating_sub(x));
-                        states[y * stride + x.min(width)..][..kept].copy_from_slice(&bytes[done..][..kept]);
-                        done += length;
-                        (x, y) = if x + length == window_width { (0, y + 1) } else { (x + length, y) };
-                    }
-                }
+                next.fill_in_batches(
+                    #[inline(always)]
+                    |cells, batch| {
+                        let (indexes, batch) = (&mut indexes[..cells.len()], &mut batch[..cells.len()]);
+                        self.find_indexes(&window[cells.start..], stride, indexes, batch);
+                        self.look_up(indexes, batch);
+                    },
+                );
             },
         );
     }

@@ -12,6 +12,7 @@ mod circuit;
 mod compile;
 mod conditions;
 mod decay;
+mod decision_tree;
 mod direct_lookup;
 mod history;
 mod leaves;
@@ -46,6 +47,7 @@ pub(crate) use windows::Windows;
 pub use self::allocator::fit_allocator_to_budget;
 use self::circuit::Circuit;
 use self::decay::Decay;
+use self::decision_tree::DecisionTree;
 use self::direct_lookup::DirectLookup;
 use self::history::History;
 use self::lookup::Lookup;
@@ -83,6 +85,7 @@ pub(crate) struct ByteKernel {
 }
 
 enum BytePhase {
+    DecisionTree(DecisionTree),
     DirectLookup(DirectLookup),
     Lookup(Lookup),
     SquareSums(SquareSums),
@@ -220,6 +223,7 @@ impl ByteKernel {
 impl BytePhase {
     fn step(&self, isa: Isa, window: &[State], next: Rows<'_>, scratch: &mut Scratch) {
         match self {
+            Self::DecisionTree(tree) => tree.step(isa, window, next),
             Self::DirectLookup(lookup) => lookup.step(isa, window, next),
             Self::Lookup(lookup) => lookup.step(window, next),
             Self::SquareSums(sums) => sums.step(isa, window, next, &mut scratch.column_totals),
@@ -241,6 +245,7 @@ impl BytePhase {
 
     fn describe(&self, isa: Isa) -> String {
         match self {
+            Self::DecisionTree(_) => format!("decision tree, {isa}"),
             Self::DirectLookup(_) | Self::Lookup(_) => "cached transitions".to_owned(),
             Self::SquareSums(_) | Self::Sums(_) => format!("running sums, {isa}"),
             Self::Triangular(both) => both[0].describe(isa),

@@ -163,6 +163,11 @@ impl dyn Rule + '_ {
         self.states() > 2 && (self.decays() || self.totals().is_some())
     }
 
+    /// Whether it has so few neighbourhoods that asking about all takes a moment. Four states on eight neighbours do.
+    pub(crate) fn is_enumerable(&self) -> bool {
+        self.states().checked_pow(self.neighborhood().len() as u32 + 1).is_some_and(|all| all <= 1 << 18)
+    }
+
     /// Whether the centre is in state 1 next, for each 3x3 square of states 0 and 1. The bits of an
     /// index are the square's cells in reading order, from the lowest up. The range must be 1.
     pub(crate) fn truth_table(&self) -> [bool; 512] {

@@ -54,6 +54,7 @@ impl Vector for Avx2 {
     fn shift_right(self, bits: u32) -> Self { Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
     fn lanes_up(self) -> Self { Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)) }
     fn lanes_down(self) -> Self { Self(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)) }
+    fn add_bytes(self, other: Self) -> Self { Self(_mm256_add_epi8(self.0, other.0)) }
 
     fn high_bits(self) -> u64 {
         (_mm256_movemask_epi8(self.0) as u32).into()
@@ -65,6 +66,11 @@ impl Vector for Avx2 {
         Self(_mm256_min_epu8(bytes.and(Self::splat(SINGLE_BITS)).0, _mm256_set1_epi8(1)))
     }
 
+    }
+
+    #[inline(always)]
+    fn shuffle_bytes(self, table: &[u8; 16]) -> Self {
+        Self(Self::shuffle(cast(*table), self.0))
     }
 
     #[inline(always)]

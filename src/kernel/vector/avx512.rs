@@ -75,6 +75,11 @@ impl Vector for Avx512 {
     fn or_lanes(self) -> u64 { _mm512_reduce_or_epi64(self.0) as u64 }
     fn high_bits(self) -> u64 { _mm512_movepi8_mask(self.0) }
     fn from_bits(bits: u64) -> Self { Self(_mm512_maskz_set1_epi8(bits, 1)) }
+    fn add_bytes(self, other: Self) -> Self { Self(_mm512_add_epi8(self.0, other.0)) }
+
+    fn shuffle_bytes(self, table: &[u8; 16]) -> Self {
+        Self(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0))
+    }
 
     }
 

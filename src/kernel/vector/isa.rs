@@ -70,6 +70,11 @@ impl Isa {
         }
     }
 
+    /// Whether [`Vector::shuffle_bytes`] is an instruction, and not a loop.
+    pub(in crate::kernel) fn shuffles_bytes(self) -> bool {
+        self.0 != Set::Portable
+    }
+
     /// Whether Life goes through cells about as fast as the second-level cache can supply them.
     pub fn outruns_second_cache(self) -> bool {
         match self.0 {

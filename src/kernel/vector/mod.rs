@@ -70,6 +70,10 @@ pub(super) trait Vector: Pod {
     fn high_bits(self) -> u64;
     /// For each byte a bit of `bits`, from the lowest up, as 0 or 1.
     fn from_bits(bits: u64) -> Self;
+    /// The sum of each byte and the other's, without carries between them.
+    fn add_bytes(self, other: Self) -> Self;
+    /// For each byte the entry that its low four bits name, or 0 if its highest bit is set.
+    fn shuffle_bytes(self, table: &[u8; 16]) -> Self;
     /// The answers of a table, as `truth_table` describes it.
     fn look_up(table: &[u8; 64], square: Square<Self>) -> Self;
 

@@ -36,6 +36,11 @@ impl Vector for Neon {
     fn west(self, before: Self) -> Self { Self(vsriq_n_u64::<63>(vshlq_n_u64::<1>(self.0), before.0)) }
     fn east(self, after: Self) -> Self { Self(vsliq_n_u64::<63>(vshrq_n_u64::<1>(self.0), after.0)) }
     fn select(self, yes: Self, no: Self) -> Self { Self(vbslq_u64(self.0, yes.0, no.0)) }
+    fn add_bytes(self, other: Self) -> Self { cast(vaddq_u8(cast(self), cast(other))) }
+
+    fn shuffle_bytes(self, table: &[u8; 16]) -> Self {
+        cast(vqtbl1q_u8(cast(*table), vandq_u8(cast(self), vdupq_n_u8(0x8f))))
+    }
 
     fn high_bits(self) -> u64 {
         let bits = vandq_u8(vcltzq_s8(cast(self)), cast(Self::splat(SINGLE_BITS)));

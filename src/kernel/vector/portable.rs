@@ -1,6 +1,6 @@
 //! Pairs of machine words, for any other processor. The compiler makes vectors of them where it can.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 
 use super::truth_table::by_cases;
 use super::{SINGLE_BITS, Square, Task, Vector};
@@ -33,6 +33,15 @@ impl Vector for Portable {
         fn lanes_up(self) -> Self { Self([self.0[1], self.0[0]]) }
         fn lanes_down(self) -> Self { self.lanes_up() }
         fn look_up(table: &[u8; 64], square: Square<Self>) -> Self { by_cases(table, square) }
+
+        fn add_bytes(self, other: Self) -> Self {
+            let [a, b]: [[u8; 16]; 2] = cast([self, other]);
+            cast::<[u8; 16], _>(std::array::from_fn(|n| a[n].wrapping_add(b[n])))
+        }
+
+        fn shuffle_bytes(self, table: &[u8; 16]) -> Self {
+            cast(cast::<_, [u8; 16]>(self).map(|index| if index < 0x80 { table[usize::from(index % 16)] } else { 0 }))
+        }
 
         // Code for each table would take the compiler minutes to vectorise.
         fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {

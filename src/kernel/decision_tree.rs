@@ -1,0 +1,150 @@
+//! Rules with a small decision tree, which a whole vector of cells walks at once.
+//!
+//! Each level asks for the state of one neighbour, and the last for the cell's own. A level is a table with an
+//! entry for each state of each node. The entry is where the child starts in the next table, or the next state.
+
+use bytemuck::{bytes_of, bytes_of_mut, pod_read_unaligned};
+
+use super::rows::Rows;
+use super::vector::{Isa, Task, Vector};
+use crate::rule::{Rule, State};
+
+/// The entries that one shuffle reaches.
+const PART: usize = 16;
+/// A shuffle takes a larger index for a negative one.
+const MAX_ENTRIES: usize = 128;
+/// With more shuffles than this, a look-up for each cell is as fast.
+const MAX_PARTS: usize = 40;
+
+pub(super) struct DecisionTree {
+    levels: Vec<Level>,
+}
+
+struct Level {
+    /// The cell that is asked for, as a column and a row of the 3x3 square.
+    place: [usize; 2],
+    /// The table, each part joined by `xor` with the one before. So an entry is the `xor` of all parts up to its own.
+    parts: Vec<[u8; PART]>,
+}
+
+impl DecisionTree {
+    /// `None` if the tree is too large, or the rule has too many neighbourhoods to ask about.
+    pub fn new(rule: &dyn Rule) -> Option<Self> {
+        if rule.range() > 1 || rule.states() > MAX_ENTRIES || !rule.is_enumerable() {
+            return None;
+        }
+        let depth = rule.neighborhood().len() + 1;
+        let mut builder =
+            Builder { rule, states: rule.states(), path: vec![0; depth], tables: vec![Vec::new(); depth] };
+        builder.add_node(0)?;
+        let places = rule.neighborhood().iter().map(|at| [(at.x + 1) as usize, (at.y + 1) as usize]).chain([[1, 1]]);
+        let levels: Vec<_> = places.zip(&builder.tables).map(|(place, table)| Level::new(place, table)).collect();
+        (levels.iter().map(|level| level.parts.len()).sum::<usize>() <= MAX_PARTS).then_some(Self { levels })
+    }
+
+    pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>) {
+        isa.run(Step { tree: self, window, next });
+    }
+}
+
+impl Level {
+    fn new(place: [usize; 2], table: &[u8]) -> Self {
+        let mut parts = vec![[0; PART]; table.len().div_ceil(PART)];
+        for (n, difference) in parts.as_flattened_mut()[..table.len()].iter_mut().enumerate() {
+            *difference = table[n] ^ n.checked_sub(PART).map_or(0, |before| table[before]);
+        }
+        Self { place, parts }
+    }
+
+    /// The entries at `indexes`. Each part sees them less its own start, and adds nothing where that is negative.
+    #[inline(always)]
+    fn entries<V: Vector>(&self, mut indexes: Group<V>) -> Group<V> {
+        let mut entries = [V::splat(0); GROUP];
+        let back = V::splat(u64::from_ne_bytes([(PART as u8).wrapping_neg(); 8]));
+        for part in &self.parts {
+            for n in 0..GROUP {
+                entries[n] = entries[n].xor(indexes[n].shuffle_bytes(part));
+                indexes[n] = indexes[n].add_bytes(back);
+            }
+        }
+        entries
+    }
+}
+
+/// Asks the rule about every neighbourhood, and keeps equal nodes once.
+struct Builder<'a> {
+    rule: &'a dyn Rule,
+    states: usize,
+    /// The state that has been chosen at each level.
+    path: Vec<State>,
+    tables: Vec<Vec<u8>>,
+}
+
+impl Builder<'_> {
+    /// Where the node at the end of the path's first `level` states starts in its table.
+    fn add_node(&mut self, level: usize) -> Option<u8> {
+        let mut node = [0; MAX_ENTRIES];
+        let node = &mut node[..self.states];
+        for (entry, state) in node.iter_mut().zip(0..) {
+            self.path[level] = state;
+            *entry = match level + 1 == self.path.len() {
+                true => self.rule.next(state, &self.path[..level]).min((self.states - 1) as State),
+                false => self.add_node(level + 1)?,
+            };
+        }
+        let table = &mut self.tables[level];
+        let number = table.chunks(self.states).position(|known| known == node).unwrap_or_else(|| {
+            table.extend_from_slice(node);
+            table.len() / self.states - 1
+        });
+        (table.len() <= MAX_ENTRIES).then_some((number * self.states) as u8)
+    }
+}
+
+/// The vectors that walk the tree together, since each step of one waits for the step before.
+const GROUP: usize = 4;
+type Group<V> = [V; GROUP];
+
+struct Step<'a> {
+    tree: &'a DecisionTree,
+    window: &'a [State],
+    next: Rows<'a>,
+}
+
+impl Task for Step<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { tree, window, next } = self;
+        let (length, stride) = (size_of::<Group<V>>(), next.width + 2);
+        next.fill_in_batches(
+            #[inline(always)]
+            |cells, batch| {
+                for (first, next) in cells.step_by(length).zip(batch.chunks_exact_mut(length)) {
+                    let mut nodes = [V::splat(0); GROUP];
+                    for level in &tree.levels {
+                        let [x, y] = level.place;
+                        let states: Group<V> = load(window, first + y * stride + x);
+                        for n in 0..GROUP {
+                            nodes[n] = nodes[n].add_bytes(states[n]);
+                        }
+                        nodes = level.entries(nodes);
+                    }
+                    next.copy_from_slice(bytes_of(&nodes));
+                }
+            },
+        );
+    }
+}
+
+/// The states from `start` on, and 0 past the end of the window.
+#[inline(always)]
+fn load<V: Vector>(window: &[State], start: usize) -> Group<V> {
+    if let Some(states) = window.get(start..start + size_of::<Group<V>>()) {
+        return pod_read_unaligned(states);
+    }
+    let (mut group, rest) = ([V::splat(0); GROUP], &window[start..]);
+    bytes_of_mut(&mut group)[..rest.len()].copy_from_slice(rest);
+    group
+}
