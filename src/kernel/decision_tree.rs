@@ -23,8 +23,9 @@ pub(super) struct DecisionTree {
 struct Level {
     /// The cell that is asked for, as a column and a row of the 3x3 square.
     place: [usize; 2],
-    /// The table, each part joined by `xor` with the one before. So an entry is the `xor` of all parts up to its own.
-    parts: Vec<[u8; PART]>,
+    first_part: [u8; PART],
+    /// Each joined by `xor` with the one before, so that an entry is the `xor` of all parts up to its own.
+    later_parts: Vec<[u8; PART]>,
 }
 
 impl DecisionTree {
@@ -39,7 +40,7 @@ impl DecisionTree {
         builder.add_node(0)?;
         let places = rule.neighborhood().iter().map(|at| [(at.x + 1) as usize, (at.y + 1) as usize]).chain([[1, 1]]);
         let levels: Vec<_> = places.zip(&builder.tables).map(|(place, table)| Level::new(place, table)).collect();
-        (levels.iter().map(|level| level.parts.len()).sum::<usize>() <= MAX_PARTS).then_some(Self { levels })
+        (levels.iter().map(|level| 1 + level.later_parts.len()).sum::<usize>() <= MAX_PARTS).then_some(Self { levels })
     }
 
     pub fn step(&self, isa: Isa, window: &[State], next: Rows<'_>) {
@@ -53,18 +54,21 @@ impl Level {
         for (n, difference) in parts.as_flattened_mut()[..table.len()].iter_mut().enumerate() {
             *difference = table[n] ^ n.checked_sub(PART).map_or(0, |before| table[before]);
         }
-        Self { place, parts }
+        Self { place, first_part: parts.remove(0), later_parts: parts }
     }
 
     /// The entries at `indexes`. Each part sees them less its own start, and adds nothing where that is negative.
     #[inline(always)]
     fn entries<V: Vector>(&self, mut indexes: Group<V>) -> Group<V> {
-        let mut entries = [V::splat(0); GROUP];
+        let mut entries = indexes;
+        for entries in &mut entries {
+            *entries = entries.shuffle_bytes(&self.first_part);
+        }
         let back = V::splat(u64::from_ne_bytes([(PART as u8).wrapping_neg(); 8]));
-        for part in &self.parts {
+        for part in &self.later_parts {
             for n in 0..GROUP {
-                entries[n] = entries[n].xor(indexes[n].shuffle_bytes(part));
                 indexes[n] = indexes[n].add_bytes(back);
+                entries[n] = entries[n].xor(indexes[n].shuffle_bytes(part));
             }
         }
         entries
@@ -125,7 +129,7 @@ impl Task for Step<'_> {
                     let mut nodes = [V::splat(0); GROUP];
                     for level in &tree.levels {
                         let [x, y] = level.place;
-                        let states: Group<V> = load(window, first + y * stride + x);
+                        let states: Group<V> = load(&window[first + y * stride + x..]);
                         for n in 0..GROUP {
                             nodes[n] = nodes[n].add_bytes(states[n]);
                         }
@@ -138,13 +142,13 @@ impl Task for Step<'_> {
     }
 }
 
-/// The states from `start` on, and 0 past the end of the window.
+/// The first states, with 0 for those that are missing.
 #[inline(always)]
-fn load<V: Vector>(window: &[State], start: usize) -> Group<V> {
-    if let Some(states) = window.get(start..start + size_of::<Group<V>>()) {
+fn load<V: Vector>(states: &[State]) -> Group<V> {
+    if let Some(states) = states.get(..size_of::<Group<V>>()) {
         return pod_read_unaligned(states);
     }
-    let (mut group, rest) = ([V::splat(0); GROUP], &window[start..]);
-    bytes_of_mut(&mut group)[..rest.len()].copy_from_slice(rest);
+    let mut group = [V::splat(0); GROUP];
+    bytes_of_mut(&mut group)[..states.len()].copy_from_slice(states);
     group
 }
