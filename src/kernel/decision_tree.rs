@@ -11,9 +11,9 @@ use crate::rule::{Rule, State};
 
 /// The entries that one shuffle reaches.
 const PART: usize = 16;
-/// A shuffle takes a larger index for a negative one.
+/// In one level. A shuffle would take a larger index for a negative one.
 const MAX_ENTRIES: usize = 128;
-/// With more shuffles than this, a look-up for each cell is as fast.
+/// Beyond about this many, narrow vectors take more instructions than a look-up for each cell.
 const MAX_PARTS: usize = 40;
 
 pub(super) struct DecisionTree {
