@@ -68,6 +68,8 @@ impl Circuit {
 struct Conway;
 
 impl Logic for Conway {
+    const IS_SHORT: bool = true;
+
     #[inline(always)]
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
         let mut next = [V::splat(0); N];

@@ -43,6 +43,8 @@ fn move_lanes<V: Vector, const N: usize>(vectors: &mut [V; N], up: bool) {
 pub(super) trait Logic: Copy {
     /// Then the largest group is best, however few registers there are.
     const WORKS_IN_MEMORY: bool = false;
+    /// Only a few gates, so that a load or a store beside them is felt.
+    const IS_SHORT: bool = false;
 
     /// All but the first and last of `N + 2` rows, one generation on.
     fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N];

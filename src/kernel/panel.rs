@@ -91,39 +91,63 @@ impl Pass for Panel<'_> {
         let (west_side, east_side) = sides[..2 * length].split_at_mut(length);
         let skipped = usize::from(order == CellOrder::Sliced);
         for x in skipped..columns - skipped {
-            let west = if order == CellOrder::Packed {
-                shift::<V, true>(column(x), column(x.saturating_sub(1)), west_side)
-            } else if x == 0 {
-                shift::<V, true>(column(last), column(last), west_side)
-            } else {
-                column(x - 1)
+            let (west, east) = (if x == 0 { last } else { x - 1 }, if x == last { 0 } else { x + 1 });
+            let (mut west, cell, mut east) = (column(west), column(x), column(east));
+            let next = &mut next[x * height + rows.start..][..rows.len()];
+            let shift = match (order, x == 0, x == last) {
+                (CellOrder::Packed, ..) | (_, true, true) => Shift::Both,
+                (_, true, false) => Shift::West,
+                (_, false, true) => Shift::East,
+                (_, false, false) => Shift::Neither,
             };
-            let east = if order == CellOrder::Packed {
-                shift::<V, false>(column(x), column(last.min(x + 1)), east_side)
-            } else if x == last {
-                shift::<V, false>(column(0), column(0), east_side)
+            // A short circuit has a copy of its loop for each shift. Copies of the long ones would take minutes to
+            // compile, so their neighbours are shifted beforehand.
+            if const { L::IS_SHORT } {
+                match shift {
+                    Shift::Neither => step_column::<V, _>(&logic, [west, cell, east], Shift::Neither, next),
+                    Shift::West => step_column::<V, _>(&logic, [west, cell, east], Shift::West, next),
+                    Shift::East => step_column::<V, _>(&logic, [west, cell, east], Shift::East, next),
+                    Shift::Both => step_column::<V, _>(&logic, [west, cell, east], Shift::Both, next),
+                }
             } else {
-                column(x + 1)
-            };
-            step_column::<V, _>(&logic, [west, column(x), east], &mut next[x * height + rows.start..][..rows.len()]);
+                if matches!(shift, Shift::West | Shift::Both) {
+                    west = shifted::<V, true>(if shift == Shift::Both { cell } else { west }, west, west_side);
+                }
+                if matches!(shift, Shift::East | Shift::Both) {
+                    east = shifted::<V, false>(if shift == Shift::Both { cell } else { east }, east, east_side);
+                }
+                step_column::<V, _>(&logic, [west, cell, east], Shift::Neither, next);
+            }
         }
     }
+}
+
+/// The sides on which a cell's neighbour is not the same bit of the column beside it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shift {
+    Neither,
+    /// In the first column of a strided row.
+    West,
+    /// In its last column.
+    East,
+    /// In a packed row, and in a row of one word.
+    Both,
 }
 
 /// Moves each word's bits by one, so that each has its west or its east neighbour's place. `beside` gives the bit
 /// that comes in.
 #[inline(always)]
-fn shift<'a, V: Vector, const WEST: bool>(words: &[Word], beside: &[Word], shifted: &'a mut [Word]) -> &'a [Word] {
+fn shifted<'a, V: Vector, const WEST: bool>(words: &[Word], beside: &[Word], side: &'a mut [Word]) -> &'a [Word] {
     let sources = cast_slice::<_, V>(words).iter().zip(cast_slice(beside));
-    for (shifted, (words, &beside)) in cast_slice_mut::<_, V>(shifted).iter_mut().zip(sources) {
+    for (shifted, (words, &beside)) in cast_slice_mut::<_, V>(side).iter_mut().zip(sources) {
         *shifted = if WEST { words.west(beside) } else { words.east(beside) };
     }
-    shifted
+    side
 }
 
 /// Walks down a column, so that a row's sums stay in registers for the two rows after it.
 #[inline(always)]
-fn step_column<V: Vector, L: Logic>(logic: &L, [west, cell, east]: [&[Word]; 3], next: &mut [Word]) {
+fn step_column<V: Vector, L: Logic>(logic: &L, [west, cell, east]: [&[Word]; 3], shift: Shift, next: &mut [Word]) {
     let count = next.len();
     assert!(west.len() == count + 2 && cell.len() == count + 2 && east.len() == count + 2);
     for part in 0..LANES / V::LANES {
@@ -135,6 +159,7 @@ fn step_column<V: Vector, L: Logic>(logic: &L, [west, cell, east]: [&[Word]; 3],
                 cell: cell.as_ptr().cast::<V>().add(part),
                 east: east.as_ptr().cast::<V>().add(part),
                 next: next.as_mut_ptr().cast::<V>().wrapping_add(part),
+                shift,
             };
             let mut last = [column.read(0), column.read(1)];
             let mut in_fours = 0;
@@ -160,6 +185,7 @@ struct Column<V> {
     cell: *const V,
     east: *const V,
     next: *mut V,
+    shift: Shift,
 }
 
 impl<V: Vector> Column<V> {
@@ -172,7 +198,13 @@ impl<V: Vector> Column<V> {
     unsafe fn read(&self, y: usize) -> Row<V> {
         let at = y * Self::ROW;
         // SAFETY: the caller's promise.
-        unsafe { Row::new(*self.west.add(at), *self.cell.add(at), *self.east.add(at)) }
+        let (west, cell, east) = unsafe { (*self.west.add(at), *self.cell.add(at), *self.east.add(at)) };
+        match self.shift {
+            Shift::Neither => Row::new(west, cell, east),
+            Shift::West => Row::new(west.west(west), cell, east),
+            Shift::East => Row::new(west, cell, east.east(east)),
+            Shift::Both => Row::new(cell.west(west), cell, cell.east(east)),
+        }
     }
 
     /// Writes `N` rows from `y` on, given the `last` two that were read, which are `y` and `y + 1`.

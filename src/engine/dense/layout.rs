@@ -35,15 +35,14 @@ use super::joins::EdgeJoins;
 use crate::geometry::Rect;
 use crate::kernel::{BitKernel, CellOrder, LANES, PanelShape, Word};
 
-/// Narrow enough that a dozen rows of two generations fit the first-level cache.
+/// Narrow enough that a wave fits the second-level cache.
 const WIDEST_STRIP: usize = 1024;
 const TALLEST_LANE: usize = 512;
 /// Both halos together fit one word.
 const DEEPEST_HALO: usize = 32;
-/// The bytes of one generation that a panel works on at a time, to stay in the first-level cache.
-const WAVE_BYTES: usize = 16 << 10;
-/// The rows of the widest strip that it works on where that is not needed. Fewer columns are then begun.
-const TALL_WAVE: usize = 28;
+/// The rows of a wave in the widest strip. Three columns of them fit the first-level cache, and fewer would not
+/// repay the start of each column.
+const WAVE_ROWS: usize = 48;
 /// Two buffers of this size fit any second-level cache.
 const CACHED_BYTES: usize = 192 << 10;
 /// With fewer cells than this each, threads would spend their time meeting.
@@ -67,6 +66,8 @@ pub(super) struct PanelLayout {
     pub column_height: usize,
     /// The rows that go through all generations of a step together.
     pub wave: usize,
+    /// Whether the whole board stays in the cache.
+    pub is_cached: bool,
     pub threads: usize,
 }
 
@@ -117,11 +118,7 @@ impl PanelLayout {
         // Columns that lie a multiple of 2 KiB apart would compete for the same places in the cache.
         let rows = lane_height + 2 * halo;
         let column_height = (rows..).find(|height| *height < 32 || (4..=28).contains(&(height % 32))).unwrap_or(rows);
-        let wave = match (kernel.isa.outruns_second_cache(), is_cached) {
-            (true, true) => rows,
-            (true, false) => (WAVE_BYTES / (planes * columns * size_of::<Word>())).max(8).next_multiple_of(4),
-            (false, _) => TALL_WAVE * (WIDEST_STRIP / 64 / columns).max(1),
-        };
+        let wave = WAVE_ROWS * (WIDEST_STRIP / 64 / columns).max(1);
         Self {
             width,
             height,
@@ -134,6 +131,7 @@ impl PanelLayout {
             columns,
             column_height,
             wave,
+            is_cached,
             threads,
         }
     }

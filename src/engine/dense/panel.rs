@@ -22,7 +22,7 @@ impl<'a> Worker<'a> {
     /// The generations alternate between the panel's buffer and the spare one, and the panel keeps that of the last.
     ///
     /// They pass down the panel as a wave: a few rows go through all of them, each generation one
-    /// row behind the one before, while those rows are in the first-level cache.
+    /// row behind the one before, while those rows are in the cache.
     pub fn advance(
         &mut self,
         layout: &PanelLayout,
@@ -47,7 +47,7 @@ impl<'a> Worker<'a> {
                     dead.clear(layout, next, rows);
                 }
                 // Each generation fetches a share of the next wave.
-                if !coming.is_empty() {
+                if !layout.is_cached && !coming.is_empty() {
                     for column in (lag..layout.planes * columns).step_by(generations) {
                         let top = column * column_height;
                         now[top..][coming.clone()].iter().for_each(prefetch_for_later);

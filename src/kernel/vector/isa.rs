@@ -75,15 +75,6 @@ impl Isa {
         self.0 != Set::Portable
     }
 
-    /// Whether Life goes through cells about as fast as the second-level cache can supply them.
-    pub fn outruns_second_cache(self) -> bool {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => true,
-            _ => false,
-        }
-    }
-
     #[inline]
     pub(in crate::kernel) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {
