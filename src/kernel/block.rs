@@ -62,7 +62,7 @@ impl Task for BlockSteps<'_> {
         let mut live_words = u8::MAX;
         if generations as usize <= LANES {
             for (n, word) in rows.iter().enumerate() {
-                live_words &= !(u8::from(word.0.iter().fold(0, |all, row| all | row) == 0) << n);
+                live_words &= !(u8::from(*word == Word::default()) << n);
             }
         }
         let first = live_words.trailing_zeros() as usize;
