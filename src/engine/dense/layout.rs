@@ -33,7 +33,7 @@ use std::ops::Range;
 
 use super::joins::EdgeJoins;
 use crate::geometry::Rect;
-use crate::kernel::{BitKernel, CellOrder, LANES, PanelShape, Word};
+use crate::kernel::{CellOrder, LANES, PanelShape, Word};
 
 /// Narrow enough that a wave fits the second-level cache.
 const WIDEST_STRIP: usize = 1024;
@@ -88,8 +88,7 @@ pub(super) struct ColumnPlace {
 }
 
 impl PanelLayout {
-    pub fn new(area: Rect, kernel: &BitKernel, threads: usize, joins: &EdgeJoins) -> Self {
-        let planes = kernel.planes();
+    pub fn new(area: Rect, planes: usize, threads: usize, joins: &EdgeJoins) -> Self {
         let (width, height) = (area.width() as usize, area.height() as usize);
         let threads = threads.min(width.saturating_mul(height) / CELLS_PER_THREAD).max(1);
         let strip_width = match width.div_ceil(WIDEST_STRIP) {

@@ -60,7 +60,7 @@ fn bytes_needed(job: &Job) -> Result<f64> {
     let (area, joins) = (job.board.area(), EdgeJoins::default());
     Ok(match &*job.kernel()? {
         Kernel::Bits(kernel) if Narrow::suits(area, &joins) => Narrow::bytes(area, kernel.planes()),
-        Kernel::Bits(kernel) => PanelLayout::new(area, kernel, job.threads, &joins).bytes(),
+        Kernel::Bits(kernel) => PanelLayout::new(area, kernel.planes(), job.threads, &joins).bytes(),
         Kernel::Bytes(kernel) => ByteGrid::bytes(area, kernel.range),
     })
 }

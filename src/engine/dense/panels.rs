@@ -31,7 +31,7 @@ pub(super) struct Panels {
 
 impl Panels {
     pub fn new(job: &Job, kernel: Arc<Kernel>, joins: &EdgeJoins) -> Result<Self> {
-        let layout = PanelLayout::new(job.board.area(), kernel.bits(), job.threads, joins);
+        let layout = PanelLayout::new(job.board.area(), kernel.bits().planes(), job.threads, joins);
         let buffers = layout.bands * layout.strips + layout.threads;
         Ok(Self {
             _memory: job.budget.reserve(layout.bytes())?,
