@@ -92,7 +92,7 @@ impl Pass for Panel<'_> {
         let skipped = usize::from(order == CellOrder::Sliced);
         for x in skipped..columns - skipped {
             let (west, east) = (if x == 0 { last } else { x - 1 }, if x == last { 0 } else { x + 1 });
-            let (mut west, cell, mut east) = (column(west), column(x), column(east));
+            let (west, cell, east) = (column(west), column(x), column(east));
             let next = &mut next[x * height + rows.start..][..rows.len()];
             let shift = match (order, x == 0, x == last) {
                 (CellOrder::Packed, ..) | (_, true, true) => Shift::Both,
@@ -110,12 +110,14 @@ impl Pass for Panel<'_> {
                     Shift::Both => step_column::<V, _>(&logic, [west, cell, east], Shift::Both, next),
                 }
             } else {
-                if matches!(shift, Shift::West | Shift::Both) {
-                    west = shifted::<V, true>(if shift == Shift::Both { cell } else { west }, west, west_side);
-                }
-                if matches!(shift, Shift::East | Shift::Both) {
-                    east = shifted::<V, false>(if shift == Shift::Both { cell } else { east }, east, east_side);
-                }
+                let (west, east) = match shift {
+                    Shift::Neither => (west, east),
+                    Shift::West => (shifted::<V, true>(west, west, west_side), east),
+                    Shift::East => (west, shifted::<V, false>(east, east, east_side)),
+                    Shift::Both => {
+                        (shifted::<V, true>(cell, west, west_side), shifted::<V, false>(cell, east, east_side))
+                    }
+                };
                 step_column::<V, _>(&logic, [west, cell, east], Shift::Neither, next);
             }
         }
@@ -123,7 +125,7 @@ impl Pass for Panel<'_> {
 }
 
 /// The sides on which a cell's neighbour is not the same bit of the column beside it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Shift {
     Neither,
     /// In the first column of a strided row.
