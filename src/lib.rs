@@ -27,7 +27,7 @@
 //! | to | see |
 //! | --- | --- |
 //! | read, build or write a pattern, or make a random start | [`Pattern`], [`Soup`] |
-//! | turn, cut, join or compare patterns | [`Pattern::rotated`], [`Part`], [`Comparison`] |
+//! | turn, cut, join or compare patterns | [`Editor`], [`Part`], [`Comparison`] |
 //! | name a rule, or load a `.rule` file | [`parse_rule`], [`Rules`] |
 //! | look at the cells | [`Snapshot`] |
 //! | keep a pattern with its rule and board, or iterate over a run | [`Configuration`], [`Frames`] |
@@ -37,7 +37,7 @@
 //! | count what patterns leave | [`Census`], [`SoupSearch`] |
 //! | make many runs | [`Sweep`], [`SoupCensus`], [`Shards`] |
 //! | list what is built in | [`BuiltinPattern`], [`NamedRule`], [`Theme`], [`Format`] |
-//! | limit the memory | [`Budget`] |
+//! | limit threads and memory, stop work, or hear of its progress | [`Resources`], [`Budget`] |
 //! | tell users what to change after an error | [`Cause`] |
 //!
 //! The default feature `cli` builds the command. A library needs `default-features = false`.
@@ -46,55 +46,40 @@
 compile_error!("life needs a 64-bit processor");
 
 mod analysis;
+mod base;
 mod batch;
 mod board;
-mod budget;
-mod cause;
-mod census;
-mod count;
-mod digest;
 mod engine;
-mod error;
-mod files;
 mod format;
-mod geometry;
-mod interrupt;
 mod kernel;
-mod machine;
-mod notice;
 mod output;
 mod pattern;
 mod rule;
 mod run;
 mod simulation;
-mod suggest;
-mod text;
 
+pub use analysis::census::{Census, CensusRow, SoupSearch};
 pub use analysis::{Cycle, Identity, IdentityRow, Kind, ObjectCount, Settled, find_cycle, identify, settle};
+pub use base::files::abandon_outputs;
+pub use base::geometry::{Bounds, Coordinate, Point};
+pub use base::machine::default_threads;
+pub use base::{Budget, Cause, Count, Error, ErrorKind, Interrupt, Notice, Progress, Resources, Result};
 #[cfg(feature = "mpi")]
 pub use batch::Cluster;
 #[cfg(fuzzing)]
 pub use batch::fuzz::read_records;
 pub use batch::{DensityRange, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary};
 pub use board::{Board, Topology, TopologyKind};
-pub use budget::Budget;
-pub use cause::Cause;
-pub use census::{Census, CensusRow, SoupSearch};
-pub use count::Count;
 pub use engine::{ArrayStepper, EngineKind};
-pub use error::{Error, ErrorKind, Result};
-pub use files::abandon_outputs;
-pub use format::{Marks, PatternFormat, ReadAs, ReadOptions, expand_folders};
-pub use geometry::{Bounds, Coordinate, Point};
-pub use interrupt::Interrupt;
+pub use format::{Marks, PatternFormat, ReadAs, ReadOptions, check_stdin_once, expand_folders};
 pub use kernel::fit_allocator_to_budget;
-pub use machine::default_threads;
-pub use notice::{Notice, Progress};
 pub use output::{
-    CellShape, Changes, Color, Coloring, End, Format, Framing, Output, OutputOptions, Scale, Screen, Snapshot, Table,
-    TableFormat, TableOutput, Theme, View,
+    CellShape, Color, Coloring, Format, Framing, Output, OutputOptions, Scale, Screen, Table, TableFormat, TableOutput,
+    Theme,
 };
-pub use pattern::{BuiltinPattern, Comparison, Difference, Flip, Paste, Pattern, Rotation, Soup, Symmetry};
+pub use pattern::{
+    BuiltinPattern, Comparison, Configuration, Difference, Editor, Flip, Paste, Pattern, Rotation, Soup, Symmetry,
+};
 pub use rule::{Lattice, Life, MOORE, NamedRule, Rule, Rules, State, Totals, parse_rule};
-pub use run::{Configuration, Frames, Part, Run, RunBuilder, StopCondition};
-pub use simulation::{Schedule, Simulation};
+pub use run::{Frames, Part, Run, RunBuilder, StopCondition};
+pub use simulation::{Changes, End, Outline, Schedule, Simulation, Snapshot, View};

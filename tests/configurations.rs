@@ -68,8 +68,9 @@ fn a_cancelled_run_leaves_an_older_file() {
     let folder = tempfile::tempdir().unwrap();
     let (path, interrupt) = (folder.path().join("a.csv"), Interrupt::new());
     fs::write(&path, "old").unwrap();
-    let run = Run::builder().pattern_named("glider").output(&path).interrupt(interrupt.clone());
-    let cancelling = run.on_progress(move |progress| _ = (progress.done >= 5.0).then(|| interrupt.cancel()));
+    let resources = life::Resources::default().with_interrupt(interrupt.clone());
+    let resources = resources.on_progress(move |progress| _ = (progress.done >= 5.0).then(|| interrupt.cancel()));
+    let cancelling = Run::builder().pattern_named("glider").output(&path).resources(resources);
     assert_eq!(cancelling.build().unwrap().execute().unwrap_err().cause(), Some(&Cause::Interrupted));
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);

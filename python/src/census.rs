@@ -1,6 +1,6 @@
 //! `life.census`: what many random starts leave.
 
-use life::{RunBuilder, SoupCensus};
+use life::RunBuilder;
 use pyo3::prelude::*;
 
 use crate::argument::{Argument, Optional};
@@ -38,7 +38,6 @@ pub fn census<'py>(
             run.soup_size(width, height)
         })
         .apply(Argument::given("gens", gens, Argument::count)?, RunBuilder::generations);
-    // Nothing is written, so the output is only named.
-    let census = call_with(py, run, move |run| SoupCensus::new(&run, soups, None, "-", None)?.count())?;
+    let census = call_with(py, run, move |run| run.soup_search()?.run(0..soups))?;
     results::rows(py, &census.rows())
 }

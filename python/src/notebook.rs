@@ -1,8 +1,6 @@
 //! Pictures and animations in memory, for a notebook.
 
-use std::fs;
-
-use life::{Error, Format, RunBuilder};
+use life::{Format, RunBuilder};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -11,13 +9,12 @@ use crate::call::call_with;
 /// What a browser plays.
 const PLAYED: [&str; 5] = ["gif", "apng", "html", "mp4", "webm"];
 
-/// The bytes of a run's output. It goes through a file, since only those get the `core` view and the warnings.
-pub fn render(py: Python<'_>, run: RunBuilder, extension: &'static str) -> PyResult<Vec<u8>> {
+/// The bytes of a run in the format with this name.
+pub fn render(py: Python<'_>, run: RunBuilder, format: &'static str) -> PyResult<Vec<u8>> {
     call_with(py, run, move |run| {
-        let folder = tempfile::tempdir()?;
-        let path = folder.path().join("output").with_extension(extension);
-        run.output(&path).build().and_then(|mut run| run.execute()).map_err(Error::without_file)?;
-        Ok(fs::read(path)?)
+        let mut bytes = Vec::new();
+        run.build()?.write_to(format.parse()?, &mut bytes)?;
+        Ok(bytes)
     })
 }
 

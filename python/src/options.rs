@@ -64,8 +64,10 @@ impl RunOptions {
     }
 
     pub fn into_builder(self, generations: Option<Count>) -> RunBuilder {
-        let output = self.output.apply(self.format, OutputOptions::with_default_format);
-        self.run.output_options(output).apply(generations, RunBuilder::generations)
+        self.run
+            .output_options(self.output)
+            .apply(self.format, RunBuilder::format)
+            .apply(generations, RunBuilder::generations)
     }
 
     fn has(&self, name: &str) -> bool {

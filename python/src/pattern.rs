@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use life::{
-    Bounds, Configuration, Count, Flip, IdentityRow, Part, Paste, PatternFormat, Rotation, RunBuilder, TopologyKind,
+    Bounds, Configuration, Count, Editor, Flip, IdentityRow, Paste, PatternFormat, Rotation, RunBuilder, TopologyKind,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -174,13 +174,13 @@ impl Pattern {
         if rotation.is_none() && turn != 0 {
             return Err(degrees.wrong_value("a multiple of 90"));
         }
-        self.changed(py, move |own| own.changed(|part| part.apply(rotation, Part::rotate)))
+        self.changed(py, move |own| own.changed(|cells| cells.apply(rotation, Editor::rotate)))
     }
 
     /// The mirror image: "x" swaps left and right, and "y" top and bottom. The bounds stay where they are.
     fn flip(&self, axis: &Bound<'_, PyAny>) -> PyResult<Self> {
         let flip = Argument("axis", axis).one_of(Flip::ALL, Flip::name)?;
-        self.changed(axis.py(), move |own| own.changed(|part| part.flip(flip)))
+        self.changed(axis.py(), move |own| own.changed(|cells| cells.flip(flip)))
     }
 
     /// Moved `dx` cells to the right and `dy` cells down. The cells must stay on the board.
@@ -204,7 +204,7 @@ impl Pattern {
         height: &Bound<'py, PyAny>,
     ) -> PyResult<Self> {
         let window = argument::bounds("", [x, y, width, height])?;
-        self.changed(x.py(), |own| own.changed(|part| part.crop(window)))
+        self.changed(x.py(), move |own| own.changed(|cells| cells.crop(&window)))
     }
 
     /// The states as a new uint8 array, by row and column.

@@ -1,6 +1,6 @@
 //! `life.step`: arrays in, arrays out.
 
-use life::{ArrayStepper, Cause, Count};
+use life::{ArrayStepper, Cause, Count, Resources};
 use numpy::Element;
 use numpy::prelude::*;
 use pyo3::exceptions::PyValueError;
@@ -40,7 +40,8 @@ pub fn step<'py>(
         return Err(PyValueError::new_err(format!("cells must have rows and columns, not the shape {shape}")));
     };
     let (call, rule) = (Call::default(), Argument::given("rule", rule, Argument::rule)?);
-    let stepper = stepper(py, rule, Board { width, height, topology })?.with_interrupt(call.interrupt());
+    let stepper = stepper(py, rule, Board { width, height, topology })?
+        .with_resources(Resources::default().with_interrupt(call.interrupt()));
     check_dtype(&cells, &stepper)?;
 
     let next = Step { call, stepper, generations }.of(&contiguous(&cells)?)?;

@@ -4,8 +4,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
 use super::shape::Shape;
+use crate::base::geometry::Point;
 use crate::format::apgcode::{layers_of, wechsler};
-use crate::geometry::Point;
 use crate::pattern::symmetry::Transform;
 use crate::rule::{Rule, State};
 

@@ -28,9 +28,8 @@ use super::partition::Partition;
 use super::probe::SearchResult;
 use super::shape::Shape;
 use super::space::Space;
-use crate::budget::Reservation;
-use crate::count::Count;
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Count, Reservation};
 use crate::pattern::run::CellRun;
 
 /// The most memory that a proof takes for each run, which is when all runs are components of their own.
@@ -49,7 +48,7 @@ pub(crate) struct Prover {
 
 impl Prover {
     pub fn new(space: Space) -> Self {
-        let (memory, orbits) = (space.job().budget.reservation(), Orbits::new(space));
+        let (memory, orbits) = (space.job().budget().reservation(), Orbits::new(space));
         Self {
             orbits,
             memory,

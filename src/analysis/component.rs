@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 
 use super::orbit::{Orbit, OrbitId, Orbits};
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 use crate::pattern::run::CellRun;
 
 /// Cells that repeat when left alone. Time 0 is when they were found, in their orbit's first phase.

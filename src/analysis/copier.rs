@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::probe::{Probe, SearchResult};
 use super::shape::Shape;
 use super::space::Space;
-use crate::geometry::{Point, Window};
+use crate::base::geometry::{Point, Window};
 use crate::pattern::raster::Raster;
 
 /// A finite board of up to this many cells is always compared whole.

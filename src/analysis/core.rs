@@ -6,8 +6,8 @@ use super::decomposition::clusters;
 use super::orbit::{Orbits, SHORT_PERIOD};
 use super::probe::{Probe, SearchResult, answer};
 use super::space::Space;
-use crate::error::Result;
-use crate::geometry::{Bounds, Rect};
+use crate::base::Result;
+use crate::base::geometry::{Bounds, Rect};
 use crate::simulation::Simulation;
 
 /// A larger cluster is taken to be no spaceship.

@@ -2,9 +2,8 @@
 
 use super::probe::answer;
 use super::search::{Repetition, Search};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Count, Result};
 use crate::simulation::Simulation;
 
 /// A stretch of generations that repeats for ever; see [`find_cycle`].

@@ -7,7 +7,7 @@ use super::partition::Partition;
 use super::probe::{Probe, SearchResult};
 use super::shape::Shape;
 use super::space::Space;
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// A cluster of more runs is taken to be active, since trying it alone costs too much.
 const LARGEST_TRIED: usize = 1 << 12;

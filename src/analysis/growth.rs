@@ -23,7 +23,7 @@ use super::probe::{Probe, SearchResult};
 use super::search::Search;
 use super::source::{GrowthSource, SourceSearch};
 use super::space::Space;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 
 /// No source is looked for before this generation, unless the limit comes first.
 const FIRST_TRIAL: u64 = 1 << 10;

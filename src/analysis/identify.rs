@@ -9,9 +9,8 @@ use super::phases::Phases;
 use super::probe::{SearchResult, answer};
 use super::search::{Repetition, Search};
 use super::settle::settled;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Count, Result};
 use crate::simulation::Simulation;
 
 /// Says what a simulation's present pattern is, looking about `limit` generations ahead.

@@ -6,10 +6,10 @@ use super::objects::ObjectCount;
 use super::orbit::velocity;
 use super::phases::Phases;
 use super::rotor::Rotor;
-use crate::count::Count;
-use crate::geometry::Point;
-use crate::output::Snapshot;
+use crate::base::Count;
+use crate::base::geometry::Point;
 use crate::pattern::names::common_name;
+use crate::simulation::Snapshot;
 
 /// The sort of thing that a pattern is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::identity::{Identity, Kind};
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::Result;
+use crate::base::geometry::Point;
 
 /// A pattern's name with its identity or the error that prevented one, as a row of a [`Table`](crate::Table).
 /// It has the fields that apply to the kind.

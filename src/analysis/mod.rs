@@ -7,6 +7,7 @@
 
 mod apgcode;
 pub(crate) mod ash;
+pub(crate) mod census;
 pub(crate) mod component;
 mod copier;
 pub(crate) mod core;
@@ -17,6 +18,7 @@ mod growth;
 mod identify;
 mod identity;
 mod identity_row;
+pub(crate) mod naming;
 pub(crate) mod objects;
 mod orbit;
 mod partition;

@@ -10,9 +10,8 @@ use super::orbit::{OrbitId, Orbits};
 use super::separate::Separator;
 use super::shape::Shape;
 use super::space::Space;
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Cause, Error, Result};
 use crate::pattern::names::common_name;
 use crate::pattern::symmetry::Transform;
 
@@ -67,7 +66,7 @@ impl Objects {
 
     fn in_orbit(&mut self, id: OrbitId, orbits: &Orbits) -> Result<&[ObjectId]> {
         if self.by_orbit.get(id).is_none_or(Vec::is_empty) {
-            let _memory = orbits.space.job().budget.reserve(self.separator.bytes_for(&orbits[id]))?;
+            let _memory = orbits.space.job().budget().reserve(self.separator.bytes_for(&orbits[id]))?;
             let separated = self.separator.separate(&orbits[id]);
             let objects = separated.into_iter().map(|phases| self.recognize(&orbits.space, phases)).collect();
             self.by_orbit.resize(self.by_orbit.len().max(id + 1), Vec::new());

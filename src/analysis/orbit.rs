@@ -7,9 +7,8 @@ use super::probe::SearchResult;
 use super::recurrence::find_recurrence;
 use super::shape::Shape;
 use super::space::Space;
-use crate::budget::Reservation;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Reservation, Result};
 use crate::pattern::run::CellRun;
 
 /// Periods up to this are looked for one generation at a time.
@@ -101,7 +100,7 @@ pub(crate) struct Orbits {
 impl Orbits {
     pub fn new(space: Space) -> Self {
         Self {
-            memory: space.job().budget.reservation(),
+            memory: space.job().budget().reservation(),
             space,
             epoch: 0,
             orbits: Vec::new(),

@@ -1,9 +1,7 @@
 //! The copies of a simulation that an analysis runs, and how it ends early.
 
-use crate::budget::Budget;
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Budget, Count, Error, Result};
 use crate::pattern::cells::Cells;
 use crate::simulation::Simulation;
 
@@ -42,7 +40,7 @@ pub(crate) struct Probe {
 impl Probe {
     /// A copy of the simulation that reports its progress as the original would.
     pub fn new(simulation: &Simulation) -> Result<Self> {
-        Ok(Self::owning(simulation.try_fork()?))
+        Ok(Self::owning(simulation.fork()?))
     }
 
     pub fn owning(simulation: Simulation) -> Self {
@@ -51,7 +49,7 @@ impl Probe {
 
     /// A copy that reports no progress.
     pub fn fork(&self) -> Result<Self> {
-        Ok(Self { simulation: self.simulation.try_fork()?.with_progress(|_| {}), time: self.time })
+        Ok(Self { simulation: self.simulation.fork()?.without_progress(), time: self.time })
     }
 
     pub fn into_simulation(self) -> Simulation {
@@ -64,7 +62,7 @@ impl Probe {
     }
 
     pub fn budget(&self) -> &Budget {
-        &self.simulation.job().budget
+        self.simulation.job().budget()
     }
 
     /// Whether `later` has the cells of this probe, which must not have advanced since it was forked.

@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
 use super::probe::{Probe, SearchResult};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// No stride is longer, which bounds the fingerprints that are kept.
 const LONGEST_STRIDE: u64 = 1 << 20;

@@ -2,9 +2,7 @@
 
 use super::recurrence::divisors;
 use super::shape::{Shape, reading_rank};
-use crate::budget::Budget;
-use crate::budget::buffer::Buffer;
-use crate::error::Result;
+use crate::base::{Budget, Buffer, Result};
 use crate::rule::State;
 
 /// An oscillator with more changes in a period is not measured.

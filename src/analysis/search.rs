@@ -5,9 +5,14 @@ use super::copier::Copier;
 use super::probe::{Probe, SearchError, SearchResult};
 use super::recurrence::{Recurrence, find_recurrence};
 use super::space::{MAX_CELLS, Space};
-use crate::count::Count;
-use crate::error::Result;
+use crate::base::{Count, Result};
 use crate::simulation::Simulation;
+
+/// The unit of a search's progress.
+pub(crate) const SEARCHED: &str = "generations searched";
+
+/// The limit of a search that is given none.
+pub(crate) const DEFAULT_LIMIT: u64 = 100_000;
 
 /// Periods up to this are looked for however low the limit is.
 const ALWAYS_TRIED: u64 = 256;
@@ -47,7 +52,10 @@ pub(crate) struct Search {
 
 impl Search {
     pub fn new(simulation: &Simulation, limit: &Count) -> Result<Self> {
-        let (space, probe) = (Space::new(simulation), Probe::new(simulation)?);
+        let space = Space::new(simulation);
+        let mut copy = simulation.fork()?;
+        copy.measure_progress(limit, SEARCHED);
+        let probe = Probe::owning(copy);
         let population = if space.is_finite() { 0 } else { probe.population() };
         Ok(Self {
             space,

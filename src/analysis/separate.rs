@@ -8,8 +8,8 @@ use super::orbit::Orbit;
 use super::partition::Partition;
 use super::shape::{Shape, reading_rank};
 use super::space::Space;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Error, Result};
 use crate::pattern::run::CellRun;
 use crate::rule::{Lattice, State, Totals};
 

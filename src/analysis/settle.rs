@@ -3,9 +3,8 @@
 use super::ash::Prover;
 use super::probe::{SearchResult, answer};
 use super::search::{Repetition, Search};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Count, Result};
 use crate::simulation::Simulation;
 
 /// When and how a pattern comes to rest; see [`settle`].

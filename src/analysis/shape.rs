@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::partition::Partition;
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 use crate::pattern::run::CellRun;
 use crate::rule::State;
 

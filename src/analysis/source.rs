@@ -8,7 +8,7 @@ use super::orbit::{Orbits, velocity};
 use super::probe::{Probe, SearchResult};
 use super::recurrence::{Recurrence, find_recurrence};
 use super::shape::Shape;
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 
 /// A source's surroundings are compared with it, to at least this many cells.
 const MIN_MARGIN: i64 = 64;

@@ -5,10 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::partition::Partition;
 use super::probe::{Probe, SearchError, SearchResult};
 use super::shape::Shape;
-use crate::budget::Reservation;
+use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
+use crate::base::{Reservation, Result};
 use crate::engine::Job;
-use crate::error::Result;
-use crate::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::cells::{for_each_run, runs_from};
@@ -52,8 +51,11 @@ impl Space {
         let corner = bounds.map(|bounds| bounds.corner).unwrap_or_default();
         let flashes = infinite != Point::default() && rule.flashes();
         Self {
-            job: Job { threads: 1, ..simulation.job().clone() },
-            listing_memory: Arc::new(Mutex::new(simulation.job().budget.reservation())),
+            job: Job {
+                resources: simulation.resources().for_worker(simulation.job().budget().clone()),
+                ..simulation.job().clone()
+            },
+            listing_memory: Arc::new(Mutex::new(simulation.job().budget().reservation())),
             origin: Position { x: corner.x * infinite.x, y: corner.y * infinite.y }.even(),
             is_triangular: rule.lattice() == Lattice::Triangular,
             infinite,
@@ -166,10 +168,10 @@ impl Space {
 
     /// A simulation of nothing but `shape`, at a generation of the parity at which the analysis started.
     pub fn isolate(&self, shape: &Shape) -> SearchResult<Probe> {
-        let mut runs = RunList::from_sorted(shape.runs().iter().copied(), &self.job.budget)?;
+        let mut runs = RunList::from_sorted(shape.runs().iter().copied(), self.job.budget())?;
         runs.origin = self.origin.clone();
         let mut pattern = Pattern::new(Body::Runs(runs));
         pattern.generation = u64::from(self.starts_odd).into();
-        Ok(Probe::owning(Simulation::for_job(self.job.clone(), pattern)?))
+        Ok(Probe::owning(Simulation::for_job(self.job.clone(), pattern)))
     }
 }

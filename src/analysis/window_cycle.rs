@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use super::probe::{Probe, SearchResult, answer};
-use crate::error::{Error, Result};
-use crate::geometry::Bounds;
+use crate::base::geometry::Bounds;
+use crate::base::{Error, Result};
 use crate::pattern::raster::Raster;
 use crate::simulation::Simulation;
 

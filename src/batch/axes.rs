@@ -1,7 +1,7 @@
 //! The values that a sweep goes through, without a list of them all.
 
 use super::range::SweepRange;
-use crate::error::Result;
+use crate::base::Result;
 use crate::rule::{RuleRange, between, is_rule_file, split_suffix};
 
 /// Several ranges, one after the other.

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::range::{DensityRange, SweepRange};
 use super::shard::Shard;
 use crate::output::TableFormat;
-use crate::run::{AskedRule, RunBuilder};
+use crate::run::{Request, RunBuilder};
 
 /// Makes a [`Sweep`](crate::Sweep). Each method adds to what is swept; the rest is as in the run it starts from.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct SweepBuilder {
     pub(super) run: RunBuilder,
@@ -25,13 +25,13 @@ pub struct SweepBuilder {
 
 impl SweepBuilder {
     /// The run's own pattern name, rule, width and seed become the first values of each.
-    pub(super) fn new(mut run: RunBuilder) -> Self {
-        let name = if let [part] = &run.parts[..] { part.as_plain_name().map(str::to_owned) } else { None };
-        let patterns = Vec::from_iter(name.inspect(|_| run.parts.clear()));
-        let rules = if let Some(AskedRule::Text(rule)) = &run.rule { vec![rule.clone()] } else { Vec::new() };
+    pub(super) fn new(run: RunBuilder) -> Self {
+        let Request { start, outputs, .. } = run.request();
+        let patterns = Vec::from_iter(start.plain_pattern_name().map(str::to_owned));
+        let rules = Vec::from_iter(start.rule_text().map(str::to_owned));
         let [widths, seeds] =
-            [run.board.width.take(), run.seed.take()].map(|value| value.into_iter().map(SweepRange::from).collect());
-        let render = run.outputs.drain(..).map(|path| path.to_string_lossy().into_owned()).collect();
+            [start.board.width, start.soup.seed].map(|value| value.into_iter().map(SweepRange::from).collect());
+        let render = outputs.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
         Self {
             run,
             patterns,

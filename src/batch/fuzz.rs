@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use super::records::{Reader, Work};
 use super::{Shards, journal};
-use crate::error::Result;
+use crate::base::Result;
 
 /// Reads `bytes` as a journal, and as shards with a form feed between each two. It returns whether
 /// either made sense.

@@ -11,10 +11,8 @@ use super::SweepRow;
 use super::order::InOrder;
 use super::records::{Header, Purpose, Reader, Work};
 use super::settings::Mismatch;
-use crate::cause::Cause;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::cannot_write;
-use crate::notice::{Listeners, Notice};
+use crate::base::files::cannot_write;
+use crate::base::{Cause, Error, ErrorKind, Notice, Resources, Result};
 use crate::output::rows::write_json;
 
 /// A header, then a sweep's rows in the order in which they finished, or a census as it stood from time to
@@ -42,11 +40,11 @@ impl Journal {
     }
 
     /// As [`Journal::open`], but unless it `resumes`, an earlier journal is first moved out of the way.
-    pub fn start(path: &Path, header: Header, resumes: bool, listeners: &Listeners) -> Result<Self> {
+    pub fn start(path: &Path, header: Header, resumes: bool, resources: &Resources) -> Result<Self> {
         if let Some(aside) = if resumes { None } else { Self::set_aside(path)? } {
             let warning =
                 Notice::warning(format_args!("starting anew; the earlier journal is now {}", aside.display()));
-            listeners.notify(warning.because(Cause::JournalSetAside { journal: path.to_owned(), aside }));
+            resources.notify(warning.because(Cause::JournalSetAside { journal: path.to_owned(), aside }));
         }
         Self::open(path, header)
     }

@@ -7,11 +7,8 @@ use std::path::{Path, PathBuf};
 use super::records::{Header, Purpose, Reader, Work};
 use super::state::create_table;
 use super::{Shard, SweepRow, SweepSummary};
-use crate::cause::Cause;
-use crate::census::{Census, Counts};
-use crate::error::{Error, Result};
-use crate::interrupt::Interrupt;
-use crate::notice::Progress;
+use crate::analysis::census::{Census, Counts};
+use crate::base::{Cause, Error, Interrupt, Progress, Result};
 use crate::output::TableOutput;
 
 /// How many missing shards a message names.

@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::budget::Budget;
-use crate::digest::Digest;
-use crate::error::Result;
+use crate::base::digest::Digest;
+use crate::base::{Budget, Result};
 use crate::format::{Document, PatternFormat, ReadOptions, RuleTraits, expand_folders};
 use crate::pattern::Pattern;
 use crate::pattern::source::Notes;

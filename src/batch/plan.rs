@@ -10,18 +10,16 @@ use super::render::Render;
 use super::row::SweepRow;
 use super::settings::{CHANGES, PICTURES, Settings};
 use crate::analysis::Settled;
-use crate::board::{Board, Topology, TopologyKind};
-use crate::budget::Budget;
-use crate::census::Lifespans;
-use crate::digest::Digest;
+use crate::analysis::census::Lifespans;
+use crate::base::digest::Digest;
+use crate::base::geometry::Point;
+use crate::base::{Budget, Error, ErrorKind, Notice, Resources, Result};
+use crate::board::TopologyKind;
 use crate::engine::EngineKind;
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Point;
-use crate::notice::{Listeners, Notice};
-use crate::output::{Changes, End, Snapshot, View};
-use crate::pattern::Pattern;
-use crate::run::{AskedRule, BoardOptions, RunBuilder, Setup, SoupOptions, StopCondition};
-use crate::simulation::Simulation;
+use crate::output::Output;
+use crate::pattern::{Pattern, Universe};
+use crate::run::{BoardOptions, Goal, OpenStart, Request, Run, StartOptions, StopCondition, Variation};
+use crate::simulation::{Changes, End, Simulation, Snapshot, View};
 
 /// Indices stay below this, so that they survive JSON readers and spreadsheets.
 const MAX_RUNS: u64 = 1 << 53;
@@ -30,10 +28,13 @@ const MAX_RUNS: u64 = 1 << 53;
 const MAX_NAMES_CHECKED: usize = 1 << 12;
 
 /// A run for each combination of pattern, rule, width, density and seed, with the seed changing
-/// fastest. An empty list leaves that setup as it is in `run`.
+/// fastest. An empty list leaves that setting as it is in `start`.
 pub(super) struct Plan {
-    /// Without listeners, since single runs have nothing to tell.
-    run: RunBuilder,
+    start: StartOptions,
+    goal: Goal,
+    engine: EngineKind,
+    /// Those of the whole sweep. Each run gets a worker's share of them.
+    pub resources: Resources,
     patterns: Vec<Entry>,
     rules: RuleAxis,
     widths: Axis,
@@ -45,30 +46,38 @@ pub(super) struct Plan {
 impl Plan {
     /// Reads the patterns. `spare_seed` is for random starts that were given none.
     pub fn new(sweep: &SweepBuilder, spare_seed: Option<u64>) -> Result<Self> {
-        let mut patterns = load_patterns(&sweep.patterns, &sweep.run.reading)?;
-        if let Some(first) = sweep.run.open_pattern()? {
-            let rule = sweep.run.choose_rule(Some(&first))?.rule;
-            let mut pattern =
-                sweep.run.join_parts(&sweep.run.change_first(first, &rule)?, &rule, &Topology::unbounded())?;
+        let Request { start, goal, outputs, engine, resources, .. } = sweep.run.request();
+        let mut patterns = load_patterns(&sweep.patterns, &start.reading)?;
+        // A start that is only a name is among the patterns already.
+        if start.plain_pattern_name().is_none()
+            && let Some(mut pattern) = start.joined_parts(resources)?
+        {
             pattern.source.warnings.clear();
             patterns.insert(0, Entry { name: pattern.name().unwrap_or("pattern").to_owned(), pattern: Ok(pattern) });
         }
         for entry in &patterns {
             match &entry.pattern {
-                Ok(pattern) => pattern.source.notices().for_each(|notice| sweep.run.listeners.notify(notice)),
-                Err(error) => sweep.run.listeners.notify(Notice::warning(error)),
+                Ok(pattern) => pattern.warnings().iter().for_each(|warning| resources.notify(warning.clone())),
+                Err(error) => resources.notify(Notice::warning(error)),
             }
         }
         let seeds = spare_seed.filter(|_| sweep.seeds.is_empty()).map_or(sweep.seeds.clone(), |seed| vec![seed.into()]);
         sweep.widths.iter().flat_map(|range| [range.first, range.last()]).try_for_each(BoardOptions::check_side)?;
         Ok(Self {
-            run: RunBuilder { listeners: Listeners::default(), ..sweep.run.clone().threads(1) },
+            start: start.clone(),
+            goal: goal.resolve()?,
+            engine: *engine,
+            resources: resources.clone(),
             patterns,
             rules: RuleAxis::new(&sweep.rules)?,
             widths: Axis::new(&sweep.widths),
             densities: Axis::new(&sweep.densities),
             seeds: Axis::new(&seeds),
-            render: Render { templates: sweep.render.clone() },
+            render: Render {
+                templates: sweep.render.clone(),
+                format: outputs.format,
+                options: outputs.options.clone(),
+            },
         })
     }
 
@@ -78,7 +87,11 @@ impl Plan {
     }
 
     pub fn columns(&self) -> &'static [&'static str] {
-        SweepRow::columns(self.run.options.counts_changes)
+        SweepRow::columns(self.counts_changes())
+    }
+
+    fn counts_changes(&self) -> bool {
+        self.render.options.counts_changes
     }
 
     /// The number of runs.
@@ -87,33 +100,47 @@ impl Plan {
     }
 
     /// Refuses mistakes in the settings, which should not take a night's work to show.
-    pub fn check(&self, table: Option<&Path>, listeners: &Listeners) -> Result<()> {
-        self.run.schedule()?;
+    pub fn check(&self, table: Option<&Path>) -> Result<()> {
         if self.total() > MAX_RUNS {
             return Err(Error::limit("a sweep can have at most 2^53 runs; narrow its ranges"));
         }
-        for run in self.rules.samples().map(|rule| self.run.clone().rule(rule)) {
+        for start in self.rules.samples().map(|rule| self.under(Some(rule))) {
             // A rule's file may lie beside only some of the patterns.
-            if !self.readable_patterns().any(|pattern| run.choose_rule(Some(pattern)).is_ok()) {
-                run.choose_rule(None)?;
+            if !self.readable_patterns().any(|pattern| start.choose_rule(Some(pattern)).is_ok()) {
+                start.choose_rule(None)?;
             }
         }
         let (mut first, mut last) = (SweepRow::new(0), SweepRow::new(self.total() - 1));
         let misuse =
-            |row| self.prepare(row, &self.run.chosen_budget()).err().filter(|error| error.kind() == ErrorKind::Usage);
+            |row| self.simulation(row, self.resources.budget()).err().filter(|error| error.kind() == ErrorKind::Usage);
         if let (Some(error), Some(_)) = (misuse(&mut first), misuse(&mut last)) {
             return Err(error);
         }
         self.render.check(self.lengths(), &self.patterns, &first)?;
         for stride in [self.seeds.len().max(1) as usize, 1].into_iter().filter(|_| !self.render.templates.is_empty()) {
             let rows = (0..self.total()).step_by(stride).take(MAX_NAMES_CHECKED).map(SweepRow::new);
-            self.render
-                .check_names(rows.filter_map(|mut row| self.describe(&mut row).is_ok().then_some(row)), table)?;
+            self.render.check_names(
+                rows.filter_map(|mut row| {
+                    self.describe(&mut row, self.resources.budget(), |_| Ok(())).is_ok().then_some(row)
+                }),
+                table,
+            )?;
         }
-        // The sweep's own rows use the changes.
-        let run = self.run.clone().output_options(self.run.options.clone().with_changes(false));
-        run.warn_of_unused(&self.render.add_outputs(&first, run.clone())?.open_outputs()?, listeners);
+        let mut request = self.render.outputs_of(&first)?;
+        let outputs = request.open(self.goal.schedule.frames().at_most(u64::MAX))?;
+        // The sweep's own rows use the changes, whatever is rendered.
+        request.options = request.options.with_changes(false);
+        let kinds: Vec<_> = outputs.iter().map(Output::kind).collect();
+        request
+            .warnings(&kinds, &self.goal.frame_settings())
+            .into_iter()
+            .for_each(|warning| self.resources.notify(warning));
         Ok(())
+    }
+
+    /// The options of the starts under one of the swept rules.
+    fn under(&self, rule: Option<String>) -> StartOptions {
+        self.start.varied(Variation { rule, ..Variation::default() })
     }
 
     fn readable_patterns(&self) -> impl Iterator<Item = &Pattern> {
@@ -122,33 +149,35 @@ impl Plan {
 
     /// All that the rows depend on.
     pub fn settings(&self) -> Result<Settings> {
-        let (run, whole) = (&self.run, |number: u64| number.to_string());
-        let runs =
-            self.rules.samples().map(|rule| run.clone().rule(rule)).chain((self.rules.len() == 0).then(|| run.clone()));
-        let starts = || self.readable_patterns().map(Some).chain(self.patterns.is_empty().then_some(None));
-        let rules: Vec<_> =
-            runs.flat_map(|run| starts().filter_map(move |pattern| run.choose_rule(pattern).ok())).collect();
-        let only_density = Some(run.soup.density).filter(|density| *density != SoupOptions::default().density);
+        let start = &self.start;
+        let whole = |number: u64| number.to_string();
+        let asked = self.rules.samples().map(Some).chain((self.rules.len() == 0).then_some(None));
+        let patterns = || self.readable_patterns().map(Some).chain(self.patterns.is_empty().then_some(None));
+        let rules: Vec<_> = asked
+            .map(|rule| self.under(rule))
+            .flat_map(|start| patterns().filter_map(move |pattern| start.choose_rule(pattern).ok()))
+            .collect();
+        let only_density = (!start.soup.has_default_density()).then_some(start.soup.density);
         Ok(Settings::default()
             .with_list("pattern", self.patterns.iter().map(Entry::fingerprint).collect::<Result<Vec<_>>>()?)
             .with_list("rule", (0..self.rules.len()).filter_map(|index| self.rules.get(index)))
-            .with_rule_files(rules.iter().map(|choice| &*choice.rule))
+            .with_rule_files(rules.iter().map(|rule| &**rule))
             .with("width", Some(self.widths.describe(whole)))
-            .with("height", run.board.height)
-            .with("topology", run.board.kind.map(TopologyKind::name))
-            .with("at", run.at.map(|Point { x, y }| format!("{x},{y}")))
-            .with("framed", run.is_framed.then_some("yes"))
-            .with(CHANGES, run.options.counts_changes.then_some("yes"))
+            .with("height", start.board.height)
+            .with("topology", start.board.kind.map(TopologyKind::name))
+            .with("at", start.at.map(|Point { x, y }| format!("{x},{y}")))
+            .with("framed", start.is_framed.then_some("yes"))
+            .with(CHANGES, self.counts_changes().then_some("yes"))
             .with("density", only_density)
             .with("density", Some(self.densities.describe(|units| (units as f64 / DENSITY_UNITS).to_string())))
             .with("seed", Some(self.seeds.describe(whole)))
-            .with_soup_area(&run.soup)
-            .with("gens", Some(run.schedule()?.generations))
+            .with_soup_area(&start.soup)
+            .with("gens", Some(&self.goal.schedule.generations))
             .with(
                 "until",
                 [(StopCondition::Stable, "stable"), (StopCondition::Loop, "loop")]
                     .into_iter()
-                    .find(|(stop, _)| *stop == run.stop)
+                    .find(|(stop, _)| *stop == self.goal.stop)
                     .map(|(_, name)| name),
             ))
     }
@@ -159,9 +188,9 @@ impl Plan {
         digest.add(
             format!(
                 "{} {} {}",
-                self.run.options.describe_pictures(),
-                self.run.from,
-                self.run.every.clone().max(1.into())
+                self.render.options.describe_pictures(),
+                self.goal.schedule.from,
+                self.goal.schedule.every
             )
             .as_bytes(),
         );
@@ -172,18 +201,18 @@ impl Plan {
 
     /// Makes the run at the row's index on one thread, and fills in as much of the row as it gets to.
     pub fn run(&self, row: &mut SweepRow, budget: &Budget, lifespans: &mut Lifespans) -> Result<()> {
-        let (builder, simulation) = self.prepare(row, budget)?;
+        let simulation = self.simulation(row, budget)?;
         if self.wants_only_lifespans()
             && let Some(Settled { generations, period, population }) =
-                lifespans.settle(&simulation, &self.run.search_limit())
+                lifespans.settle(&simulation, &self.goal.schedule.generations)
         {
             (row.stable, row.period) = (Some(true), Some(period));
             (row.generation, row.population) = (Some(generations), Some(population));
             return Ok(());
         }
-        let mut run = self.render.add_outputs(row, builder)?.build_from(|| Ok(simulation))?;
+        let mut run = Run::new(self.goal.clone(), self.render.outputs_of(row)?, || Ok(simulation))?;
         let mut last = LastChanges(None);
-        let end = if self.run.options.counts_changes { run.execute_with(&mut [&mut last]) } else { run.execute() }?;
+        let end = if self.counts_changes() { run.execute_with(&mut [&mut last]) } else { run.execute() }?;
         (row.births, row.deaths) = last.0.map(|changes| (changes.births, changes.deaths)).unzip();
         (row.stable, row.period) = match end {
             End::Generation => (None, None),
@@ -197,44 +226,56 @@ impl Plan {
     }
 
     fn wants_only_lifespans(&self) -> bool {
-        (self.run.stop, self.run.engine) == (StopCondition::Stable, EngineKind::Auto)
+        (self.goal.stop, self.engine) == (StopCondition::Stable, EngineKind::Auto)
             && self.render.templates.is_empty()
-            && !self.run.options.counts_changes
+            && !self.counts_changes()
     }
 
     /// [Describes](Plan::describe) the row's run, and sets it up.
-    pub fn prepare(&self, row: &mut SweepRow, budget: &Budget) -> Result<(RunBuilder, Simulation)> {
-        let (run, setup) = self.describe(row)?;
-        let run = run.budget(budget.clone());
-        run.simulation_in(setup).map(|simulation| (run, simulation))
+    fn simulation(&self, row: &mut SweepRow, budget: &Budget) -> Result<Simulation> {
+        let start = self.describe(row, budget, |start| start.into_configuration())?;
+        Simulation::of(&start, self.engine, &self.resources.for_worker(budget.clone()))
     }
 
-    /// Fills in the settings of the row's run, such that a single run would take them.
-    fn describe(&self, row: &mut SweepRow) -> Result<(RunBuilder, Setup)> {
+    /// Fills in the settings of the row's run, such that a single run would take them, and goes on with its start. The
+    /// settings come first, so that the row of a run that fails still says which one it was.
+    fn describe<T>(
+        &self,
+        row: &mut SweepRow,
+        budget: &Budget,
+        then: impl FnOnce(OpenStart<'_>) -> Result<T>,
+    ) -> Result<T> {
         let (mut places, mut rest) = (self.lengths(), row.index);
         for place in places.iter_mut().rev() {
             (*place, rest) = (rest % *place, rest / *place);
         }
         let [pattern, rule, width, density, seed] = places;
-        let (entry, mut run) = (self.patterns.get(pattern as usize), self.run.clone());
-        run.soup.density = self.densities.get(density).map_or(run.soup.density, |units| units as f64 / DENSITY_UNITS);
-        (run.board.width, run.seed) = (self.widths.get(width), self.seeds.get(seed));
-        (row.pattern, row.rule) = (entry.map(|entry| entry.name.clone()), self.rules.get(rule));
-        (row.width, row.height) = (run.board.width, run.board.height);
-        (row.density, row.seed) = (Some(run.soup.density).filter(|_| entry.is_none()), run.seed);
-        run.rule = row.rule.clone().map(AskedRule::Text).or(run.rule);
-        if let Some(entry) = entry {
-            run = run.pattern(entry.pattern.clone()?);
-        }
+        let entry = self.patterns.get(pattern as usize);
+        let density = self.densities.get(density).map_or(self.start.soup.density, |units| units as f64 / DENSITY_UNITS);
+        row.pattern = entry.map(|entry| entry.name.clone());
+        row.rule = self.rules.get(rule);
+        row.width = self.widths.get(width);
+        row.height = self.start.board.height;
+        row.density = entry.is_none().then_some(density);
+        row.seed = self.seeds.get(seed);
 
-        let setup = run.setup()?;
-        let Setup { rule, board, .. } = &setup;
-        row.rule = Some(match board.suffix().filter(|_| !BoardOptions::can_describe(board)) {
-            Some(suffix) => format!("{}:{suffix}", rule.name()),
-            None => rule.name(),
+        let options = self.start.varied(Variation {
+            pattern: entry.map(|entry| entry.pattern.clone()).transpose()?,
+            rule: row.rule.clone(),
+            width: row.width,
+            density: Some(density),
+            seed: row.seed,
         });
-        (row.width, row.height, row.topology) = (board.width(), board.height(), Some(board.kind().name().to_owned()));
-        Ok((run, setup))
+        let resources = self.resources.for_worker(budget.clone());
+        let start = options.open(&resources)?;
+        let Universe { rule, board, .. } = &start.universe;
+        let topology = board.topology();
+        let has_plain_board = topology.is_some_and(|topology| BoardOptions::can_describe(&topology));
+        row.rule = Some(if has_plain_board { rule.name() } else { start.universe.name().to_owned() });
+        row.width = board.width();
+        row.height = board.height();
+        row.topology = topology.map(|topology| topology.kind().name().to_owned());
+        then(start)
     }
 }
 

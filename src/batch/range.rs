@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::count::Count;
-use crate::error::{Error, Result};
+use crate::base::{Count, Error, Result};
 
 /// Densities are counted in these parts of 1, so that steps add up exactly. Any such count divides
 /// into the `f64` that prints as its decimal.

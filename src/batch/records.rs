@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use super::settings::{Mismatch, Settings};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::text::json_fault;
+use crate::base::text::json_fault;
+use crate::base::{Cause, Error, Result};
 
 /// Raised whenever an older release would misread the files.
 const VERSION: u64 = 2;

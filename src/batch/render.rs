@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::SweepRow;
 use super::patterns::Entry;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::{cannot_write, is_same_file};
-use crate::output::Output;
+use crate::base::files::{cannot_write, is_same_file};
+use crate::base::suggest::nearest_name;
+use crate::base::{Error, ErrorKind, Result};
 use crate::output::rows::Field;
-use crate::run::RunBuilder;
-use crate::suggest::nearest_name;
+use crate::output::{Format, Output, OutputOptions, OutputRequest};
 
 /// The columns that are known before a run, and so can name its files.
 const FIELDS: &[&str] = SweepRow::COLUMNS.split_at(8).0;
@@ -21,6 +20,8 @@ const AXES: [&str; 5] = ["pattern", "rule", "width", "density", "seed"];
 /// Paths with fields such as `{index}`.
 pub(super) struct Render {
     pub templates: Vec<String>,
+    pub format: Option<Format>,
+    pub options: OutputOptions,
 }
 
 impl Render {
@@ -60,19 +61,20 @@ impl Render {
         Ok(())
     }
 
-    /// Adds the outputs of one run to it, and creates their folders.
-    pub fn add_outputs(&self, row: &SweepRow, mut run: RunBuilder) -> Result<RunBuilder> {
+    /// The outputs of one run, whose folders it creates.
+    pub fn outputs_of(&self, row: &SweepRow) -> Result<OutputRequest> {
+        let mut paths = Vec::new();
         for template in &self.templates {
             let path = PathBuf::from(fill(template, row)?);
             // A name that is refused must leave no folder behind.
             if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists())
-                && Output::new(&path, &run.options).is_err_and(|error| error.kind() == ErrorKind::Io)
+                && Output::new(&path, &self.options).is_err_and(|error| error.kind() == ErrorKind::Io)
             {
                 fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
             }
-            run = run.output(path);
+            paths.push(path);
         }
-        Ok(run)
+        Ok(OutputRequest { paths, format: self.format, options: self.options.clone() })
     }
 }
 

@@ -6,7 +6,8 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::count::{Count, serialize_digits};
+use crate::base::Count;
+use crate::base::count::serialize_digits;
 
 /// A run's settings and its result. What does not apply, or was never reached, is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,9 +5,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cause::Cause;
-use crate::digest::Digest;
-use crate::error::Error;
+use crate::base::digest::Digest;
+use crate::base::{Cause, Error};
 use crate::rule::{Rule, parse_rule};
 use crate::run::SoupOptions;
 

@@ -6,8 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cause::Cause;
-use crate::error::{Error, Result};
+use crate::base::{Cause, Error, Result};
 
 /// One share of a job. As text, `2/8` is the second of eight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

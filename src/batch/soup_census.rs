@@ -8,11 +8,10 @@ use super::journal::Journal;
 use super::records::{Header, Purpose, Work};
 use super::settings::Settings;
 use super::shard::{Shard, shard_needs_seed};
-use crate::census::{Census, Counts, PartialCensus, SoupSearch};
-use crate::error::Result;
-use crate::notice::Notice;
+use crate::analysis::census::{Census, Counts, PartialCensus, SoupSearch};
+use crate::base::{Notice, Progress, Result};
 use crate::output::{TableFormat, TableOutput};
-use crate::run::RunBuilder;
+use crate::run::{Request, RunBuilder};
 
 /// The time between two records of the journal is a 32nd of that so far, within these bounds.
 const RECORD_INTERVALS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(600)];
@@ -40,7 +39,6 @@ pub struct SoupCensus {
     is_shard: bool,
     journal: Option<PathBuf>,
     resumes: bool,
-    run: RunBuilder,
 }
 
 impl SoupCensus {
@@ -56,8 +54,10 @@ impl SoupCensus {
         path: impl AsRef<Path>,
         format: Option<TableFormat>,
     ) -> Result<Self> {
+        let Request { start, goal, samples, .. } = run.request();
+        let soup = &start.soup;
         let output = match shard {
-            Some(_) if run.seed.is_none() && run.hashsoup.is_none() => return Err(shard_needs_seed()),
+            Some(_) if soup.seed.is_none() && soup.hashsoup.is_none() => return Err(shard_needs_seed()),
             Some(_) => TableOutput::for_shard(path.as_ref(), format)?,
             None => TableOutput::new(path, format)?,
         };
@@ -66,15 +66,15 @@ impl SoupCensus {
             .with("soups", Some(soups))
             .with("rule", Some(search.rule().name()))
             .with_rule_files([&**search.rule()].into_iter())
-            .with("seed", run.hashsoup.is_none().then(|| search.seed()))
-            .with("hashsoup", run.hashsoup.as_ref())
-            .with("samples", Some(run.samples).filter(|samples| *samples > 0))
-            .with("density", Some(run.soup.density))
-            .with_soup_area(&run.soup)
-            .with("gens", Some(run.search_limit()));
+            .with("seed", soup.hashsoup.is_none().then(|| search.seed()))
+            .with("hashsoup", soup.hashsoup.as_ref())
+            .with("samples", Some(*samples).filter(|samples| *samples > 0))
+            .with("density", Some(soup.density))
+            .with_soup_area(soup)
+            .with("gens", Some(goal.search_limit()));
         let header = Header::new(Purpose::Shard, Work::Census, shard.unwrap_or(Shard::WHOLE), soups, settings);
         let (soups, journal) = (header.shard.slice(&(0..soups)), output.file().map(Journal::beside));
-        Ok(Self { search, soups, output, header, is_shard: shard.is_some(), journal, resumes: false, run: run.clone() })
+        Ok(Self { search, soups, output, header, is_shard: shard.is_some(), journal, resumes: false })
     }
 
     /// As [`SoupCensus::new`], but goes on from the journal, if there is one. Its seed serves if none is set.
@@ -89,8 +89,10 @@ impl SoupCensus {
         path: impl AsRef<Path>,
         format: Option<TableFormat>,
     ) -> Result<Self> {
-        let earlier = Journal::seed_in(&Journal::beside(path.as_ref())).filter(|_| run.hashsoup.is_none());
-        let job = Self::new(&RunBuilder { seed: run.seed.or(earlier), ..run.clone() }, soups, shard, path, format)?;
+        let soup = &run.request().start.soup;
+        let is_unseeded = soup.seed.is_none() && soup.hashsoup.is_none();
+        let earlier = Journal::seed_in(&Journal::beside(path.as_ref())).filter(|_| is_unseeded);
+        let job = Self::new(&earlier.into_iter().fold(run.clone(), RunBuilder::seed), soups, shard, path, format)?;
         job.journal.as_ref().ok_or_else(Journal::needs_file)?;
         Ok(Self { resumes: true, ..job })
     }
@@ -116,7 +118,7 @@ impl SoupCensus {
             table.push(&census.counts)?;
             table.finish()?;
         } else {
-            census.write(&self.output)?;
+            self.output.write_census(census)?;
         }
         let spent = self.journal().filter(|_| census.starts() == self.total());
         spent.map_or(Ok(()), |path| Journal::open(path, self.journal_header())?.remove())
@@ -134,30 +136,32 @@ impl SoupCensus {
         run: impl Fn(&SoupSearch, Range<u64>) -> Result<PartialCensus>,
     ) -> Result<Census> {
         // A search that cannot run should fail once, and before it has a journal.
+        let resources = self.search.resources();
         let nothing = self.search.run_partly(0..0)?;
         let (journal, earlier) = self.open_journal()?.unzip();
         let mut progress = earlier.flatten().unwrap_or(PartialCensus::of(self.soups.clone())).joined(nothing);
         let (began, mut most) = (Instant::now(), if journal.is_some() { 64 } else { u64::MAX });
-        while let Some(left) = progress.left.last_mut().filter(|_| !self.run.interrupt.is_raised()) {
+        while let Some(left) = progress.left.last_mut().filter(|_| !resources.is_interrupted()) {
             let soups = left.start..left.end.min(left.start.saturating_add(most));
             left.start = soups.end;
-            let (listeners, before, total) = (self.run.listeners.clone(), progress.counts.starts, self.total());
+            let (whole, before, total) = (resources.clone(), progress.counts.starts, self.total());
             let report =
-                move |done: u64| listeners.report(before as f64 + done as f64 * ranks as f64, total as f64, "soups");
+                move |own: &Progress| whole.report(before as f64 + own.done * ranks as f64, total as f64, own.unit);
             let started = Instant::now();
-            progress = progress.joined(run(&self.search.clone().with_progress(report), soups)?);
+            progress = progress
+                .joined(run(&self.search.clone().with_resources(resources.clone().on_progress(report)), soups)?);
             journal.iter().try_for_each(|journal| journal.append(&progress))?;
             let interval = (began.elapsed() / 32).clamp(RECORD_INTERVALS[0], RECORD_INTERVALS[1]);
             most = (most as f64 * interval.div_duration_f64(started.elapsed()).min(16.0)).ceil() as u64;
         }
         journal.filter(|_| !progress.left.is_empty()).map(Journal::sync).transpose()?;
-        self.run.name_objects(progress.counts.into_census(), self.search.rule())
+        self.search.census_of(progress.counts)
     }
 
     /// The journal, if there is to be one, and how far it or a finished shard has come.
     fn open_journal(&self) -> Result<Option<(Journal, Option<PartialCensus>)>> {
         let Some((path, file)) = self.journal.as_deref().zip(self.output.file()) else { return Ok(None) };
-        let journal = Journal::start(path, self.journal_header(), self.resumes, &self.run.listeners)?;
+        let journal = Journal::start(path, self.journal_header(), self.resumes, self.search.resources())?;
         if !self.resumes {
             return Ok(Some((journal, None)));
         }
@@ -168,7 +172,9 @@ impl SoupCensus {
         let adds_up = |progress: &PartialCensus| progress.accounts_for(&self.soups);
         let progress = journal.last(adds_up)?.or_else(|| finished().filter(adds_up));
         let done = progress.as_ref().map_or(0, |progress| progress.counts.starts);
-        self.run.listeners.notify(Notice::note(format_args!("{done} of {} soups are finished already", self.total())));
+        self.search
+            .resources()
+            .notify(Notice::note(format_args!("{done} of {} soups are finished already", self.total())));
         Ok(Some((journal, progress)))
     }
 

@@ -5,7 +5,7 @@ use super::order::InOrder;
 use super::records::Header;
 use super::summary::SweepSummary;
 use super::{Shard, SweepRow};
-use crate::error::Result;
+use crate::base::Result;
 use crate::output::{Table, TableOutput};
 
 /// How far the work may get ahead of a slow run. It bounds the rows that wait in memory.

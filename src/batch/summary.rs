@@ -1,7 +1,7 @@
 //! How a sweep went.
 
 use super::SweepRow;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// How far a sweep or a merge has come.
 #[derive(Clone, Debug)]

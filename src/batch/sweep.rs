@@ -13,11 +13,10 @@ use super::settings::Settings;
 use super::shard::{Shard, shard_needs_seed};
 use super::state::{Assignment, SweepState};
 use super::summary::SweepSummary;
-use super::workers::{WorkQueue, Workers};
-use crate::error::Result;
-use crate::notice::{Listeners, Notice};
+use super::workers::{self, WorkQueue};
+use crate::base::{Notice, Resources, Result};
 use crate::output::TableOutput;
-use crate::run::RunBuilder;
+use crate::run::{Request, RunBuilder};
 
 /// A run for each combination of settings, in parallel, and a row for each run.
 ///
@@ -31,13 +30,11 @@ use crate::run::RunBuilder;
 /// ```
 pub struct Sweep {
     pub(super) plan: Plan,
-    pub(super) workers: Workers,
     output: TableOutput,
     journal: Option<PathBuf>,
     shard: Option<Shard>,
     resume: bool,
     renders: bool,
-    listeners: Listeners,
 }
 
 impl SweepBuilder {
@@ -58,22 +55,22 @@ impl SweepBuilder {
             return Err(Journal::needs_file());
         }
         let plan = Plan::new(self, self.spare_seed(journal.as_deref())?)?;
-        plan.check(output.file(), &self.run.listeners)?;
-        let (workers, renders, listeners) =
-            (Workers::of(&self.run), !self.render.is_empty(), self.run.listeners.clone());
-        Ok(Sweep { plan, workers, output, journal, shard: self.shard, resume: self.resume, renders, listeners })
+        plan.check(output.file())?;
+        let renders = !self.render.is_empty();
+        Ok(Sweep { plan, output, journal, shard: self.shard, resume: self.resume, renders })
     }
 
     /// The seed of random starts that were given none.
     fn spare_seed(&self, journal: Option<&Path>) -> Result<Option<u64>> {
-        if !self.seeds.is_empty() || !self.patterns.is_empty() || !self.run.parts.is_empty() {
+        let Request { start, resources, .. } = self.run.request();
+        if !self.seeds.is_empty() || !self.patterns.is_empty() || !start.parts.is_empty() {
             return Ok(None);
         }
         if self.shard.is_some() {
             return Err(shard_needs_seed());
         }
         let earlier = journal.filter(|_| self.resume).and_then(Journal::seed_in);
-        earlier.map_or_else(|| self.run.seed_or_draw(), Ok).map(Some)
+        earlier.map_or_else(|| start.soup.seed_or_draw(resources), Ok).map(Some)
     }
 }
 
@@ -95,7 +92,7 @@ impl Sweep {
             next: 0.into(),
             rows: Mutex::default(),
         };
-        self.workers.work(&self.plan, &queue)?;
+        workers::work(&self.plan, &queue)?;
         let mut rows = queue.rows.into_inner().unwrap_or_else(PoisonError::into_inner);
         rows.sort_unstable_by_key(|row| row.index);
         Ok(rows)
@@ -107,7 +104,7 @@ impl Sweep {
     ///
     /// If a write fails, or the journal is another sweep's. A run's own failure is in its row, and in the summary.
     pub fn execute(&self) -> Result<SweepSummary> {
-        self.execute_by(|queue| self.workers.work(&self.plan, queue))
+        self.execute_by(|queue| workers::work(&self.plan, queue))
     }
 
     /// The journal, if an unfinished sweep has left one.
@@ -117,7 +114,7 @@ impl Sweep {
 
     /// Keeps the journal and writes the output, while `work` gets the runs made.
     pub(super) fn execute_by(&self, work: impl FnOnce(&dyn WorkQueue) -> Result<()>) -> Result<SweepSummary> {
-        let queue = Recorded { state: Mutex::new(self.open_state()?), listeners: &self.listeners };
+        let queue = Recorded { state: Mutex::new(self.open_state()?), resources: &self.plan.resources };
         work(&queue)?;
         queue.state.into_inner().unwrap_or_else(PoisonError::into_inner).close()
     }
@@ -137,13 +134,13 @@ impl Sweep {
                 total,
                 self.plan.with_pictures(settings),
             );
-            let journal = Journal::start(path, header, self.resume, &self.listeners)?;
+            let journal = Journal::start(path, header, self.resume, &self.plan.resources)?;
             done.map_or(Ok(()), |(file, header)| journal.adopt_shard(file, header)).map(|()| journal)
         };
         let journal = self.journal.as_deref().map(open).transpose()?;
         let state = SweepState::new(total, self.output.clone(), self.plan.columns(), shard, journal)?;
         if self.resume {
-            self.listeners.notify(Notice::note(format_args!(
+            self.plan.resources.notify(Notice::note(format_args!(
                 "{} of {} runs are finished already",
                 state.finished(),
                 state.total()
@@ -156,13 +153,13 @@ impl Sweep {
 /// The queue of a sweep that writes its rows.
 struct Recorded<'a> {
     state: Mutex<SweepState>,
-    listeners: &'a Listeners,
+    resources: &'a Resources,
 }
 
 impl WorkQueue for Recorded<'_> {
     fn next_run(&self) -> Result<Assignment> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        self.listeners.report(state.finished() as f64, state.total() as f64, "runs");
+        self.resources.report(state.finished() as f64, state.total() as f64, "runs");
         Ok(state.next_run())
     }
 

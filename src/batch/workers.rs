@@ -7,11 +7,8 @@ use std::{iter, panic, thread};
 use super::SweepRow;
 use super::plan::Plan;
 use super::state::Assignment;
-use crate::budget::Budget;
-use crate::census::Lifespans;
-use crate::error::{Error, ErrorKind, Result};
-use crate::interrupt::Interrupt;
-use crate::run::RunBuilder;
+use crate::analysis::census::Lifespans;
+use crate::base::{Error, ErrorKind, Result};
 
 const PAUSE: Duration = Duration::from_millis(2);
 
@@ -22,64 +19,51 @@ pub(crate) trait WorkQueue: Sync {
     fn finish_run(&self, row: SweepRow) -> Result<()>;
 }
 
-/// The threads and the memory of one process.
-pub(crate) struct Workers {
-    pub threads: usize,
-    budget: Budget,
-    /// Also raised by a failure that ends the sweep, to stop the runs under way.
-    pub interrupt: Interrupt,
+/// Makes runs on the threads of this process until the queue has no more. A failure that ends the sweep raises the
+/// interrupt, to stop the runs under way.
+pub(super) fn work(plan: &Plan, queue: &dyn WorkQueue) -> Result<()> {
+    let memory = RwLock::new(());
+    let work = || work_through(plan, queue, &memory).inspect_err(|_| plan.resources.interrupt().raise());
+    thread::scope(|scope| {
+        // A thread that cannot be started leaves its share to the others.
+        let others: Vec<_> =
+            (1..plan.resources.threads()).flat_map(|_| thread::Builder::new().spawn_scoped(scope, work)).collect();
+        let theirs = others.into_iter().map(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        iter::once(work()).chain(theirs).collect()
+    })
 }
 
-impl Workers {
-    pub fn of(run: &RunBuilder) -> Self {
-        Self { threads: run.thread_count(), budget: run.chosen_budget(), interrupt: run.interrupt.clone() }
-    }
-    /// Makes runs until the queue has no more.
-    pub fn work(&self, plan: &Plan, queue: &dyn WorkQueue) -> Result<()> {
-        let memory = RwLock::new(());
-        let work = || self.work_through(plan, queue, &memory).inspect_err(|_| self.interrupt.raise());
-        thread::scope(|scope| {
-            // A thread that cannot be started leaves its share to the others.
-            let others: Vec<_> =
-                (1..self.threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, work)).collect();
-            let theirs =
-                others.into_iter().map(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-            iter::once(work()).chain(theirs).collect()
-        })
-    }
-
-    fn work_through(&self, plan: &Plan, queue: &dyn WorkQueue, memory: &RwLock<()>) -> Result<()> {
-        let mut lifespans = Lifespans::default();
-        while !self.interrupt.is_raised() {
-            match queue.next_run()? {
-                Assignment::Run(index) => {
-                    self.run(plan, index, memory, &mut lifespans)?.map_or(Ok(()), |row| queue.finish_run(row))?
-                }
-                Assignment::Wait => thread::sleep(PAUSE),
-                Assignment::Stop => break,
+fn work_through(plan: &Plan, queue: &dyn WorkQueue, memory: &RwLock<()>) -> Result<()> {
+    let mut lifespans = Lifespans::default();
+    while !plan.resources.is_interrupted() {
+        match queue.next_run()? {
+            Assignment::Run(index) => {
+                run(plan, index, memory, &mut lifespans)?.map_or(Ok(()), |row| queue.finish_run(row))?
             }
+            Assignment::Wait => thread::sleep(PAUSE),
+            Assignment::Stop => break,
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// The row of a run, unless it was interrupted. A run that outgrows its share of the memory is
-    /// made again with all of it while the others wait, so that no row depends on the threads.
-    fn run(&self, plan: &Plan, index: u64, memory: &RwLock<()>, lifespans: &mut Lifespans) -> Result<Option<SweepRow>> {
-        let mut row = SweepRow::new(index);
-        let mut outcome = {
-            let _shared = memory.read().unwrap_or_else(PoisonError::into_inner);
-            plan.run(&mut row, &self.budget.share(1.0 / self.threads as f64), lifespans)
-        };
-        if self.threads > 1 && outcome.as_ref().is_err_and(Error::is_out_of_memory) {
-            let _alone = memory.write().unwrap_or_else(PoisonError::into_inner);
-            outcome = plan.run(&mut row, &self.budget, lifespans);
-        }
-        match outcome {
-            _ if self.interrupt.is_raised() => return Ok(None),
-            // A full disk is no fault of the run, which should be made again on resuming.
-            Err(error) if error.kind() == ErrorKind::Io && row.topology.is_some() => return Err(error),
-            outcome => row.error = outcome.err().map(|error| error.to_string()),
-        }
-        Ok(Some(row))
+/// The row of a run, unless it was interrupted. A run that outgrows its share of the memory is
+/// made again with all of it while the others wait, so that no row depends on the threads.
+fn run(plan: &Plan, index: u64, memory: &RwLock<()>, lifespans: &mut Lifespans) -> Result<Option<SweepRow>> {
+    let mut row = SweepRow::new(index);
+    let mut outcome = {
+        let _shared = memory.read().unwrap_or_else(PoisonError::into_inner);
+        plan.run(&mut row, &plan.resources.budget().share(1.0 / plan.resources.threads() as f64), lifespans)
+    };
+    if plan.resources.threads() > 1 && outcome.as_ref().is_err_and(Error::is_out_of_memory) {
+        let _alone = memory.write().unwrap_or_else(PoisonError::into_inner);
+        outcome = plan.run(&mut row, plan.resources.budget(), lifespans);
     }
+    match outcome {
+        _ if plan.resources.is_interrupted() => return Ok(None),
+        // A full disk is no fault of the run, which should be made again on resuming.
+        Err(error) if error.kind() == ErrorKind::Io && row.topology.is_some() => return Err(error),
+        outcome => row.error = outcome.err().map(|error| error.to_string()),
+    }
+    Ok(Some(row))
 }

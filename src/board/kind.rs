@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::suggest::find_named;
+use crate::base::suggest::find_named;
+use crate::base::{Error, Result};
 
 /// A [`Topology`](crate::Topology) without its size.
 ///

@@ -7,7 +7,7 @@ mod topology;
 pub use kind::TopologyKind;
 pub use topology::Topology;
 
-use crate::geometry::{MAX_SIDE, Point, Rect};
+use crate::base::geometry::{MAX_SIDE, Point, Rect};
 
 /// A finite board is asked about all points around it in each step only if no side is longer than this.
 const LONGEST_SIDE_ASKED: i64 = 1 << 20;
@@ -59,6 +59,34 @@ pub trait Board: Send + Sync {
     fn suffix(&self) -> Option<String> {
         None
     }
+
+    /// A promise that this board is joined exactly as that built-in one, which spares the engines from asking about
+    /// every point around it.
+    fn topology(&self) -> Option<Topology> {
+        None
+    }
+}
+
+impl Board for Topology {
+    fn width(&self) -> Option<u64> {
+        (self.width != 0).then_some(self.width as u64)
+    }
+
+    fn height(&self) -> Option<u64> {
+        (self.height != 0).then_some(self.height as u64)
+    }
+
+    fn wrap(&self, outside: Point) -> Option<Point> {
+        self.cell_for(outside)
+    }
+
+    fn suffix(&self) -> Option<String> {
+        self.to_suffix()
+    }
+
+    fn topology(&self) -> Option<Topology> {
+        Some(*self)
+    }
 }
 
 impl dyn Board + '_ {
@@ -82,13 +110,13 @@ impl dyn Board + '_ {
     /// Whether any point around the board may stand for any cell, so that all must be asked about.
     pub(crate) fn has_unknown_joins(&self) -> bool {
         let is_small = |area: Rect| area.width().max(area.height()) <= LONGEST_SIDE_ASKED;
-        self.suffix().is_none() && self.finite_area().is_some_and(is_small)
+        self.topology().is_none() && self.finite_area().is_some_and(is_small)
     }
 
     /// The points beyond the edges that are in line with `cells`, and so may stand for them on a
     /// board that is joined one way. Golly's boards are all joined both ways, and have none.
     pub(crate) fn points_across(&self, cells: Rect, range: i64) -> impl Iterator<Item = Point> + use<> {
-        let (area, near, is_gollys) = (self.area(), cells.grown(range), self.suffix().is_some());
+        let (area, near, is_gollys) = (self.area(), cells.grown(range), self.topology().is_some());
         let rows = self.width().map(|_| Rect { left: area.left - range, right: area.right + range, ..near });
         let columns = self.height().map(|_| Rect { top: area.top - range, bottom: area.bottom + range, ..near });
         let strips = rows.into_iter().chain(columns).filter(move |_| !is_gollys);

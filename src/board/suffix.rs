@@ -1,10 +1,10 @@
-//! Reading Golly's notation for boards: what follows the colon in `B3/S23:T30+5,20`.
+//! Golly's notation for boards: what follows the colon in `B3/S23:T30+5,20`.
 
 use std::str::FromStr;
 
 use super::topology::{EdgePair, Joins, Topology};
-use crate::error::{Error, Result};
-use crate::geometry::{MAX_SIDE, Point};
+use crate::base::geometry::{MAX_SIDE, Point};
+use crate::base::{Error, Result};
 
 const EXAMPLES: &str = "write it like P30,20 (plane), T30,20 (torus), K30*,20 (Klein bottle), C30,20 (cross-joins) \
                         or S30 (sphere)";
@@ -32,6 +32,26 @@ impl Side {
             _ => return Err(EXAMPLES),
         };
         Ok(Self { length, twisted, shift })
+    }
+}
+
+impl Topology {
+    /// The board as Golly writes it, or `None` if Golly has no name for it.
+    pub(super) fn to_suffix(self) -> Option<String> {
+        let Self { joins, width, height } = self;
+        let signed = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
+        Some(match joins {
+            Joins::Plane if (width, height) == (0, 0) => return None,
+            Joins::Plane => format!("P{width},{height}"),
+            Joins::Torus { shift } => format!("T{width}{},{height}{}", signed(shift.x), signed(shift.y)),
+            _ if width == 0 || height == 0 => return None,
+            Joins::Klein { twisted, shifted } => match twisted {
+                EdgePair::TopAndBottom => format!("K{width}*{},{height}", signed(shifted.into())),
+                EdgePair::LeftAndRight => format!("K{width},{height}*{}", signed(shifted.into())),
+            },
+            Joins::Cross => format!("C{width},{height}"),
+            Joins::Sphere => format!("S{width}"),
+        })
     }
 }
 

@@ -1,8 +1,7 @@
 //! The boards that Golly knows, and how their edges are joined.
 
-use super::Board;
 use super::kind::TopologyKind;
-use crate::geometry::{MAX_SIDE, Point};
+use crate::base::geometry::{MAX_SIDE, Point};
 
 /// One of the built-in boards.
 ///
@@ -95,20 +94,10 @@ impl Topology {
             Joins::Sphere => TopologyKind::Sphere,
         }
     }
-}
-
-impl Board for Topology {
-    fn width(&self) -> Option<u64> {
-        (self.width != 0).then_some(self.width as u64)
-    }
-
-    fn height(&self) -> Option<u64> {
-        (self.height != 0).then_some(self.height as u64)
-    }
 
     /// Space is tiled with copies of the board, each shifted, mirrored or turned to meet its
     /// neighbours, so a point at any distance has its cell.
-    fn wrap(&self, outside: Point) -> Option<Point> {
+    pub(super) fn cell_for(&self, outside: Point) -> Option<Point> {
         let (x, y) = (Folded::new(outside.x, self.width), Folded::new(outside.y, self.height));
         let (x, y) = match self.joins {
             Joins::Plane if x.copy != 0 || y.copy != 0 => return None,
@@ -126,23 +115,6 @@ impl Board for Topology {
             Joins::Sphere => (y.mirrored(y.copy), x.mirrored(x.copy)),
         };
         Some(Point::new(x.coordinate(), y.coordinate()))
-    }
-
-    fn suffix(&self) -> Option<String> {
-        let Self { joins, width, height } = *self;
-        let signed = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
-        Some(match joins {
-            Joins::Plane if (width, height) == (0, 0) => return None,
-            Joins::Plane => format!("P{width},{height}"),
-            Joins::Torus { shift } => format!("T{width}{},{height}{}", signed(shift.x), signed(shift.y)),
-            _ if width == 0 || height == 0 => return None,
-            Joins::Klein { twisted, shifted } => match twisted {
-                EdgePair::TopAndBottom => format!("K{width}*{},{height}", signed(shifted.into())),
-                EdgePair::LeftAndRight => format!("K{width},{height}*{}", signed(shifted.into())),
-            },
-            Joins::Cross => format!("C{width},{height}"),
-            Joins::Sphere => format!("S{width}"),
-        })
     }
 }
 
@@ -186,7 +158,8 @@ impl Folded {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Rect;
+    use crate::base::geometry::Rect;
+    use crate::board::Board;
 
     /// The board's cells, lettered in reading order, with what lies within `margin` of them.
     fn picture(suffix: &str, margin: i64) -> String {

@@ -111,7 +111,7 @@ impl CensusArgs {
             false => run.census()?,
         };
         context.bar.clear();
-        if self.table.is_for_reader() { print_table(&census) } else { census.write(&output) }?;
+        if self.table.is_for_reader() { print_table(&census) } else { output.write_census(&census) }?;
         if failures > 0 {
             Err(anyhow!("{failures} of {} could not be counted", failures + census.starts()))
         } else {

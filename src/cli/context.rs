@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal};
 
 use clap::Args;
-use life::{Budget, Error, ErrorKind, Progress, Run, RunBuilder};
+use life::{Budget, Error, ErrorKind, Progress, Resources, Run, RunBuilder};
 
 use crate::advice::with_advice;
 use crate::messages::report;
@@ -86,14 +86,22 @@ impl Context {
         self.signals.interrupt.is_raised()
     }
 
-    /// A builder with the threads, the signals, the messages and the bar.
+    /// The threads, the signals, the messages and the bar, for the library.
+    pub fn resources(&self) -> Resources {
+        let listener = self.clone();
+        let resources = Resources::default()
+            .with_threads(self.threads())
+            .with_interrupt(self.signals.interrupt.clone())
+            .on_notice(move |notice| listener.tell(notice));
+        if !self.bar.is_shown() {
+            return resources;
+        }
+        let listener = self.clone();
+        resources.on_progress(move |progress| listener.show_progress(progress))
+    }
+
     pub fn builder(&self) -> RunBuilder {
-        let (context, report) = (self.clone(), self.clone());
-        let builder = Run::builder()
-            .threads(self.threads())
-            .interrupt(self.signals.interrupt.clone())
-            .on_notice(move |notice| context.tell(notice));
-        if self.bar.is_shown() { builder.on_progress(move |progress| report.show_progress(progress)) } else { builder }
+        Run::builder().resources(self.resources())
     }
 
     /// Passes a notice of the library's on, with advice.

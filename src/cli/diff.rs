@@ -7,7 +7,7 @@ use life::{Comparison, Difference};
 
 use crate::context::Context;
 use crate::groups::ReadAllArgs;
-use crate::messages::{Status, misuse, report};
+use crate::messages::{Status, report};
 
 const EXAMPLES: &str = "\
 Two matrices, grids, pictures or finite boards are compared frame on frame, from the top left. Others are \
@@ -55,12 +55,10 @@ impl DiffArgs {
 
     /// Prints the differences, and says whether there are none.
     fn compare(&self, context: &Context) -> anyhow::Result<bool> {
-        if self.first == "-" && self.second == "-" {
-            return Err(misuse("standard input can be read only once; name - a single time").into());
-        }
+        life::check_stdin_once([self.first.as_str(), self.second.as_str()])?;
         let options = self.reading.to_options();
         let (first, second) = (context.open(&self.first, &options)?, context.open(&self.second, &options)?);
-        first.warnings().iter().chain(second.warnings()).for_each(|warning| context.warn(warning));
+        first.warnings().iter().chain(second.warnings()).for_each(|warning| context.tell(warning));
         let comparison =
             if self.anywhere { Comparison::anywhere(&first, &second) } else { Comparison::new(&first, &second) }?;
         let sizes = comparison

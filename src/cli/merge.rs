@@ -32,7 +32,7 @@ impl MergeArgs {
         let (output, shards) = (TableOutput::new(self.table.path(), self.table.format)?, Shards::open(&self.parts)?);
         if shards.is_census() {
             let census = shards.merge_census()?;
-            return Ok(if self.table.is_for_reader() { print_table(&census) } else { census.write(&output) }?);
+            return Ok(if self.table.is_for_reader() { print_table(&census) } else { output.write_census(&census) }?);
         }
         if self.table.is_stdout() {
             context.stream_to_stdout();

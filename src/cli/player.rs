@@ -8,7 +8,7 @@ use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
-use life::{Bounds, Interrupt, OutputOptions, Result, Screen, Snapshot, View};
+use life::{Interrupt, Outline, OutputOptions, Result, Screen, Snapshot, View};
 
 use crate::messages::misuse;
 
@@ -28,6 +28,7 @@ pub(crate) fn restore_terminal() {
 }
 
 pub(crate) struct Player {
+    options: OutputOptions,
     screen: Screen,
     delay: Duration,
     interrupt: Interrupt,
@@ -41,7 +42,14 @@ impl Player {
         if !io::stdout().is_terminal() {
             return Err(misuse("--play needs a terminal, but stdout is none; write an animation with -o instead"));
         }
-        Ok(Self { screen: Screen::new(options), delay, interrupt, is_stopped: false, shown: Instant::now() })
+        Ok(Self {
+            options: options.clone(),
+            screen: Screen::new(options),
+            delay,
+            interrupt,
+            is_stopped: false,
+            shown: Instant::now(),
+        })
     }
 
     fn draw(&mut self, frame: &Snapshot<'_>) -> Result<()> {
@@ -95,8 +103,9 @@ impl Player {
 }
 
 impl View for Player {
-    fn set_window(&mut self, window: Bounds) {
-        self.screen.set_window(window);
+    fn begin(&mut self, _: &Snapshot<'_>, outline: &Outline) -> Result<()> {
+        self.screen = Screen::for_run(&self.options, outline);
+        Ok(())
     }
 
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()> {

@@ -103,7 +103,8 @@ impl RunArgs {
         run.apply((self.is_loop && !self.plays_until_quit()).then_some(StopCondition::Loop), RunBuilder::until)
             .apply(&self.output, RunBuilder::output)
             .apply(is_unnamed.then_some("-"), RunBuilder::output)
-            .output_options(options.apply(format, OutputOptions::with_default_format))
+            .apply(format, RunBuilder::format)
+            .output_options(options)
     }
 
     /// Whether it plays until it is told to end. A cycle then goes round by itself.

@@ -3,8 +3,7 @@
 use super::job::Job;
 use super::kind::EngineKind;
 use super::{dense, sparse};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
+use crate::base::{Cause, Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::cells::Cells;

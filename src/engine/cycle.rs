@@ -7,10 +7,9 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::{Deadline, Engine, Job};
-use crate::board::{Board, Topology};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Point, Position};
+use crate::base::geometry::{Point, Position};
+use crate::base::{Count, Result};
+use crate::board::Topology;
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::cells::{Cells, for_each_run};
@@ -67,8 +66,7 @@ impl SkipCycles {
             return engine;
         }
         let torus = job.board.width().zip(job.board.height()).map(|(width, height)| Topology::torus(width, height));
-        let is_uniform = torus.is_some_and(|torus| torus.suffix() == job.board.suffix())
-            && job.rule.lattice() != Lattice::Triangular;
+        let is_uniform = torus.is_some() && torus == job.board.topology() && job.rule.lattice() != Lattice::Triangular;
         Box::new(Self { engine, restart, job: job.clone(), is_uniform, stride, search: FROM_SCRATCH, phase: 0 })
     }
 
@@ -102,7 +100,7 @@ impl SkipCycles {
                 let (population, strides) = (cells.population(), strides + 1);
                 if marked.as_ref().is_some_and(|(count, hash)| *count == population && *hash == self.hash(count)) {
                     // Without memory for a copy, the run simply goes on.
-                    let copy = Body::copy(cells, self.job.rule.states(), &self.job.budget);
+                    let copy = Body::copy(cells, self.job.rule.states(), self.job.budget());
                     let confirm = |copy| CycleSearch::Confirming { cells: Box::new(copy), strides, left: strides };
                     copy.map_or(FROM_SCRATCH, confirm)
                 } else if strides == next_mark {

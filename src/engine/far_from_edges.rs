@@ -5,10 +5,9 @@
 use super::auto::Auto;
 use super::cycle::{STRIDE, SkipCycles};
 use super::{Deadline, Engine, Job};
+use crate::base::geometry::{Position, Rect};
+use crate::base::{Count, Result};
 use crate::board::Topology;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Position, Rect};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::cells::Cells;
@@ -38,7 +37,7 @@ impl FarFromEdges {
         let clearance = clearance(&self.job, cells);
         let is_far = clearance >= if self.is_far { EDGE_MARGIN } else { 2 * EDGE_MARGIN };
         if is_far != self.is_far {
-            let pattern = Pattern::new(Body::copy(cells, self.job.rule.states(), &self.job.budget)?);
+            let pattern = Pattern::new(Body::copy(cells, self.job.rule.states(), self.job.budget())?);
             (self.engine, self.is_far, self.generations_near_edge) = (start(&self.job, &pattern, is_far)?, is_far, 0);
         }
         // What has stayed long at an edge is likely to stay longer.

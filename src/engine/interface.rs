@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::count::Count;
-use crate::error::Result;
-use crate::interrupt::Interrupt;
+use crate::base::{Count, Interrupt, Result};
 use crate::pattern::cells::Cells;
 
 /// Holds the cells of one generation, and replaces them with a later one's.

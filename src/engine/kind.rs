@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::suggest::find_named;
+use crate::base::suggest::find_named;
+use crate::base::{Error, Result};
 
 /// Which engine runs a simulation. The result never depends on the choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

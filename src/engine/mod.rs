@@ -31,7 +31,7 @@ use self::far_from_edges::FarFromEdges;
 use self::hashlife::HashLife;
 use self::reference::Reference;
 use self::sparse::Sparse;
-use crate::error::Result;
+use crate::base::Result;
 use crate::pattern::Pattern;
 
 /// Starts the chosen engine on a pattern that lies on the job's board.

@@ -3,10 +3,8 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::{Deadline, Engine, Job};
-use crate::budget::Reservation;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Count, Reservation, Result};
 use crate::pattern::cells::{Cells, choose_origin, runs_from};
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
@@ -28,8 +26,8 @@ impl Reference {
     pub fn new(job: &Job, cells: &dyn Cells, odd: bool) -> Result<Self> {
         let mut backgrounds = if job.is_infinite() { job.rule.backgrounds()? } else { [0, 0] };
         backgrounds.rotate_left(odd.into());
-        let memory = job.budget.reserve(cells.population().to_f64() * BYTES_PER_CELL)?;
-        let (origin, mut runs) = (choose_origin(cells, &*job.board), RunList::new(&job.budget));
+        let memory = job.budget().reserve(cells.population().to_f64() * BYTES_PER_CELL)?;
+        let (origin, mut runs) = (choose_origin(cells, &*job.board), RunList::new(job.budget()));
         runs_from(cells, &origin, |run| runs.push(run))?;
         runs.origin = origin;
         Ok(Self { job: job.clone(), cells: runs, backgrounds, memory })
@@ -51,7 +49,8 @@ impl Reference {
 
 impl Engine for Reference {
     fn advance(&mut self, _limit: &Count, _deadline: Deadline) -> Result<Count> {
-        let Job { board, rule, budget, .. } = &self.job.clone();
+        let job = self.job.clone();
+        let (board, rule, budget) = (&job.board, &job.rule, job.budget());
         let [now, then] = self.backgrounds;
         let live: HashMap<_, _> =
             self.cells.iter().flat_map(|run| run.points().map(move |cell| (cell, run.state))).collect();

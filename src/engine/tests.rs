@@ -7,14 +7,11 @@ use rand::{RngExt, SeedableRng};
 
 use super::choice::Choice;
 use super::{Deadline, Engine, EngineKind, Job};
+use crate::base::geometry::{Point, Position, Rect, Window};
+use crate::base::{Budget, Cause, Count, ErrorKind, Interrupt, Resources, Result};
 use crate::board::{Board, Topology};
-use crate::budget::Budget;
-use crate::cause::Cause;
-use crate::count::Count;
-use crate::error::{ErrorKind, Result};
-use crate::geometry::{Point, Position, Rect, Window};
-use crate::interrupt::Interrupt;
 use crate::kernel::Isa;
+use crate::pattern::Universe;
 use crate::pattern::cells::{Cells, paint_bits_by_runs, runs_from};
 use crate::pattern::run_list::RunList;
 use crate::pattern::shade::Zoom;
@@ -44,12 +41,8 @@ pub(super) const RULES: [&str; 15] = [
 pub(super) const BIRTH_ON_ZERO: [&str; 4] = ["B03/S23", "B0123478/S01234678", "B0124-k/S1c25", "R2,C2,S4-11,B0-3,9"];
 
 fn job(board: impl Board + 'static, rule: Arc<dyn Rule>) -> Job {
-    Job {
-        isa: Isa::available()[0],
-        threads: 1,
-        budget: Budget::unlimited(),
-        ..Job::new(Arc::new(board), rule).unwrap()
-    }
+    let resources = Resources::default().with_threads(1).with_budget(Budget::unlimited());
+    Job { isa: Isa::available()[0], ..Job::new(&Universe::new(Arc::new(board), rule).unwrap(), &resources).unwrap() }
 }
 
 pub(super) fn start(kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
@@ -112,7 +105,7 @@ fn compare(standard: EngineKind, job: &Job, pattern: &Pattern, strides: &[u64], 
     let expected = observe_each(standard, job);
     let ways = || Isa::available().into_iter().flat_map(|isa| [(isa, 1), (isa, 3)]);
     for (&kind, (isa, threads)) in kinds.iter().flat_map(|kind| ways().map(move |way| (kind, way))) {
-        let agree = observe_each(kind, &Job { isa, threads, ..job.clone() })
+        let agree = observe_each(kind, &Job { isa, ..job.with_threads(threads) })
             .iter()
             .zip(&expected)
             .take_while(|(a, b)| a == b)
@@ -322,7 +315,7 @@ fn hashlife_gives_the_same_cells_on_any_number_of_threads() {
         let mut expected = start(EngineKind::Sparse, &job, &soup).unwrap();
         advance(&mut *expected, generations);
         for (threads, bytes) in [(2, u64::MAX), (8, u64::MAX), (4, 3 << 20)] {
-            let job = Job { threads, budget: Budget::new(bytes), ..job.clone() };
+            let job = job.with_threads(threads).with_budget(Budget::new(bytes));
             let mut engine = start(EngineKind::HashLife, &job, &soup).unwrap();
             advance(&mut *engine, generations);
             assert!(observe(engine.cells()) == observe(expected.cells()), "{rule} on {threads} threads");
@@ -417,14 +410,14 @@ fn long_runs_with_sleeping_tiles_and_changes_of_engine() {
 
 #[test]
 fn hashlife_collects_garbage_to_keep_a_small_budget() {
-    let job = Job { budget: Budget::new(400_000), ..named("", "B3/S23") };
+    let job = named("", "B3/S23").with_budget(Budget::new(400_000));
     agree_with_reference(5, &job, Rect::centered(50, 50), 300, &[EngineKind::HashLife]);
     compare(EngineKind::Sparse, &job, &Soup::new(3, 60, 60).into(), &[1000, 4097], &UNBOUNDED[1..]);
 }
 
 #[test]
 fn outgrowing_the_memory_is_an_error_that_names_the_amount() {
-    let job = Job { budget: Budget::new(200_000), ..named("", "B2/S") };
+    let job = named("", "B2/S").with_budget(Budget::new(200_000));
     for kind in UNBOUNDED {
         let mut engine = start(kind, &job, &Soup::new(1, 16, 16).into()).unwrap();
         let error = std::iter::repeat_with(|| engine.advance(&1_000_000.into(), Deadline::new(&Interrupt::new())))
@@ -479,7 +472,7 @@ fn a_strip_skips_its_cycles_and_lets_a_spaceship_leave() {
 
 #[test]
 fn a_huge_board_costs_what_its_pattern_costs() {
-    let job = Job { budget: Budget::new(1 << 20), ..named("T2000000000,2000000000", "B3/S23") };
+    let job = named("T2000000000,2000000000", "B3/S23").with_budget(Budget::new(1 << 20));
     let glider = Pattern::builtin("glider").unwrap().at(999_999_990, 999_999_990);
     let mut engine = start(EngineKind::Auto, &job, &glider).unwrap();
     advance(&mut *engine, 400);
@@ -518,7 +511,7 @@ fn running_sums_span_long_rows_and_large_totals() {
 #[test]
 fn byte_kernels_share_a_board_among_threads() {
     for (seed, rule) in (0..).zip(["WireWorld", "R2,C2,S5-9,B7-8"]) {
-        let job = Job { threads: 3, ..named("T401,251", rule) };
+        let job = named("T401,251", rule).with_threads(3);
         let empty = Pattern::from_cells([]);
         assert_eq!(super::dense::grid(&job, &empty, job.board.area()).unwrap().threads(), 3);
         agree_with_reference(seed, &job, job.board.area(), 2, &FINITE[..2]);
@@ -629,8 +622,10 @@ fn a_generation_that_is_broken_off_changes_nothing() {
         (EngineKind::Sparse, Topology::torus(200, 90)),
         (EngineKind::Sparse, Topology::unbounded()),
     ] {
-        let (job, soup) =
-            (Job::new(Arc::new(board), rule.clone()).unwrap(), Pattern::from(crate::Soup::new(1, 200, 90)));
+        let (job, soup) = (
+            Job::new(&Universe::new(Arc::new(board), rule.clone()).unwrap(), &Resources::default()).unwrap(),
+            Pattern::from(crate::Soup::new(1, 200, 90)),
+        );
         let [mut tested, mut reference] = [kind, EngineKind::Reference]
             .map(|kind| super::start(super::Choice::new(kind, &job, &soup).unwrap(), &job, &soup).unwrap());
         for _ in 0..3 {
@@ -638,7 +633,7 @@ fn a_generation_that_is_broken_off_changes_nothing() {
             for engine in [&mut tested, &mut reference] {
                 while engine.advance(&1.into(), Deadline::new(&Interrupt::new())).unwrap().is_zero() {}
             }
-            let expected = crate::pattern::body::Body::copy(reference.cells(), 2, &job.budget).unwrap();
+            let expected = crate::pattern::body::Body::copy(reference.cells(), 2, job.budget()).unwrap();
             assert!(expected.has_same_cells(tested.cells(), &Default::default()), "{kind:?}");
         }
     }

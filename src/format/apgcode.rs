@@ -9,15 +9,14 @@ use hashbrown::HashMap;
 use super::lines::Located;
 use super::metadata::Metadata;
 use super::number::is_digits;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::text::excerpt;
+use crate::base::{Budget, Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::rule::State;
-use crate::text::excerpt;
 
 const STRIP: i64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";

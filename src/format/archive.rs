@@ -8,11 +8,10 @@ use zip::result::ZipError;
 use super::limits::{MAX_BYTES, too_large};
 use super::metadata::Metadata;
 use super::{input, own_rule};
-use crate::budget::buffer::Buffer;
-use crate::error::{Error, Result};
+use crate::base::text::{decode, excerpt, one_line};
+use crate::base::{Buffer, Error, Result};
 use crate::pattern::body::Body;
 use crate::rule::split_suffix;
-use crate::text::{decode, excerpt, one_line};
 
 /// The extensions of patterns, and then those that count only if there are none of the first.
 const EXTENSIONS: [&[&str]; 2] = [

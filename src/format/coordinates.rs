@@ -5,11 +5,11 @@ use super::metadata::Metadata;
 use super::number;
 use super::table::{Delimiter, TextTable};
 use super::unordered::UnorderedRuns;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
-use crate::text::excerpt;
 
 pub(super) fn fit(lines: Lines<'_>) -> Fit {
     match TextTable::find(lines) {

@@ -3,7 +3,7 @@
 use super::lines::{Fit, Lines};
 use super::metadata::Metadata;
 use super::rle::body::{BodyReader, Dialect};
-use crate::error::Result;
+use crate::base::Result;
 use crate::pattern::body::Body;
 
 pub(super) fn fit(lines: Lines<'_>) -> Fit {

@@ -7,9 +7,8 @@ use super::marks::is_plaintext_row;
 use super::metadata::Metadata;
 use super::prose::is_prose;
 use super::{apgcode, life_1, number, rle};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::base::text::excerpt;
+use crate::base::{Cause, Error, Result};
 
 /// A text that has this many lines of prose before any pattern has none.
 const MAX_TITLE_LINES: usize = 1000;

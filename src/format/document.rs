@@ -1,7 +1,6 @@
 //! What the writers are given.
 
-use crate::budget::Budget;
-use crate::count::Count;
+use crate::base::{Budget, Count};
 use crate::pattern::cells::Cells;
 use crate::pattern::source::Notes;
 use crate::rule::Rule;

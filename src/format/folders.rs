@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::library::plain_name;
 
 /// What lies beside patterns without being one: rules, notes and the results of earlier runs.
@@ -48,8 +48,13 @@ pub fn expand_folders(names: &[String]) -> Result<Vec<String>> {
     Ok(expanded)
 }
 
-pub(crate) fn check_stdin_once<'a>(names: impl Iterator<Item = &'a str>) -> Result<()> {
-    if names.filter(|name| *name == "-").count() > 1 {
+/// Refuses a list of patterns that has `-` more than once, since standard input can be read only once.
+///
+/// # Errors
+///
+/// If it does.
+pub fn check_stdin_once<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    if names.into_iter().filter(|name| *name == "-").count() > 1 {
         return Err(Error::usage("standard input can be read only once; name - a single time"));
     }
     Ok(())
@@ -104,7 +109,7 @@ pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<PathBuf>> {
 fn own_name(file: &Path) -> Option<String> {
     let mut start = Vec::new();
     fs::File::open(Some(file).filter(|file| file.is_file())?).ok()?.take(NAMED_BYTES).read_to_end(&mut start).ok()?;
-    let text = crate::text::decode(&start).ok()?;
+    let text = crate::base::text::decode(&start).ok()?;
     let name = text.lines().find_map(|line| line.strip_prefix("#N ").or(line.strip_prefix("!Name:")))?;
     Some(name.trim().trim_end_matches(".rle").to_owned())
 }

@@ -5,14 +5,12 @@ use super::marks::{Marks, is_usually_alive, is_usually_dead};
 use super::metadata::Metadata;
 use super::plaintext::uneven_indent;
 use super::prose::is_prose;
-use crate::budget::Budget;
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::text::excerpt;
+use crate::base::{Budget, Cause, Error, Result};
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
-use crate::text::excerpt;
 
 pub(super) fn fit(lines: Lines<'_>) -> Fit {
     let drawn = || lines.clone().non_empty().filter(|line| is_drawn(line.text));

@@ -4,8 +4,7 @@ use super::lines::{Fit, Lines};
 use super::metadata::Metadata;
 use super::options::ReadAs;
 use super::{coordinates, dblife, grid, matrix, rle};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
+use crate::base::{Cause, Error, Result};
 use crate::pattern::body::Body;
 
 type Reader = fn(Lines<'_>, &mut Metadata) -> Result<Body>;

@@ -8,10 +8,7 @@ use flate2::bufread::GzDecoder;
 
 use super::limits::{MAX_BYTES, too_large};
 use super::{npy, picture};
-use crate::budget::Budget;
-use crate::budget::buffer::Buffer;
-use crate::error::{Error, ErrorKind, Result};
-use crate::text;
+use crate::base::{Budget, Buffer, Error, ErrorKind, Result, text};
 
 /// This much is read before anything else, to refuse what cannot be a pattern.
 const SAMPLE_BYTES: u64 = 4096;

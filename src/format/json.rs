@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::lines::{Line, Lines};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::text::{excerpt, json_fault};
+use crate::base::text::{excerpt, json_fault};
+use crate::base::{Budget, Error, Result};
 
 /// The text of each row, or `None` if this is no JSON.
 pub(super) fn rows<'a>(lines: &Lines<'a>) -> Option<Result<Vec<Line<'a>>>> {

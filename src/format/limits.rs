@@ -1,7 +1,7 @@
 //! How large a file may be.
 
-use crate::budget::describe_bytes;
-use crate::error::Error;
+use crate::base::Error;
+use crate::base::budget::describe_bytes;
 
 /// The most that a file may hold, before and after decompression.
 pub(super) const MAX_BYTES: usize = 1 << 30;

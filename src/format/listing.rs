@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use crate::error::{Error, Result};
-use crate::geometry::{MAX_SIDE, Window};
+use crate::base::geometry::{MAX_SIDE, Window};
+use crate::base::{Error, Result};
 use crate::pattern::MAX_LISTED_CELLS;
 use crate::pattern::cells::Cells;
 use crate::pattern::run::CellRun;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// What a word processor makes of three dots.
 pub(super) const ELLIPSIS: char = '…';

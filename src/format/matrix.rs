@@ -5,14 +5,13 @@ use super::lines::{Fit, Line, Lines};
 use super::marks::is_usually_dead;
 use super::metadata::Metadata;
 use super::table::{Delimiter, TextTable, mark, number};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::text::excerpt;
+use crate::base::{Budget, Error, Result};
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::rule::State;
-use crate::text::excerpt;
 
 pub(super) fn fit(lines: Lines<'_>) -> Fit {
     let table = match TextTable::find(lines) {

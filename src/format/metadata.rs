@@ -4,14 +4,13 @@ use std::fmt::Display;
 
 use super::lines::Line;
 use super::options::ReadOptions;
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::{Position, Window};
+use crate::base::geometry::{Position, Window};
+use crate::base::text::excerpt;
+use crate::base::{Count, Error, Notice, Result};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::source::{Notes, Placement, Source};
 use crate::rule::DEFAULT_RULE;
-use crate::text::excerpt;
 
 /// Longer than any rule: a weighted neighbourhood of range 500 takes two million characters.
 const LONGEST_RULE: usize = 1 << 22;
@@ -37,8 +36,13 @@ pub(super) struct Metadata {
 impl Metadata {
     pub fn warn(&mut self, line: usize, message: impl Display) {
         if self.source.warnings.len() < MAX_WARNINGS {
-            self.source.warnings.push(format!("line {line}: {message}"));
+            self.source.warnings.push(Notice::warning(message).at_line(line));
         }
+    }
+
+    /// Gives a warning that is about no line in particular.
+    pub fn warn_of_file(&mut self, message: impl Display) {
+        self.source.warnings.push(Notice::warning(message));
     }
 
     /// Keeps a line that is passed over as a comment, with a warning unless it is marked as one.
@@ -68,7 +72,7 @@ impl Metadata {
 
     pub fn finish(mut self, body: Body) -> Pattern {
         if self.dropped_comments {
-            self.source.warnings.push(format!(
+            self.warn_of_file(format!(
                 "the comments are too long, so only the first {} lines of them are kept",
                 self.notes.comments.len()
             ));
@@ -77,7 +81,7 @@ impl Metadata {
             self.notes.comments.iter().any(|comment| comment.split(['[', ' ', '\t']).any(|found| found == word))
         };
         if has_word("PASTE") && self.notes.comments.iter().any(|comment| comment.contains("[[")) {
-            self.source.warnings.push("the cells of LifeViewer's PASTE in the comments are left out".into());
+            self.warn_of_file("the cells of LifeViewer's PASTE in the comments are left out");
         }
         while self.notes.comments.last().is_some_and(String::is_empty) {
             self.notes.comments.pop();

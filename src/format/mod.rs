@@ -1,6 +1,6 @@
 //! Pattern files, with a module for each format.
 //!
-//! `read` goes from bytes (`input`) through text (`crate::text`) and the choice of a format
+//! `read` goes from bytes (`input`) through text (`crate::base::text`) and the choice of a format
 //! (`detect`, or else `guess`) to that format's reader, which gives the cells and fills in the `metadata`.
 
 pub(crate) mod apgcode;
@@ -41,7 +41,7 @@ mod unordered;
 mod write;
 
 pub(crate) use document::{Document, RuleTraits};
-pub use folders::expand_folders;
+pub use folders::{check_stdin_once, expand_folders};
 pub use marks::Marks;
 pub use options::{ReadAs, ReadOptions};
 pub(crate) use picture::dead_color_tag;

@@ -1,14 +1,13 @@
 //! numpy's arrays.
 
 use super::metadata::Metadata;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::text::excerpt;
+use crate::base::{Budget, Error, Result};
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::rule::State;
-use crate::text::excerpt;
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -33,7 +32,7 @@ pub(super) fn read(bytes: &[u8], metadata: &mut Metadata) -> Result<Body> {
         _ => return Err(Error::input("the npy file is cut short: it has fewer items than its shape says")),
     }
     if frames > 1 {
-        metadata.source.warnings.push(format!("the array has {frames} frames, of which the last is read"));
+        metadata.warn_of_file(format!("the array has {frames} frames, of which the last is read"));
     }
     let steps = if is_fortran { [1, frames, frames * height] } else { [height * width, width, 1] };
     let mut runs = RunList::new(&Budget::process());

@@ -3,10 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use crate::count::{Count, MAX_BITS};
-use crate::error::{Error, Result};
-use crate::geometry::{MAX_SIDE, Point, Position};
-use crate::text::excerpt;
+use crate::base::count::MAX_BITS;
+use crate::base::geometry::{MAX_SIDE, Point, Position};
+use crate::base::text::excerpt;
+use crate::base::{Count, Error, Result};
 
 /// The most binary digits of a generation or a position, and the most levels of a macrocell tree.
 /// It leaves room for the longest runs, one after another.

@@ -7,13 +7,11 @@ use std::{fs, io};
 use super::options::ReadOptions;
 use super::read::parse;
 use super::{apgcode, input};
-use crate::budget::buffer::Buffer;
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::files::folder_of;
+use crate::base::files::folder_of;
+use crate::base::suggest::nearest_name;
+use crate::base::{Buffer, Cause, Error, Notice, Result};
 use crate::pattern::names::apgcode_of;
 use crate::pattern::{BuiltinPattern, Pattern, library};
-use crate::suggest::nearest_name;
 
 const EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt"];
 
@@ -90,7 +88,10 @@ impl Pattern {
         }
         let stem = without_extension(name);
         let mut pattern = Self::builtin(stem).ok_or_else(|| not_found(name))?;
-        pattern.source.warnings.push(format!("there is no file {name}, so this is the built-in {stem}"));
+        pattern
+            .source
+            .warnings
+            .push(Notice::warning(format_args!("there is no file {name}, so this is the built-in {stem}")));
         Ok(pattern)
     }
 
@@ -146,9 +147,7 @@ fn parse_named(
     name: String,
 ) -> Result<Pattern> {
     let mut pattern = bytes.and_then(|bytes| parse(&bytes, member, options)).map_err(|error| error.in_file(&name))?;
-    for warning in &mut pattern.source.warnings {
-        *warning = format!("{name}{} {warning}", if warning.starts_with("line ") { ',' } else { ':' });
-    }
+    pattern.source.warnings = pattern.source.warnings.drain(..).map(|warning| warning.in_file(&name)).collect();
     pattern.source.file = Some(name);
     Ok(pattern)
 }

@@ -3,18 +3,15 @@
 //! The table is kept among the pattern's comments, from its `@RULE` line on. So every format saves it,
 //! and the saved file still loads.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use super::lines::{Line, Lines};
 use super::metadata::Metadata;
 use super::rle;
-use crate::budget::{Budget, Reservation};
-use crate::error::Result;
-use crate::pattern::source::OwnRule;
+use crate::base::text::excerpt;
+use crate::base::{Budget, Reservation, Result};
 use crate::rule::file::FileRule;
 use crate::rule::split_suffix;
-use crate::text::excerpt;
 
 /// A text taken apart into its rules and the rest.
 pub(super) struct PastedRules<'a> {
@@ -93,7 +90,7 @@ pub(super) fn keep(name: &str, text: &str, metadata: &mut Metadata) -> Result<bo
 
 /// Takes up the table that a saved pattern has in its comments.
 pub(super) fn find_in_comments(metadata: &mut Metadata) {
-    let (None, Some((rule, _))) = (&metadata.source.own_rule, &metadata.source.rule) else { return };
+    let (None, Some((rule, _))) = (&metadata.source.table, &metadata.source.rule) else { return };
     let (name, comments) = (split_suffix(rule).0.to_owned(), &metadata.notes.comments);
     let Some(start) = comments.iter().rposition(|comment| rule_name(comment) == Some(&name)) else { return };
     if !comments[start..].iter().any(|comment| has_transitions(comment)) {
@@ -104,11 +101,13 @@ pub(super) fn find_in_comments(metadata: &mut Metadata) {
         true => Some("it is too long".to_owned()),
         false => adopt(&name, &text, metadata).err().map(|error| error.to_string()),
     };
-    metadata.source.warnings.extend(failure.map(|cause| format!("the rule in the comments is not used: {cause}")));
+    if let Some(cause) = failure {
+        metadata.warn_of_file(format_args!("the rule in the comments is not used: {cause}"));
+    }
 }
 
 fn adopt(name: &str, text: &str, metadata: &mut Metadata) -> Result<()> {
-    metadata.source.own_rule = Some(OwnRule(AssertUnwindSafe(Arc::new(FileRule::parse(name, text.as_bytes())?))));
+    metadata.source.table = Some(Arc::new(FileRule::parse(name, text.as_bytes())?));
     Ok(())
 }
 

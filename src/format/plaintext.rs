@@ -10,16 +10,14 @@ use super::marks::{ELLIPSIS, is_plaintext_row};
 use super::metadata::Metadata;
 use super::notes::{self, Prefixes};
 use super::prose::is_prose;
-use crate::budget::Budget;
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Window};
+use crate::base::geometry::{Point, Window};
+use crate::base::text::excerpt;
+use crate::base::{Budget, Cause, Error, Notice, Result};
 use crate::pattern::MAX_LISTED_CELLS;
 use crate::pattern::body::Body;
 use crate::pattern::run::{CellRun, bit_runs};
 use crate::pattern::run_list::RunList;
 use crate::rule::{DEFAULT_RULE, parse_rule, split_suffix};
-use crate::text::excerpt;
 
 const PREFIXES: Prefixes = Prefixes { name: "!Name: ", author: "!Author: ", comment: "! " };
 
@@ -158,9 +156,10 @@ impl<'a> Rows<'a> {
             return Err(uneven_indent().at_line(line));
         }
         if let Some(line) = self.first_small.filter(|_| self.has_large && !self.has_dots) {
-            metadata.source.warn(
-                format_args!("line {line}: there is no dot, so every mark is taken for a live cell"),
-                Cause::AmbiguousMarks,
+            metadata.source.warnings.push(
+                Notice::warning("there is no dot, so every mark is taken for a live cell")
+                    .at_line(line)
+                    .because(Cause::AmbiguousMarks),
             );
         }
         metadata.set_board(self.width, self.height);

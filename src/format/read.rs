@@ -1,15 +1,12 @@
 //! Reading a file's content in whichever format it has.
 
-use super::detect::Syntax;
+use super::detect::{self, Syntax};
 use super::lines::Lines;
 use super::metadata::Metadata;
 use super::options::ReadOptions;
-use super::own_rule::PastedRules;
-use super::{
-    apgcode, archive, detect, grid, guess, input, life_1, macrocell, mcell, npy, own_rule, picture, plaintext, rle,
-};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use super::own_rule::{self, PastedRules};
+use super::{apgcode, archive, grid, guess, input, life_1, macrocell, mcell, npy, picture, plaintext, rle};
+use crate::base::{Budget, Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 
@@ -39,8 +36,8 @@ fn read_content(bytes: &[u8], metadata: &mut Metadata) -> Result<Body> {
     if npy::is_npy(bytes) {
         return npy::read(bytes, metadata);
     }
-    let _memory = Budget::process().reserve(crate::text::decoding_bytes(bytes))?;
-    let text = crate::text::decode(bytes)?;
+    let _memory = Budget::process().reserve(crate::base::text::decoding_bytes(bytes))?;
+    let text = crate::base::text::decode(bytes)?;
     let Some(pasted) = PastedRules::split(&text)? else { return read_text(&text, metadata) };
     let body = read_text(&pasted.rest, metadata)?;
     pasted.attach(metadata).map(|()| body)

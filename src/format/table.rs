@@ -4,7 +4,7 @@ use super::json;
 use super::lines::{Line, Lines};
 use super::marks::{is_usually_alive, is_usually_dead};
 use super::metadata::Metadata;
-use crate::error::Result;
+use crate::base::Result;
 
 /// The delimiter is told from this many lines, and no more than that may be titles.
 const SAMPLE_LINES: usize = 100;

@@ -8,10 +8,8 @@ use proptest::prelude::*;
 
 use super::number::MAX_FILE_BITS;
 use super::{Document, PatternFormat, RuleTraits, apgcode};
-use crate::budget::Budget;
-use crate::count::Count;
-use crate::error::{ErrorKind, Result};
-use crate::geometry::{Point, Position, Rect};
+use crate::base::geometry::{Point, Position, Rect};
+use crate::base::{Budget, Count, ErrorKind, Result};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
 use crate::pattern::cells::Cells;

@@ -1,8 +1,6 @@
 //! Gathering runs that may come in any order.
 
-use crate::budget::Budget;
-use crate::budget::buffer::Buffer;
-use crate::error::Result;
+use crate::base::{Budget, Buffer, Result};
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::document::{Document, RuleTraits};
 use super::{life_1, macrocell, plaintext, rle};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::pattern::Pattern;
-use crate::rule::{DEFAULT_RULE, Rules, split_suffix};
+use crate::rule::{DEFAULT_RULE, Life, Rules};
 
 /// A format in which patterns are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,10 +63,7 @@ impl Pattern {
     /// If the format cannot hold the pattern, or the write fails.
     pub fn write(&self, format: PatternFormat, mut out: impl Write) -> Result<()> {
         let rule = self.rule().unwrap_or(DEFAULT_RULE);
-        let found = match &self.source.own_rule {
-            Some(own) => Ok(Arc::clone(&own.0)),
-            None => self.source.folder.iter().fold(Rules::default(), Rules::with_folder).find(split_suffix(rule).0),
-        };
+        let found = self.own_rule(&Rules::default()).map(|own| own.unwrap_or_else(|| Arc::new(Life)));
         // A rule whose file is missing can still be named.
         let traits =
             found.map_or(RuleTraits { states: 2, is_multistate: true, flashes: false }, |rule| RuleTraits::of(&*rule));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::Result;
+use crate::base::geometry::Point;
 use crate::rule::{Rule, State, Totals};
 
 /// A rule whose neighbourhood is mirrored from top to bottom.

@@ -14,10 +14,10 @@ pub fn fit_allocator_to_budget() {
     {
         /// Above this, keeping freed memory is worth its speed.
         const TIGHT_BUDGET: u64 = 1 << 30;
-        let is_tight = crate::budget::Budget::process().limit() < TIGHT_BUDGET;
+        let is_tight = crate::base::Budget::process().limit() < TIGHT_BUDGET;
         let settings = [
             (is_tight, libc::M_MMAP_THRESHOLD, 256 << 10),
-            (crate::machine::address_space().is_some(), libc::M_ARENA_MAX, 1),
+            (crate::base::machine::address_space().is_some(), libc::M_ARENA_MAX, 1),
         ];
         for (_, setting, value) in settings.into_iter().filter(|(is_wanted, ..)| *is_wanted) {
             // SAFETY: mallopt takes only numbers, and ignores those that it does not accept.

@@ -8,8 +8,8 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 
 use super::vector::Word;
-use crate::budget::refused_by_system;
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::budget::refused_by_system;
 
 /// A zeroed array that starts on a cache line and can grow.
 ///
@@ -72,7 +72,7 @@ impl<T: Pod> Arena<T> {
                 let mut pages = MmapMut::map_anon(whole_pages(bytes)).map_err(refused)?;
                 // Small pages work too, so a refusal is no failure.
                 #[cfg(target_os = "linux")]
-                if crate::budget::Budget::process().limit() >= ROOMY_BUDGET {
+                if crate::base::Budget::process().limit() >= ROOMY_BUDGET {
                     _ = pages.advise(memmap2::Advice::HugePage);
                 }
                 let old: &[u8] = cast_slice(&self[..length.min(self.length)]);

@@ -8,7 +8,7 @@ use super::{
     BitKernel, ByteKernel, BytePhase, Circuit, Decay, DecisionTree, DirectLookup, Extra, History, Isa, Kernel, Lookup,
     SquareSums, Sums,
 };
-use crate::error::Result;
+use crate::base::Result;
 use crate::rule::{Lattice, Rule, State, square_bit};
 
 /// The same for two rules only if they give the same answers.

@@ -32,6 +32,7 @@ mod vector;
 mod verdicts;
 mod windows;
 
+pub use allocator::fit_allocator_to_budget;
 pub(crate) use arena::Arena;
 pub(crate) use compile::RuleKey;
 pub(crate) use packing::{Encoding, Packing, PlaneCode};
@@ -44,7 +45,6 @@ pub(crate) use tiles::{MARGIN, TILE_SIDE, TileBatch, WakeMask};
 pub(crate) use vector::{Isa, LANES, Word};
 pub(crate) use windows::Windows;
 
-pub use self::allocator::fit_allocator_to_budget;
 use self::circuit::Circuit;
 use self::decay::Decay;
 use self::decision_tree::DecisionTree;
@@ -54,7 +54,7 @@ use self::lookup::Lookup;
 use self::square_sums::SquareSums;
 use self::sums::Sums;
 use self::vector::Vector;
-use crate::interrupt::Interrupt;
+use crate::base::Interrupt;
 use crate::rule::State;
 
 /// A rule in the form that runs fastest.

@@ -3,8 +3,8 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::history;
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::Result;
+use crate::base::geometry::Point;
 use crate::pattern::run::{CellRun, bit_runs, state_runs};
 use crate::rule::{BOUNDARY, State};
 

@@ -11,7 +11,7 @@ use bytemuck::cast_slice_mut;
 use super::Rows;
 use super::vector::{Isa, Word};
 use super::verdicts::{Sum, Verdicts};
-use crate::interrupt::Interrupt;
+use crate::base::Interrupt;
 use crate::rule::{Rule, State, Totals};
 
 pub(super) struct Sums {

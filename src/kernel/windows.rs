@@ -6,7 +6,7 @@ use super::BitKernel;
 use super::block::Plane;
 use super::tiles::{MARGIN, TILE_SIDE};
 use super::vector::{LANES, Task, Vector, Word};
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 
 /// The cells of a block's row that a step leaves valid.
 const MIDDLE: u64 = ((1 << TILE_SIDE) - 1) << MARGIN;

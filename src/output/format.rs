@@ -6,13 +6,11 @@ use std::str::FromStr;
 
 use super::data::{self, FrameRows, PatternFile};
 use super::encode::{self, Apng, Gif, Html, Mp4, Npy, Png, Svg, Terminal, Video, Webm, Y4m};
-use super::options::OutputOptions;
 use super::rows::TableFormat;
 use super::writer::{FormatWriter, WriterSetup};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
+use crate::base::suggest::find_named;
+use crate::base::{Cause, Error, Result};
 use crate::format::PatternFormat::{Life106, Macrocell, Plaintext, Rle};
-use crate::suggest::find_named;
 
 /// What an output is written as. As text, its extension.
 ///
@@ -85,7 +83,7 @@ const FORMATS: [Format; 23] = {
         text("jsonl", Rows, |setup| FrameRows::start(TableFormat::Jsonl, setup)),
         text("json", Cells, data::start_summary),
         text("txt", Cells, data::start_text),
-        text("rle", Cells, |setup| PatternFile::start(Rle, false, setup)),
+        Format::OF_STREAMS,
         text("cells", Cells, |setup| PatternFile::start(Plaintext, false, setup)),
         text("lif", Cells, |setup| PatternFile::start(Life106, false, setup)),
         text("mc", Cells, |setup| PatternFile::start(Macrocell, false, setup)),
@@ -100,6 +98,9 @@ impl Format {
     /// A picture made of characters, which fits the terminal on standard output. It has no extension.
     pub const TERMINAL: Self = text("terminal", Holds::Picture, encode::start::<Terminal>);
 
+    /// The format of a stream that was given none.
+    pub(super) const OF_STREAMS: Self = text("rle", Holds::Cells, |setup| PatternFile::start(Rle, false, setup));
+
     /// Every format that has an extension.
     pub fn all() -> impl Iterator<Item = Self> {
         FORMATS.into_iter()
@@ -113,15 +114,6 @@ impl Format {
     /// Whether one file holds all frames. Otherwise it holds the last, and a run can be a numbered sequence of them.
     pub fn holds_every_frame(self) -> bool {
         !matches!(self.holds, Holds::Picture | Holds::Board | Holds::Cells)
-    }
-
-    /// The format of a file by its extension, or else that of the options. A stream is RLE by default.
-    pub(super) fn choose(path: &Path, is_stream: bool, options: &OutputOptions) -> Result<Self> {
-        Self::of_path(path).or_else(|error| match options.format.or(is_stream.then_some("rle")) {
-            Some(name) if name == Self::TERMINAL.name => Ok(Self::TERMINAL),
-            Some(name) => name.parse(),
-            None => Err(error),
-        })
     }
 
     /// The format that a file's extension tells.
@@ -156,23 +148,6 @@ impl FromStr for Format {
 
     fn from_str(text: &str) -> Result<Self> {
         find_named("output format", text.trim_start_matches('.'), &FORMATS, |format| format.name)
-    }
-}
-
-impl OutputOptions {
-    /// Names the format, such as `gif` or `rle.gz`, for standard output and for names whose
-    /// extension tells none.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such format.
-    pub fn with_format(self, name: &str) -> Result<Self> {
-        Ok(self.with_default_format(name.parse()?))
-    }
-
-    /// As [`OutputOptions::with_format`], with the format itself.
-    pub fn with_default_format(self, format: Format) -> Self {
-        Self { format: Some(format.name), ..self }
     }
 }
 

@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use super::figure::{CellShape, FigureOptions};
-use super::picture::{Color, Theme};
-use crate::budget::Budget;
+use super::render::figure::{CellShape, FigureOptions};
+use super::render::{Color, Coloring, Framing, Scale, Theme};
 use crate::format::Marks;
-use crate::interrupt::Interrupt;
-use crate::output::picture::{Coloring, Framing, Scale};
+use crate::simulation::Outline;
 
 /// The settings of an [`Output`](super::Output). Each format uses those that apply to it.
 ///
@@ -22,8 +20,6 @@ use crate::output::picture::{Coloring, Framing, Scale};
 /// ```
 #[derive(Clone, Debug)]
 pub struct OutputOptions {
-    /// The name of the format for standard output, and for names whose extension tells none.
-    pub(crate) format: Option<&'static str>,
     pub(crate) scale: Option<Scale>,
     pub(crate) delay: Duration,
     pub(crate) theme: Theme,
@@ -36,15 +32,11 @@ pub struct OutputOptions {
     pub(crate) figure: FigureOptions,
     pub(crate) marks: Option<Marks>,
     pub(crate) counts_changes: bool,
-    pub(crate) threads: usize,
-    pub(crate) budget: Budget,
-    pub(crate) interrupt: Interrupt,
 }
 
 impl Default for OutputOptions {
     fn default() -> Self {
         Self {
-            format: None,
             scale: None,
             delay: Duration::from_millis(100),
             theme: Theme::default(),
@@ -57,9 +49,6 @@ impl Default for OutputOptions {
             figure: FigureOptions::default(),
             marks: None,
             counts_changes: false,
-            threads: crate::machine::default_threads(),
-            budget: Budget::process(),
-            interrupt: Interrupt::new(),
         }
     }
 }
@@ -172,6 +161,14 @@ impl OutputOptions {
         Self { counts_changes, ..self }
     }
 
+    /// The options with a view of the core replaced by the window that the run has found for it, if any.
+    pub(super) fn for_run(&self, outline: &Outline) -> Self {
+        match (&self.framing, &outline.core) {
+            (Framing::Core, Some(window)) => self.clone().with_framing(Framing::Window(window.clone())),
+            _ => self.clone(),
+        }
+    }
+
     /// For a format that holds the cells and nothing else.
     pub(super) fn without_figure(self) -> Self {
         let framing = if self.framing == Framing::Zoom { Framing::Fit } else { self.framing };
@@ -190,13 +187,9 @@ impl OutputOptions {
             grid,
             framing,
             margin,
-            format: _,
             figure,
             marks: _,
             counts_changes: _,
-            threads: _,
-            budget: _,
-            interrupt: _,
         } = self;
         let scale = scale.as_ref().map(|scale| format!("{}/{}", scale.pixels, scale.span)).unwrap_or_default();
         let [alive, dead] = [alive, dead].map(|color| color.map(|color| color.to_string()).unwrap_or_default());
@@ -217,22 +210,12 @@ impl OutputOptions {
             coloring.name()
         )
     }
-
-    /// Limits the threads that compress frames. With 1, the caller's thread does it all.
-    pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
-    }
-
-    /// Gives outputs a [`Budget`] of their own, in place of the process's.
-    pub fn with_memory(self, bytes: u64) -> Self {
-        Self { budget: Budget::new(bytes), ..self }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Bounds;
+    use crate::base::geometry::Bounds;
 
     #[test]
     fn reads_scales() {

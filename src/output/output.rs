@@ -3,19 +3,13 @@
 use std::io::{self, IsTerminal, Stdout, Write};
 use std::path::Path;
 
-use super::View;
-use super::destination::Destination;
 use super::format::{Format, Holds};
 use super::options::OutputOptions;
-use super::target::Target;
+use super::sink::{DynSink, Sink};
 use super::writer::{FormatWriter, WriterSetup};
-use crate::cause::Cause;
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::files::{Named, is_written_in_place};
-use crate::geometry::Bounds;
-use crate::output::Snapshot;
-use crate::output::picture::Framing;
+use crate::base::files::{Named, is_written_in_place};
+use crate::base::{Cause, Error, Result};
+use crate::simulation::{End, Outline, Snapshot, View};
 
 /// The most frames in an animation or a numbered sequence.
 const MAX_FRAMES: u64 = 10_000_000;
@@ -38,33 +32,53 @@ const MAX_FRAMES: u64 = 10_000_000;
 pub struct Output<W: Write = Stdout> {
     // Declared first, so that ffmpeg is stopped before its file is removed.
     writer: Option<Box<dyn FormatWriter>>,
-    destination: Destination<W>,
+    sink: Sink<Named<W>>,
     format: Format,
     options: OutputOptions,
 }
 
 impl Output {
-    /// An output to `path`, in the format that its extension names. `-` is standard output, and
-    /// RLE unless the options say otherwise. With `%d` or `%04d` in the name, a format that holds
-    /// one frame writes a numbered file for each.
+    /// An output to `path`, in the format that its extension names. `-` is standard output, as RLE. With `%d` or `%04d`
+    /// in the name, a format that holds one frame writes a numbered file for each.
     ///
     /// # Errors
     ///
     /// If the format is unknown or needs a program that is missing, or the file could not be written.
     pub fn new(path: impl AsRef<Path>, options: &OutputOptions) -> Result<Self> {
-        let (path, target) = (path.as_ref(), Target::new(path.as_ref()));
-        let format = Format::choose(path, target == Target::Stream || is_written_in_place(path), options)?;
-        if target.is_numbered() && format.holds_every_frame() {
+        Self::with_format(path.as_ref(), format_of(path.as_ref(), None)?, options)
+    }
+
+    /// As [`Output::new`], in this format whatever the name says.
+    ///
+    /// # Errors
+    ///
+    /// As [`Output::new`].
+    pub fn with_format(path: impl AsRef<Path>, format: Format, options: &OutputOptions) -> Result<Self> {
+        let sink = Sink::for_frames(path.as_ref());
+        if sink.is_numbered() && format.holds_every_frame() {
             let message = "this format holds every frame in one file; take the %d out of the name, or number PNGs";
-            return Err(Error::usage(message).in_file(path.display()));
+            return Err(Error::usage(message).in_file(path.as_ref().display()));
         }
-        if target == Target::Stream && format.is_binary && io::stdout().is_terminal() {
+        if sink.is_stream() && format.is_binary && io::stdout().is_terminal() {
             return Err(Error::usage("this format would garble the terminal; send it to a file or a pipe"));
         }
         (format.check_installed)()?;
-        target.check()?;
-        Ok(Self { writer: None, destination: Destination::new(target), format, options: options.clone() })
+        sink.check()?;
+        Ok(Self { writer: None, sink, format, options: options.clone() })
     }
+
+    /// Whether both would write the same file in a run of this many frames.
+    pub(super) fn overlaps(&self, other: &Self, frames: u64) -> bool {
+        self.sink.overlaps(&other.sink, frames) || other.sink.overlaps(&self.sink, frames)
+    }
+}
+
+/// The format that a name's extension tells, or else the `fallback`. Streams and devices need neither.
+pub(super) fn format_of(path: &Path, fallback: Option<Format>) -> Result<Format> {
+    Format::of_path(path).or_else(|error| {
+        let is_stream = path.as_os_str() == "-" || is_written_in_place(path);
+        fallback.or(is_stream.then_some(Format::OF_STREAMS)).ok_or(error)
+    })
 }
 
 impl<W: Write> Output<W> {
@@ -85,13 +99,12 @@ impl<W: Write> Output<W> {
     /// If the format needs a program that is missing.
     pub fn to_writer(writer: W, format: Format, options: &OutputOptions) -> Result<Self> {
         (format.check_installed)()?;
-        let destination = Destination::with_stream(Target::Stream, Named::new(format.name(), writer));
-        Ok(Self { writer: None, destination, format, options: options.clone() })
+        Ok(Self { writer: None, sink: Sink::to_writer(format.name(), writer), format, options: options.clone() })
     }
 
     /// The writer, which has everything once the run has finished.
     pub fn into_writer(self) -> W {
-        self.destination.into_stream()
+        self.sink.into_writer()
     }
 
     /// What it is written as.
@@ -99,65 +112,51 @@ impl<W: Write> Output<W> {
         self.format
     }
 
-    /// Whether it is one file of one picture or frame.
-    pub(crate) fn is_still(&self) -> bool {
-        !self.destination.target.is_numbered() && !self.format.holds_every_frame()
+    pub(crate) fn kind(&self) -> OutputKind {
+        OutputKind { format: self.format, is_still: !self.sink.is_numbered() && !self.format.holds_every_frame() }
     }
 
-    /// Takes a format that shares its extension with this output's, as a matrix does with other CSV.
-    pub(crate) fn adopt(&mut self, format: Format) -> bool {
-        let is_shared = format.shares == Some(self.format.name());
-        if is_shared {
-            self.format = format;
-        }
-        is_shared
-    }
-
-    /// Whether both would write the same file in a run of this many frames.
-    pub(crate) fn overlaps(&self, other: &Self, frames: u64) -> bool {
-        let (own, other) = (&self.destination.target, &other.destination.target);
-        own.overlaps(other, frames) || other.overlaps(own, frames)
-    }
-
-    /// Refuses a run from `start` that this output could not hold, and writes nothing. Beginning
-    /// does the same, so this is for work that comes before the run.
+    /// Refuses a run from `start` that this output could not hold, and writes nothing. Beginning does the same, so this
+    /// is for when a long search comes first.
     pub(crate) fn check(&self, start: &Snapshot<'_>) -> Result<()> {
-        self.start_writer(start, &1.into()).map(drop)
+        self.make_writer(start, &Outline { frames: 1.into(), end: End::Generation, core: None }).map(drop)
     }
 
-    fn start_writer(&self, start: &Snapshot<'_>, frames: &Count) -> Result<Box<dyn FormatWriter>> {
-        let locate_error = |error| self.destination.target.locate_error(error);
+    fn make_writer(&self, start: &Snapshot<'_>, outline: &Outline) -> Result<Box<dyn FormatWriter>> {
+        let Outline { frames, end, .. } = outline;
         if *frames > MAX_FRAMES.into() && self.format.holds != Holds::Rows {
-            let message = format!("{frames} frames are over the limit of 10^7");
-            return Err(locate_error(Error::limit(message).because(Cause::TooManyFrames)));
+            let error = Error::limit(format!("{frames} frames are over the limit of 10^7"));
+            return Err(self.sink.locate_error(error.because(Cause::TooManyFrames)));
         }
-        let (frames, is_still) = (frames.at_most(MAX_FRAMES), self.is_still());
-        (self.format.start)(WriterSetup { scene: start.scene, options: &self.options, frames, is_still })
-            .map_err(locate_error)
+        let setup = WriterSetup {
+            scene: start.scene,
+            options: &self.options.for_run(outline),
+            resources: start.resources,
+            end,
+            frames: frames.at_most(MAX_FRAMES),
+            is_still: self.kind().is_still,
+        };
+        (self.format.start)(setup).map_err(|error| self.sink.locate_error(error))
     }
 
     /// Passes a call on to the writer. After a failure its memory and its unfinished file go at once.
-    fn forward(&mut self, call: impl FnOnce(&mut dyn FormatWriter, &mut Destination<W>) -> Result<()>) -> Result<()> {
+    fn forward(&mut self, call: impl FnOnce(&mut dyn FormatWriter, &mut DynSink<'_>) -> Result<()>) -> Result<()> {
         let writer =
             self.writer.as_deref_mut().ok_or_else(|| Error::usage("an output must begin before it is used"))?;
-        call(writer, &mut self.destination).map_err(|error| {
+        call(writer, self.sink.as_dyn()).map_err(|error| {
             self.writer = None;
-            self.destination.reset();
-            self.destination.target.locate_error(error)
+            self.sink.reset();
+            self.sink.locate_error(error)
         })
     }
 }
 
 impl<W: Write> View for Output<W> {
-    fn begin(&mut self, start: &Snapshot<'_>, frames: &Count) -> Result<()> {
+    fn begin(&mut self, start: &Snapshot<'_>, outline: &Outline) -> Result<()> {
         self.writer = None;
-        self.destination.reset();
-        self.writer = Some(self.start_writer(start, frames)?);
+        self.sink.reset();
+        self.writer = Some(self.make_writer(start, outline)?);
         Ok(())
-    }
-
-    fn set_window(&mut self, window: Bounds) {
-        self.options.framing = Framing::Window(window);
     }
 
     fn preview(&mut self, frame: &Snapshot<'_>) -> Result<()> {
@@ -165,23 +164,21 @@ impl<W: Write> View for Output<W> {
     }
 
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()> {
-        self.forward(|writer, destination| writer.show(frame, destination))
+        self.forward(|writer, sink| writer.show(frame, sink))
     }
 
     fn finish(&mut self) -> Result<()> {
-        self.forward(|writer, destination| writer.finish(destination).and_then(|()| destination.commit()))?;
+        self.forward(|writer, sink| writer.finish(sink).and_then(|()| sink.commit()))?;
         self.writer = None;
         Ok(())
     }
 
     fn wants_every_frame(&self) -> bool {
-        let figure = &self.options.figure;
-        let is_figure = self.format.holds == Holds::Picture && self.format != Format::TERMINAL;
-        !self.is_still() || is_figure && (figure.sheet.is_some() || figure.has_plot)
+        self.kind().wants_every_frame(&self.options)
     }
 
     fn lead_in(&self) -> u64 {
-        if self.format.holds == Holds::Picture { self.options.coloring.memory() } else { 0 }
+        self.kind().lead_in(&self.options)
     }
 
     fn wants_changes(&self) -> bool {
@@ -190,5 +187,24 @@ impl<W: Write> View for Output<W> {
 
     fn wants_preview(&self) -> bool {
         self.writer.as_ref().is_some_and(|writer| writer.wants_preview())
+    }
+}
+
+/// All about an output that decides which frames and which settings it uses.
+#[derive(Clone, Copy)]
+pub(crate) struct OutputKind {
+    pub format: Format,
+    /// Whether it is one file of one picture or frame.
+    pub is_still: bool,
+}
+
+impl OutputKind {
+    pub fn wants_every_frame(self, options: &OutputOptions) -> bool {
+        let is_figure = self.format.holds == Holds::Picture && self.format != Format::TERMINAL;
+        !self.is_still || is_figure && (options.figure.sheet.is_some() || options.figure.has_plot)
+    }
+
+    pub fn lead_in(self, options: &OutputOptions) -> u64 {
+        if self.format.holds == Holds::Picture { options.coloring.memory() } else { 0 }
     }
 }

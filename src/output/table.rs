@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::destination::Destination;
 use super::format::Format;
 use super::rows::{RowWriter, TableFormat};
-use super::target::Target;
-use super::writer::Sink;
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::files::{OutputFile, is_written_in_place};
+use super::sink::Sink;
+use crate::analysis::census::Census;
+use crate::base::files::{Named, OutputFile, is_written_in_place};
+use crate::base::{Cause, Error, Result};
 use crate::pattern::Pattern;
 
 /// A place for a table that has been found writable, and its format.
@@ -69,11 +67,21 @@ impl TableOutput {
     ///
     /// If the file cannot be written.
     pub fn create(&self, columns: &'static [&'static str]) -> Result<Table> {
-        let mut destination = Destination::new(self.path.clone().map_or(Target::Stream, Target::File));
-        destination.is_durable = true;
+        let mut sink = Sink::for_table(self.path.clone());
         let rows = RowWriter { format: self.format, columns, is_compact: false };
-        rows.write_header(destination.file()?)?;
-        Ok(Table { destination, rows })
+        rows.write_header(sink.as_dyn().file()?)?;
+        Ok(Table { sink, rows })
+    }
+
+    /// Writes the [rows](Census::rows) of a census as a whole table.
+    ///
+    /// # Errors
+    ///
+    /// If the write fails.
+    pub fn write_census(&self, census: &Census) -> Result<()> {
+        let mut table = self.create(census.columns())?;
+        census.rows().iter().try_for_each(|row| table.push(row))?;
+        table.finish()
     }
 }
 
@@ -101,7 +109,7 @@ fn is_pattern_or_picture(file: &Path) -> bool {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Table {
-    destination: Destination<Stdout>,
+    sink: Sink<Named<Stdout>>,
     rows: RowWriter,
 }
 
@@ -118,7 +126,7 @@ impl Table {
     ///
     /// If the write fails.
     pub fn push(&mut self, row: &impl Serialize) -> Result<()> {
-        Ok(self.rows.write(row, self.destination.file()?)?)
+        Ok(self.rows.write(row, self.sink.as_dyn().file()?)?)
     }
 
     /// Sends the rows so far on to whoever reads a stream.
@@ -127,7 +135,7 @@ impl Table {
     ///
     /// If the write fails.
     pub fn flush(&mut self) -> Result<()> {
-        Ok(self.destination.file()?.flush()?)
+        Ok(self.sink.as_dyn().file()?.flush()?)
     }
 
     /// Completes the table.
@@ -136,6 +144,6 @@ impl Table {
     ///
     /// If the write fails.
     pub fn finish(mut self) -> Result<()> {
-        self.destination.commit()
+        self.sink.as_dyn().commit()
     }
 }

@@ -3,10 +3,8 @@
 use super::cells::Cells;
 use super::symmetry::SAME;
 use super::tree::combine::{Operand, combine};
-use crate::budget::Budget;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Window;
+use crate::base::geometry::Window;
+use crate::base::{Budget, Count, Result};
 
 /// How many cells live in `now` and not `before`, whatever their states.
 pub(crate) fn births(before: &dyn Cells, now: &dyn Cells, budget: &Budget) -> Result<Count> {

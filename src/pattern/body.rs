@@ -6,9 +6,8 @@ use super::run_list::RunList;
 use super::soup::Soup;
 use super::tree::build::to_quadtree;
 use super::tree::quadtree::Quadtree;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::geometry::{Bounds, Position, Window};
+use crate::base::geometry::{Bounds, Position, Window};
+use crate::base::{Budget, Result};
 use crate::rule::State;
 
 /// A tree with more cells than this is copied as a tree.

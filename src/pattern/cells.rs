@@ -3,11 +3,9 @@
 use super::run::CellRun;
 use super::shade::{Zoom, shade_by_runs};
 use super::tree::Tree;
+use crate::base::geometry::{Bounds, Point, Position, Window};
+use crate::base::{Cause, Count, Error, Result};
 use crate::board::Board;
-use crate::cause::Cause;
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Point, Position, Window};
 use crate::rule::State;
 
 /// Takes runs until it fails.

@@ -2,13 +2,11 @@
 
 use super::Pattern;
 use super::cells::Cells;
-use super::symmetry::SAME;
+use super::edit::Editor;
 use super::tree::combine::Operand;
-use crate::board::{Board, Topology};
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Coordinate, Position, Window};
-use crate::rule::{State, split_suffix};
+use crate::base::geometry::{Bounds, Coordinate, Position, Window};
+use crate::base::{Budget, Count, Error, Result};
+use crate::rule::{Lattice, State};
 
 /// The cells in which two patterns differ.
 ///
@@ -67,7 +65,8 @@ impl Comparison {
     }
 
     fn of(patterns: [Pattern; 2], frames: Option<[Bounds; 2]>) -> Result<Self> {
-        let differences = patterns[0].combined(Operand::Cells(&patterns[1]), &|a, b| (a != b).into(), SAME)?;
+        let differences =
+            editor(&patterns[0]).combine(Operand::Cells(&patterns[1]), &|a, b| (a != b).into()).finish()?;
         Ok(Self { patterns, differences, frames })
     }
 
@@ -91,12 +90,13 @@ impl Comparison {
         while let Some(bounds) = rest.bounds().filter(|_| places.len() < wanted) {
             // Cells too far apart to list are taken one at a time.
             let Some(window) = bounds.to_window() else {
-                let row = rest
-                    .cropped(&Bounds { height: 1.into(), ..bounds })?
+                let row = editor(&rest)
+                    .crop(&Bounds { height: 1.into(), ..bounds })
+                    .finish()?
                     .bounds()
                     .unwrap_or_else(|| Bounds::new(0, 0, 1, 1));
                 let cell = Bounds { width: 1.into(), ..row };
-                rest = rest.combined(Operand::Rectangle(&cell), &|state, inside| state & !inside, SAME)?;
+                rest = editor(&rest).combine(Operand::Rectangle(&cell), &|state, inside| state & !inside).finish()?;
                 places.push(cell.corner);
                 continue;
             };
@@ -118,9 +118,13 @@ impl Comparison {
 
 /// The pattern where it lies on the board that its file names, and that board or else a frame that is one.
 fn on_its_board(pattern: &Pattern) -> Result<(Pattern, Option<Bounds>)> {
-    let Some(suffix) = pattern.rule().and_then(|rule| split_suffix(rule).1) else {
+    let Some(board) = pattern.own_board()? else {
         return Ok((pattern.clone(), pattern.frame().filter(|_| pattern.source.is_board)));
     };
-    let board: Topology = suffix.parse().map_err(|error| pattern.locate_rule_error(error))?;
-    Ok((pattern.placed_on(&board)?, (&board as &dyn Board).finite_area().map(|area| Window::from(area).into())))
+    Ok((pattern.placed_on(&*board)?, board.finite_area().map(|area| Window::from(area).into())))
+}
+
+/// Comparing never turns the cells, so their lattice does not matter.
+fn editor(pattern: &Pattern) -> Editor {
+    Editor::new(pattern.clone(), Lattice::Square, Budget::process())
 }

@@ -1,15 +1,16 @@
 //! Turning, cutting and joining patterns. All of it works on trees too large to list.
 
+use std::sync::Arc;
+
 use super::Pattern;
-use super::body::Body;
+use super::body::{Body, MAX_LISTED};
 use super::cells::Cells;
-use super::source::Placement;
+use super::source::{Notes, Placement};
 use super::symmetry::{FLIP_X, FLIP_Y, HALF, QUARTER, SAME, THREE_QUARTERS, Transform};
 use super::tree::combine::{Operand, combine};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::geometry::{Bounds, Position};
-use crate::rule::State;
+use crate::base::geometry::{Bounds, Point, Position};
+use crate::base::{Budget, Error, Result};
+use crate::rule::{Lattice, Rules, State};
 
 /// A reflection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,8 +93,122 @@ impl Paste {
     }
 }
 
+/// Turns, cuts and joins a pattern's cells, on the lattice of its rule.
+///
+/// This is the one type that edits cells. [`Pattern::edit`] and [`Configuration::changed`](crate::Configuration::changed)
+/// give one, and a [`Part`](crate::Part) lists edits for one. An edit that fails is reported by [`Editor::finish`].
+///
+/// ```
+/// use life::{Bounds, Pattern, Rotation};
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// let tail = glider.edit().crop(&Bounds::new(0, 2, 3, 1)).rotate(Rotation::Quarter).finish()?;
+/// assert_eq!(tail.bounds(), Some(Bounds::new(0, 2, 1, 3)));
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Editor {
+    pattern: Result<Pattern>,
+    /// The flips and rotations since the last other edit. They are made together, because a hexagonal lattice has
+    /// neither a flip nor a quarter turn, but does have the two combined.
+    turn: Transform,
+    lattice: Lattice,
+    budget: Budget,
+}
+
+impl Editor {
+    pub(crate) fn new(pattern: Pattern, lattice: Lattice, budget: Budget) -> Self {
+        Self { pattern: Ok(pattern), turn: SAME, lattice, budget }
+    }
+
+    /// Takes the mirror image. The top left corner of the [bounds](Pattern::bounds) stays where it is.
+    pub fn flip(self, flip: Flip) -> Self {
+        Self { turn: self.turn.then(flip.transform()), ..self }
+    }
+
+    /// Turns the cells clockwise. The top left corner of the [bounds](Pattern::bounds) stays where it is.
+    pub fn rotate(self, rotation: Rotation) -> Self {
+        Self { turn: self.turn.then(rotation.transform()), ..self }
+    }
+
+    /// Swaps dead and live within the [frame](Pattern::frame). Every live state becomes 0, and 0 becomes 1.
+    pub fn invert(self) -> Self {
+        self.then(|pattern, budget| {
+            let Some(frame) = pattern.frame() else { return Ok(pattern) };
+            let swap = |state, inside| inside & State::from(state == 0);
+            combined(&pattern, Operand::Rectangle(&frame), &swap, SAME, budget)
+        })
+    }
+
+    /// Keeps only the cells in `window`, where they are.
+    pub fn crop(self, window: &Bounds) -> Self {
+        self.combine(Operand::Rectangle(window), &|state, inside| state * inside)
+    }
+
+    /// Joins a later pattern to the cells, each where it lies. The rule and the generation stay as they are.
+    pub fn paste(self, later: &Pattern, mode: Paste) -> Self {
+        self.combine(Operand::Cells(later), &|earlier, later| mode.state(earlier, later)).then(|mut joined, _| {
+            // What described the first pattern is not true of both. Only its rule's table is still needed.
+            let notes = Arc::make_mut(&mut joined.notes);
+            let table = notes.comments.iter().rposition(|comment| comment.starts_with("@RULE "));
+            let comments = notes.comments.split_off(table.unwrap_or(notes.comments.len()));
+            *notes = Notes { comments, ..Notes::default() };
+            joined.placement = Placement::Stated;
+            Ok(joined)
+        })
+    }
+
+    /// The edited pattern.
+    ///
+    /// # Errors
+    ///
+    /// If the rule's lattice lacks a turn that was asked for, or a result did not fit the memory budget.
+    pub fn finish(self) -> Result<Pattern> {
+        turned(self.pattern?, self.turn, self.lattice, &self.budget)
+    }
+
+    /// Replaces each live state.
+    pub(crate) fn map_states(self, state: impl Fn(State) -> State) -> Self {
+        self.combine(Operand::Nothing, &|own, _| if own == 0 { 0 } else { state(own) })
+    }
+
+    /// Gives each cell the `state` that follows from its own and the other operand's.
+    pub(super) fn combine(self, other: Operand<'_>, state: &dyn Fn(State, State) -> State) -> Self {
+        self.then(|pattern, budget| combined(&pattern, other, state, SAME, budget))
+    }
+
+    /// Replaces the cells with what `evolve` makes of them, such as a later phase, from the same top left corner.
+    pub(crate) fn replace(self, evolve: impl FnOnce(&Pattern) -> Result<Pattern>) -> Self {
+        let is_triangular = self.lattice == Lattice::Triangular;
+        self.then(|pattern, _| {
+            let later = evolve(&pattern)?;
+            let result = with_cells_of(&pattern, &later);
+            let starts_odd = |pattern: &Pattern| {
+                let corner = pattern.corner();
+                (corner.x + corner.y).bit(0)
+            };
+            let is_misdirected = is_triangular && starts_odd(&result) != starts_odd(&later);
+            Ok(if is_misdirected { redirected(&result) } else { result })
+        })
+    }
+
+    /// Makes the turns so far, and then one more edit.
+    fn then(self, edit: impl FnOnce(Pattern, &Budget) -> Result<Pattern>) -> Self {
+        let (lattice, budget) = (self.lattice, self.budget.clone());
+        Self { pattern: self.finish().and_then(|pattern| edit(pattern, &budget)), turn: SAME, lattice, budget }
+    }
+}
+
 impl Pattern {
-    /// The mirror image. The top left corner of the [bounds](Self::bounds) stays where it is.
+    /// An editor for a copy of the pattern, on the lattice of its own rule. That is the square one if the pattern has
+    /// no rule, or the rule's file is missing.
+    pub fn edit(&self) -> Editor {
+        let rule = self.own_rule(&Rules::default()).ok().flatten();
+        Editor::new(self.clone(), rule.map_or(Lattice::Square, |rule| rule.lattice()), Budget::process())
+    }
+
+    /// The pattern after [`Editor::flip`].
     ///
     /// ```
     /// use life::{Flip, Paste, Pattern};
@@ -106,100 +221,90 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// If the result does not fit the memory budget.
+    /// As [`Editor::finish`].
     pub fn flipped(&self, flip: Flip) -> Result<Self> {
-        self.transformed(flip.transform())
+        self.edit().flip(flip).finish()
     }
 
-    /// Turned clockwise. The top left corner of the [bounds](Self::bounds) stays where it is.
+    /// The pattern after [`Editor::rotate`].
     ///
     /// # Errors
     ///
-    /// As [`Pattern::flipped`].
+    /// As [`Editor::finish`].
     pub fn rotated(&self, rotation: Rotation) -> Result<Self> {
-        self.transformed(rotation.transform())
+        self.edit().rotate(rotation).finish()
     }
 
-    /// With dead and live changed over within the [frame](Self::frame). Every live state becomes 0, and 0 becomes 1.
+    /// The pattern after [`Editor::paste`].
     ///
     /// # Errors
     ///
-    /// As [`Pattern::flipped`].
-    pub fn inverted(&self) -> Result<Self> {
-        let Some(frame) = self.frame() else { return Ok(self.clone()) };
-        self.combined(Operand::Rectangle(&frame), &|state, inside| inside & State::from(state == 0), SAME)
-    }
-
-    /// Only the cells in `window`, where they are.
-    ///
-    /// # Errors
-    ///
-    /// As [`Pattern::flipped`].
-    pub fn cropped(&self, window: &Bounds) -> Result<Self> {
-        self.combined(Operand::Rectangle(window), &|state, inside| state * inside, SAME)
-    }
-
-    /// Joined with a later pattern, each where it lies. The rule and the generation are this one's.
-    ///
-    /// # Errors
-    ///
-    /// As [`Pattern::flipped`].
+    /// As [`Editor::finish`].
     pub fn pasted(&self, later: &Self, mode: Paste) -> Result<Self> {
-        let mut joined = self.combined(Operand::Cells(later), &|earlier, later| mode.state(earlier, later), SAME)?;
-        // What described the first pattern is not true of both. Only its rule's table is still needed.
-        let notes = std::sync::Arc::make_mut(&mut joined.notes);
-        let table = notes.comments.iter().rposition(|comment| comment.starts_with("@RULE "));
-        notes.comments.drain(..table.unwrap_or(notes.comments.len()));
-        (notes.name, notes.author, notes.seed) = (None, None, None);
-        Ok(Self { placement: Placement::Stated, ..joined })
+        self.edit().paste(later, mode).finish()
+    }
+}
+
+/// Refuses a turn that the lattice lacks, since the cells would then evolve differently.
+fn turned(pattern: Pattern, turn: Transform, lattice: Lattice, budget: &Budget) -> Result<Pattern> {
+    if lattice == Lattice::Hexagonal && !Transform::HEXAGONAL.contains(&turn) {
+        return Err(Error::usage(
+            "a hexagonal lattice has no such turn; it has half a turn, and a flip together with a quarter turn",
+        ));
+    }
+    if lattice == Lattice::Triangular && turn.transposes() {
+        return Err(Error::usage("a triangular lattice has no quarter turn; it has both flips and half a turn"));
+    }
+    if turn == SAME {
+        return Ok(pattern);
+    }
+    let (Some(before), Some(frame)) = (pattern.bounds(), pattern.frame()) else { return Ok(pattern) };
+    let mut turned = with_cells_of(&pattern, &combined(&pattern, Operand::Nothing, &|state, _| state, turn, budget)?);
+
+    // Cells that no longer fit their frame take it along, with the margins that they had in it.
+    if let Some(after) = turned.bounds().filter(|after| turn.transposes() && frame.union(after) != frame) {
+        let near_margin = &before.corner - &frame.corner;
+        let far_margin = &frame.end() - &before.end();
+        let x = if turn.apply(Point::new(0, 1)).x > 0 { near_margin.y } else { far_margin.y };
+        let y = if turn.apply(Point::new(1, 0)).y > 0 { near_margin.x } else { far_margin.x };
+        let corner = &after.corner - &Position { x, y };
+        turned.frame = Some(Bounds { corner, width: frame.height, height: frame.width });
     }
 
-    /// With each live state replaced.
-    pub(crate) fn with_states(&self, state: impl Fn(State) -> State) -> Result<Self> {
-        self.combined(Operand::Nothing, &|own, _| if own == 0 { 0 } else { state(own) }, SAME)
-    }
+    // A triangle points up or down as x + y is even or odd. Swapping left and right must keep that parity, and does
+    // so if the width is odd. Swapping top and bottom must change it, and does so if the height is even.
+    let image = turn.apply(Point::new(1, 1));
+    let is_misdirected = (image.x < 0 && !before.width.is_odd()) != (image.y < 0 && before.height.is_odd());
+    Ok(if lattice == Lattice::Triangular && is_misdirected { redirected(&turned) } else { turned })
+}
 
-    pub(crate) fn transformed(&self, turn: Transform) -> Result<Self> {
-        let (Some(before), Some(frame)) = (self.bounds().filter(|_| turn != SAME), self.frame()) else {
-            return Ok(self.clone());
-        };
-        let mut turned = self.with_cells_of(&self.combined(Operand::Nothing, &|state, _| state, turn)?);
-        // Cells that no longer fit their frame take it along.
-        if let Some(after) = turned.bounds().filter(|after| turn.transposes() && frame.union(after) != frame) {
-            let (near, far) = (&before.corner - &frame.corner, &frame.end() - &before.end());
-            let image = |step: crate::Point| turn.apply(step);
-            let x = if image(crate::Point::new(0, 1)).x > 0 { near.y } else { far.y };
-            let y = if image(crate::Point::new(1, 0)).y > 0 { near.x } else { far.x };
-            turned.frame =
-                Some(Bounds { corner: &after.corner - &Position { x, y }, width: frame.height, height: frame.width });
-        }
-        Ok(turned)
-    }
+/// Moves triangles one cell to the right, where each of them points the other way.
+fn redirected(pattern: &Pattern) -> Pattern {
+    pattern.moved(&Position::default(), &Point::new(1, 0).into())
+}
 
-    /// This pattern with the cells of `other` in place of its own, from the same top left corner.
-    pub(crate) fn with_cells_of(&self, other: &Self) -> Self {
-        let corner = |pattern: &Self| pattern.bounds().map(|bounds| bounds.corner).unwrap_or_default();
-        let shift = &(&other.shift + &corner(self)) - &corner(other);
-        Self { body: other.body.clone(), shift, frame: self.frame(), ..self.clone() }
-    }
+/// `pattern` with the cells of `other` in place of its own, from the same top left corner.
+fn with_cells_of(pattern: &Pattern, other: &Pattern) -> Pattern {
+    let shift = &(&other.shift + &pattern.corner()) - &other.corner();
+    Pattern { body: other.body.clone(), shift, frame: pattern.frame(), ..pattern.clone() }
+}
 
-    pub(super) fn combined(
-        &self,
-        other: Operand<'_>,
-        state: &dyn Fn(State, State) -> State,
-        turn: Transform,
-    ) -> Result<Self> {
-        let budget = Budget::process();
-        let tree = combine(self, other, state, turn, &budget)?;
-        // Few cells go back to a list, with which the engines start best.
-        let is_listed = tree.population() <= super::body::MAX_LISTED.into();
-        let body = if is_listed {
-            Body::copy(&tree, usize::from(tree.highest_state().max(1)) + 1, &budget)?
-        } else {
-            Body::Tree(tree)
-        };
-        let mut result = Self { body: body.into(), shift: Position::default(), frame: self.frame(), ..self.clone() };
-        result.source.states.clear();
-        Ok(result)
-    }
+fn combined(
+    pattern: &Pattern,
+    other: Operand<'_>,
+    state: &dyn Fn(State, State) -> State,
+    turn: Transform,
+    budget: &Budget,
+) -> Result<Pattern> {
+    let tree = combine(pattern, other, state, turn, budget)?;
+    // A pattern of few cells goes back to being a list, from which the engines start best.
+    let body = if tree.population() <= MAX_LISTED.into() {
+        Body::copy(&tree, usize::from(tree.highest_state().max(1)) + 1, budget)?
+    } else {
+        Body::Tree(tree)
+    };
+    let mut result =
+        Pattern { body: body.into(), shift: Position::default(), frame: pattern.frame(), ..pattern.clone() };
+    result.source.states.clear();
+    Ok(result)
 }

@@ -6,8 +6,8 @@ use super::births::births;
 use super::body::Body;
 use super::tests::{Model, config, list, models, positions, seen, tree};
 use super::{Comparison, Flip, Paste, Pattern, Rotation};
-use crate::budget::Budget;
-use crate::geometry::{Point, Position, Rect, Window};
+use crate::base::Budget;
+use crate::base::geometry::{Point, Position, Rect, Window};
 use crate::{Simulation, Topology, parse_rule};
 
 /// The same cells as runs, and as a tree whose centre is elsewhere.
@@ -94,11 +94,11 @@ proptest! {
         let dead = extent(&inside).points().map(|cell| (cell.y, cell.x)).filter(|cell| !inside.contains_key(cell));
         let opposite: Model = dead.map(|cell| (cell, 1)).collect();
         for pattern in both(&model, &origin) {
-            let cropped = pattern.cropped(&Window::at(&origin, window).into()).unwrap();
+            let cropped = pattern.edit().crop(&Window::at(&origin, window).into()).finish().unwrap();
             prop_assert_eq!(&cells(&cropped, &origin), &inside);
         }
         for pattern in both(&inside, &origin) {
-            prop_assert_eq!(&cells(&pattern.inverted().unwrap(), &origin), &opposite);
+            prop_assert_eq!(&cells(&pattern.edit().invert().finish().unwrap(), &origin), &opposite);
         }
     }
 }

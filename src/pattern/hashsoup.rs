@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::symmetry::Symmetry;
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 
 /// The side of the square that a digest fills.
 const SIDE: i64 = 16;

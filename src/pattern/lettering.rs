@@ -7,9 +7,8 @@ use super::body::Body;
 use super::run::bit_runs;
 use super::run_list::RunList;
 use super::source::Placement;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Point};
+use crate::base::geometry::{Bounds, Point};
+use crate::base::{Budget, Error, Result};
 
 /// A letter's width and height.
 const SIDE: i64 = 8;

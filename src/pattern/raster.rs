@@ -2,11 +2,8 @@
 
 use super::cells::{Cells, Visit, or_bits, paint_bits_by_runs};
 use super::run::{bit_extent, bit_runs, state_extent, state_runs};
-use crate::budget::Budget;
-use crate::budget::buffer::Buffer;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Bounds, Point, Rect, Window};
+use crate::base::geometry::{Bounds, Point, Rect, Window};
+use crate::base::{Budget, Buffer, Count, Result};
 use crate::rule::State;
 
 /// Every cell of a window, row by row. Equal cells in equal windows make equal rasters.

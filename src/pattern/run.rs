@@ -1,6 +1,6 @@
 //! Runs of cells, which every store can list.
 
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
 use crate::rule::State;
 
 /// Cells in one state other than 0, side by side in a row.

@@ -2,11 +2,8 @@
 
 use super::cells::{Cells, Visit};
 use super::run::CellRun;
-use crate::budget::Budget;
-use crate::budget::buffer::Buffer;
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Point, Position, Rect, Window};
+use crate::base::geometry::{Bounds, Point, Position, Rect, Window};
+use crate::base::{Budget, Buffer, Count, Error, Result};
 use crate::rule::State;
 
 /// A code below this is a whole run that goes on in its row and state: the gap before it in the

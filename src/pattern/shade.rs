@@ -4,8 +4,8 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::run::CellRun;
-use crate::count::Count;
-use crate::geometry::{Bounds, Point, Position, Window};
+use crate::base::Count;
+use crate::base::geometry::{Bounds, Point, Position, Window};
 
 /// The share of a pixel under which something lives, which must not round to nothing.
 pub(crate) fn visible_share(share: f64) -> f32 {

@@ -7,9 +7,8 @@ use super::cells::{Cells, Visit, or_bits};
 use super::hashsoup::{Rows, hashsoup};
 use super::run::{bit_extent, bit_runs};
 use super::symmetry::Symmetry;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
+use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
+use crate::base::{Count, Result};
 
 /// A density of 1, in the units that densities are rounded to.
 const CERTAIN: u32 = 1 << 16;

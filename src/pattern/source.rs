@@ -1,50 +1,29 @@
 //! What a pattern keeps beside its cells.
 
-use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::cause::Cause;
-use crate::error::Error;
-use crate::notice::Notice;
+use crate::base::{Error, Notice};
 use crate::rule::{Rule, State};
 
-/// Where a pattern was read from. Whether its rule exists and has its states shows only later, and
-/// the error should still point into the file.
+/// What a pattern's file says, as it says it, and where. Whether its rule exists and has its states shows only when
+/// the pattern is resolved, and an error should then still point into the file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Source {
     pub file: Option<String>,
     /// Where the file lies, and so perhaps its rule.
     pub folder: Option<PathBuf>,
-    /// The rule itself, if the pattern came from a simulation, or its file holds the rule's table.
-    pub own_rule: Option<OwnRule>,
-    /// The rule as the file spells it, and its line.
+    /// The rule as the file spells it, with any suffix for the board, and its line.
     pub rule: Option<(String, usize)>,
+    /// The rule itself, if the file holds its table.
+    pub table: Option<Arc<dyn Rule>>,
     /// Each state that is higher than all before it, and its line.
     pub states: Vec<(State, usize)>,
-    pub warnings: Vec<String>,
-    /// The causes of some warnings, by their places.
-    pub causes: Vec<(usize, Cause)>,
+    pub warnings: Vec<Notice>,
     /// Whether every cell of the frame is written out, as in a matrix, a grid or a picture.
     pub is_board: bool,
     /// Whether the states are an apgcode's layers, which take a rule to read.
     pub has_layers: bool,
-}
-
-/// A rule inside a pattern, which has always been unwind safe. A rule only answers questions.
-pub(crate) struct OwnRule(pub AssertUnwindSafe<Arc<dyn Rule>>);
-
-impl Clone for OwnRule {
-    fn clone(&self) -> Self {
-        Self(AssertUnwindSafe(self.0.clone()))
-    }
-}
-
-impl fmt::Debug for OwnRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.name())
-    }
 }
 
 impl Source {
@@ -57,19 +36,6 @@ impl Source {
             Some(file) => error.in_file(file),
             None => error,
         }
-    }
-
-    pub fn warn(&mut self, message: impl fmt::Display, cause: Cause) {
-        self.causes.push((self.warnings.len(), cause));
-        self.warnings.push(message.to_string());
-    }
-
-    /// The warnings with their causes.
-    pub fn notices(&self) -> impl Iterator<Item = Notice> {
-        self.warnings.iter().enumerate().map(|(at, warning)| {
-            let causes = self.causes.iter().filter(|(place, _)| *place == at);
-            causes.fold(Notice::warning(warning), |notice, (_, cause)| notice.because(cause.clone()))
-        })
     }
 
     pub fn note_state(&mut self, state: State, line: usize) {

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
-use crate::suggest::find_named;
+use crate::base::geometry::{Point, Rect};
+use crate::base::suggest::find_named;
+use crate::base::{Error, Result};
 
 /// A rotation or reflection about (0, 0), given by where it takes a step right and a step down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,10 +17,9 @@ use super::tree::Tree;
 use super::tree::build::to_quadtree;
 use super::tree::quadtree::Quadtree;
 use super::{Pattern, Soup};
+use crate::base::geometry::{Bounds, Point, Position, Rect, Window};
+use crate::base::{Budget, Count};
 use crate::board::Topology;
-use crate::budget::Budget;
-use crate::count::Count;
-use crate::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::rule::State;
 
 /// States by (y, x), and so in reading order.

@@ -1,8 +1,7 @@
 //! What a rule does to empty space.
 
 use super::{Rule, State};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
+use crate::base::{Cause, Error, Result};
 
 impl dyn Rule + '_ {
     /// Whether cells are born with no live neighbour.

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::jvn::Jvn;
-use super::life_like::MapOrder;
+use super::life_like::{self, MapOrder};
 use super::postfix::Postfix;
 use super::wireworld::WireWorld;
-use super::{Life, Rule, larger_than_life, life_like};
-use crate::error::Result;
+use super::{Life, Rule, larger_than_life};
+use crate::base::Result;
 
 /// `None` if `text` is in no notation, and an error if it is in one but wrong.
 pub(super) fn from_notation(text: &str) -> Option<Result<Arc<dyn Rule>>> {

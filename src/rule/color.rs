@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lattice::Lattice;
 use super::{Rule, State, Totals};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// The red, green and blue of a colour written `0xrrggbb`.
 pub(super) fn rgb(color: u32) -> [u8; 3] {
@@ -41,6 +41,10 @@ impl Rule for Recolored {
 
     fn keeps_history(&self) -> bool {
         self.rule.keeps_history()
+    }
+
+    fn unmarked(&self) -> Option<Arc<dyn Rule>> {
+        self.rule.unmarked()
     }
 
     fn totals(&self) -> Option<&Totals> {

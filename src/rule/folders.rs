@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Rule;
 use super::color::Recolored;
 use super::file::{ColorFile, FileRule};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
 

@@ -3,17 +3,9 @@
 use std::sync::Arc;
 
 use super::lattice::Lattice;
-use super::lookup::parse_rule;
-use super::postfix::{BOUNDARY, Postfix};
+use super::postfix::BOUNDARY;
 use super::{Rule, State};
-use crate::geometry::Point;
-
-/// The rule of which this is the History or Super form.
-pub(crate) fn unmarked_rule(rule: &dyn Rule) -> Option<Arc<dyn Rule>> {
-    let name = Some(rule).filter(|rule| rule.states() > 2)?.name();
-    let (base, _) = Postfix::split(&name).filter(|(_, postfix)| *postfix != Postfix::Investigator)?;
-    parse_rule(base).ok()
-}
+use crate::base::geometry::Point;
 
 /// A History or Super rule that keeps only the live cells and the boundary cells, which kill those.
 pub(crate) struct LiveCells(pub Arc<dyn Rule>);

@@ -1,18 +1,22 @@
 //! From the text that names a rule to the rule.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::built_in::{from_name, from_notation};
 use super::folders::{Folders, split_extension};
 use super::postfix::Postfix;
 use super::{Rule, golly, life_like, names, refusal};
-use crate::error::Result;
+use crate::base::Result;
 
 /// Finds rules by their notation or their name, and in folders of Golly's `.rule`, `.table` and `.tree` files.
 ///
 /// A notation comes first, then a file of exactly that name, a well-known name, a file whose name differs only
 /// in case or punctuation, any other built-in name, and last a file that comes with an installed Golly.
+///
+/// A `Rules` and its clones remember what they have found, so that many runs read a rule's file once. Make a new one
+/// to see a file that has changed.
 ///
 /// ```
 /// use life::Rules;
@@ -25,7 +29,15 @@ use crate::error::Result;
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     folders: Folders,
+    found: Arc<Mutex<HashMap<Query, Found>>>,
 }
+
+/// A rule's spelling, and a folder to search before the others.
+type Query = (String, Option<PathBuf>);
+type Found = Result<Arc<dyn Rule>>;
+
+/// The most rules that are remembered. A sweep may go through a million.
+const MAX_REMEMBERED: usize = 256;
 
 impl Rules {
     /// Also looks for rule files in `folder`, after the folders added before.
@@ -33,7 +45,7 @@ impl Rules {
         // The folder of a bare file name is empty, which cannot be listed.
         let folder = Some(folder.into()).filter(|folder| folder != Path::new(""));
         self.folders.0.push(folder.unwrap_or_else(|| ".".into()));
-        self
+        Self { folders: self.folders, found: Arc::default() }
     }
 
     /// The rule that `text` spells or names. A board's suffix, such as `:T30,20`, is no part of it.
@@ -42,6 +54,27 @@ impl Rules {
     ///
     /// If there is no such rule, or its file cannot be read or is beyond the limits.
     pub fn find(&self, text: &str) -> Result<Arc<dyn Rule>> {
+        self.find_beside(text, None)
+    }
+
+    /// As [`Rules::find`], but searches `folder` first. A pattern's rule often lies beside the pattern.
+    pub(crate) fn find_beside(&self, text: &str, folder: Option<&Path>) -> Result<Arc<dyn Rule>> {
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if found.len() == MAX_REMEMBERED {
+            found.clear();
+        }
+        let look_up = || {
+            let folders = folder.into_iter().chain(self.folders.0.iter().map(PathBuf::as_path));
+            folders.fold(Self::default(), Self::with_folder).look_up(text)
+        };
+        found.entry((text.to_owned(), folder.map(Path::to_owned))).or_insert_with(look_up).clone()
+    }
+
+    pub(crate) fn first_folder(&self) -> Option<&Path> {
+        self.folders.0.first().map(PathBuf::as_path)
+    }
+
+    fn look_up(&self, text: &str) -> Result<Arc<dyn Rule>> {
         let text = text.trim();
         if let Some(Ok(rule)) = from_notation(text) {
             return Ok(self.folders.recolor(rule, text));
@@ -55,7 +88,7 @@ impl Rules {
             return Ok(self.folders.recolor(postfix.apply(base)?, text));
         }
         match split_extension(text) {
-            Some((name, "rule")) if self.folders.color_file(name).is_some() => self.find(name),
+            Some((name, "rule")) if self.folders.color_file(name).is_some() => self.look_up(name),
             _ => Err(refusal::explain(text, &self.folders, golly::rules_folder().as_deref())),
         }
     }
@@ -102,7 +135,7 @@ fn load_alike(folders: &Folders, name: &str) -> Result<Option<Arc<dyn Rule>>> {
 ///
 /// If there is no such rule.
 pub fn parse_rule(text: &str) -> Result<Arc<dyn Rule>> {
-    Rules::default().find(text)
+    Rules::default().look_up(text)
 }
 
 /// Parts `B3/S23:T30,20` into the rule and the board's suffix.

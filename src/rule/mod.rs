@@ -22,20 +22,21 @@ mod state_count;
 mod totals;
 mod wireworld;
 
+use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use folders::is_rule_file;
 pub use lattice::Lattice;
 pub use life::Life;
 pub(crate) use life_like::{RuleRange, between, least_and_most};
-pub(crate) use live_cells::{LiveCells, unmarked_rule};
+pub(crate) use live_cells::LiveCells;
 pub(crate) use lookup::split_suffix;
 pub use lookup::{Rules, parse_rule};
 pub use names::NamedRule;
 pub(crate) use postfix::BOUNDARY;
 pub use totals::Totals;
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// The rule of a run or a file that names none.
 pub(crate) const DEFAULT_RULE: &str = "B3/S23";
@@ -111,6 +112,12 @@ pub trait Rule: Send + Sync {
         false
     }
 
+    /// The rule of two states that this one follows, if its further states only mark cells, as those of History and
+    /// Super rules do. Odd states are then the live ones, and analysis looks at those alone.
+    fn unmarked(&self) -> Option<Arc<dyn Rule>> {
+        None
+    }
+
     /// A promise that only a weighted count of the neighbours in state 1 matters, which lets a
     /// large neighbourhood run on running sums. Further states decay as under [`Rule::decays`].
     fn totals(&self) -> Option<&Totals> {
@@ -150,6 +157,12 @@ pub trait Rule: Send + Sync {
 /// The bit of a cell in an index of a rule's truth table, by its offset from the centre.
 pub(crate) fn square_bit(at: &Point) -> usize {
     1 << (4 + 3 * at.y + at.x)
+}
+
+impl fmt::Debug for dyn Rule + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name())
+    }
 }
 
 impl dyn Rule + '_ {
@@ -204,6 +217,10 @@ impl<R: Rule + ?Sized> Rule for Arc<R> {
 
     fn keeps_history(&self) -> bool {
         (**self).keeps_history()
+    }
+
+    fn unmarked(&self) -> Option<Arc<dyn Rule>> {
+        (**self).unmarked()
     }
 
     fn totals(&self) -> Option<&Totals> {

@@ -2,7 +2,7 @@
 
 use super::MOORE;
 use super::lattice::Lattice;
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// Which of the adjacent cells are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,10 +6,9 @@ use super::built_in::from_notation;
 use super::folders::{Folders, is_rule_file};
 use super::life_like::elementary_digits;
 use super::names::{self, NamedRule};
-use crate::cause::Cause;
-use crate::error::Error;
-use crate::suggest::nearest_name;
-use crate::text::excerpt;
+use crate::base::suggest::nearest_name;
+use crate::base::text::excerpt;
+use crate::base::{Cause, Error};
 
 /// `golly` is the folder of an installed Golly's rules, which was searched after the `folders`.
 pub(super) fn explain(text: &str, folders: &Folders, golly: Option<&Path>) -> Error {

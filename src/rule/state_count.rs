@@ -1,7 +1,7 @@
 //! A rule's number of states, as notations and rule files give it.
 
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 
 pub(super) fn parse_states(text: &str) -> Result<usize> {
     let states = text.parse().ok().filter(|states| (2..=256).contains(states));

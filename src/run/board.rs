@@ -1,10 +1,10 @@
 //! Which board a run is on.
 
-use super::RuleChoice;
+use std::sync::Arc;
+
+use crate::base::geometry::MAX_SIDE;
+use crate::base::{Cause, Error, Result};
 use crate::board::{Board, Topology, TopologyKind};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
-use crate::geometry::MAX_SIDE;
 use crate::pattern::Pattern;
 
 /// The side of a board that nobody gave a size.
@@ -36,33 +36,39 @@ pub(crate) struct BoardOptions {
 }
 
 impl BoardOptions {
-    /// The board in the rule that was asked for, with which the options must agree; else that of the options; else that
-    /// of the pattern's file. Failing those a pattern runs unbounded, and a random start on 100x100.
-    pub fn resolve(&self, rule: &RuleChoice, has_pattern: bool) -> Result<Topology> {
-        if let Some(board) = rule.asked_board {
-            return self.agree_with(board);
-        }
+    /// The board that the options ask for, or else the pattern's `own`. Failing both, a pattern runs unbounded, and a
+    /// random start on a plane of 100x100.
+    pub fn resolve(&self, own: Option<&Arc<dyn Board>>, has_pattern: bool) -> Result<Arc<dyn Board>> {
         [self.width, self.height].into_iter().flatten().try_for_each(Self::check_side)?;
         let size = self.width.or(self.height).zip(self.height.or(self.width));
-        match (self.kind, size, rule.file_board) {
+        let board = match (self.kind, size, own) {
             (Some(TopologyKind::Unbounded), Some(_), _) => {
-                Err(Error::usage("an unbounded board has no width or height").because(Cause::SizedUnboundedBoard))
+                return Err(
+                    Error::usage("an unbounded board has no width or height").because(Cause::SizedUnboundedBoard)
+                );
             }
-            (kind, Some((width, height)), _) => sized(kind.unwrap_or(TopologyKind::Plane), width, height),
-            (kind, None, Some(board)) if kind.is_none_or(|kind| kind == board.kind()) => Ok(board),
-            (Some(kind), None, board) => {
-                let size = board.and_then(|board| board.width().zip(board.height()));
+            (kind, Some((width, height)), _) => sized(kind.unwrap_or(TopologyKind::Plane), width, height)?,
+            (kind, None, Some(own)) if kind.is_none() || kind == own.topology().map(|own| own.kind()) => {
+                return Ok(own.clone());
+            }
+            (Some(kind), None, own) => {
+                let size = own.and_then(|own| own.width().zip(own.height()));
                 let (width, height) = size.unwrap_or((DEFAULT_SIDE, DEFAULT_SIDE));
-                sized(kind, width, height)
+                sized(kind, width, height)?
             }
-            (None, None, _) if has_pattern => Ok(Topology::unbounded()),
-            (None, None, _) => Ok(Topology::plane(DEFAULT_SIDE, DEFAULT_SIDE)),
-        }
+            (None, None, _) if has_pattern => Topology::unbounded(),
+            (None, None, _) => Topology::plane(DEFAULT_SIDE, DEFAULT_SIDE),
+        };
+        Ok(Arc::new(board))
+    }
+
+    pub fn has_size(&self) -> bool {
+        self.width.or(self.height).is_some()
     }
 
     /// These options with the size of the pattern's frame.
     pub fn framing(self, pattern: Option<&Pattern>) -> Result<Self> {
-        if self.width.or(self.height).is_some() || self.kind == Some(TopologyKind::Unbounded) {
+        if self.has_size() || self.kind == Some(TopologyKind::Unbounded) {
             return Err(Error::usage("a framed board is finite, and has the size of the pattern's frame"));
         }
         let frame = pattern
@@ -85,7 +91,8 @@ impl BoardOptions {
         *board == Topology::unbounded() || rebuilt() == Some(*board)
     }
 
-    fn agree_with(&self, board: Topology) -> Result<Topology> {
+    /// Refuses options that contradict the board which was given as the suffix of a rule.
+    pub fn check_agrees_with(&self, board: Topology) -> Result<()> {
         let side =
             |asked: Option<u64>, side: Option<u64>| asked.filter(|_| asked != side).map(|asked| asked.to_string());
         let kind = self.kind.filter(|kind| *kind != board.kind()).map(|kind| kind.name().to_owned());
@@ -95,7 +102,7 @@ impl BoardOptions {
             ("topology", kind),
         ];
         let Some((setting, value)) = clashes.into_iter().find_map(|(setting, value)| Some((setting, value?))) else {
-            return Ok(board);
+            return Ok(());
         };
         let suffix = board.suffix().unwrap_or_default();
         Err(Error::usage(format!("the {setting} {value} contradicts the rule's board :{suffix}"))

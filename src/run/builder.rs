@@ -1,24 +1,28 @@
-//! The settings of a run.
+//! Collecting a user's options, and the things that can be made from them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::board::BoardOptions;
+use super::execute::Run;
+use super::frames::Frames;
+use super::goal::{GoalOptions, StopCondition};
 use super::part::Part;
-use super::rule::{AskedRule, RuleFinder};
-use super::soup::SoupOptions;
-use super::stop::StopCondition;
+use super::resolve::{AskedRule, StartOptions};
+use crate::analysis::census::{Census, SoupSearch};
+use crate::analysis::{Identity, identify};
+use crate::base::geometry::Point;
+use crate::base::{Budget, Count, Error, Interrupt, Notice, Resources, Result};
 use crate::board::TopologyKind;
-use crate::budget::Budget;
-use crate::count::Count;
-use crate::engine::EngineKind;
+use crate::engine::{ArrayStepper, EngineKind, Job};
 use crate::format::ReadOptions;
-use crate::geometry::Point;
-use crate::interrupt::Interrupt;
-use crate::notice::{Listeners, Notice, Progress};
-use crate::output::OutputOptions;
-use crate::pattern::{Pattern, Symmetry};
+use crate::output::{Format, OutputOptions, OutputRequest};
+use crate::pattern::{Configuration, Pattern, Symmetry};
 use crate::rule::Rule;
+use crate::simulation::Simulation;
+
+/// More sample seeds than this for each object would fill the memory, and no table.
+const MAX_SAMPLES: usize = 10_000;
 
 /// Goes from a user's settings to a [`Run`](crate::Run), a [`Simulation`](crate::Simulation), an
 /// [`Identity`](crate::Identity) or a [`Census`](crate::Census). What is not set follows from the rest.
@@ -38,122 +42,151 @@ use crate::rule::Rule;
 /// assert!(matches!(run.execute()?, End::Stable { .. }));
 /// # Ok::<(), life::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct RunBuilder {
-    /// With none, the start is random.
-    pub(crate) parts: Vec<Part>,
-    pub(crate) reading: ReadOptions,
-    pub(crate) is_framed: bool,
-    pub(crate) at: Option<Point>,
-    pub(crate) seed: Option<u64>,
-    pub(crate) hashsoup: Option<String>,
-    pub(crate) soup: SoupOptions,
-    pub(crate) samples: usize,
-    pub(crate) rule: Option<AskedRule>,
-    pub(crate) finder: RuleFinder,
-    pub(crate) board: BoardOptions,
-    pub(crate) generations: Option<Count>,
-    pub(crate) from: Count,
-    pub(crate) every: Count,
-    pub(crate) stop: StopCondition,
-    pub(crate) engine: EngineKind,
-    pub(crate) threads: Option<usize>,
-    pub(crate) budget: Option<Budget>,
-    pub(crate) interrupt: Interrupt,
-    pub(crate) outputs: Vec<PathBuf>,
-    pub(crate) options: OutputOptions,
-    pub(crate) listeners: Listeners,
+pub struct RunBuilder(Request);
+
+/// All that a [`RunBuilder`] has been told. Other modules read it, and only the builder changes it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    pub start: StartOptions,
+    pub goal: GoalOptions,
+    pub outputs: OutputRequest,
+    pub engine: EngineKind,
+    /// How many sample seeds a soup search keeps for each object.
+    pub samples: usize,
+    pub resources: Resources,
 }
 
+impl Run {
+    /// A builder with nothing set.
+    pub fn builder() -> RunBuilder {
+        RunBuilder::default()
+    }
+}
+
+impl Simulation {
+    /// A simulation of the pattern that [`Pattern::open`] finds, under its own rule and on its own board.
+    ///
+    /// ```
+    /// let mut simulation = life::Simulation::open("diehard")?;
+    /// simulation.advance(130)?;
+    /// assert_eq!(simulation.snapshot().population(), 0);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`RunBuilder::simulation`].
+    pub fn open(name: &str) -> Result<Self> {
+        Run::builder().pattern_named(name).simulation()
+    }
+}
+
+/// The options.
 impl RunBuilder {
     /// Starts from a pattern.
-    pub fn pattern(self, pattern: Pattern) -> Self {
-        Self { parts: vec![Part::new(pattern)], ..self }
+    pub fn pattern(mut self, pattern: Pattern) -> Self {
+        self.0.start.parts = vec![Part::new(pattern)];
+        self
     }
 
     /// Starts from the pattern that [`Pattern::open`] finds. It is read after the outputs are checked.
-    pub fn pattern_named(self, name: impl Into<String>) -> Self {
-        Self { parts: vec![Part::named(name)], ..self }
+    pub fn pattern_named(mut self, name: impl Into<String>) -> Self {
+        self.0.start.parts = vec![Part::named(name)];
+        self
     }
 
     /// Adds a pattern to the start. The rule, the board and the generation are the first one's.
     pub fn part(mut self, part: Part) -> Self {
-        self.parts.push(part);
+        self.0.start.parts.push(part);
         self
     }
 
     /// Says how patterns are found and read, where a [`Part`] does not.
     /// Objects are named after the patterns in its folders.
-    pub fn read_options(self, reading: ReadOptions) -> Self {
-        Self { reading, ..self }
+    pub fn read_options(mut self, reading: ReadOptions) -> Self {
+        self.0.start.reading = reading;
+        self
     }
 
     /// Makes the first pattern's [frame](Pattern::frame) the board: a plane, unless a topology is set.
-    pub fn framed(self, is_framed: bool) -> Self {
-        Self { is_framed, ..self }
+    pub fn framed(mut self, is_framed: bool) -> Self {
+        self.0.start.is_framed = is_framed;
+        self
     }
 
     /// Puts the top left corner of the pattern's cells there.
-    pub fn at(self, corner: Point) -> Self {
-        Self { at: Some(corner), ..self }
+    pub fn at(mut self, corner: Point) -> Self {
+        self.0.start.at = Some(corner);
+        self
     }
 
     /// Sets the seed of a random start.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.0.start.soup.seed = Some(seed);
+        self
     }
 
     /// Starts from [Catagolue's soup](crate::Soup::hashed) for this text, in place of a seed, and by default
     /// in unbounded space. A soup search adds 0, 1 and so on to the text.
-    pub fn hashsoup(self, text: impl Into<String>) -> Self {
-        Self { hashsoup: Some(text.into()), ..self }
+    pub fn hashsoup(mut self, text: impl Into<String>) -> Self {
+        self.0.start.soup.hashsoup = Some(text.into());
+        self
     }
 
     /// Has a soup search keep this many [sample seeds](crate::CensusRow::sample_seeds) for each object.
-    pub fn samples(self, samples: usize) -> Self {
-        Self { samples, ..self }
+    pub fn samples(mut self, samples: usize) -> Self {
+        self.0.samples = samples;
+        self
     }
 
     /// Sets each cell's chance to live in a random start, from 0 to 1.
-    pub fn density(self, density: f64) -> Self {
-        Self { soup: SoupOptions { density, ..self.soup }, ..self }
+    pub fn density(mut self, density: f64) -> Self {
+        self.0.start.soup.density = density;
+        self
     }
 
     /// Sets the size of a random start. The default is the whole board, or [`Symmetry::soup_size`].
-    pub fn soup_size(self, width: u64, height: u64) -> Self {
-        Self { soup: SoupOptions { size: Some((width, height)), ..self.soup }, ..self }
+    pub fn soup_size(mut self, width: u64, height: u64) -> Self {
+        self.0.start.soup.size = Some((width, height));
+        self
     }
 
     /// Makes a random start symmetric.
-    pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { soup: SoupOptions { symmetry: Some(symmetry), ..self.soup }, ..self }
+    pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
+        self.0.start.soup.symmetry = Some(symmetry);
+        self
     }
 
     /// Sets the rule by its notation, its name or the path of its file. A suffix such as `:T30,20` sets the board.
-    pub fn rule(self, rule: impl Into<String>) -> Self {
-        Self { rule: Some(AskedRule::Text(rule.into())), ..self }
+    pub fn rule(mut self, rule: impl Into<String>) -> Self {
+        self.0.start.rule = Some(AskedRule::Text(rule.into()));
+        self
     }
 
     /// Sets a rule of your own.
-    pub fn own_rule(self, rule: impl Rule + 'static) -> Self {
-        Self { rule: Some(AskedRule::Own(Arc::new(rule))), ..self }
+    pub fn own_rule(mut self, rule: impl Rule + 'static) -> Self {
+        self.0.start.rule = Some(AskedRule::Own(Arc::new(rule)));
+        self
     }
 
     /// Also looks for `.rule` files there, after the pattern's folder and those added before.
     pub fn rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.finder.add_folder(folder.into());
+        self.0.start.rules = self.0.start.rules.with_folder(folder);
         self
     }
 
     /// Sets the board's columns, and its rows unless those are set.
-    pub fn width(self, width: u64) -> Self {
-        Self { board: BoardOptions { width: Some(width), ..self.board }, ..self }
+    pub fn width(mut self, width: u64) -> Self {
+        self.0.start.board.width = Some(width);
+        self
     }
 
     /// Sets the board's rows, and its columns unless those are set.
-    pub fn height(self, height: u64) -> Self {
-        Self { board: BoardOptions { height: Some(height), ..self.board }, ..self }
+    pub fn height(mut self, height: u64) -> Self {
+        self.0.start.board.height = Some(height);
+        self
     }
 
     /// Sets the board's columns and rows.
@@ -162,70 +195,267 @@ impl RunBuilder {
     }
 
     /// Sets what lies beyond the edges. A board that is given a size is a plane by default.
-    pub fn topology(self, kind: TopologyKind) -> Self {
-        Self { board: BoardOptions { kind: Some(kind), ..self.board }, ..self }
+    pub fn topology(mut self, kind: TopologyKind) -> Self {
+        self.0.start.board.kind = Some(kind);
+        self
     }
 
     /// Sets the generations to advance, or the limit of a search.
-    pub fn generations(self, generations: impl Into<Count>) -> Self {
-        Self { generations: Some(generations.into()), ..self }
+    pub fn generations(mut self, generations: impl Into<Count>) -> Self {
+        self.0.goal.generations = Some(generations.into());
+        self
     }
 
     /// Sets the first frame, in generations after the start.
-    pub fn starting_at(self, from: impl Into<Count>) -> Self {
-        Self { from: from.into(), ..self }
+    pub fn starting_at(mut self, from: impl Into<Count>) -> Self {
+        self.0.goal.from = from.into();
+        self
     }
 
     /// Sets the generations from frame to frame. The last generation is always a frame.
-    pub fn every(self, every: impl Into<Count>) -> Self {
-        Self { every: every.into(), ..self }
+    pub fn every(mut self, every: impl Into<Count>) -> Self {
+        self.0.goal.every = every.into();
+        self
     }
 
     /// Sets what ends the run.
-    pub fn until(self, stop: StopCondition) -> Self {
-        Self { stop, ..self }
+    pub fn until(mut self, stop: StopCondition) -> Self {
+        self.0.goal.stop = stop;
+        self
     }
 
     /// Chooses the engine.
-    pub fn engine(self, engine: EngineKind) -> Self {
-        Self { engine, ..self }
+    pub fn engine(mut self, engine: EngineKind) -> Self {
+        self.0.engine = engine;
+        self
     }
 
-    /// Limits the threads of the engine and of each output.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads.max(1)), ..self }
+    /// Sets the threads, the budget, the interrupt and the listeners, all at once.
+    pub fn resources(mut self, resources: Resources) -> Self {
+        self.0.resources = resources;
+        self
     }
 
-    /// Sets the budget that the engine, searches and outputs draw on. Reading a pattern draws on [`Budget::process`].
-    pub fn budget(self, budget: Budget) -> Self {
-        Self { budget: Some(budget), ..self }
+    /// Short for [`Resources::with_threads`] on the resources set so far.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.0.resources = self.0.resources.with_threads(threads);
+        self
     }
 
-    /// Ends the work soon after `interrupt` is raised, with what it has come to.
-    pub fn interrupt(self, interrupt: Interrupt) -> Self {
-        Self { interrupt, ..self }
+    /// Short for [`Resources::with_budget`] on the resources set so far.
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.0.resources = self.0.resources.with_budget(budget);
+        self
+    }
+
+    /// Short for [`Resources::with_interrupt`] on the resources set so far.
+    pub fn interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.0.resources = self.0.resources.with_interrupt(interrupt);
+        self
     }
 
     /// Adds an output, as [`Output::new`](crate::Output::new) takes it.
     pub fn output(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.push(path.into());
+        self.0.outputs.paths.push(path.into());
+        self
+    }
+
+    /// Sets the format of standard output, and of names whose extension tells none.
+    pub fn format(mut self, format: Format) -> Self {
+        self.0.outputs.format = Some(format);
         self
     }
 
     /// Sets how the outputs are written.
-    pub fn output_options(self, options: OutputOptions) -> Self {
-        Self { options, ..self }
+    pub fn output_options(mut self, options: OutputOptions) -> Self {
+        self.0.outputs.options = options;
+        self
     }
 
-    /// Calls `listener` with each warning and note. Without one they are dropped.
+    /// Short for [`Resources::on_notice`] on the resources set so far.
     pub fn on_notice(mut self, listener: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
-        self.listeners.notice = Some(Arc::new(listener));
+        self.0.resources = self.0.resources.on_notice(listener);
         self
     }
 
-    /// Calls `listener` as the work goes on, which may be very often.
-    pub fn on_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        self.listeners.progress = Some(Arc::new(listener));
-        self
+    /// The same builder with its patterns read, so that the work that follows waits for no input.
+    ///
+    /// # Errors
+    ///
+    /// If a pattern cannot be found or read.
+    pub fn read_patterns(mut self) -> Result<Self> {
+        let StartOptions { parts, reading, .. } = &mut self.0.start;
+        *parts = parts.iter().map(|part| part.loaded(reading)).collect::<Result<_>>()?;
+        Ok(self)
+    }
+}
+
+/// What can be made from the options. Each of these resolves the start once, and hands it to the layers below.
+impl RunBuilder {
+    /// The start, with its rule and its board.
+    ///
+    /// # Errors
+    ///
+    /// If the pattern or the rule cannot be found or read, the settings contradict each other, the start does not suit
+    /// the board or the rule, or it does not fit the memory budget.
+    pub fn configuration(&self) -> Result<Configuration> {
+        let start = self.resolve()?;
+        let folder = self.0.start.rule_folder(start.pattern());
+        start.with_rule_folder(folder).with_soup_drawn(self.0.resources.budget())
+    }
+
+    /// The simulation at the start, apart from any schedule and outputs.
+    ///
+    /// # Errors
+    ///
+    /// As [`RunBuilder::configuration`].
+    pub fn simulation(&self) -> Result<Simulation> {
+        self.simulate(&self.resolve()?)
+    }
+
+    /// Checks all that can be known before the run. No file is written yet.
+    ///
+    /// # Errors
+    ///
+    /// If an output could not be written, the engine cannot run the job, or as [`RunBuilder::simulation`].
+    pub fn build(&self) -> Result<Run> {
+        Run::new(self.0.goal.resolve()?, self.0.outputs.clone(), || self.simulation())
+    }
+
+    /// The frames from the first to the last of the generations. The outputs and the stop condition play no part.
+    ///
+    /// # Errors
+    ///
+    /// If the engine cannot run the job, or as [`RunBuilder::configuration`].
+    pub fn frames(&self) -> Result<Frames> {
+        let schedule = self.0.goal.resolve()?.schedule;
+        let start = self.resolve()?;
+        let simulation = self.simulate(&start)?;
+        let folder = self.0.start.rule_folder(start.pattern());
+        Frames::new(start.with_rule_folder(folder), simulation, schedule)
+    }
+
+    /// Says what the start is, as [`identify`] does.
+    ///
+    /// ```
+    /// assert_eq!(life::Run::builder().pattern_named("lwss").identify()?.speed().as_deref(), Some("c/2 orthogonal"));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`RunBuilder::simulation`] and [`identify`].
+    pub fn identify(&self) -> Result<Identity> {
+        let start = self.resolve()?;
+        let identity = identify(&self.simulate(&start)?, &self.0.goal.search_limit())?;
+        self.0.start.own_patterns(&self.0.resources).name(identity, &start.universe().rule)
+    }
+
+    /// Counts what the start leaves in unbounded space, as [`Census::of`] does.
+    ///
+    /// ```
+    /// let census = life::Run::builder().pattern_named("r-pentomino").census()?;
+    /// assert_eq!(census.rows()[0].name(), Some("block"));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a board was asked for, as [`RunBuilder::simulation`], or as [`Census::of`].
+    pub fn census(&self) -> Result<Census> {
+        let (census, rule) = self.count(&self.0.start)?;
+        census.named_after(&self.0.start.own_patterns(&self.0.resources), &rule)
+    }
+
+    /// Counts together what each part leaves as a start of its own. A part that names a folder stands for each
+    /// pattern in it. `failed` is given the error of a start that cannot be counted, and the others go on.
+    ///
+    /// ```
+    /// use life::{Part, Run};
+    ///
+    /// let both = Run::builder().part(Part::named("r-pentomino")).part(Part::named("acorn"));
+    /// assert_eq!(both.census_of_each(|error| panic!("{error}"))?.starts(), 2);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a folder cannot be read or holds no patterns.
+    pub fn census_of_each(&self, mut failed: impl FnMut(Error)) -> Result<Census> {
+        let mut whole = Census::default();
+        let mut rules = BTreeMap::new();
+        for start in self.0.start.each_part()?.take_while(|_| !self.0.resources.is_interrupted()) {
+            match self.count(&start) {
+                Ok((census, rule)) => {
+                    whole.merge(&census);
+                    rules.insert(rule.name(), rule);
+                }
+                Err(error) => failed(start.parts[0].locate_error(error)),
+            }
+        }
+        let own_patterns = self.0.start.own_patterns(&self.0.resources);
+        rules.values().try_fold(whole, |census, rule| census.named_after(&own_patterns, rule))
+    }
+
+    /// The series of random starts that follows from the seed or the hashsoup, in unbounded space.
+    ///
+    /// ```
+    /// let search = life::Run::builder().seed(1).rule("HighLife").soup_search()?;
+    /// assert_eq!(search.run(0..10)?.starts(), 10);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a board was asked for, or there is no such rule.
+    pub fn soup_search(&self) -> Result<SoupSearch> {
+        let Request { start, goal, samples, resources, .. } = &self.0;
+        let universe = start.open_unbounded(resources)?.universe;
+        if *samples > MAX_SAMPLES {
+            return Err(Error::limit(format!("a census keeps at most {MAX_SAMPLES} samples of each object")));
+        }
+        let model = start.soup.resolve(&*universe.board, resources)?;
+        let search = match &start.soup.hashsoup {
+            Some(text) if text.contains(char::is_whitespace) => {
+                let message = "the hashsoup of a census can have no spaces, since those separate its seeds";
+                return Err(Error::usage(message));
+            }
+            Some(text) => SoupSearch::hashed(universe.rule, text, start.soup.symmetry.unwrap_or_default()),
+            None => SoupSearch::new(universe.rule, model),
+        };
+        Ok(search
+            .with_limit(goal.search_limit())
+            .with_samples(*samples)
+            .with_own_patterns(start.own_patterns(resources))
+            .with_resources(resources.clone()))
+    }
+
+    /// What steps arrays of this board under this rule. The start, the schedule and the engine play no part.
+    ///
+    /// # Errors
+    ///
+    /// If the rule cannot be found, the settings contradict each other, or the board is not finite.
+    pub fn array_stepper(&self) -> Result<ArrayStepper> {
+        let without_cells = StartOptions { parts: Vec::new(), is_framed: false, ..self.0.start.clone() };
+        ArrayStepper::new(Job::new(&without_cells.open(&self.0.resources)?.universe, &self.0.resources)?)
+    }
+
+    pub(crate) fn request(&self) -> &Request {
+        &self.0
+    }
+
+    fn resolve(&self) -> Result<Configuration> {
+        self.0.start.resolve(&self.0.resources)
+    }
+
+    fn simulate(&self, start: &Configuration) -> Result<Simulation> {
+        Simulation::of(start, self.0.engine, &self.0.resources)
+    }
+
+    /// The census of one start, before its objects are named, and the start's rule.
+    fn count(&self, start: &StartOptions) -> Result<(Census, Arc<dyn Rule>)> {
+        let start = start.open_unbounded(&self.0.resources)?.into_configuration()?;
+        let census = Census::of(&self.simulate(&start)?, &self.0.goal.search_limit())?;
+        Ok((census, start.universe().rule.clone()))
     }
 }

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use super::builder::RunBuilder;
-use super::configuration::Configuration;
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::simulation::{Schedule, Simulation};
+use crate::base::{Count, Error, Result};
+use crate::pattern::{Configuration, Pattern};
+use crate::simulation::{Schedule, Simulation, Snapshot, View};
 
 /// An iterator over the frames of a run, which keeps one engine running. An error, or an interrupt, is its last item.
 ///
@@ -20,32 +18,25 @@ pub struct Frames {
     start: Configuration,
     simulation: Simulation,
     schedule: Schedule,
-    /// In generations after the start.
+    /// The next frame, in generations after the start.
     upcoming: Option<Count>,
 }
 
-impl RunBuilder {
-    /// The frames from the first to the last of the generations. The outputs and the stop condition play no part.
-    ///
-    /// # Errors
-    ///
-    /// If the engine cannot run the job, or as [`RunBuilder::configuration`].
-    pub fn frames(&self) -> Result<Frames> {
-        let schedule = self.schedule()?;
-        let (start, mut simulation) = self.configure()?;
-        simulation.choose_engine()?;
-        Ok(Frames { start, simulation, upcoming: Some(schedule.from.clone()), schedule })
-    }
-}
-
 impl Frames {
+    /// The frames of a simulation that is at `start`.
+    pub(super) fn new(start: Configuration, mut simulation: Simulation, schedule: Schedule) -> Result<Self> {
+        simulation.choose_engine()?;
+        Ok(Self { start, simulation, upcoming: Some(schedule.first()), schedule })
+    }
+
+    /// Each frame is the last of a short run from the one before it.
     fn frame(&mut self, generations: &Count) -> Result<Configuration> {
         let generation = self.start.pattern().generation() + generations;
-        self.simulation.advance(generation.saturating_sub(self.simulation.generation()))?;
-        if self.simulation.is_interrupted() {
-            return Err(Error::interrupted());
-        }
-        Ok(self.start.with_cells(self.simulation.snapshot().copy(&self.simulation.job().budget)?))
+        let mut last = LastFrame(None);
+        self.simulation
+            .run(&Schedule::new(generation.saturating_sub(self.simulation.generation())), &mut [&mut last])?;
+        let cells = last.0.ok_or_else(Error::interrupted)?;
+        Ok(self.start.with_cells(cells))
     }
 }
 
@@ -64,5 +55,19 @@ impl fmt::Debug for Frames {
             .field("schedule", &self.schedule)
             .field("upcoming", &self.upcoming)
             .finish_non_exhaustive()
+    }
+}
+
+/// Keeps a copy of a run's last frame, unless the run was interrupted.
+struct LastFrame(Option<Pattern>);
+
+impl View for LastFrame {
+    fn show(&mut self, frame: &Snapshot<'_>) -> Result<()> {
+        self.0 = (!frame.resources.is_interrupted()).then(|| frame.copy()).transpose()?;
+        Ok(())
+    }
+
+    fn wants_every_frame(&self) -> bool {
+        false
     }
 }

@@ -1,27 +1,25 @@
-//! From a user's settings to a run. Every command and every batch of runs goes through [`RunBuilder`].
+//! From a user's options to a finished run.
+//!
+//! A [`RunBuilder`] only collects what was typed. `resolve` turns that into a [`Configuration`](crate::Configuration),
+//! once. `plan` looks ahead for whatever the outputs must know beforehand, and `execute` plays the plan.
 
 mod board;
 mod builder;
-mod configuration;
 mod execute;
 mod frames;
-mod isolation;
-mod naming;
-mod outputs;
+mod goal;
 mod part;
+mod plan;
 mod resolve;
-mod rule;
 mod soup;
-mod start;
-mod stop;
 
 pub(crate) use board::BoardOptions;
+pub(crate) use builder::Request;
 pub use builder::RunBuilder;
-pub use configuration::Configuration;
 pub use execute::Run;
 pub use frames::Frames;
+pub(crate) use goal::Goal;
+pub use goal::StopCondition;
 pub use part::Part;
-pub(crate) use resolve::{SEARCHED, Setup};
-pub(crate) use rule::{AskedRule, RuleChoice};
+pub(crate) use resolve::{OpenStart, StartOptions, Variation};
 pub(crate) use soup::SoupOptions;
-pub use stop::StopCondition;

@@ -1,13 +1,18 @@
 //! One of the patterns that a start is made of, and what is done to it first.
 
-use crate::count::Count;
-use crate::error::Error;
-use crate::format::ReadOptions;
-use crate::geometry::{Bounds, Point};
-use crate::pattern::{Flip, Paste, Pattern, Rotation};
+use std::sync::Arc;
+
+use crate::base::geometry::{Bounds, Point};
+use crate::base::{Cause, Count, Error, Resources, Result};
+use crate::board::Topology;
+use crate::engine::EngineKind;
+use crate::format::{ReadOptions, expand_folders};
+use crate::pattern::{Configuration, Editor, Flip, Paste, Pattern, Rotation};
+use crate::rule::Rule;
+use crate::simulation::Simulation;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Origin {
+enum Origin {
     Named(String),
     Text(String),
     Pattern(Box<Pattern>),
@@ -27,13 +32,13 @@ pub(crate) enum Origin {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Part {
-    pub(crate) origin: Origin,
-    pub(super) reading: ReadOptions,
-    pub(super) is_inverted: bool,
-    pub(super) window: Option<Bounds>,
-    pub(super) phase: Count,
-    pub(super) flips: Vec<Flip>,
-    pub(super) rotation: Option<Rotation>,
+    origin: Origin,
+    reading: ReadOptions,
+    is_inverted: bool,
+    window: Option<Bounds>,
+    phase: Count,
+    flips: Vec<Flip>,
+    rotation: Option<Rotation>,
     pub(super) at: Option<Point>,
     pub(super) paste: Paste,
 }
@@ -73,12 +78,12 @@ impl Part {
         Self { reading, ..self }
     }
 
-    /// As [`Pattern::inverted`].
+    /// As [`Editor::invert`].
     pub fn invert(self) -> Self {
         Self { is_inverted: true, ..self }
     }
 
-    /// As [`Pattern::cropped`], in the coordinates of its file.
+    /// As [`Editor::crop`], in the coordinates of its file.
     pub fn crop(self, window: Bounds) -> Self {
         Self { window: Some(window), ..self }
     }
@@ -88,13 +93,13 @@ impl Part {
         Self { phase: generations.into(), ..self }
     }
 
-    /// As [`Pattern::flipped`]. Both flips may be given.
+    /// As [`Editor::flip`]. Both flips may be given.
     pub fn flip(mut self, flip: Flip) -> Self {
         self.flips.push(flip);
         self
     }
 
-    /// As [`Pattern::rotated`].
+    /// As [`Editor::rotate`].
     pub fn rotate(self, rotation: Rotation) -> Self {
         Self { rotation: Some(rotation), ..self }
     }
@@ -115,12 +120,12 @@ impl Part {
     }
 
     /// Adds its name to an error.
-    pub(crate) fn locate_error(&self, error: Error) -> Error {
+    pub(super) fn locate_error(&self, error: Error) -> Error {
         if let Some(name) = self.name() { error.in_file(name) } else { error }
     }
 
     /// The name, if nothing is done to what it names.
-    pub(crate) fn as_plain_name(&self) -> Option<&str> {
+    pub(super) fn as_plain_name(&self) -> Option<&str> {
         let is_plain = !self.is_inverted
             && self.window.is_none()
             && self.phase.is_zero()
@@ -129,5 +134,62 @@ impl Part {
             && self.at.is_none()
             && self.reading == ReadOptions::default();
         self.name().filter(|_| is_plain)
+    }
+
+    /// The part itself, or if it names a folder, a part for each pattern in that.
+    pub(super) fn expanded(&self) -> Result<Vec<Self>> {
+        let Origin::Named(name) = &self.origin else { return Ok(vec![self.clone()]) };
+        let names = expand_folders(std::slice::from_ref(name))?;
+        Ok(names.into_iter().map(|name| Self { origin: Origin::Named(name), ..self.clone() }).collect())
+    }
+
+    /// The same part with its pattern at hand.
+    pub(super) fn loaded(&self, defaults: &ReadOptions) -> Result<Self> {
+        Ok(Self { origin: Origin::Pattern(self.read(defaults)?.into()), ..self.clone() })
+    }
+
+    /// The pattern as it is read. The reader's warnings are passed on, except one about the dead colour of a picture,
+    /// which inverting the part settles.
+    pub(super) fn open(&self, defaults: &ReadOptions, resources: &Resources) -> Result<Pattern> {
+        let pattern = self.read(defaults)?;
+        for warning in pattern.warnings() {
+            if !(self.is_inverted && warning.cause() == Some(&Cause::DeadColorGuessed)) {
+                resources.notify(warning.clone());
+            }
+        }
+        Ok(pattern)
+    }
+
+    fn read(&self, defaults: &ReadOptions) -> Result<Pattern> {
+        match &self.origin {
+            Origin::Named(name) => Pattern::open_with(name, &self.reading.or(defaults)),
+            Origin::Text(words) => Pattern::from_text(words),
+            Origin::Pattern(pattern) => Ok(Pattern::clone(pattern)),
+        }
+    }
+
+    /// Hands the edits that were asked for to the editor of the part's cells, in their fixed order.
+    pub(super) fn edit(&self, mut cells: Editor, rule: &Arc<dyn Rule>, resources: &Resources) -> Editor {
+        if self.is_inverted {
+            cells = cells.invert();
+        }
+        if let Some(window) = &self.window {
+            cells = cells.crop(window);
+        }
+        if !self.phase.is_zero() {
+            cells = cells.replace(|pattern| self.advanced(pattern, rule, resources));
+        }
+        cells = self.flips.iter().copied().fold(cells, Editor::flip);
+        self.rotation.into_iter().fold(cells, Editor::rotate)
+    }
+
+    fn advanced(&self, pattern: &Pattern, rule: &Arc<dyn Rule>, resources: &Resources) -> Result<Pattern> {
+        if self.phase.is_odd() && rule.flashes() {
+            return Err(Error::usage(format!("under {} empty space flashes, so a phase must be even", rule.name())));
+        }
+        let alone = Configuration::new(Topology::unbounded(), rule.clone(), pattern.clone())?;
+        let mut simulation = Simulation::of(&alone, EngineKind::Auto, resources)?;
+        simulation.advance(&self.phase)?;
+        simulation.snapshot().copy()
     }
 }

@@ -1,216 +1,319 @@
-//! From a builder's settings to a pattern, a rule, a board and a schedule.
+//! From what a user has typed about a start to a [`Configuration`].
+//!
+//! This happens once for each run, in two steps. [`StartOptions::open`] reads the first pattern and settles the rule and
+//! the board, and [`OpenStart::into_configuration`] puts the cells on that board. No later code looks a name up.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::builder::RunBuilder;
-use super::part::Origin;
-use super::rule::RuleChoice;
-use super::soup::draw_seed;
-use super::stop::StopCondition;
-use crate::analysis::{Identity, ObjectCount, identify};
+use super::board::BoardOptions;
+use super::part::Part;
+use super::soup::SoupOptions;
+use crate::analysis::naming::OwnPatterns;
+use crate::analysis::objects::needs_unbounded_board;
+use crate::base::geometry::Point;
+use crate::base::{Cause, Error, Notice, Resources, Result};
 use crate::board::{Board, Topology};
-use crate::budget::Budget;
-use crate::cause::Cause;
-use crate::count::Count;
-use crate::engine::{ArrayStepper, Job};
-use crate::error::{Error, Result};
-use crate::machine::default_threads;
-use crate::notice::{Listeners, Notice};
-use crate::pattern::{Pattern, Soup};
-use crate::rule::Rule;
-use crate::simulation::{ProgressReport, Schedule, Simulation};
+use crate::format::ReadOptions;
+use crate::format::apgcode::state_in_layers;
+use crate::format::folders::check_stdin_once;
+use crate::pattern::source::Placement;
+use crate::pattern::{Configuration, Editor, Pattern, Universe};
+use crate::rule::{DEFAULT_RULE, Rule, Rules, is_rule_file, split_suffix};
 
-const DEFAULT_GENERATIONS: u64 = 100;
-const DEFAULT_SEARCH_LIMIT: u64 = 100_000;
-/// The unit of a search's progress.
-pub(crate) const SEARCHED: &str = "generations searched";
+/// A rule as it was asked for.
+#[derive(Clone, Debug)]
+pub(crate) enum AskedRule {
+    /// A notation, a name or the path of a file, perhaps with a board's suffix.
+    Text(String),
+    Own(Arc<dyn Rule>),
+}
 
-/// What a simulation is made of. The pattern is the first part, and without one the start is random.
-pub(crate) struct Setup {
+/// All that was asked of a start: its cells, its rule and its board.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StartOptions {
+    /// With no parts, the start is random.
+    pub parts: Vec<Part>,
+    pub reading: ReadOptions,
+    /// Where the first part goes, unless it says so itself.
+    pub at: Option<Point>,
+    pub soup: SoupOptions,
+    pub rule: Option<AskedRule>,
+    pub rules: Rules,
+    pub board: BoardOptions,
+    /// Whether the first pattern's frame is the board.
+    pub is_framed: bool,
+}
+
+/// What differs between the starts of a sweep. The pattern, the width and the seed replace those of the options even
+/// if they are `None`.
+#[derive(Default)]
+pub(crate) struct Variation {
     pub pattern: Option<Pattern>,
-    pub rule: Arc<dyn Rule>,
-    pub board: Topology,
+    pub rule: Option<String>,
+    pub width: Option<u64>,
+    pub density: Option<f64>,
+    pub seed: Option<u64>,
 }
 
-impl Simulation {
-    /// A simulation of the pattern that [`Pattern::open`] finds, under its own rule and on its own board.
-    ///
-    /// ```
-    /// let mut simulation = life::Simulation::open("diehard")?;
-    /// simulation.advance(130)?;
-    /// assert_eq!(simulation.snapshot().population(), 0);
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As [`RunBuilder::simulation`].
-    pub fn open(name: &str) -> Result<Self> {
-        RunBuilder::default().pattern_named(name).simulation()
-    }
+/// A start whose rule and board are settled, and whose cells are not yet on that board.
+pub(crate) struct OpenStart<'a> {
+    options: &'a StartOptions,
+    resources: &'a Resources,
+    /// The first part after its own edits, unless the start is random.
+    first: Option<Pattern>,
+    pub universe: Universe,
 }
 
-impl RunBuilder {
-    /// The simulation at the start, apart from any schedule and outputs.
-    ///
-    /// # Errors
-    ///
-    /// If the pattern or the rule cannot be found or read, the settings contradict each other, or the
-    /// start does not suit the board or the rule.
-    pub fn simulation(&self) -> Result<Simulation> {
-        self.simulation_in(self.setup()?)
+impl StartOptions {
+    pub fn resolve(&self, resources: &Resources) -> Result<Configuration> {
+        self.open(resources)?.into_configuration()
     }
 
-    /// Says what the start is, as [`identify`] does.
-    ///
-    /// ```
-    /// assert_eq!(life::Run::builder().pattern_named("lwss").identify()?.speed().as_deref(), Some("c/2 orthogonal"));
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As [`RunBuilder::simulation`] and [`identify`].
-    pub fn identify(&self) -> Result<Identity> {
-        let (limit, simulation) = (self.search_limit(), self.simulation()?.unmarked()?);
-        let rule = simulation.job().rule.clone();
-        let mut identity = identify(&self.reporting(simulation, &limit, SEARCHED), &limit)?;
-        let objects = identity.objects.iter().flatten().map(ObjectCount::apgcode);
-        let names = self.names_in_folders(identity.apgcode().into_iter().chain(objects), &rule)?;
-        identity.own_name = identity.apgcode().and_then(|code| names.get(code).cloned());
-        identity.objects.iter_mut().flatten().for_each(|object| object.own_name = names.get(object.apgcode()).cloned());
-        Ok(identity)
+    /// Reads the first pattern, and settles the rule and the board.
+    pub fn open<'a>(&'a self, resources: &'a Resources) -> Result<OpenStart<'a>> {
+        let (first, rule) = self.open_first(resources)?;
+        let board = self.choose_board(first.as_ref(), resources)?;
+        Ok(OpenStart { options: self, resources, first, universe: Universe::new(board, rule)? })
     }
 
-    /// The same builder with its patterns read, so that the work that follows waits for no input.
-    ///
-    /// # Errors
-    ///
-    /// If a pattern cannot be found or read.
-    pub fn read_patterns(mut self) -> Result<Self> {
-        for part in &mut self.parts {
-            if let Origin::Named(name) = &part.origin {
-                part.origin = Origin::Pattern(Pattern::open_with(name, &part.reading.or(&self.reading))?.into());
+    /// As [`StartOptions::open`], in unbounded space, where a census counts.
+    pub fn open_unbounded<'a>(&'a self, resources: &'a Resources) -> Result<OpenStart<'a>> {
+        let (first, rule) = self.open_first(resources)?;
+        let (board, own) = match self.board_in_rule(self.board)? {
+            Some(board) => (board, None),
+            None => (self.board.resolve(None, true)?, own_board(first.as_ref())?),
+        };
+        if !board.is_unbounded() {
+            return Err(needs_unbounded_board());
+        }
+        if own.is_some_and(|own| !own.is_unbounded()) {
+            resources.notify(Notice::warning("the pattern has a board, but a census runs it in unbounded space"));
+        }
+        Ok(OpenStart { options: self, resources, first, universe: Universe::new(board, rule)? })
+    }
+
+    /// All the parts as one pattern that is on no board yet, or `None` if the start is random.
+    pub fn joined_parts(&self, resources: &Resources) -> Result<Option<Pattern>> {
+        let (first, rule) = self.open_first(resources)?;
+        let universe = Universe::new(Arc::new(Topology::unbounded()), rule)?;
+        first.map(|first| self.join_parts(&first, &universe, resources)).transpose()
+    }
+
+    /// The options for one start of a sweep.
+    pub fn varied(&self, variation: Variation) -> Self {
+        let Variation { pattern, rule, width, density, seed } = variation;
+        Self {
+            parts: pattern.into_iter().map(Part::new).collect(),
+            reading: ReadOptions::default(),
+            at: self.at,
+            soup: SoupOptions { seed, density: density.unwrap_or(self.soup.density), ..self.soup.clone() },
+            rule: rule.map(AskedRule::Text).or_else(|| self.rule.clone()),
+            rules: self.rules.clone(),
+            board: BoardOptions { width, ..self.board },
+            is_framed: self.is_framed,
+        }
+    }
+
+    /// The options for each part as a start of its own, and for each pattern in a part that names a folder.
+    pub fn each_part(&self) -> Result<impl Iterator<Item = Self>> {
+        let parts: Vec<_> = self.parts.iter().map(Part::expanded).collect::<Result<_>>()?;
+        let rest = Self { parts: Vec::new(), ..self.clone() };
+        Ok(parts.into_iter().flatten().map(move |part| Self { parts: vec![part], ..rest.clone() }))
+    }
+
+    /// The name of the only pattern, if the start is just what that names.
+    pub fn plain_pattern_name(&self) -> Option<&str> {
+        if let [part] = &self.parts[..] { part.as_plain_name() } else { None }
+    }
+
+    /// The rule as it was typed, if it was.
+    pub fn rule_text(&self) -> Option<&str> {
+        if let Some(AskedRule::Text(text)) = &self.rule { Some(text) } else { None }
+    }
+
+    pub fn own_patterns(&self, resources: &Resources) -> OwnPatterns {
+        OwnPatterns::new(&self.reading.folders, &self.rules, resources)
+    }
+
+    /// The rule that was asked for, or else the pattern's own, or else Life.
+    pub fn choose_rule(&self, pattern: Option<&Pattern>) -> Result<Arc<dyn Rule>> {
+        let beside = pattern.and_then(|pattern| pattern.source.folder.as_deref());
+        let name = match &self.rule {
+            Some(AskedRule::Own(rule)) => return Ok(rule.clone()),
+            Some(AskedRule::Text(text)) => split_suffix(text).0,
+            None => {
+                let own = pattern.map(|pattern| pattern.own_rule(&self.rules)).transpose()?.flatten();
+                return own.map_or_else(|| self.rules.find_beside(DEFAULT_RULE, beside), Ok);
             }
+        };
+        // A table that the pattern carries has no file to be found in, but can still be asked for by its name.
+        if let Some(carried) = pattern.and_then(Pattern::rule_at_hand).filter(|carried| carried.name() == name) {
+            return Ok(carried.clone());
         }
-        Ok(self)
+        match self.rule_file().and_then(|path| Some((path.file_name()?, path.parent()))) {
+            Some((file_name, folder)) => self.rules.find_beside(&file_name.to_string_lossy(), folder),
+            None => self.rules.find_beside(name, beside),
+        }
     }
 
-    pub(crate) fn setup(&self) -> Result<Setup> {
-        let pattern = self.open_pattern()?;
-        let choice = self.choose_rule(pattern.as_ref())?;
-        let pattern = pattern.map(|pattern| self.change_first(pattern, &choice.rule)).transpose()?;
-        let options = if self.is_framed { self.board.framing(pattern.as_ref())? } else { self.board };
-        let board = options.resolve(&choice, pattern.is_some() || self.hashsoup.is_some())?;
-        let is_unsized =
-            options.width.or(options.height).is_none() && choice.asked_board.or(choice.file_board).is_none();
-        if is_unsized && board.width().is_some() && pattern.as_ref().is_some_and(|pattern| pattern.source.is_board) {
-            self.listeners.notify(
-                Notice::warning("the board is 100x100, since it was given no size").because(Cause::FrameIgnored),
-            );
+    /// The folder in which the rule's file is likeliest to lie.
+    pub fn rule_folder(&self, pattern: &Pattern) -> Option<PathBuf> {
+        let folder = self.rule_file().and_then(Path::parent).or(pattern.source.folder.as_deref());
+        std::path::absolute(Path::new(".").join(folder.or(self.rules.first_folder())?)).ok()
+    }
+
+    /// Unlike the rule in a pattern's file, one that the user asks for may be the path of a file.
+    fn rule_file(&self) -> Option<&Path> {
+        let (name, _) = split_suffix(self.rule_text()?);
+        Some(Path::new(name)).filter(|path| is_rule_file(name) && path.is_file())
+    }
+
+    /// The first part after its own edits, unless the start is random, and the rule.
+    fn open_first(&self, resources: &Resources) -> Result<(Option<Pattern>, Arc<dyn Rule>)> {
+        let Some(part) = self.parts.first() else { return Ok((None, self.choose_rule(None)?)) };
+        check_stdin_once(self.parts.iter().filter_map(Part::name))?;
+        if self.soup.seed.is_some() {
+            let warning = Notice::warning("a seed does nothing when there is a pattern");
+            resources.notify(warning.because(Cause::SeedIgnored));
         }
-        if let Some(filed) = choice.file_board.filter(|filed| self.board.kind.is_none() && filed.kind() != board.kind())
-        {
-            let topology = filed.kind().name();
-            let note = Notice::note(format_args!("running on a plane, though the file's topology is {topology}"));
-            self.listeners.notify(note.because(Cause::FileTopologyIgnored { topology }));
+        let pattern = part.open(&self.reading, resources)?;
+        let rule = self.choose_rule(Some(&pattern))?;
+        let mut pattern = self.edited(part, pattern, &rule, resources)?;
+        if self.is_framed {
+            pattern.placement = Placement::Loose;
         }
-        if board.width().and(board.height()).is_some()
-            && pattern.as_ref().is_some_and(|pattern| self.finder.is_inverted(pattern))
-        {
-            self.listeners.notify(Notice::warning(
+        Ok((Some(pattern), rule))
+    }
+
+    /// The board that was typed as the suffix of the rule, with which the `options` must agree.
+    fn board_in_rule(&self, options: BoardOptions) -> Result<Option<Arc<dyn Board>>> {
+        let Some(suffix) = self.rule_text().and_then(|text| split_suffix(text).1) else { return Ok(None) };
+        let board: Topology = suffix.parse()?;
+        options.check_agrees_with(board)?;
+        Ok(Some(Arc::new(board)))
+    }
+
+    /// The board in the rule that was asked for, or else that of the options, or else the first pattern's own.
+    fn choose_board(&self, first: Option<&Pattern>, resources: &Resources) -> Result<Arc<dyn Board>> {
+        let options = if self.is_framed { self.board.framing(first)? } else { self.board };
+        let board = match self.board_in_rule(options)? {
+            Some(board) => board,
+            None => {
+                let own = own_board(first)?;
+                let board = options.resolve(own.as_ref(), first.is_some() || self.soup.hashsoup.is_some())?;
+                let is_drawn_board = first.is_some_and(|first| first.source.is_board);
+                if is_drawn_board && own.is_none() && !options.has_size() && board.width().is_some() {
+                    let warning = Notice::warning("the board is 100x100, since it was given no size");
+                    resources.notify(warning.because(Cause::FrameIgnored));
+                }
+                let kind_of = |board: &Arc<dyn Board>| board.topology().map(|topology| topology.kind());
+                if let Some(own) = own.as_ref().and_then(kind_of).filter(|own| Some(*own) != kind_of(&board))
+                    && options.kind.is_none()
+                {
+                    let topology = own.name();
+                    let note =
+                        Notice::note(format_args!("running on a plane, though the file's topology is {topology}"));
+                    resources.notify(note.because(Cause::FileTopologyIgnored { topology }));
+                }
+                board
+            }
+        };
+        if board.finite_area().is_some() && first.is_some_and(|first| self.lists_dead_cells(first)) {
+            resources.notify(Notice::warning(
                 "the pattern was saved while infinite space was alive, so it lists the dead cells, which this finite \
- board takes for live ones; use the same board for both runs",
+                 board takes for live ones; use the same board for both runs",
             ));
         }
-        Ok(Setup { pattern, rule: choice.rule, board })
+        Ok(board)
     }
 
-    pub(crate) fn choose_rule(&self, pattern: Option<&Pattern>) -> Result<RuleChoice> {
-        self.finder.choose(self.rule.as_ref(), pattern)
+    /// Whether a pattern was saved while infinite space was alive, so that the cells in its file are the dead ones.
+    fn lists_dead_cells(&self, pattern: &Pattern) -> bool {
+        let generation = pattern.generation();
+        if generation.is_zero() {
+            return false;
+        }
+        let (Ok(Some(rule)), Ok(board)) = (pattern.own_rule(&self.rules), pattern.own_board()) else { return false };
+        board.is_none_or(|board| board.finite_area().is_none())
+            && rule.backgrounds().is_ok_and(|states| states[usize::from(generation.is_odd())] != 0)
     }
 
-    pub(crate) fn simulation_in(&self, Setup { pattern, rule, board }: Setup) -> Result<Simulation> {
-        let start = match pattern {
-            Some(first) => self.join_parts(&first, &rule, &board)?,
-            None => self.random_start(&board)?.into(),
+    /// Places the first part, and joins the others to it.
+    fn join_parts(&self, first: &Pattern, universe: &Universe, resources: &Resources) -> Result<Pattern> {
+        let Universe { rule, board, .. } = universe;
+        let placed = |pattern: &Pattern, at: Option<Point>| match at {
+            Some(corner) => pattern.at(corner.x, corner.y).placed_on(&**board),
+            None => pattern.placed_on(&**board),
         };
-        Ok(Simulation::for_job(self.job(board, rule)?, start)?.with_engine(self.engine))
-    }
-
-    /// What steps arrays of this board under this rule. The start, the schedule and the engine play no part.
-    ///
-    /// # Errors
-    ///
-    /// If the rule cannot be found, the settings contradict each other, or the board is not finite.
-    pub fn array_stepper(&self) -> Result<ArrayStepper> {
-        let choice = self.choose_rule(None)?;
-        ArrayStepper::new(self.job(self.board.resolve(&choice, false)?, choice.rule)?)
-    }
-
-    pub(crate) fn job(&self, board: Topology, rule: Arc<dyn Rule>) -> Result<Job> {
-        let (threads, budget, interrupt) = (self.thread_count(), self.chosen_budget(), self.interrupt.clone());
-        Ok(Job { threads, budget, interrupt, ..Job::new(Arc::new(board), rule)? })
-    }
-
-    pub(crate) fn random_start(&self, board: &dyn Board) -> Result<Soup> {
-        match &self.hashsoup {
-            Some(_) if self.seed.is_some() => {
-                Err(Error::usage("a hashsoup takes the place of a seed; give one of them"))
+        let mut joined = placed(first, self.parts[0].at.or(self.at))?;
+        for part in &self.parts[1..] {
+            let pattern = part.open(&self.reading, resources)?;
+            if self.rule.is_none()
+                && let Some(own) = pattern.own_rule(&self.rules)?
+            {
+                pattern.check_same_rule(&*own, &**rule)?;
             }
-            Some(text) => self.soup.hashed_on(board, text),
-            None => self.soup.on(board, self.seed_or_draw()?),
+            let pattern = self.edited(part, pattern, rule, resources)?;
+            pattern.check_states(&**rule)?;
+            let editor = Editor::new(joined, rule.lattice(), resources.budget().clone());
+            joined = editor.paste(&placed(&pattern, part.at)?, part.paste).finish()?;
         }
+        Ok(joined)
     }
 
-    /// The seed given, or a fresh one, of which the user is told.
-    pub(crate) fn seed_or_draw(&self) -> Result<u64> {
-        let Some(seed) = self.seed else {
-            let seed = draw_seed()?;
-            self.listeners
-                .notify(Notice::note(format_args!("random start with seed {seed}")).because(Cause::SeedDrawn(seed)));
-            return Ok(seed);
-        };
-        Ok(seed)
-    }
-
-    /// The frames as they were asked for. With a search, the last generation is its limit.
-    pub(crate) fn schedule(&self) -> Result<Schedule> {
-        let default = if self.stop == StopCondition::Generation { DEFAULT_GENERATIONS } else { DEFAULT_SEARCH_LIMIT };
-        let (generations, from) = (self.generations.clone().unwrap_or(default.into()), &self.from);
-        if *from > generations {
-            let message = format!("the first frame, at {from}, lies beyond the {generations} generations of the run");
-            return Err(Error::usage(message).because(Cause::FirstFrameAfterEnd));
+    /// A part's pattern in the states of the rule, and after the part's edits.
+    fn edited(
+        &self,
+        part: &Part,
+        mut pattern: Pattern,
+        rule: &Arc<dyn Rule>,
+        resources: &Resources,
+    ) -> Result<Pattern> {
+        let has_markings = self.is_marked_form_of(&pattern, &**rule);
+        let has_layers = std::mem::take(&mut pattern.source.has_layers);
+        if has_layers && (!rule.is_generations() || usize::from(pattern.body().highest_state()) >= rule.states()) {
+            let message = format!("the apgcode has dying cells that {} lacks; give its rule", rule.name());
+            return Err(pattern.source.locate_error(Error::input(message), None));
         }
-        Ok(Schedule::new(generations).starting_at(from).every(&self.every))
+
+        let mut cells = Editor::new(pattern, rule.lattice(), resources.budget().clone());
+        if has_markings {
+            let note = format!("under {}, the pattern's odd states are live and the others dead", rule.name());
+            resources.notify(Notice::note(note));
+            cells = cells.map_states(|state| state % 2);
+        }
+        if has_layers {
+            cells = cells.map_states(|read| state_in_layers(read, rule.states()));
+        }
+        part.edit(cells, rule, resources).finish()
     }
 
-    pub(crate) fn search_limit(&self) -> Count {
-        self.generations.clone().unwrap_or(DEFAULT_SEARCH_LIMIT.into())
-    }
-
-    pub(crate) fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(default_threads)
-    }
-
-    pub(crate) fn chosen_budget(&self) -> Budget {
-        self.budget.clone().unwrap_or_else(Budget::process)
-    }
-
-    pub(crate) fn reporting(&self, mut simulation: Simulation, total: &Count, unit: &'static str) -> Simulation {
-        simulation.set_progress(reporter(&self.listeners, &simulation, total, unit));
-        simulation
+    /// Whether the pattern has marked cells, and its own rule is the History or Super form of the one asked for.
+    fn is_marked_form_of(&self, pattern: &Pattern, rule: &dyn Rule) -> bool {
+        let base = || pattern.own_rule(&self.rules).ok()??.unmarked();
+        self.rule.is_some()
+            && rule.states() == 2
+            && pattern.body().highest_state() > 1
+            && base().is_some_and(|base| pattern.check_same_rule(&*base, rule).is_ok())
     }
 }
 
-/// What reports the generations that a simulation goes from now on, if anyone listens.
-pub(super) fn reporter(
-    listeners: &Listeners,
-    simulation: &Simulation,
-    total: &Count,
-    unit: &'static str,
-) -> Option<ProgressReport> {
-    listeners.progress.as_ref()?;
-    let (listeners, first, total) = (listeners.clone(), simulation.generation().clone(), total.to_f64());
-    Some(Arc::new(move |generation| listeners.report(generation.saturating_sub(&first).to_f64(), total, unit)))
+impl OpenStart<'_> {
+    /// Joins the parts on the board, or makes the random start.
+    pub fn into_configuration(self) -> Result<Configuration> {
+        let Self { options, resources, first, universe } = self;
+        let cells = match &first {
+            Some(first) => options.join_parts(first, &universe, resources)?,
+            None => options.soup.resolve(&*universe.board, resources)?.into(),
+        };
+        let has_own_rule = cells.universe.is_some() || cells.source.rule.is_some();
+        let is_default = options.rule.is_none() && !has_own_rule && universe.board.is_unbounded();
+        let configuration = Configuration::in_universe(universe, cells)?;
+        Ok(if is_default { configuration.by_default() } else { configuration })
+    }
+}
+
+fn own_board(pattern: Option<&Pattern>) -> Result<Option<Arc<dyn Board>>> {
+    Ok(pattern.map(Pattern::own_board).transpose()?.flatten())
 }

@@ -1,12 +1,22 @@
 //! A board, a rule and views, composed.
+//!
+//! A [`Simulation`] holds the cells and the engine. To show it to [`View`]s, a `Plan` is made from a [`Schedule`], and
+//! `playback` has the one loop that plays it. The `audience` decides which view is given which [`Snapshot`].
 
-mod frame_pass;
+mod audience;
+mod plan;
 mod playback;
 mod schedule;
 #[expect(clippy::module_inception, reason = "the file holds the type that the module is named for")]
 mod simulation;
+mod snapshot;
+mod view;
 
-pub(crate) use playback::Shortfall;
+pub(crate) use audience::Audience;
+pub(crate) use plan::{Core, Plan};
+pub(crate) use playback::{play, preview};
 pub use schedule::Schedule;
-pub(crate) use simulation::ProgressReport;
 pub use simulation::Simulation;
+pub(crate) use snapshot::Scene;
+pub use snapshot::{Changes, Snapshot};
+pub use view::{End, Outline, View};

@@ -2,8 +2,7 @@
 
 use num_integer::Integer;
 
-use crate::count::Count;
-use crate::output::End;
+use crate::base::Count;
 
 /// How far a run goes, and which generations on the way are frames. All are counted from where the
 /// run starts, and the last generation is always a frame.
@@ -12,14 +11,12 @@ pub struct Schedule {
     pub(crate) generations: Count,
     pub(crate) from: Count,
     pub(crate) every: Count,
-    /// What the last frame is, for the outputs to tell.
-    pub(crate) end: End,
 }
 
 impl Schedule {
     /// A run of this many generations, with the start and each of them as a frame.
     pub fn new(generations: impl Into<Count>) -> Self {
-        Self { generations: generations.into(), from: Count::ZERO, every: 1.into(), end: End::Generation }
+        Self { generations: generations.into(), from: Count::ZERO, every: 1.into() }
     }
 
     /// Sets the first frame.
@@ -42,6 +39,10 @@ impl Schedule {
         Count(&self.from.0 + self.frames().saturating_sub(count).0 * &self.every.0).min(self.generations.clone())
     }
 
+    pub(crate) fn first(&self) -> Count {
+        self.from.clone().min(self.generations.clone())
+    }
+
     /// The frame after one, unless that is the last.
     pub(crate) fn after(&self, frame: &Count) -> Option<Count> {
         (*frame < self.generations).then(|| (frame + &self.every).min(self.generations.clone()))
@@ -49,7 +50,7 @@ impl Schedule {
 
     /// The same frames, counted from this many generations earlier.
     pub(super) fn delayed(&self, by: &Count) -> Self {
-        Self { generations: &self.generations + by, from: &self.from + by, ..self.clone() }
+        Self { generations: &self.generations + by, from: &self.from + by, every: self.every.clone() }
     }
 }
 
@@ -63,7 +64,7 @@ mod tests {
             [(50, 5, 20, &[5, 25, 45, 50]), (4, 0, 2, &[0, 2, 4]), (0, 0, 1, &[0]), (3, 9, 1, &[3]), (3, 3, 1, &[3])];
         for (generations, from, every, frames) in cases {
             let schedule = Schedule::new(generations).starting_at(from).every(every);
-            let first = schedule.first_of_last(&schedule.frames());
+            let first = schedule.first();
             assert_eq!(std::iter::successors(Some(first), |frame| schedule.after(frame)).collect::<Vec<_>>(), frames);
             assert_eq!(schedule.frames(), frames.len() as u64);
         }

@@ -2,19 +2,13 @@
 
 use std::sync::Arc;
 
+use super::snapshot::{Scene, Snapshot};
+use crate::base::{Count, Interrupt, Resources, Result};
 use crate::board::Board;
-use crate::budget::Budget;
-use crate::count::Count;
 use crate::engine::{self, Choice, Deadline, Engine, EngineKind, Job};
-use crate::error::Result;
-use crate::interrupt::Interrupt;
-use crate::kernel::RuleKey;
-use crate::output::{End, Scene, Snapshot};
-use crate::pattern::Pattern;
-use crate::rule::{LiveCells, Rule, unmarked_rule};
-
-/// Is told the generation reached.
-pub(crate) type ProgressReport = Arc<dyn Fn(&Count) + Send + Sync>;
+use crate::pattern::edit::Editor;
+use crate::pattern::{Configuration, Pattern, Universe};
+use crate::rule::{LiveCells, Rule};
 
 /// A pattern that evolves on a board under a rule.
 ///
@@ -32,68 +26,69 @@ pub struct Simulation {
     scene: Scene,
     stage: Stage,
     generation: Count,
-    progress: Option<ProgressReport>,
+    meter: Option<Meter>,
 }
 
-/// The first step starts an engine, so that the settings can change until then.
+/// What the progress that a simulation reports is measured against.
+#[derive(Clone)]
+struct Meter {
+    first_generation: Count,
+    total: f64,
+    unit: &'static str,
+}
+
+/// The first step starts an engine, so that a simulation which is only looked at costs nothing.
 enum Stage {
     Waiting { start: Box<Pattern>, choice: Option<Choice> },
     Running(Box<dyn Engine>),
 }
 
 impl Simulation {
-    /// A simulation at the pattern's own generation.
+    /// A simulation at the pattern's own generation, with the default engine and resources.
     ///
     /// # Errors
     ///
-    /// If the pattern does not lie on the board (see [`Pattern::placed_on`]), or has a state that the
-    /// rule lacks.
+    /// As [`Configuration::new`].
     pub fn new(board: impl Board + 'static, rule: impl Rule + 'static, pattern: impl Into<Pattern>) -> Result<Self> {
-        Self::for_job(Job::new(Arc::new(board), Arc::new(rule))?, pattern.into())
+        Self::of(&Configuration::new(board, rule, pattern)?, EngineKind::Auto, &Resources::default())
     }
 
-    pub(crate) fn for_job(job: Job, start: Pattern) -> Result<Self> {
-        start.check_states(&*job.rule)?;
-        start.check_lies_on(&*job.board)?;
-        let (board, rule, notes) = (job.board.clone(), job.rule.clone(), start.notes.clone());
-        Ok(Self {
+    /// A simulation of a configuration, on this engine and with these resources.
+    ///
+    /// ```
+    /// use life::{Configuration, EngineKind, Life, Resources, Simulation, Soup, Topology};
+    ///
+    /// let start = Configuration::new(Topology::torus(64, 64), Life, Soup::new(1, 64, 64))?;
+    /// let mut simulation = Simulation::of(&start, EngineKind::Reference, &Resources::default().with_threads(1))?;
+    /// simulation.advance(1)?;
+    /// assert!(simulation.describe_engine().is_some_and(|engine| engine.contains("reference")));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the variable `LIFE_ISA` names an instruction set that the processor lacks.
+    pub fn of(configuration: &Configuration, engine: EngineKind, resources: &Resources) -> Result<Self> {
+        let universe = configuration.universe();
+        let job = Job::new(universe, resources)?;
+        Ok(Self::waiting(job, engine, universe.clone(), configuration.pattern().clone()))
+    }
+
+    fn waiting(job: Job, kind: EngineKind, universe: Universe, start: Pattern) -> Self {
+        Self {
             job,
-            kind: EngineKind::Auto,
-            scene: Scene { board, rule, notes, end: End::Generation },
+            kind,
+            scene: Scene { universe, notes: start.notes.clone() },
             generation: start.generation.clone(),
             stage: Stage::Waiting { start: Box::new(start), choice: None },
-            progress: None,
-        })
+            meter: None,
+        }
     }
 
-    /// Chooses the engine.
-    pub fn with_engine(mut self, kind: EngineKind) -> Self {
-        self.kind = kind;
-        self.fork()
-    }
-
-    /// Limits the threads that share each step. The default is all of them.
-    pub fn with_threads(mut self, threads: usize) -> Self {
-        self.job.threads = threads.max(1);
-        self.fork()
-    }
-
-    /// Gives the engine and any search a [`Budget`] of their own, in place of the process's.
-    pub fn with_memory(mut self, bytes: u64) -> Self {
-        self.job.budget = Budget::new(bytes);
-        self.fork()
-    }
-
-    /// Stops any advance or run soon after `interrupt` is raised.
-    pub fn with_interrupt(mut self, interrupt: Interrupt) -> Self {
-        self.job.interrupt = interrupt;
-        self
-    }
-
-    /// Calls `report` with the generation reached, as the work goes on.
-    pub fn with_progress(mut self, report: impl Fn(&Count) + Send + Sync + 'static) -> Self {
-        self.progress = Some(Arc::new(report));
-        self
+    /// A simulation of cells that are known to suit the job, for an analysis that starts many small ones.
+    pub(crate) fn for_job(job: Job, cells: Pattern) -> Self {
+        let universe = Universe::known(job.board.clone(), job.rule.clone());
+        Self::waiting(job, EngineKind::Auto, universe, cells)
     }
 
     /// Goes on with an engine that already holds these cells.
@@ -102,44 +97,39 @@ impl Simulation {
         Self { stage: Stage::Running(engine), ..self }
     }
 
-    /// An independent simulation that starts where this one is, with the same settings.
-    pub fn fork(&self) -> Self {
-        self.fork_within(&Budget::unlimited()).expect("the system has memory for the cells")
+    pub(super) fn with_interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.job.resources = self.job.resources.with_interrupt(interrupt);
+        self
     }
 
-    /// As [`Simulation::fork`], but the copy of the cells draws on the budget.
-    pub(crate) fn try_fork(&self) -> Result<Self> {
-        self.fork_within(&self.job.budget)
+    /// An independent simulation that starts where this one is, with the same engine and resources.
+    ///
+    /// # Errors
+    ///
+    /// If the copy of the cells does not fit the memory budget.
+    pub fn fork(&self) -> Result<Self> {
+        let fork = Self::waiting(self.job.clone(), self.kind, self.scene.universe.clone(), self.present_cells()?);
+        Ok(Self { meter: self.meter.clone(), ..fork })
     }
 
-    fn fork_within(&self, budget: &Budget) -> Result<Self> {
-        let start = match &self.stage {
-            Stage::Waiting { start, .. } => Pattern::clone(start),
-            Stage::Running(_) => self.snapshot().copy(budget)?,
-        };
-        Ok(Self {
-            job: self.job.clone(),
-            kind: self.kind,
-            scene: self.scene.clone(),
-            stage: Stage::Waiting { start: Box::new(start), choice: None },
-            generation: self.generation.clone(),
-            progress: self.progress.clone(),
-        })
-    }
-
-    /// A [fork](Simulation::try_fork) that under History and Super has the live cells without their markings.
+    /// A [fork](Simulation::fork) that has only the live cells of a History or Super rule, without their markings.
     pub(crate) fn unmarked(&self) -> Result<Self> {
-        let Some(base) = unmarked_rule(&*self.job.rule) else { return self.try_fork() };
-        let mut cells = self.snapshot().copy(&self.job.budget)?.with_states(LiveCells::state)?;
-        cells.generation = self.generation.clone();
+        let Some(base) = self.job.rule.unmarked() else { return self.fork() };
+        let editor = Editor::new(self.present_cells()?, base.lattice(), self.job.budget().clone());
+        let cells = editor.map_states(LiveCells::state).finish()?;
+        // Boundary cells kill their neighbours, so the base rule will not do for a pattern that has any.
         let rule = if cells.body().highest_state() > 1 { Arc::new(LiveCells(self.job.rule.clone())) } else { base };
-        let job = Job { key: RuleKey::of(&*rule), rule, ..self.job.clone() };
-        Ok(Self { kind: self.kind, progress: self.progress.clone(), ..Self::for_job(job, cells)? })
+        let universe = Universe::new(self.job.board.clone(), rule)?;
+        Self::of(&Configuration::in_universe(universe, cells)?, self.kind, self.resources())
+    }
+
+    fn present_cells(&self) -> Result<Pattern> {
+        self.start().map_or_else(|| self.snapshot().copy(), |start| Ok(start.clone()))
     }
 
     /// Swaps the engine for a copy of its cells, which takes less memory, if there is room to make one.
     pub(crate) fn release_engine(&mut self) {
-        if let Ok(copy) = self.try_fork() {
+        if let Ok(copy) = self.fork() {
             *self = copy;
         }
     }
@@ -150,7 +140,7 @@ impl Simulation {
             Stage::Waiting { start, .. } => &**start,
             Stage::Running(engine) => engine.cells(),
         };
-        Snapshot { generation: &self.generation, cells, scene: &self.scene, changes: None }
+        Snapshot { generation: &self.generation, cells, scene: &self.scene, resources: self.resources(), changes: None }
     }
 
     /// The engine and instruction set at work, for people to read; `None` before the first step.
@@ -163,6 +153,14 @@ impl Simulation {
 
     pub(crate) fn job(&self) -> &Job {
         &self.job
+    }
+
+    pub(crate) fn universe(&self) -> &Universe {
+        &self.scene.universe
+    }
+
+    pub(crate) fn resources(&self) -> &Resources {
+        &self.job.resources
     }
 
     /// The cells, until an engine has them.
@@ -178,19 +176,21 @@ impl Simulation {
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {
-        self.job.interrupt.is_raised()
+        self.resources().is_interrupted()
     }
 
     pub(super) fn has_engine(&self) -> bool {
         self.start().is_none()
     }
 
-    pub(crate) fn set_progress(&mut self, report: Option<ProgressReport>) {
-        self.progress = report;
+    /// Reports the generations from the present one on as progress towards `total`, if anybody listens.
+    pub(crate) fn measure_progress(&mut self, total: &Count, unit: &'static str) {
+        let meter = || Meter { first_generation: self.generation.clone(), total: total.to_f64(), unit };
+        self.meter = self.resources().wants_progress().then(meter);
     }
 
-    pub(super) fn set_end(&mut self, end: End) {
-        self.scene.end = end;
+    pub(crate) fn without_progress(self) -> Self {
+        Self { meter: None, ..self }
     }
 
     /// Refuses at once what [`Simulation::advance`] would refuse before its first step.
@@ -210,7 +210,7 @@ impl Simulation {
         let mut left = generations.into();
         while !left.is_zero() && !self.is_interrupted() {
             let taken = match &mut self.stage {
-                Stage::Running(engine) => engine.advance(&left, Deadline::new(&self.job.interrupt)),
+                Stage::Running(engine) => engine.advance(&left, Deadline::new(self.job.resources.interrupt())),
                 Stage::Waiting { start, choice: Some(choice) } => {
                     self.stage = Stage::Running(engine::start(*choice, &self.job, start)?);
                     continue;
@@ -224,8 +224,8 @@ impl Simulation {
                 taken.map_err(|error| error.prefixed(format_args!("stopped at generation {}", self.generation)))?;
             left = left.saturating_sub(&taken);
             self.generation += &taken;
-            if let Some(report) = &self.progress {
-                report(&self.generation);
+            if let Some(Meter { first_generation, total, unit }) = &self.meter {
+                self.resources().report(self.generation.saturating_sub(first_generation).to_f64(), *total, unit);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use life::{Census, Interrupt, Life, Pattern, Soup, SoupSearch, identify, parse_rule};
+use life::{Census, Interrupt, Life, Pattern, Resources, Run, Soup, SoupSearch, identify, parse_rule};
 
 use crate::{BLOCK, GLIDER, R_PENTOMINO, arranged, pattern, unbounded};
 
@@ -82,11 +82,15 @@ fn wide_thin_soups_count_as_they_do_one_by_one() {
     }
 }
 
+fn threads(threads: usize) -> Resources {
+    Resources::default().with_threads(threads)
+}
+
 #[test]
 fn the_census_depends_on_neither_threads_nor_shares() {
     let search = SoupSearch::new(Life, Soup::new(3, 16, 16));
-    let whole = search.clone().with_threads(1).run(0..2000).unwrap();
-    assert_eq!(search.clone().with_threads(5).run(0..2000).unwrap(), whole);
+    let whole = search.clone().with_resources(threads(1)).run(0..2000).unwrap();
+    assert_eq!(search.clone().with_resources(threads(5)).run(0..2000).unwrap(), whole);
     let mut merged = Census::default();
     [1301..2000, 0..7, 7..7, 7..1301].into_iter().for_each(|share| merged.merge(&search.run(share).unwrap()));
     assert_eq!(merged, whole);
@@ -102,14 +106,16 @@ fn the_census_depends_on_neither_threads_nor_shares() {
 fn soups_that_explode_or_take_too_long_are_counted() {
     let exploding = SoupSearch::new(parse_rule("B2/S").unwrap(), Soup::new(1, 16, 16)).run(0..20).unwrap();
     assert_eq!((exploding.starts(), counts(&exploding)), (20, [("unsettled", 20)].into()));
-    let hurried = SoupSearch::new(Life, Soup::new(1, 16, 16)).with_limit(200).run(0..100).unwrap();
+    let hurried = Run::builder().seed(1).generations(200).soup_search().unwrap().run(0..100).unwrap();
     assert!((30..100).contains(&counts(&hurried)["unsettled"]));
 }
 
 #[test]
 fn an_interrupt_leaves_the_census_so_far() {
-    let (search, interrupt) = (SoupSearch::new(Life, Soup::new(1, 16, 16)).with_threads(1), Interrupt::new());
-    let too_long = search.clone().with_interrupt(interrupt.clone()).with_progress(move |_| interrupt.raise());
+    let (search, interrupt) =
+        (SoupSearch::new(Life, Soup::new(1, 16, 16)).with_resources(threads(1)), Interrupt::new());
+    let impatient = threads(1).with_interrupt(interrupt.clone()).on_progress(move |_| interrupt.raise());
+    let too_long = search.clone().with_resources(impatient);
     let so_far = too_long.run(0..u64::MAX).unwrap();
     assert!(so_far.starts() > 0);
     assert_eq!(so_far, search.run(0..so_far.starts()).unwrap());

@@ -108,7 +108,7 @@ fn identity(simulation: &Simulation) -> Identity {
 }
 
 fn after(simulation: &Simulation, generations: u64) -> Simulation {
-    let mut later = simulation.fork();
+    let mut later = simulation.fork().unwrap();
     later.advance(generations).unwrap();
     later
 }
@@ -123,7 +123,11 @@ fn in_life(live: &HashSet<Point>) -> Simulation {
 
 /// Twice the time gives about four times the cells.
 fn grows_quadratically(simulation: &Simulation) -> bool {
-    let simulation = simulation.fork().with_engine(EngineKind::HashLife);
+    let simulation = life::Run::builder()
+        .pattern(simulation.snapshot().to_pattern())
+        .engine(EngineKind::HashLife)
+        .simulation()
+        .unwrap();
     let population = |generations: u64| after(&simulation, generations).snapshot().population().to_f64();
     (3.7..4.3).contains(&(population(1 << 15) / population(1 << 14)))
 }

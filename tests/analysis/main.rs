@@ -38,6 +38,6 @@ fn cells(snapshot: &Snapshot<'_>) -> Vec<(Point, State)> {
     let Some(bounds) = snapshot.bounds() else { return Vec::new() };
     let (left, top) = (bounds.x().to_i64().unwrap(), bounds.y().to_i64().unwrap());
     let width = bounds.width().to_u64().unwrap() as i64;
-    let states = snapshot.states(&bounds).unwrap().into_iter().zip(0..).filter(|(state, _)| *state != 0);
+    let states = snapshot.to_pattern().states(&bounds).unwrap().into_iter().zip(0..).filter(|(state, _)| *state != 0);
     states.map(|(state, index)| (Point::new(left + index % width, top + index / width), state)).collect()
 }

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use life::{Count, Interrupt, Pattern, Point, Rule, Simulation, Soup, State, Topology, find_cycle, parse_rule, settle};
+use life::{
+    Count, Interrupt, Pattern, Point, Resources, Rule, Run, Simulation, Soup, State, Topology, find_cycle, parse_rule,
+    settle,
+};
 
 use crate::{BLOCK, GLIDER, R_PENTOMINO, arranged, cells, pattern, unbounded};
 
@@ -180,12 +183,12 @@ fn ships_escape_along_a_tube() {
 fn an_interrupt_ends_the_search() {
     let interrupt = Interrupt::new();
     let flag = interrupt.clone();
-    let gun = unbounded("B3/S23", pattern("gosper-glider-gun")).with_interrupt(interrupt);
-    let gun = gun.with_progress(move |generation| {
-        assert!(*generation < 10_000.into());
-        if *generation > 500.into() {
+    let resources = Resources::default().with_interrupt(interrupt).on_progress(move |progress| {
+        assert!(progress.done < 10_000.0);
+        if progress.done > 500.0 {
             flag.raise();
         }
     });
+    let gun = Run::builder().pattern_named("gosper-glider-gun").resources(resources).simulation().unwrap();
     assert_eq!(settle(&gun, &"2^100".parse::<Count>().unwrap()).unwrap(), None);
 }

@@ -76,8 +76,8 @@ fn each_soup_has_the_symmetry_of_its_name_and_no_more() {
 #[test]
 fn a_part_of_a_symmetric_soup_is_the_same_as_in_the_whole() {
     let simulation = unbounded("B3/S23", Soup::new(2, 200, 200).symmetry("C4_1".parse().unwrap()));
-    let whole = simulation.snapshot().states(&Bounds::new(-100, -100, 200, 200)).unwrap();
-    let part = simulation.snapshot().states(&Bounds::new(-37, 11, 90, 70)).unwrap();
+    let whole = simulation.snapshot().to_pattern().states(&Bounds::new(-100, -100, 200, 200)).unwrap();
+    let part = simulation.snapshot().to_pattern().states(&Bounds::new(-37, 11, 90, 70)).unwrap();
     let wanted: Vec<_> = whole.chunks(200).skip(111).take(70).flat_map(|row| &row[63..153]).copied().collect();
     assert_eq!(part, wanted);
 }

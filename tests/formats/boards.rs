@@ -95,7 +95,7 @@ fn doubt_is_an_error_that_an_option_settles() {
     assert_eq!(with(pairs, ReadOptions::default().with_format(ReadAs::Coordinates)), ".O/OO");
     assert_eq!(refusal("OXO\nOOX\nXXX").cause(), Some(&Cause::AmbiguousMarks));
     assert_eq!(with(b"OXO\nOOX\nXXX", ReadOptions::default().with_marks("OX".parse().unwrap())), GLIDER);
-    assert!(read("oOo\nooO\nOOO").warnings()[0].contains("every mark"));
+    assert!(read("oOo\nooO\nOOO").warnings()[0].to_string().contains("every mark"));
     assert_eq!(with(b"oOo\nooO\nOOO", ReadOptions::default().with_marks("oO".parse().unwrap())), GLIDER);
 }
 
@@ -129,7 +129,7 @@ fn older_formats() {
     }
     assert_eq!(read("#r 23/36\n#r 23/38\no!").rule(), Some("23/36"));
     assert_eq!(read("x = 1, y = 1, rule = B3/S23\n#r 23/36\no!").rule(), Some("B3/S23"));
-    assert!(read("o!\n#C [[ PASTE 3o! 4 4 ]]").warnings()[0].contains("PASTE"));
+    assert!(read("o!\n#C [[ PASTE 3o! 4 4 ]]").warnings()[0].to_string().contains("PASTE"));
     assert_eq!(drawing(&read([crate::gzip("bo$2bo"), crate::gzip("$3o!"), vec![0; 9]].concat())), GLIDER);
 }
 

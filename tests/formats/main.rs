@@ -46,7 +46,7 @@ fn read(content: impl AsRef<[u8]>) -> Pattern {
 fn states(pattern: &Pattern) -> (Vec<State>, usize) {
     let Some(bounds) = pattern.bounds() else { return (Vec::new(), 1) };
     let simulation = Simulation::new(Topology::unbounded(), AnyState, pattern.clone()).unwrap();
-    (simulation.snapshot().states(&bounds).unwrap(), bounds.width().to_u64().unwrap() as usize)
+    (simulation.snapshot().to_pattern().states(&bounds).unwrap(), bounds.width().to_u64().unwrap() as usize)
 }
 
 /// The rows with `/` between them: `.` for state 0, `O` for 1, and a digit for the others.

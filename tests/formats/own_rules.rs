@@ -37,7 +37,7 @@ fn a_pasted_table_is_the_rule_whatever_its_name() {
     {
         assert_eq!((stepped(read(&text)), read(&text).name()), (CROSS.into(), Some("Seed")), "{text}");
     }
-    assert!(read(format!("x = 1, y = 1, rule = B3/S23\no!\n{rule}")).warnings()[0].contains("not used"));
+    assert!(read(format!("x = 1, y = 1, rule = B3/S23\no!\n{rule}")).warnings()[0].to_string().contains("not used"));
     assert_eq!(format!("{rle}{rule}0,1,7\n").parse::<Pattern>().unwrap_err().line(), Some(11));
 }
 

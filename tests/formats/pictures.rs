@@ -65,7 +65,7 @@ fn a_bitmap_and_our_own_pictures_are_never_inverted() {
     let coral = |x| if x == 0 { Rgba([0x18, 0x18, 0x18, 255]) } else { Rgba([0xff, 0x75, 0x6b, 255]) };
     let unmarked = RgbaImage::from_fn(4, 1, |x, _| coral(x));
     assert_eq!(drawing(&read(encode(&unmarked.into(), ImageFormat::Png))), "OOO");
-    assert!(read(encode(&glider(|_| [0, 0, 99, 255]), ImageFormat::Png)).warnings()[0].contains("#000063"));
+    assert!(read(encode(&glider(|_| [0, 0, 99, 255]), ImageFormat::Png)).warnings()[0].to_string().contains("#000063"));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn the_dark_pixels_of_a_photograph_live() {
         (100.0 * pattern.population().to_f64() / 4096.0).round()
     };
     for file in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP].map(|format| encode(&ramp, format)) {
-        assert!(read(&file).warnings()[0].contains("photograph"));
+        assert!(read(&file).warnings()[0].to_string().contains("photograph"));
         let options = life::ReadOptions::default;
         let shares =
             [options(), options().with_threshold(0.25), options().with_dither()].map(|options| share(&file, options));

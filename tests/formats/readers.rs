@@ -53,7 +53,7 @@ fn doubtful_rle_is_read_with_a_warning() {
     ] {
         let pattern = read(format!("x = 3, y = 3\n{body}"));
         assert_eq!(drawing(&pattern), GLIDER);
-        assert!(pattern.warnings()[0].starts_with(warning), "{:?}", pattern.warnings());
+        assert!(pattern.warnings()[0].to_string().starts_with(warning), "{:?}", pattern.warnings());
     }
 }
 
@@ -94,7 +94,7 @@ fn doubtful_plaintext_is_read_with_a_warning() {
     ] {
         let pattern = read(text);
         assert_eq!(drawing(&pattern), wanted);
-        assert!(pattern.warnings()[0].starts_with(warning), "{:?}", pattern.warnings());
+        assert!(pattern.warnings()[0].to_string().starts_with(warning), "{:?}", pattern.warnings());
     }
 }
 
@@ -156,5 +156,5 @@ fn a_plaintext_rule_with_spaces_is_never_dropped_in_silence() {
     assert_eq!(read("!Rule: Day & Night\nOO").rule(), Some("Day & Night"));
     let remarked = read("!Rule: B36/S23 (HighLife)\nOO");
     assert_eq!(remarked.rule(), None);
-    assert!(remarked.warnings()[0].contains("taken for a comment"));
+    assert!(remarked.warnings()[0].to_string().contains("taken for a comment"));
 }

@@ -145,7 +145,7 @@ fn more_than_a_gibibyte() {
 fn too_many_comments_are_dropped_with_a_warning() {
     for comments in ["#C and so on\n".repeat(100_001), format!("#C {}\n", "long".repeat(1 << 22))] {
         let pattern = crate::read(comments + "#CXRLE Gen=5\no!");
-        assert!(pattern.warnings()[0].contains("comments are too long") && *pattern.generation() == 5);
+        assert!(pattern.warnings()[0].to_string().contains("comments are too long") && *pattern.generation() == 5);
     }
 }
 

@@ -75,7 +75,7 @@ fn forums_and_mail() {
 
 #[test]
 fn a_second_block_is_mentioned() {
-    assert!(read("```\no!\n```\n```\n2o!\n```").warnings()[0].starts_with("line 4: another block"));
+    assert!(read("```\no!\n```\n```\n2o!\n```").warnings()[0].to_string().starts_with("line 4: another block"));
 }
 
 #[test]

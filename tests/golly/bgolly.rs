@@ -8,7 +8,8 @@ use std::process::Command;
 use std::sync::Arc;
 
 use life::{
-    Board, EngineKind, ErrorKind, Pattern, Point, Rule, Rules, Simulation, Snapshot, State, Topology, parse_rule,
+    Board, Configuration, EngineKind, ErrorKind, Pattern, Point, Resources, Rule, Rules, Simulation, Snapshot, State,
+    Topology, parse_rule,
 };
 use tempfile::TempDir;
 
@@ -69,7 +70,8 @@ impl Golly {
         use EngineKind::{Auto, Dense, HashLife, Reference, Sparse};
         for engine in [Reference, Auto, Dense, Sparse, HashLife] {
             let pattern = Pattern::from_cells(start.iter().copied());
-            let mut simulation = Simulation::new(board, rule.clone(), pattern).unwrap().with_engine(engine);
+            let configuration = Configuration::new(board, rule.clone(), pattern).unwrap();
+            let mut simulation = Simulation::of(&configuration, engine, &Resources::default()).unwrap();
             match simulation.advance(generations) {
                 Ok(()) => {}
                 Err(error) if error.kind() == ErrorKind::Usage && !matches!(engine, Reference | Auto) => continue,
@@ -149,6 +151,6 @@ fn read_rle(body: &str) -> Cells {
 fn cells_from_corner(snapshot: &Snapshot<'_>) -> Cells {
     let Some(bounds) = snapshot.bounds() else { return Cells::new() };
     let width = bounds.width().to_u64().unwrap() as i64;
-    let cells = (0..).zip(snapshot.states(&bounds).unwrap()).filter(|(_, state)| *state != 0);
+    let cells = (0..).zip(snapshot.to_pattern().states(&bounds).unwrap()).filter(|(_, state)| *state != 0);
     cells.map(|(index, state)| (Point::new(index % width, index / width), state)).collect()
 }

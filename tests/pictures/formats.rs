@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use life::{Life, Output, OutputOptions, Schedule, Simulation, Soup, Topology};
+use life::{Output, OutputOptions, Schedule};
 use rayon::prelude::*;
 
 use crate::common::{Scratch, is_installed};
@@ -96,8 +96,8 @@ fn outputs_can_be_driven_from_every_thread_of_a_pool() {
     let scratch = Scratch::new();
     let render = |seed: u64| {
         let path = scratch.path(&format!("{seed}.gif"));
-        let options = OutputOptions::default().with_threads(4).with_scale("1".parse().unwrap());
-        let mut simulation = Simulation::new(Topology::torus(20, 20), Life, Soup::new(seed, 20, 20)).unwrap();
+        let options = OutputOptions::default().with_scale("1".parse().unwrap());
+        let mut simulation = life::Run::builder().rule("Life:T20,20").seed(seed).threads(4).simulation().unwrap();
         simulation.run(&Schedule::new(400), &mut [&mut Output::new(&path, &options).unwrap()]).unwrap();
         assert_eq!(frames(&path).len(), 401);
     };

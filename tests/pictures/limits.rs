@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use life::{Interrupt, Life, Output, OutputOptions, Schedule, Simulation, Snapshot, Soup, Topology, View};
+use life::{Interrupt, Output, OutputOptions, Run, Schedule, Snapshot, TopologyKind, View};
 
 use crate::common::{Outcome, Scratch};
 use crate::reading::*;
@@ -105,14 +105,15 @@ fn an_interrupted_run_writes_what_a_shorter_one_would() {
     let names = ["a.gif", "a.apng", "a.npy", "a.html", "a.y4m", "a.csv", "a.png", "a.svg", "a.json", "a.rle"];
     let written = |generations: u64, interrupt: Interrupt| {
         let scratch = Scratch::new();
-        let simulation = Simulation::new(Topology::torus(30, 20), Life, Soup::new(1, 30, 20)).unwrap();
+        let mut simulation =
+            Run::builder().rule("Life:T30,20").seed(1).interrupt(interrupt.clone()).simulation().unwrap();
         let mut outputs = names.map(|name| Output::new(scratch.path(name), &OutputOptions::default()).unwrap());
         let mut impatient = Impatient { interrupt: interrupt.clone(), previews: false };
         let mut views: Vec<&mut dyn View> = outputs.iter_mut().map(|output| output as _).collect();
         if generations > 40 {
             views.push(&mut impatient);
         }
-        simulation.with_interrupt(interrupt).run(&Schedule::new(generations), &mut views).unwrap();
+        simulation.run(&Schedule::new(generations), &mut views).unwrap();
         assert_eq!(frames(&scratch.path("a.apng")).len(), 41);
         names.map(|name| fs::read(scratch.path(name)).unwrap())
     };
@@ -128,7 +129,8 @@ fn an_interrupted_first_pass_keeps_the_frames_so_far() {
     let names = ["a.gif", "a.csv", "a.rle"];
     let written = |generations: u64, is_interrupted: bool| {
         let (scratch, interrupt) = (Scratch::new(), Interrupt::new());
-        let simulation = Simulation::new(Topology::unbounded(), Life, Soup::new(1, 16, 16)).unwrap();
+        let soup = Run::builder().topology(TopologyKind::Unbounded).seed(1);
+        let mut simulation = soup.interrupt(interrupt.clone()).simulation().unwrap();
         let options = OutputOptions::default().with_scale("1".parse().unwrap());
         let mut outputs = names.map(|name| Output::new(scratch.path(name), &options).unwrap());
         let mut impatient = Impatient { interrupt: interrupt.clone(), previews: true };
@@ -136,7 +138,7 @@ fn an_interrupted_first_pass_keeps_the_frames_so_far() {
         if is_interrupted {
             views.insert(0, &mut impatient);
         }
-        simulation.with_interrupt(interrupt).run(&Schedule::new(generations).every(8), &mut views).unwrap();
+        simulation.run(&Schedule::new(generations).every(8), &mut views).unwrap();
         assert_eq!(animation(&scratch.path("a.gif"), 1).len(), 6);
         names.map(|name| fs::read(scratch.path(name)).unwrap())
     };

@@ -50,7 +50,10 @@ fn rule_30_runs_in_a_single_row() {
     let seed = "o!".parse::<Pattern>().unwrap().at(0, 0);
     let mut simulation = Simulation::new(Topology::torus(9, 1), parse_rule("Rule 30").unwrap(), seed).unwrap();
     simulation.advance(3).unwrap();
-    assert_eq!(simulation.snapshot().states(&Bounds::new(-4, 0, 9, 1)).unwrap(), [0, 1, 1, 0, 1, 1, 1, 1, 0]);
+    assert_eq!(
+        simulation.snapshot().to_pattern().states(&Bounds::new(-4, 0, 9, 1)).unwrap(),
+        [0, 1, 1, 0, 1, 1, 1, 1, 0]
+    );
 }
 
 #[test]

@@ -7,13 +7,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::world::{Swap, World};
-use crate::board::{Board, Topology};
-use crate::budget::Budget;
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Budget, Result};
+use crate::board::Topology;
 use crate::engine::Job;
 use crate::engine::dense::{self, Grid};
 use crate::engine::parallel::in_pool;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
 use crate::pattern::cells::Cells;
 use crate::pattern::raster::Raster;
 use crate::pattern::run_list::RunList;
@@ -36,7 +35,7 @@ impl Division {
         let (width, height) = job.board.width().zip(job.board.height())?;
         let bands = (height / (2 * job.rule.range() as u64)).min(ranks as u64) as usize;
         let ways = [false, true].map(|wraps| Self { width, height, wraps, bands });
-        ways.into_iter().find(|way| bands > 1 && way.board().suffix() == job.board.suffix())
+        ways.into_iter().find(|way| bands > 1 && Some(way.board()) == job.board.topology())
     }
 
     pub fn board(&self) -> Topology {
@@ -88,7 +87,7 @@ impl Band {
             states: job.rule.states(),
             area,
             grid: grid(start, area)?,
-            edge_strip: grid(&RunList::new(&job.budget), Rect::centered(area.width(), 6 * deepest))?,
+            edge_strip: grid(&RunList::new(job.budget()), Rect::centered(area.width(), 6 * deepest))?,
             range,
             deepest,
         })

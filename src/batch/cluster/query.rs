@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::band::{Band, Division, read_rows, rows_from_bytes};
 use super::world::World;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Position, Rect};
+use crate::base::geometry::{Position, Rect};
+use crate::base::{Count, Result};
 use crate::pattern::shade::Zoom;
 use crate::simulation::Simulation;
 

@@ -8,22 +8,19 @@ use super::split::Split;
 use super::sweep::{follow_sweep, lead_sweep};
 use super::task::{RankTask, RunStart};
 use super::world::World;
+use crate::analysis::census::Census;
+use crate::base::{Budget, Error, Notice, Result};
 use crate::batch::builder::SweepBuilder;
 use crate::batch::plan::Plan;
 use crate::batch::shard::Shard;
 use crate::batch::soup_census::SoupCensus;
 use crate::batch::summary::SweepSummary;
 use crate::batch::sweep::Sweep;
-use crate::batch::workers::Workers;
-use crate::budget::Budget;
-use crate::census::Census;
-use crate::engine::{Choice, EngineKind, Job};
-use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::engine::{Choice, EngineKind};
 use crate::output::Framing;
-use crate::pattern::Pattern;
+use crate::pattern::{Configuration, Pattern};
 use crate::rule::Lattice;
-use crate::run::{Run, RunBuilder, StopCondition};
+use crate::run::{Request, Run, RunBuilder, SoupOptions, StopCondition};
 use crate::simulation::Simulation;
 
 /// A board with fewer cells is quicker on one rank, which can also skip its cycles.
@@ -87,20 +84,19 @@ impl Cluster {
     ///
     /// As [`RunBuilder::build`], or if a rank cannot hold its rows.
     pub fn build(&self, run: &RunBuilder) -> Result<Run> {
-        run.build_from(|| {
+        let Request { goal, outputs, engine, resources, .. } = run.request();
+        Run::new(goal.resolve()?, outputs.clone(), || {
             let simulation = run.simulation()?;
             let (job, Some(start)) = (simulation.job(), simulation.start()) else { return Ok(simulation) };
-            let is_dense = || {
-                Choice::new(run.engine, &Job { budget: Budget::unlimited(), ..job.clone() }, start)
-                    .is_ok_and(Choice::is_dense)
-            };
+            let is_dense =
+                || Choice::new(*engine, &job.with_budget(Budget::unlimited()), start).is_ok_and(Choice::is_dense);
             let obstacle = match Division::new(job, self.size()) {
                 None => "only a plane or a plain torus with rows for two bands can be split",
                 // Both go over the run a second time, on a copy of the board.
-                _ if run.stop != StopCondition::Generation => "a search for the end cannot be split",
-                _ if run.options.framing == Framing::Follow => "a camera that follows cannot be split",
+                _ if goal.stop != StopCondition::Generation => "a search for the end cannot be split",
+                _ if outputs.options.framing == Framing::Follow => "a camera that follows cannot be split",
                 _ if job.rule.lattice() == Lattice::Triangular => "a triangular rule cannot be split",
-                _ if run.engine == EngineKind::Auto && job.board.area().cells() < SMALLEST_SPLIT => {
+                _ if *engine == EngineKind::Auto && job.board.area().cells() < SMALLEST_SPLIT => {
                     "so small a board is split only on the dense engine"
                 }
                 _ if !is_dense() => "this run is split only on the dense engine",
@@ -109,7 +105,7 @@ impl Cluster {
                     return Ok(simulation.with_running_engine(Box::new(engine)));
                 }
             };
-            run.listeners.notify(Notice::note(format_args!("running on the first rank alone: {obstacle}")));
+            resources.notify(Notice::note(format_args!("running on the first rank alone: {obstacle}")));
             Ok(simulation)
         })
     }
@@ -120,7 +116,7 @@ impl Cluster {
     ///
     /// As [`Sweep::execute`].
     pub fn execute(&self, sweep: &Sweep) -> Result<SweepSummary> {
-        sweep.execute_by(|queue| lead_sweep(self.world, &sweep.plan, &sweep.workers, queue))
+        sweep.execute_by(|queue| lead_sweep(self.world, &sweep.plan, queue))
     }
 
     /// As [`SoupCensus::count`], on all ranks.
@@ -162,10 +158,10 @@ impl Cluster {
             match (self.world.receive(0)?, sweep) {
                 (RankTask::Leave, _) => return Ok(()),
                 (RankTask::Sweep { seed, settings }, Some(sweep)) => {
-                    follow_sweep(self.world, &Plan::new(sweep, seed)?, &Workers::of(run), &settings)?
+                    follow_sweep(self.world, &Plan::new(sweep, seed)?, &settings)?
                 }
                 (RankTask::Census { seed, soups }, None) => {
-                    let search = RunBuilder { seed, ..run.clone() }.soup_search()?;
+                    let search = seed.into_iter().fold(run.clone(), RunBuilder::seed).soup_search()?;
                     self.world.send(0, &search.run_partly(self.share(&soups))?);
                 }
                 (RankTask::Run(start), None) => follow_run(self.world, &start.division, whole_board(run, &start))?,
@@ -182,13 +178,16 @@ impl Cluster {
 
 /// The first rank's simulation, but empty unless it has a random start.
 fn whole_board(run: &RunBuilder, start: &RunStart) -> Result<Simulation> {
+    let Request { start: options, engine, resources, .. } = run.request();
+    // Another process has resolved the rule, so this one has only its name, as it would from a pattern's file.
     let mut empty = Pattern::from_cells([]);
-    (empty.source.rule, empty.source.folder) = (Some((start.rule.0.clone(), 0)), start.rule.1.clone());
-    let rule = run.choose_rule(Some(&empty))?.rule;
+    empty.source.rule = Some((start.rule.0.clone(), 0));
+    empty.source.folder = start.rule.1.clone();
+    let rule = options.choose_rule(Some(&empty))?;
     let board = start.division.board();
     let cells = match start.seed {
-        Some(seed) => run.clone().seed(seed).random_start(&board)?.into(),
+        Some(seed) => SoupOptions { seed: Some(seed), ..options.soup.clone() }.resolve(&board, resources)?.into(),
         None => empty,
     };
-    Simulation::for_job(run.job(board, rule)?, cells)
+    Simulation::of(&Configuration::new(board, rule, cells)?, *engine, resources)
 }

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::task::RankTask;
 use super::world::{POLL_INTERVAL, World};
+use crate::base::Result;
 use crate::batch::SweepRow;
 use crate::batch::plan::Plan;
 use crate::batch::settings::Settings;
 use crate::batch::state::Assignment;
-use crate::batch::workers::{WorkQueue, Workers};
-use crate::error::Result;
+use crate::batch::workers::{self, WorkQueue};
 
 /// Quick runs are fetched and reported in batches that take about this long.
 const BATCH_TIME: Duration = Duration::from_millis(10);
@@ -32,10 +32,10 @@ enum Report {
 }
 
 /// Works with this rank's threads, and serves the other ranks until they have left.
-pub(crate) fn lead_sweep(world: World, plan: &Plan, workers: &Workers, queue: &dyn WorkQueue) -> Result<()> {
+pub(crate) fn lead_sweep(world: World, plan: &Plan, queue: &dyn WorkQueue) -> Result<()> {
     world.announce(&RankTask::Sweep { seed: plan.seeds.get(0), settings: plan.settings()? });
     thread::scope(|scope| {
-        let own = thread::Builder::new().spawn_scoped(scope, || workers.work(plan, queue))?;
+        let own = thread::Builder::new().spawn_scoped(scope, || workers::work(plan, queue))?;
         let (mut own, mut present) = (Some(own), world.size - 1);
         let mut serve = || {
             while present > 0 || own.is_some() {
@@ -45,19 +45,19 @@ pub(crate) fn lead_sweep(world: World, plan: &Plan, workers: &Workers, queue: &d
                 match world.poll()? {
                     None => thread::sleep(POLL_INTERVAL),
                     Some((_, Report::Finished(rows))) => rows.into_iter().try_for_each(|row| queue.finish_run(row))?,
-                    Some((rank, Report::Wants(_))) if workers.interrupt.is_raised() => world.send(rank, &None::<()>),
+                    Some((rank, Report::Wants(_))) if plan.resources.is_interrupted() => world.send(rank, &None::<()>),
                     Some((rank, Report::Wants(most))) => world.send(rank, &batch(queue, most)?),
                     Some((_, Report::Leaves { interrupted })) => {
                         present -= 1;
                         if interrupted {
-                            workers.interrupt.raise();
+                            plan.resources.interrupt().raise();
                         }
                     }
                 }
             }
             Ok(())
         };
-        serve().inspect_err(|_| workers.interrupt.raise())
+        serve().inspect_err(|_| plan.resources.interrupt().raise())
     })
 }
 
@@ -74,16 +74,16 @@ fn batch(queue: &dyn WorkQueue, most: usize) -> Result<Option<Vec<u64>>> {
 }
 
 /// Makes runs for the first rank, whose `settings` show whether both have read the same patterns.
-pub(crate) fn follow_sweep(world: World, plan: &Plan, workers: &Workers, settings: &Settings) -> Result<()> {
+pub(crate) fn follow_sweep(world: World, plan: &Plan, settings: &Settings) -> Result<()> {
     if let Some(difference) = plan.settings()?.difference(settings) {
         return Err(difference.into_error("every rank needs the same files, and only the first has stdin: here"));
     }
-    let (now, largest_batch) = (Instant::now(), LARGEST_BATCH_PER_THREAD * workers.threads);
+    let (now, largest_batch) = (Instant::now(), LARGEST_BATCH_PER_THREAD * plan.resources.threads());
     let pending = Batch { runs: VecDeque::new(), rows: Vec::new(), batch: 1, fetched: now, reported: now };
     let queue = RemoteQueue { world, largest_batch, pending: Mutex::new(pending) };
-    workers.work(plan, &queue)?;
+    workers::work(plan, &queue)?;
     queue.pending().report(world);
-    world.send(0, &Report::Leaves { interrupted: workers.interrupt.is_raised() });
+    world.send(0, &Report::Leaves { interrupted: plan.resources.is_interrupted() });
     Ok(())
 }
 

@@ -10,8 +10,8 @@ use mpi::traits::{Communicator, CommunicatorCollectives, Destination, MatchedRec
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::digest::Digest;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::digest::Digest;
+use crate::base::{Error, ErrorKind, Result};
 
 /// What Open MPI, MPICH and PMIx launchers set. Without a launcher MPI is slow to start, and of no use.
 const LAUNCHER_SIGNS: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"];

@@ -16,13 +16,10 @@
 use std::sync::Arc;
 
 use super::store::BoardStore;
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Count, Interrupt, Reservation, Result};
 use crate::board::Board;
-use crate::budget::Reservation;
-use crate::count::Count;
 use crate::engine::Job;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::interrupt::Interrupt;
 use crate::kernel::{CellOrder, Kernel, LANES, PanelShape, Planes, Word};
 use crate::rule::State;
 
@@ -138,7 +135,9 @@ pub(super) struct Lanes {
 impl Lanes {
     pub fn new(job: &Job, kernel: Arc<Kernel>, layout: LaneLayout, halo_copies: Arc<[HaloCopy]>) -> Result<Self> {
         Ok(Self {
-            _memory: job.budget.reserve(((2 * layout.words() + 2 * (layout.height + 2)) * size_of::<Word>()) as f64)?,
+            _memory: job
+                .budget()
+                .reserve(((2 * layout.words() + 2 * (layout.height + 2)) * size_of::<Word>()) as f64)?,
             kernel,
             layout,
             halo_copies,
@@ -146,7 +145,7 @@ impl Lanes {
             next: vec![Word::default(); layout.words()],
             sides: Vec::new(),
             planes: Planes::default(),
-            interrupt: job.interrupt.clone(),
+            interrupt: job.resources.interrupt().clone(),
         })
     }
 

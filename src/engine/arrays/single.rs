@@ -1,13 +1,10 @@
 //! The stores that hold one board at a time.
 
 use super::store::BoardStore;
-use crate::budget::buffer::Buffer;
-use crate::count::Count;
+use crate::base::{Buffer, Count, Interrupt, Result};
 use crate::engine::dense::{Grid, empty_grid};
 use crate::engine::parallel::in_pool;
 use crate::engine::{Choice, Deadline, EngineKind, Job, start};
-use crate::error::Result;
-use crate::interrupt::Interrupt;
 use crate::pattern::Pattern;
 use crate::rule::State;
 
@@ -20,8 +17,8 @@ pub(super) struct DenseBoard {
 impl DenseBoard {
     pub fn new(job: &Job) -> Result<Self> {
         let mut grid = empty_grid(job)?;
-        grid.watch(&job.interrupt);
-        Ok(Self { grid, interrupt: job.interrupt.clone() })
+        grid.watch(job.resources.interrupt());
+        Ok(Self { grid, interrupt: job.resources.interrupt().clone() })
     }
 }
 
@@ -58,7 +55,7 @@ impl AutoBoard {
         Ok(Self {
             job: job.clone(),
             width: area.width() as usize,
-            states: Buffer::filled(&job.budget, area.cells(), 0)?,
+            states: Buffer::filled(job.budget(), area.cells(), 0)?,
         })
     }
 }
@@ -72,8 +69,8 @@ impl BoardStore for AutoBoard {
         let (job, mut left) = (&self.job, generations.clone());
         let pattern = Pattern::from_states(self.width, &self.states)?.placed_on(&*job.board)?;
         let mut engine = start(Choice::new(EngineKind::Auto, job, &pattern)?, job, &pattern)?;
-        while !left.is_zero() && !job.interrupt.is_raised() {
-            left = left.saturating_sub(&engine.advance(&left, Deadline::new(&job.interrupt))?);
+        while !left.is_zero() && !job.resources.interrupt().is_raised() {
+            left = left.saturating_sub(&engine.advance(&left, Deadline::new(job.resources.interrupt()))?);
         }
         engine.cells().paint(&job.board.area().into(), &mut self.states);
         Ok(())

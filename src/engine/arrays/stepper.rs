@@ -6,12 +6,9 @@ use std::sync::{Arc, OnceLock};
 use super::lanes::{HaloCopy, LaneLayout, Lanes, halo_copies};
 use super::single::{AutoBoard, DenseBoard};
 use super::store::BoardStore;
-use crate::cause::Cause;
-use crate::count::Count;
+use crate::base::{Cause, Count, Error, Resources, Result};
 use crate::engine::Job;
 use crate::engine::parallel::parallel_for;
-use crate::error::{Error, Result};
-use crate::interrupt::Interrupt;
 use crate::kernel::{Kernel, LANES};
 use crate::rule::{Rule, State};
 
@@ -60,9 +57,9 @@ impl ArrayStepper {
         Ok(Self { kernel: job.kernel()?, job, width, cells: width.saturating_mul(height), halo_copies: Arc::default() })
     }
 
-    /// Makes a step fail soon after `interrupt` is raised.
-    pub fn with_interrupt(mut self, interrupt: Interrupt) -> Self {
-        self.job.interrupt = interrupt;
+    /// The same stepper with other resources. A step fails soon after their interrupt is raised.
+    pub fn with_resources(mut self, resources: Resources) -> Self {
+        self.job.resources = resources;
         self
     }
 
@@ -131,7 +128,7 @@ impl ArrayStepper {
     /// A store for each thread that takes boards of its own.
     fn stores(&self, boards: usize, generations: &Count) -> Result<Vec<Box<dyn BoardStore>>> {
         let threads =
-            self.job.threads.min((self.work(boards * self.cells, generations) / WORK_PER_THREAD) as usize).max(1);
+            self.job.threads().min((self.work(boards * self.cells, generations) / WORK_PER_THREAD) as usize).max(1);
         let generations = generations.at_most(LONG_RUN);
         if let Kernel::Bits(kernel) = &*self.kernel {
             let layout = LaneLayout::new(self.job.board.area(), kernel.planes());
@@ -147,7 +144,7 @@ impl ArrayStepper {
                 return (0..threads.min(boards.div_ceil(LANES))).map(lanes).collect();
             }
         }
-        let job = Job { threads: (threads / boards.max(1)).max(1), ..self.job.clone() };
+        let job = self.job.with_threads((threads / boards.max(1)).max(1));
         let single = |_| -> Result<Box<dyn BoardStore>> {
             Ok(if generations < LONG_RUN { Box::new(DenseBoard::new(&job)?) } else { Box::new(AutoBoard::new(&job)?) })
         };
@@ -190,7 +187,7 @@ impl ArrayStepper {
     }
 
     fn check_interrupt(&self) -> Result<()> {
-        if self.job.interrupt.is_raised() { Err(Error::interrupted()) } else { Ok(()) }
+        if self.job.resources.interrupt().is_raised() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     /// Refuses the first cell whose state the rule lacks.

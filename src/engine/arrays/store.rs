@@ -1,7 +1,6 @@
 //! Where boards are kept while they advance.
 
-use crate::count::Count;
-use crate::error::Result;
+use crate::base::{Count, Result};
 use crate::rule::State;
 
 /// Holds one board or a few, and is used for one batch after another. Rows are counted on from board to board.

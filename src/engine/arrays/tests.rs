@@ -4,8 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::ArrayStepper;
-use crate::cause::Cause;
-use crate::count::Count;
+use crate::base::{Cause, Count};
 use crate::engine::tests::{BIRTH_ON_ZERO, RULES, advance, named, start};
 use crate::engine::{EngineKind, Job};
 use crate::kernel::Isa;
@@ -36,7 +35,8 @@ fn compare(standard: EngineKind, random: &mut ChaCha8Rng, job: &Job, boards: usi
     let now = random_boards(random, job, boards);
     let expected = one_by_one(standard, job, &now, &generations.into());
     for (isa, threads) in Isa::available().into_iter().flat_map(|isa| [(isa, 1), (isa, 3)]) {
-        let (stepper, mut next) = (ArrayStepper::new(Job { isa, threads, ..job.clone() }).unwrap(), vec![9; now.len()]);
+        let (stepper, mut next) =
+            (ArrayStepper::new(Job { isa, ..job.with_threads(threads) }).unwrap(), vec![9; now.len()]);
         stepper.step(&now, &mut next, generations).unwrap();
         assert!(next == expected, "{boards} boards by {generations}, {stepper:?}, on {isa} with {threads} threads");
     }
@@ -94,7 +94,7 @@ fn a_long_run_skips_cycles() {
 
 #[test]
 fn wide_cells_are_checked_before_they_are_narrowed() {
-    let stepper = ArrayStepper::new(Job { threads: 3, ..named("P3,3", "B3/S23") }).unwrap();
+    let stepper = ArrayStepper::new(named("P3,3", "B3/S23").with_threads(3)).unwrap();
     let (mut now, mut next) = ([0_u64, 1, 0].repeat(300_000), vec![0; 900_000]);
     stepper.step(&now, &mut next, 1).unwrap();
     assert!(next == [0, 0, 0, 1, 1, 1, 0, 0, 0].repeat(100_000));
@@ -111,6 +111,6 @@ fn broken_boards_and_an_interrupt_are_errors() {
     let stepper = ArrayStepper::new(job.clone()).unwrap();
     assert!(stepper.step(&[0_u8; 10], &mut [0; 10], 1).is_err() && stepper.step(&[0_u8; 9], &mut [0; 18], 1).is_err());
     assert!(stepper.step::<u8>(&[], &mut [], 1).is_ok() && ArrayStepper::new(named("T0,3", "B3/S23")).is_err());
-    job.interrupt.raise();
+    job.resources.interrupt().raise();
     assert_eq!(stepper.step(&[0_u8; 9], &mut [0; 9], 1).unwrap_err().cause(), Some(&Cause::Interrupted));
 }

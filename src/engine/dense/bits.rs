@@ -4,9 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Grid;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Bounds, Point, Rect, Window};
+use crate::base::geometry::{Bounds, Point, Rect, Window};
+use crate::base::{Count, Result};
 use crate::kernel::{Kernel, PlaneCode, Planes};
 use crate::pattern::cells::{Cells, Visit, for_each_run, or_bits, set_bits};
 use crate::pattern::run::{CellRun, bit_runs, set_bit_indices};

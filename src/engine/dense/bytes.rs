@@ -3,14 +3,11 @@
 use std::sync::Arc;
 
 use super::Grid;
+use crate::base::geometry::{Bounds, Point, Position, Rect, Window};
+use crate::base::{Count, Interrupt, Reservation, Result};
 use crate::board::Board;
-use crate::budget::Reservation;
-use crate::count::Count;
 use crate::engine::Job;
 use crate::engine::parallel::parallel_for;
-use crate::error::Result;
-use crate::geometry::{Bounds, Point, Position, Rect, Window};
-use crate::interrupt::Interrupt;
 use crate::kernel::{Arena, Kernel, Rows, Scratch};
 use crate::pattern::cells::{Cells, Visit};
 use crate::pattern::run::{state_extent, state_runs};
@@ -49,9 +46,9 @@ impl ByteGrid {
         let area = job.board.area();
         let framed = area.grown(kernel.range() as i64);
         let cells = (area.width() * area.height()) as usize;
-        let threads = job.threads.min(cells / CELLS_PER_THREAD).max(1);
+        let threads = job.threads().min(cells / CELLS_PER_THREAD).max(1);
         Ok(Self {
-            _memory: job.budget.reserve(Self::bytes(area, kernel.range()))?,
+            _memory: job.budget().reserve(Self::bytes(area, kernel.range()))?,
             area,
             framed,
             now: Arena::new((framed.width() * framed.height()) as usize)?,

@@ -1,7 +1,7 @@
 //! What the dense engine needs of a board of cells.
 
-use crate::geometry::Rect;
-use crate::interrupt::Interrupt;
+use crate::base::Interrupt;
+use crate::base::geometry::Rect;
 use crate::pattern::cells::Cells;
 use crate::rule::State;
 

@@ -1,7 +1,7 @@
 //! How a board's edges are joined, as found by asking it about every point around it.
 
+use crate::base::geometry::Point;
 use crate::board::Board;
-use crate::geometry::Point;
 
 #[derive(Default)]
 pub(super) struct EdgeJoins {

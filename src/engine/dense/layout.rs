@@ -32,7 +32,7 @@
 use std::ops::Range;
 
 use super::joins::EdgeJoins;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use crate::kernel::{CellOrder, LANES, PanelShape, Word};
 
 /// Narrow enough that a wave fits the second-level cache.

@@ -22,9 +22,8 @@ use self::layout::PanelLayout;
 use self::narrow::Narrow;
 use self::panels::Panels;
 use super::{Deadline, Engine, Job};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
+use crate::base::{Count, Result};
 use crate::kernel::Kernel;
 use crate::pattern::cells::Cells;
 
@@ -52,7 +51,7 @@ pub(super) fn empty_grid(job: &Job) -> Result<Box<dyn Grid>> {
 /// Refuses a finite board that is too large.
 pub(super) fn check_memory(job: &Job) -> Result<()> {
     let area = job.board.area();
-    job.budget.check(bytes_needed(job)?, format_args!("a {}x{} board", area.width(), area.height()))
+    job.budget().check(bytes_needed(job)?, format_args!("a {}x{} board", area.width(), area.height()))
 }
 
 /// Asking a huge board about its edges would take too long, so this takes them to be dead.
@@ -60,7 +59,7 @@ fn bytes_needed(job: &Job) -> Result<f64> {
     let (area, joins) = (job.board.area(), EdgeJoins::default());
     Ok(match &*job.kernel()? {
         Kernel::Bits(kernel) if Narrow::suits(area, &joins) => Narrow::bytes(area, kernel.planes()),
-        Kernel::Bits(kernel) => PanelLayout::new(area, kernel.planes(), job.threads, &joins).bytes(),
+        Kernel::Bits(kernel) => PanelLayout::new(area, kernel.planes(), job.threads(), &joins).bytes(),
         Kernel::Bytes(kernel) => ByteGrid::bytes(area, kernel.range),
     })
 }

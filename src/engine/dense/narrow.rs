@@ -10,10 +10,9 @@ use std::sync::Arc;
 use super::bits::BitPlanes;
 use super::joins::EdgeJoins;
 use super::word_bits::{get, set};
-use crate::budget::Reservation;
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Reservation, Result};
 use crate::engine::Job;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
 use crate::kernel::{Arena, CellOrder, Kernel, LANES, PanelShape, Word};
 
 const PATCHES: usize = 64 * LANES;
@@ -102,7 +101,7 @@ impl Narrow {
         let ends = ends.map(|(across, along)| patches.orient(across, along)).map(|(x, y)| Point::new(x, y));
         let cell_at = |point: Point| job.board.cell_at(area.corner() + point).map(|cell| cell - area.corner());
         Ok(Self {
-            _memory: job.budget.reserve(Self::bytes(area, planes))?,
+            _memory: job.budget().reserve(Self::bytes(area, planes))?,
             is_joined: patches.orient(joins.across, joins.down).0,
             ends: ends.map(|point| (point, cell_at(point))).collect(),
             now: Arena::new(planes * patches.plane_words())?,

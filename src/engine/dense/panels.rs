@@ -8,11 +8,10 @@ use super::halo_copies::HaloCopies;
 use super::joins::EdgeJoins;
 use super::layout::{PanelLayout, RowPlace};
 use super::panel::{DeadEdges, PanelBuffer, Worker};
-use crate::budget::Reservation;
+use crate::base::geometry::Rect;
+use crate::base::{Reservation, Result};
 use crate::engine::Job;
 use crate::engine::parallel::parallel_for;
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::kernel::{Arena, Kernel, LANES, LONGEST_STRIDE, Word};
 
 pub(super) struct Panels {
@@ -31,10 +30,10 @@ pub(super) struct Panels {
 
 impl Panels {
     pub fn new(job: &Job, kernel: Arc<Kernel>, joins: &EdgeJoins) -> Result<Self> {
-        let layout = PanelLayout::new(job.board.area(), kernel.bits().planes(), job.threads, joins);
+        let layout = PanelLayout::new(job.board.area(), kernel.bits().planes(), job.threads(), joins);
         let buffers = layout.bands * layout.strips + layout.threads;
         Ok(Self {
-            _memory: job.budget.reserve(layout.bytes())?,
+            _memory: job.budget().reserve(layout.bytes())?,
             kernel,
             layout,
             halo_copies: HaloCopies::new(&layout, joins),

@@ -41,10 +41,8 @@ use self::table::Full;
 use super::job::GROWING_SHARE;
 use super::parallel::parallel_for;
 use super::{Deadline, Engine, Job};
-use crate::budget::Budget;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Position;
+use crate::base::geometry::Position;
+use crate::base::{Budget, Count, Result};
 use crate::kernel::{Encoding, Kernel, Packing, PlaneCode};
 use crate::pattern::cells::{Cells, choose_center};
 use crate::pattern::tree::build::build_tree;
@@ -94,8 +92,8 @@ impl HashLife {
         let packing = kernel.leaf_packing();
         let center = choose_center(cells);
         let mut engine = Self {
-            store: Store::new(packing, &job.budget.share(GROWING_SHARE))?,
-            budget: job.budget.clone(),
+            store: Store::new(packing, &job.budget().share(GROWING_SHARE))?,
+            budget: job.budget().clone(),
             root: EMPTY,
             level: packing.side.ilog2() + 1,
             center: if job.rule.lattice() == Lattice::Triangular { center.even() } else { center },
@@ -105,10 +103,10 @@ impl HashLife {
             bytes_before: 0,
             failures: 0,
             time_in_step: Duration::ZERO,
-            streams: Streams::none(&job.budget),
+            streams: Streams::none(job.budget()),
             bytes_added: 0,
             next_detection: FIRST_DETECTION,
-            scratches: std::iter::repeat_with(StepScratch::default).take(job.threads).collect(),
+            scratches: std::iter::repeat_with(StepScratch::default).take(job.threads()).collect(),
             kernel,
             packing,
         };

@@ -6,8 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
 use super::table::{Full, Inserter, NodeTable, SharedTable};
-use crate::budget::{Budget, Reservation};
-use crate::error::{Error, Result};
+use crate::base::{Budget, Error, Reservation, Result};
 use crate::kernel::{Packing, prefetch};
 use crate::pattern::run::CellRun;
 use crate::pattern::tree::{EMPTY, NodeId, NodeStore};

@@ -8,9 +8,8 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
-use crate::budget::Reservation;
+use crate::base::{Reservation, Result};
 use crate::engine::parallel::parallel_for;
-use crate::error::Result;
 use crate::kernel::{Arena, prefetch};
 use crate::pattern::tree::{EMPTY, NodeId};
 

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::tiles::{TileId, Tiles};
+use crate::base::Result;
+use crate::base::geometry::{Point, Rect};
 use crate::board::Board;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
 use crate::pattern::run::CellRun;
 
 pub(super) struct Edges {

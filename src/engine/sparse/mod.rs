@@ -7,8 +7,7 @@ pub(crate) mod tiles;
 use self::edges::Edges;
 use self::tiles::{TILES_PER_THREAD, Tiles};
 use super::{Deadline, Engine, Job};
-use crate::count::Count;
-use crate::error::Result;
+use crate::base::{Count, Result};
 use crate::pattern::Pattern;
 use crate::pattern::cells::{Cells, choose_origin, runs_from};
 
@@ -40,7 +39,7 @@ impl Sparse {
             tiles.fill(run)
         })?;
         let edges = (!job.board.is_unbounded()).then(|| Edges::new(job.board.clone()));
-        Ok(Self { tiles, edges, threads: job.threads, odd })
+        Ok(Self { tiles, edges, threads: job.threads(), odd })
     }
 
     /// Takes one step of at most `limit` generations, and returns its length, or 0 if it was broken off.

@@ -1,9 +1,8 @@
 //! Tiles as [`Cells`].
 
 use super::tiles::{TileId, Tiles};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Bounds, Point, Rect, Window};
+use crate::base::geometry::{Bounds, Point, Rect, Window};
+use crate::base::{Count, Result};
 use crate::kernel::Encoding;
 use crate::pattern::cells::{Cells, Visit, or_bits, paint_bits_by_runs};
 use crate::pattern::run::CellRun;

@@ -8,12 +8,10 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::budget::Reservation;
+use crate::base::geometry::{Point, Position, Rect};
+use crate::base::{Interrupt, Reservation, Result};
 use crate::engine::job::{GROWING_SHARE, Job};
 use crate::engine::parallel::parallel_for;
-use crate::error::Result;
-use crate::geometry::{Point, Position, Rect};
-use crate::interrupt::Interrupt;
 use crate::kernel::{Arena, Kernel, Packing, Scratch, TileBatch, WakeMask};
 use crate::pattern::Soup;
 use crate::pattern::run::CellRun;
@@ -77,8 +75,8 @@ impl Tiles {
             next: Arena::default(),
             changes: Vec::new(),
             last_step: None,
-            scratches: std::iter::repeat_with(Scratch::default).take(job.threads).collect(),
-            memory: job.budget.share(GROWING_SHARE).reservation(),
+            scratches: std::iter::repeat_with(Scratch::default).take(job.threads()).collect(),
+            memory: job.budget().share(GROWING_SHARE).reservation(),
             collect_at: 0,
         })
     }
@@ -88,7 +86,7 @@ impl Tiles {
         let (packing, area) = (job.kernel()?.tile_packing(), soup.area());
         let across = |cells: i64| (cells as f64 / packing.side as f64).ceil();
         let bytes = Self::bytes_for(packing, across(area.width()) * across(area.height())) / GROWING_SHARE;
-        job.budget.check(bytes, format_args!("a {}x{} random start", area.width(), area.height()))
+        job.budget().check(bytes, format_args!("a {}x{} random start", area.width(), area.height()))
     }
 
     /// Takes the memory for at least this many tiles from the budget.

@@ -9,7 +9,7 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// The top left cell of the root's south-east quarter. Golly's trees count y upwards.
 pub(super) const CENTER: Point = Point::new(0, 1);

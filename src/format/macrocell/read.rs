@@ -1,19 +1,16 @@
 //! Reading macrocell files.
 
 use super::CENTER;
-use crate::budget::Budget;
-use crate::budget::buffer::Buffer;
-use crate::error::{Error, Result};
+use crate::base::geometry::Position;
+use crate::base::text::excerpt;
+use crate::base::{Budget, Buffer, Error, Result};
 use crate::format::lines::{Line, Located};
 use crate::format::metadata::Metadata;
-use crate::format::number;
-use crate::format::number::MAX_FILE_BITS;
-use crate::geometry::Position;
+use crate::format::number::{self, MAX_FILE_BITS};
 use crate::pattern::body::Body;
 use crate::pattern::tree::quadtree::{LEAF_LEVEL, Leaf, Quadtree, QuadtreeBuilder};
 use crate::pattern::tree::{EMPTY, NodeId, NodeStore};
 use crate::rule::State;
-use crate::text::excerpt;
 
 const MAX_NODES: usize = 1 << 24;
 

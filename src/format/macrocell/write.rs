@@ -7,9 +7,8 @@
 use std::io::Write;
 
 use super::CENTER;
-use crate::budget::Budget;
-use crate::budget::buffer::{Buffer, Memo};
-use crate::error::{Error, Result};
+use crate::base::budget::buffer::Memo;
+use crate::base::{Budget, Buffer, Error, Result};
 use crate::format::document::Document;
 use crate::format::listing::{TextBuffer, put_number};
 use crate::format::notes;

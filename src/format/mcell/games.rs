@@ -3,8 +3,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 
 /// A game's rule in Golly's spelling, or `None` for a game that has none.
 pub(super) fn translate(game: &str, rule: &str) -> Option<Result<String>> {

@@ -2,18 +2,17 @@
 
 mod games;
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::format::lines::{Line, Located};
-use crate::format::metadata::Metadata;
-use crate::format::number;
-use crate::format::rle::body::{BodyReader, Dialect};
-use crate::geometry::{Point, Rect};
+use super::lines::{Line, Located};
+use super::metadata::Metadata;
+use super::number;
+use super::rle::body::{BodyReader, Dialect};
+use crate::base::geometry::{Point, Rect};
+use crate::base::text::excerpt;
+use crate::base::{Budget, Error, Result};
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::rule::{DEFAULT_RULE, parse_rule, split_suffix};
-use crate::text::excerpt;
 
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 

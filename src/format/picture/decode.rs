@@ -5,10 +5,9 @@ use std::io::Cursor;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use crate::budget::{Budget, Reservation};
-use crate::error::{Error, Result};
+use crate::base::text::one_line;
+use crate::base::{Budget, Error, Reservation, Result};
 use crate::format::limits::{MAX_BYTES, too_large};
-use crate::text::one_line;
 
 const MAX_PIXELS: u64 = 1 << 28;
 

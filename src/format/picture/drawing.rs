@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::decode::{Picture, Pixel};
-use crate::cause::Cause;
+use crate::base::{Cause, Notice};
 use crate::format::metadata::Metadata;
 
 /// Further colours are not counted, since only a photograph has this many.
@@ -45,12 +45,17 @@ pub(super) fn dead_color(picture: &Picture, file: &[u8], metadata: &mut Metadata
     let dead = picture.colors().find(|color| counts.get(color) == Some(&most)).filter(|_| 3 * most >= pixels)?;
     let name = hex(picture.rgb(dead));
     if counts.values().filter(|&&count| count == most).count() > 1 {
-        metadata.source.warn(
-            format_args!("no colour is the commonest, so the first of those that tie, #{name}, is taken for dead"),
-            Cause::DeadColorGuessed,
+        metadata.source.warnings.push(
+            Notice::warning(format_args!(
+                "no colour is the commonest, so the first of those that tie, #{name}, is taken for dead"
+            ))
+            .because(Cause::DeadColorGuessed),
         );
     } else if picture.rgb(dead) != WHITE {
-        metadata.source.warn(format_args!("the commonest colour, #{name}, is taken for dead"), Cause::DeadColorGuessed);
+        metadata.source.warnings.push(
+            Notice::warning(format_args!("the commonest colour, #{name}, is taken for dead"))
+                .because(Cause::DeadColorGuessed),
+        );
     }
     Some(dead)
 }

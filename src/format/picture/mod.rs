@@ -4,16 +4,16 @@ mod decode;
 mod drawing;
 mod photograph;
 
+use image::ImageFormat;
+
 pub(super) use decode::detect;
 pub(crate) use drawing::dead_color_tag;
-use image::ImageFormat;
 
 use self::decode::Picture;
 use super::metadata::Metadata;
 use super::options::Binarization;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Budget, Result};
 use crate::pattern::body::Body;
 use crate::pattern::run::bit_runs;
 use crate::pattern::run_list::RunList;

@@ -4,9 +4,7 @@ use image::GrayImage;
 use image::imageops::{self, BiLevel, FilterType};
 
 use super::decode::check_size;
-use crate::budget::{Budget, Reservation};
-use crate::cause::Cause;
-use crate::error::Result;
+use crate::base::{Budget, Cause, Notice, Reservation, Result};
 use crate::format::metadata::Metadata;
 use crate::format::options::Binarization;
 
@@ -46,9 +44,9 @@ pub(super) fn cut(
         None => {
             let mean = greys.iter().map(|grey| u64::from(*grey)).sum::<u64>() as f64 / greys.len() as f64 / 255.0;
             let mean = (mean * 100.0).round().clamp(5.0, 95.0) / 100.0;
-            metadata.source.warn(
-                format_args!("this is taken for a photograph, whose pixels darker than {mean} live"),
-                Cause::ThresholdGuessed,
+            metadata.source.warnings.push(
+                Notice::warning(format_args!("this is taken for a photograph, whose pixels darker than {mean} live"))
+                    .because(Cause::ThresholdGuessed),
             );
             mean
         }

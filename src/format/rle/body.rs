@@ -2,10 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::geometry::{MAX_SIDE, Point, Rect};
+use crate::base::{Budget, Error, Result};
 use crate::format::metadata::Metadata;
-use crate::geometry::{MAX_SIDE, Point, Rect};
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::pattern::source::Source;

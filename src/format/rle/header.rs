@@ -1,10 +1,10 @@
 //! The line `x = 3, y = 3, rule = B3/S23`.
 
-use crate::error::{Error, Result};
+use crate::base::geometry::MAX_SIDE;
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 use crate::format::lines::Lines;
 use crate::format::metadata::Metadata;
-use crate::geometry::MAX_SIDE;
-use crate::text::excerpt;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const QUOTES: [char; 2] = ['"', '\''];

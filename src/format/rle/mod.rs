@@ -12,8 +12,8 @@ use self::header::Header;
 use super::lines::{Fit, Line, Lines, Located, strip_keyword};
 use super::metadata::Metadata;
 use super::number;
-use crate::error::{Error, Result};
-use crate::geometry::Position;
+use crate::base::geometry::Position;
+use crate::base::{Error, Result};
 use crate::pattern::body::Body;
 
 /// Whether a line begins a body that has no header.

@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use super::body::STATES_PER_PREFIX;
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::geometry::{Point, Window};
 use crate::format::listing::{Listing, put_number};
 use crate::format::{Document, notes};
-use crate::geometry::{Point, Window};
 use crate::rule::State;
 
 /// No line of the body is longer, by custom.

@@ -4,15 +4,14 @@
 //! is [`Isa::run`]. An [`Isa`] exists only once the processor is known to have its instructions, so
 //! every vector method may use them.
 
-use std::fmt;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 #[cfg(target_arch = "aarch64")]
 use super::neon;
 use super::{Task, Vector, portable};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

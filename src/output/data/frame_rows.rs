@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Bounds, Coordinate};
+use crate::base::geometry::{Bounds, Coordinate};
+use crate::base::{Count, Result};
 use crate::output::rows::{RowWriter, TableFormat};
-use crate::output::snapshot::Snapshot;
-use crate::output::writer::{FormatWriter, Sink, WriterSetup};
+use crate::output::sink::DynSink;
+use crate::output::writer::{FormatWriter, WriterSetup};
+use crate::simulation::Snapshot;
 
 const COLUMNS: &[&str] = &["generation", "population", "x", "y", "width", "height", "births", "deaths"];
 
@@ -41,7 +41,7 @@ impl FrameRows {
 }
 
 impl FormatWriter for FrameRows {
-    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut dyn Sink) -> Result<()> {
+    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
         let (out, bounds) = (sink.file()?, frame.bounds());
         if !std::mem::replace(&mut self.has_header, true) {
             self.rows.write_header(out)?;

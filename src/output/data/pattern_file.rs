@@ -6,36 +6,30 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::write_limit::WriteLimit;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::Result;
 use crate::format::{Document, PatternFormat, RuleTraits};
-use crate::output::snapshot::Snapshot;
-use crate::output::writer::{FormatWriter, Sink, WriterSetup};
+use crate::output::sink::DynSink;
+use crate::output::writer::{FormatWriter, WriterSetup};
+use crate::simulation::Snapshot;
 
 pub(in crate::output) struct PatternFile {
     format: PatternFormat,
     is_gzipped: bool,
-    budget: Budget,
     limit: WriteLimit,
 }
 
 impl PatternFile {
     pub fn start(format: PatternFormat, is_gzipped: bool, setup: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
-        format.check(setup.scene.rule.states())?;
-        Ok(Box::new(Self {
-            format,
-            is_gzipped,
-            budget: setup.options.budget.clone(),
-            limit: WriteLimit::new(&setup.options.interrupt),
-        }))
+        format.check(setup.scene.universe.rule.states())?;
+        Ok(Box::new(Self { format, is_gzipped, limit: WriteLimit::new(setup.resources.interrupt()) }))
     }
 }
 
 impl FormatWriter for PatternFile {
-    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut dyn Sink) -> Result<()> {
-        let Snapshot { cells, generation, scene, .. } = *frame;
-        let (rule, traits) = (&scene.rule_and_board(), RuleTraits::of(&*scene.rule));
-        let document = Document { cells, generation, rule, traits, notes: &scene.notes, budget: &self.budget };
+    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
+        let Snapshot { cells, generation, scene, resources, .. } = *frame;
+        let (rule, traits) = (scene.universe.name(), RuleTraits::of(&*scene.universe.rule));
+        let document = Document { cells, generation, rule, traits, notes: &scene.notes, budget: resources.budget() };
         let write = |out: &mut dyn Write| {
             if !self.is_gzipped {
                 return self.format.write(&document, out);

@@ -2,19 +2,18 @@
 
 use serde::Serialize;
 
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Bounds;
+use crate::base::geometry::Bounds;
+use crate::base::{Count, Result};
 use crate::output::rows::write_json;
-use crate::output::scene::End;
-use crate::output::snapshot::Snapshot;
-use crate::output::writer::{FormatWriter, Sink, WriterSetup};
+use crate::output::sink::DynSink;
+use crate::output::writer::{FormatWriter, WriterSetup};
+use crate::simulation::{End, Snapshot};
 
 #[derive(Serialize)]
 struct Summary<'a> {
     generation: &'a Count,
     population: Count,
-    rule: String,
+    rule: &'a str,
     seed: Option<u64>,
     bounds: Option<Bounds>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,16 +22,18 @@ struct Summary<'a> {
     period: Option<Option<&'a Count>>,
 }
 
-struct SummaryFile;
+struct SummaryFile {
+    end: End,
+}
 
-pub(in crate::output) fn start_summary(_: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
-    Ok(Box::new(SummaryFile))
+pub(in crate::output) fn start_summary(setup: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
+    Ok(Box::new(SummaryFile { end: setup.end.clone() }))
 }
 
 impl FormatWriter for SummaryFile {
-    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut dyn Sink) -> Result<()> {
+    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
         let Snapshot { generation, scene, .. } = *frame;
-        let period = match &scene.end {
+        let period = match &self.end {
             End::Stable { generation: from, period } => Some(Some(period).filter(|_| from == generation)),
             End::NotStable => Some(None),
             End::Generation | End::Loop { .. } => None,
@@ -41,7 +42,7 @@ impl FormatWriter for SummaryFile {
         let summary = Summary {
             generation,
             population,
-            rule: scene.rule_and_board(),
+            rule: scene.universe.name(),
             seed: scene.notes.seed,
             bounds,
             stable,

@@ -1,12 +1,12 @@
 //! The board as rows of `.` and `O`.
 
 use super::write_limit::WriteLimit;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Point, Window};
-use crate::output::scene::Scene;
-use crate::output::snapshot::Snapshot;
-use crate::output::writer::{FormatWriter, Sink, WriterSetup};
+use crate::base::geometry::{Bounds, Point, Window};
+use crate::base::{Error, Result};
+use crate::output::sink::DynSink;
+use crate::output::writer::{FormatWriter, WriterSetup};
 use crate::pattern::MAX_LISTED_CELLS;
+use crate::simulation::{Scene, Snapshot};
 
 /// The most cells painted at once.
 const PIECE: i64 = 1 << 20;
@@ -18,21 +18,21 @@ struct TextFile {
 }
 
 pub(in crate::output) fn start_text(
-    WriterSetup { scene, options, .. }: WriterSetup<'_>,
+    WriterSetup { scene, options, resources, .. }: WriterSetup<'_>,
 ) -> Result<Box<dyn FormatWriter>> {
-    if scene.rule.states() > 2 {
-        let (rule, states) = (scene.rule.name(), scene.rule.states());
+    if scene.universe.rule.states() > 2 {
+        let (rule, states) = (scene.universe.rule.name(), scene.universe.rule.states());
         return Err(Error::usage(format!("txt holds two states, but {rule} has {states}; write rle or npy instead")));
     }
     window(scene, None)?;
     Ok(Box::new(TextFile {
-        limit: WriteLimit::new(&options.interrupt),
+        limit: WriteLimit::new(resources.interrupt()),
         marks: options.marks.map_or(['.', 'O'], |marks| [marks.dead, marks.alive]),
     }))
 }
 
 fn window(scene: &Scene, live: Option<Bounds>) -> Result<Window> {
-    let area = scene.with_finite_sides(live.unwrap_or_else(|| Bounds::new(0, 0, 1, 1)));
+    let area = scene.universe.with_finite_sides(live.unwrap_or_else(|| Bounds::new(0, 0, 1, 1)));
     area.to_window().filter(|window| window.rect().cells() <= MAX_LISTED_CELLS as f64).ok_or_else(|| {
         let (width, height) = (area.width(), area.height());
         Error::limit(format!("{width}x{height} cells are over txt's limit of 10^10; write rle or mc instead"))
@@ -40,7 +40,7 @@ fn window(scene: &Scene, live: Option<Bounds>) -> Result<Window> {
 }
 
 impl FormatWriter for TextFile {
-    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut dyn Sink) -> Result<()> {
+    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
         let window = window(frame.scene, frame.bounds())?;
         self.limit.write(sink.next_file()?, |out| write_rows(frame, &window, self.marks, out))
     }

@@ -3,9 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use crate::cause::Cause;
-use crate::error::{Error, ErrorKind, Result};
-use crate::interrupt::Interrupt;
+use crate::base::{Cause, Error, ErrorKind, Interrupt, Result};
 
 /// A write goes on for at least this long after an interrupt.
 const MIN_GRACE: Duration = Duration::from_millis(700);

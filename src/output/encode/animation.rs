@@ -6,20 +6,18 @@ use std::time::Duration;
 use super::encoder::{Encoder, Frame, RenderSettings};
 use super::frame_writer::FrameWriter;
 use super::size::PictureSize;
-use crate::budget::Reservation;
-use crate::count::Count;
-use crate::error::Result;
-use crate::output::figure::{Composer, Label, Preview, Sizes};
+use crate::base::{Count, Reservation, Result};
 use crate::output::options::OutputOptions;
-use crate::output::picture::{CameraFit, Canvas, Framing, Painter, Palette, Scale};
-use crate::output::scene::{End, Scene};
-use crate::output::snapshot::Snapshot;
-use crate::output::writer::{FormatWriter, Sink, WriterSetup};
+use crate::output::render::figure::{Composer, Label, Preview, Sizes};
+use crate::output::render::{CameraFit, Canvas, Framing, Painter, Palette, Scale};
+use crate::output::sink::DynSink;
+use crate::output::writer::{FormatWriter, WriterSetup};
 use crate::pattern::Pattern;
+use crate::simulation::{End, Snapshot};
 
 /// A writer of the format `E`.
 pub(in crate::output) fn start<E: Encoder>(setup: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
-    let WriterSetup { scene, frames, is_still, .. } = setup;
+    let WriterSetup { scene, resources, end, frames, is_still, .. } = setup;
     let mut options = E::adapt(setup.options.clone())?;
     options.figure.sheet.take_if(|_| !is_still);
     let mut label = None;
@@ -28,12 +26,15 @@ pub(in crate::output) fn start<E: Encoder>(setup: WriterSetup<'_>) -> Result<Box
         (options.figure.label, options.figure.has_plot) = (None, false);
     }
     let is_figure = options.figure.needs_composer() || options.framing == Framing::Zoom;
-    let figure = is_figure.then(|| Preview::new(&options, scene, frames, E::IS_VECTOR)).transpose()?;
-    let (fit, memory) = (CameraFit::new(scene, &options), options.budget.reservation());
+    let figure =
+        is_figure.then(|| Preview::new(&options, scene, resources.budget(), frames, E::IS_VECTOR)).transpose()?;
+    let (fit, memory) = (CameraFit::new(scene, end, &options), resources.budget().reservation());
     let shows_all = !is_still || options.figure.sheet.is_some();
-    let needs_earlier_periods = matches!(scene.end, End::Loop { .. }) && options.coloring.memory() > 0 && shows_all;
+    let needs_earlier_periods = matches!(end, End::Loop { .. }) && options.coloring.memory() > 0 && shows_all;
     let mut animation = Animation::<E> {
         options,
+        end: end.clone(),
+        threads: resources.threads(),
         frames,
         is_still,
         fit,
@@ -50,7 +51,9 @@ pub(in crate::output) fn start<E: Encoder>(setup: WriterSetup<'_>) -> Result<Box
 
 struct Animation<E: Encoder> {
     options: OutputOptions,
-    /// As in [`WriterSetup`].
+    threads: usize,
+    /// These three are as in [`WriterSetup`].
+    end: End,
     frames: u64,
     is_still: bool,
     fit: CameraFit,
@@ -84,7 +87,7 @@ enum Renderer {
 
 impl<E: Encoder> Drawing<E> {
     /// A figure gets its pixels only here, since a still writes one frame of many.
-    fn write(&mut self, mut frame: Frame, sink: &mut dyn Sink) -> Result<()> {
+    fn write(&mut self, mut frame: Frame, sink: &mut DynSink<'_>) -> Result<()> {
         if let (Renderer::Figure(composer), Some(figure)) = (&self.renderer, frame.figure.take_if(|_| !E::IS_VECTOR)) {
             frame.canvas = figure.draw(&composer.palette).into();
         }
@@ -103,17 +106,17 @@ impl<E: Encoder> Animation<E> {
     /// Checks the size of this many frames of a window, and reserves their memory.
     fn plan(&mut self, window: (&Count, &Count), frames: u64) -> Result<(PictureSize, Option<Sizes>)> {
         let Some(preview) = &self.figure else {
-            return Ok((PictureSize::new::<E>(&self.options, window, frames, &mut self.memory)?, None));
+            return Ok((PictureSize::new::<E>(&self.options, self.threads, window, frames, &mut self.memory)?, None));
         };
         let sizes = Sizes::new(&self.options, preview, window, self.frames, self.is_still)?;
         let [width, height] = [sizes.whole.0, sizes.whole.1].map(|pixels| Count::from(pixels as u64));
         let of_pixels = self.options.clone().with_scale(Scale::pixels_per_cell(1));
-        let size = PictureSize::new::<E>(&of_pixels, (&width, &height), frames, &mut self.memory)?;
+        let size = PictureSize::new::<E>(&of_pixels, self.threads, (&width, &height), frames, &mut self.memory)?;
         self.memory.resize(self.memory.bytes() + sizes.drawing_bytes(self.options.figure.shape, E::IS_VECTOR))?;
         Ok((size, Some(sizes)))
     }
 
-    fn start_drawing(&mut self, first: &Snapshot<'_>, sink: &mut dyn Sink) -> Result<Drawing<E>> {
+    fn start_drawing(&mut self, first: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<Drawing<E>> {
         if self.previewed == 0 && self.fit.needs_frames() {
             self.fit.add(first);
         }
@@ -130,7 +133,8 @@ impl<E: Encoder> Animation<E> {
                 (Renderer::Figure(composer.into()), palette)
             }
             None => {
-                let palette = Palette::new(&*first.scene.rule, options, size.scale.is_zoomed_out(), size.layout.grid);
+                let palette =
+                    Palette::new(&*first.scene.universe.rule, options, size.scale.is_zoomed_out(), size.layout.grid);
                 (Renderer::Cells(Painter::new(camera, &size.layout, span.clone(), &palette).into()), palette)
             }
         };
@@ -144,9 +148,10 @@ impl<E: Encoder> Animation<E> {
             hold: options.figure.hold,
             scene: first.scene.clone(),
             frames,
-            threads: options.threads,
+            threads: self.threads,
+            is_loop: matches!(self.end, End::Loop { .. }),
         };
-        self.paint_earlier_periods(&mut renderer, first.scene);
+        self.paint_earlier_periods(&mut renderer, first);
         Ok(Drawing {
             renderer,
             writer: FrameWriter::open(settings, &size, sink)?,
@@ -157,12 +162,12 @@ impl<E: Encoder> Animation<E> {
     }
 
     /// Gives the first frame of a loop the colours that it has in every later period.
-    fn paint_earlier_periods(&mut self, renderer: &mut Renderer, scene: &Scene) {
-        let (Some(end), End::Loop { displacement, .. }) = (self.loop_end.take(), &scene.end) else { return };
+    fn paint_earlier_periods(&mut self, renderer: &mut Renderer, first: &Snapshot<'_>) {
+        let (Some(end), End::Loop { displacement, .. }) = (self.loop_end.take(), &self.end) else { return };
         // One frame more than the colouring remembers, because the very first has no past.
         for _ in 0..(self.options.coloring.memory() + 1).div_ceil(end.len().max(1) as u64) {
             for pattern in &end {
-                let frame = Snapshot { generation: pattern.generation(), cells: pattern, scene, changes: None };
+                let frame = Snapshot { generation: pattern.generation(), cells: pattern, changes: None, ..*first };
                 match renderer {
                     Renderer::Cells(painter) => drop(painter.paint(&frame)),
                     Renderer::Figure(composer) => drop(composer.paint(&frame)),
@@ -186,7 +191,7 @@ impl<E: Encoder> FormatWriter for Animation<E> {
         self.previewed += 1;
         let colors_last = self.previewed + self.options.coloring.memory() >= self.frames;
         if let Some(end) = self.loop_end.as_mut().filter(|_| colors_last) {
-            end.push(frame.copy(&self.options.budget)?);
+            end.push(frame.copy()?);
         }
         // A still with a plot is shown every frame, but fitted to those that colour the last.
         let is_shown = !self.is_still || self.options.figure.sheet.is_some() || colors_last;
@@ -198,7 +203,7 @@ impl<E: Encoder> FormatWriter for Animation<E> {
         if self.previewed.is_power_of_two() && self.options.scale.is_some() { self.reserve_least() } else { Ok(()) }
     }
 
-    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut dyn Sink) -> Result<()> {
+    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
         let drawing = match self.drawing.take() {
             Some(drawing) => drawing,
             None => self.start_drawing(frame, sink)?,
@@ -229,7 +234,7 @@ impl<E: Encoder> FormatWriter for Animation<E> {
         drawing.write(frame, sink)
     }
 
-    fn finish(&mut self, sink: &mut dyn Sink) -> Result<()> {
+    fn finish(&mut self, sink: &mut DynSink<'_>) -> Result<()> {
         let Some(mut drawing) = self.drawing.take() else { return Ok(()) };
         if let Some(frame) = drawing.held.take() {
             drawing.write(Frame { hold: frame.hold.saturating_add(self.options.figure.hold[1]), ..frame }, sink)?;

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use num_integer::Integer;
 
-use crate::count::Count;
-use crate::error::Result;
-use crate::output::Scene;
-use crate::output::figure::{Figure, Label};
+use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
-use crate::output::picture::{Canvas, Layout, Palette, Scale};
-use crate::output::writer::Sink;
+use crate::output::render::figure::{Figure, Label};
+use crate::output::render::{Canvas, Layout, Palette, Scale};
+use crate::output::sink::DynSink;
+use crate::simulation::Scene;
 
 /// A picture format. Frames are encoded on any thread, and then appended in order.
 pub(in crate::output) trait Encoder: Sized + Send + 'static {
@@ -49,14 +48,14 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
         2.0 * tiles + pixels / 8.0
     }
 
-    fn open(settings: &RenderSettings, sink: &mut dyn Sink) -> Result<Self>;
+    fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self>;
 
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Self::Packet>;
 
-    fn append(&mut self, packet: Self::Packet, sink: &mut dyn Sink) -> Result<()>;
+    fn append(&mut self, packet: Self::Packet, sink: &mut DynSink<'_>) -> Result<()>;
 
     /// Ends the file after this many frames, which may be fewer than were planned.
-    fn close(self, _settings: &RenderSettings, _frames: u64, _sink: &mut dyn Sink) -> Result<()> {
+    fn close(self, _settings: &RenderSettings, _frames: u64, _sink: &mut DynSink<'_>) -> Result<()> {
         Ok(())
     }
 }
@@ -76,6 +75,8 @@ pub(in crate::output) struct RenderSettings {
     pub scene: Scene,
     /// The number of frames planned.
     pub frames: u64,
+    /// Whether those frames are one period, so that the first can follow the last.
+    pub is_loop: bool,
     /// For a format whose encoder has threads of its own.
     pub threads: usize,
 }
@@ -98,12 +99,12 @@ impl RenderSettings {
     /// What it takes to make the run again: `B3/S23:T30,20, seed 7`.
     pub fn description(&self) -> String {
         let seed = self.scene.notes.seed.map(|seed| format!(", seed {seed}"));
-        self.scene.rule_and_board() + &seed.unwrap_or_default()
+        format!("{}{}", self.scene.universe.name(), seed.unwrap_or_default())
     }
 
     /// The pattern's name, or failing that the rule's.
     pub fn title(&self) -> String {
-        self.scene.notes.name.clone().unwrap_or_else(|| self.scene.rule.name())
+        self.scene.notes.name.clone().unwrap_or_else(|| self.scene.universe.rule.name())
     }
 
     /// The seconds of a frame as a fraction of two 16-bit numbers. It is exact for whole

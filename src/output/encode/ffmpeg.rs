@@ -11,10 +11,10 @@ use shared_child::SharedChild;
 
 use super::encoder::{Encoder, Frame, RenderSettings};
 use super::y4m::{self, Y4m};
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::spawn_writer;
+use crate::base::files::spawn_writer;
+use crate::base::{Error, ErrorKind, Result};
 use crate::output::options::OutputOptions;
-use crate::output::writer::Sink;
+use crate::output::sink::DynSink;
 
 /// A kind of video file, in ffmpeg's words.
 pub(in crate::output) trait Container: Send + 'static {
@@ -88,7 +88,7 @@ impl<C: Container> Encoder for Video<C> {
         Y4m::working_bytes(tiles, pixels)
     }
 
-    fn open(settings: &RenderSettings, sink: &mut dyn Sink) -> Result<Self> {
+    fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
         // The prefix keeps ffmpeg from taking a name for an option or a protocol.
         let mut target = OsString::from("file:");
         target.push(sink.draft()?.path());
@@ -116,11 +116,11 @@ impl<C: Container> Encoder for Video<C> {
         Y4m::encode(settings, frame)
     }
 
-    fn append(&mut self, frame: Vec<u8>, _: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, frame: Vec<u8>, _: &mut DynSink<'_>) -> Result<()> {
         self.ffmpeg.feed(&frame)
     }
 
-    fn close(mut self, _: &RenderSettings, _: u64, _: &mut dyn Sink) -> Result<()> {
+    fn close(mut self, _: &RenderSettings, _: u64, _: &mut DynSink<'_>) -> Result<()> {
         self.ffmpeg.wait()
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::encoder::{Encoder, Frame, RenderSettings};
 use super::pipeline::Pipeline;
 use super::size::PictureSize;
-use crate::error::Result;
-use crate::output::writer::Sink;
+use crate::base::Result;
+use crate::output::sink::DynSink;
 
 type Packets<E> = Result<Vec<<E as Encoder>::Packet>>;
 
@@ -20,7 +20,7 @@ pub(super) struct FrameWriter<E: Encoder> {
 }
 
 impl<E: Encoder> FrameWriter<E> {
-    pub fn open(settings: RenderSettings, size: &PictureSize, sink: &mut dyn Sink) -> Result<Self> {
+    pub fn open(settings: RenderSettings, size: &PictureSize, sink: &mut DynSink<'_>) -> Result<Self> {
         let (encoder, settings) = (E::open(&settings, sink)?, Arc::new(settings));
         let shared = settings.clone();
         let encode = move |batch: Vec<Frame>| batch.into_iter().map(|frame| E::encode(&shared, &frame)).collect();
@@ -28,7 +28,7 @@ impl<E: Encoder> FrameWriter<E> {
         Ok(Self { encoder, settings, pipeline, batch: Vec::new(), batch_size: size.batch, frames: 0 })
     }
 
-    pub fn add(&mut self, frame: Frame, sink: &mut dyn Sink) -> Result<()> {
+    pub fn add(&mut self, frame: Frame, sink: &mut DynSink<'_>) -> Result<()> {
         if E::REPEATS_FRAMES {
             let repeats = frame.hold.div_duration_f64(self.settings.delay).round() as u32;
             (0..repeats).try_for_each(|_| self.push(frame.clone(), sink))?;
@@ -36,22 +36,22 @@ impl<E: Encoder> FrameWriter<E> {
         self.push(frame, sink)
     }
 
-    fn push(&mut self, frame: Frame, sink: &mut dyn Sink) -> Result<()> {
+    fn push(&mut self, frame: Frame, sink: &mut DynSink<'_>) -> Result<()> {
         self.batch.push(frame);
         self.frames += 1;
         if self.batch.len() < self.batch_size { Ok(()) } else { self.send_batch(sink) }
     }
 
-    fn send_batch(&mut self, sink: &mut dyn Sink) -> Result<()> {
+    fn send_batch(&mut self, sink: &mut DynSink<'_>) -> Result<()> {
         let done = self.pipeline.exchange(std::mem::take(&mut self.batch))?;
         done.map_or(Ok(()), |packets| self.append(packets, sink))
     }
 
-    fn append(&mut self, packets: Packets<E>, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, packets: Packets<E>, sink: &mut DynSink<'_>) -> Result<()> {
         packets?.into_iter().try_for_each(|packet| self.encoder.append(packet, sink))
     }
 
-    pub fn close(mut self, sink: &mut dyn Sink) -> Result<()> {
+    pub fn close(mut self, sink: &mut DynSink<'_>) -> Result<()> {
         self.send_batch(sink)?;
         while let Some(packets) = self.pipeline.take()? {
             self.append(packets, sink)?;

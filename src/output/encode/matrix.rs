@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::encoder::{Encoder, Frame, RenderSettings};
 use super::npy::Npy;
-use crate::error::Result;
+use crate::base::Result;
 use crate::output::options::OutputOptions;
-use crate::output::picture::Canvas;
-use crate::output::writer::Sink;
+use crate::output::render::Canvas;
+use crate::output::sink::DynSink;
 
 pub(in crate::output) struct Matrix<const IS_JSON: bool>;
 
@@ -25,7 +25,7 @@ impl<const IS_JSON: bool> Encoder for Matrix<IS_JSON> {
         0.0
     }
 
-    fn open(_: &RenderSettings, _: &mut dyn Sink) -> Result<Self> {
+    fn open(_: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         Ok(Self)
     }
 
@@ -33,7 +33,7 @@ impl<const IS_JSON: bool> Encoder for Matrix<IS_JSON> {
         Ok(frame.canvas.clone())
     }
 
-    fn append(&mut self, canvas: Arc<Canvas>, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, canvas: Arc<Canvas>, sink: &mut DynSink<'_>) -> Result<()> {
         let [first, between, last] = if IS_JSON { ["[[", "],\n [", "]]\n"] } else { ["", "\n", "\n"] };
         let (out, mut digits) = (sink.next_file()?, itoa::Buffer::new());
         for (y, row) in canvas.rows().enumerate() {

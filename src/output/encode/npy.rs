@@ -4,10 +4,10 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::encoder::{Encoder, Frame, RenderSettings};
-use crate::error::Result;
+use crate::base::Result;
 use crate::output::options::OutputOptions;
-use crate::output::picture::{Canvas, Coloring, Scale};
-use crate::output::writer::Sink;
+use crate::output::render::{Canvas, Coloring, Scale};
+use crate::output::sink::DynSink;
 
 /// The header is padded to this length, so that the number of frames can be corrected in place.
 const HEADER_BYTES: usize = 128;
@@ -29,7 +29,7 @@ impl Encoder for Npy {
         0.0
     }
 
-    fn open(settings: &RenderSettings, sink: &mut dyn Sink) -> Result<Self> {
+    fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
         sink.draft()?.file.write_all(&header(settings, settings.frames))?;
         Ok(Self)
     }
@@ -38,11 +38,11 @@ impl Encoder for Npy {
         Ok(frame.canvas.clone())
     }
 
-    fn append(&mut self, canvas: Arc<Canvas>, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, canvas: Arc<Canvas>, sink: &mut DynSink<'_>) -> Result<()> {
         Ok(sink.file()?.write_all(&canvas.tiles)?)
     }
 
-    fn close(self, settings: &RenderSettings, frames: u64, sink: &mut dyn Sink) -> Result<()> {
+    fn close(self, settings: &RenderSettings, frames: u64, sink: &mut DynSink<'_>) -> Result<()> {
         Ok(sink.draft()?.overwrite(0, &header(settings, frames))?)
     }
 }

@@ -10,9 +10,9 @@ use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
 
 use super::encoder::{Encoder, Frame, RenderSettings};
-use crate::error::Result;
-use crate::output::picture::Canvas;
-use crate::output::writer::Sink;
+use crate::base::Result;
+use crate::output::render::Canvas;
+use crate::output::sink::DynSink;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
@@ -29,7 +29,7 @@ impl Encoder for Png {
 
     const NAME: &'static str = "PNG";
 
-    fn open(_: &RenderSettings, _: &mut dyn Sink) -> Result<Self> {
+    fn open(_: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         Ok(Self)
     }
 
@@ -48,7 +48,7 @@ impl Encoder for Png {
         Ok(file)
     }
 
-    fn append(&mut self, file: Vec<u8>, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, file: Vec<u8>, sink: &mut DynSink<'_>) -> Result<()> {
         Ok(sink.next_file()?.write_all(&file)?)
     }
 }
@@ -77,7 +77,7 @@ impl Encoder for Apng {
 
     const NAME: &'static str = "APNG";
 
-    fn open(settings: &RenderSettings, sink: &mut dyn Sink) -> Result<Self> {
+    fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
         let mut file = &mut sink.draft()?.file;
         write_header(&mut file, settings)?;
         write_frame_count(&mut file, settings.frames)?;
@@ -99,7 +99,7 @@ impl Encoder for Apng {
         })
     }
 
-    fn append(&mut self, Update { control, data }: Update, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, Update { control, data }: Update, sink: &mut DynSink<'_>) -> Result<()> {
         const KEEP_AND_REPLACE: [u8; 2] = [0, 0];
         let (is_first, mut file) = (self.sequence == 0, sink.file()?);
         let number = self.next_in_sequence();
@@ -115,7 +115,7 @@ impl Encoder for Apng {
         Ok(())
     }
 
-    fn close(self, _: &RenderSettings, frames: u64, sink: &mut dyn Sink) -> Result<()> {
+    fn close(self, _: &RenderSettings, frames: u64, sink: &mut DynSink<'_>) -> Result<()> {
         write_chunk(&mut sink.file()?, b"IEND", &[])?;
         let mut count = Vec::new();
         write_frame_count(&mut count, frames)?;

@@ -1,14 +1,13 @@
 //! The frames of a run as pictures for a terminal, one after another.
 
 use super::terminal::{caption, fitting_scale, picture};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Bounds;
-use crate::output::figure::Label;
+use crate::base::geometry::Bounds;
+use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
-use crate::output::picture::{Framing, Layout, Palette, Sampler, widened};
-use crate::output::snapshot::Snapshot;
+use crate::output::render::figure::Label;
+use crate::output::render::{Framing, Layout, Palette, Sampler, widened};
 use crate::pattern::shade::Zoom;
+use crate::simulation::{Outline, Snapshot};
 
 /// Draws frames as they come, each to fit the terminal's window as it is then.
 ///
@@ -34,9 +33,9 @@ impl Screen {
         Self { options: options.clone(), focus: None, sampler: None }
     }
 
-    /// Fixes what it shows.
-    pub fn set_window(&mut self, window: Bounds) {
-        self.options.framing = Framing::Window(window);
+    /// The screen for a run with this outline, which keeps to the core if its options ask for that.
+    pub fn for_run(options: &OutputOptions, outline: &Outline) -> Self {
+        Self::new(&options.for_run(outline))
     }
 
     /// The lines of the next frame's picture and caption, with the escape sequences for their colours.
@@ -50,7 +49,7 @@ impl Screen {
         let (scale, _) = fitting_scale(&window.width, &window.height);
         let [width, height] =
             [&window.width, &window.height].map(|cells| scale.tiles(cells).at_most(u64::MAX) as usize);
-        let colors = |is_zoomed_out| Palette::new(&*frame.scene.rule, &self.options, is_zoomed_out, false);
+        let colors = |is_zoomed_out| Palette::new(&*frame.scene.universe.rule, &self.options, is_zoomed_out, false);
         let sampler = self.sampler.get_or_insert_with(|| Sampler::new(&colors(false)));
         let canvas =
             sampler.sample(frame, Zoom { corner: window.corner, span: scale.span.clone(), width, height }, None);
@@ -65,7 +64,7 @@ impl Screen {
             Framing::Window(window) => return window.clone(),
             framing => *framing == Framing::Follow,
         };
-        let on_board = |area: Bounds| if is_following { area } else { frame.scene.with_finite_sides(area) };
+        let on_board = |area: Bounds| if is_following { area } else { frame.scene.universe.with_finite_sides(area) };
         let live = frame.bounds().map(|live| live.grown(self.options.margin)).or(self.focus.clone());
         let live = on_board(live.unwrap_or(Bounds::new(0, 0, 1, 1)));
         let focus = widened(self.focus.as_ref().unwrap_or(&live), &live);

@@ -2,12 +2,9 @@
 
 use super::encoder::Encoder;
 use super::pipeline::JOBS_PER_WORKER;
-use crate::budget::Reservation;
-use crate::cause::Cause;
-use crate::count::Count;
-use crate::error::{Error, Result};
+use crate::base::{Cause, Count, Error, Reservation, Result};
 use crate::output::options::OutputOptions;
-use crate::output::picture::{Layout, Scale};
+use crate::output::render::{Layout, Scale};
 
 /// No program opens a picture of more pixels than this.
 const MAX_PIXELS: f64 = u32::MAX as f64;
@@ -31,6 +28,7 @@ impl PictureSize {
     /// Plans this many frames of a window of `width` by `height` cells, and sets `memory` to what they take.
     pub fn new<E: Encoder>(
         options: &OutputOptions,
+        threads: usize,
         (width, height): (&Count, &Count),
         frames: u64,
         memory: &mut Reservation,
@@ -54,12 +52,12 @@ impl PictureSize {
         let painting = tiles * if scale.is_zoomed_out() { 13.0 } else { 2.0 };
         let frame = tiles + E::working_bytes(tiles, pixels);
         memory.resize(0.0)?;
-        options.budget.check(painting + frame, format_args!("a {width}x{height} frame"))?;
+        memory.budget().check(painting + frame, format_args!("a {width}x{height} frame"))?;
         // Most of what is spare stays free for the engine and the other outputs.
-        let spare = (options.budget.available() as f64 - painting - frame) / 4.0;
+        let spare = (memory.budget().available() as f64 - painting - frame) / 4.0;
         let batch = ((BATCH_BYTES.min(spare) / frame) as usize).clamp(1, MAX_BATCHED);
         let affordable = (spare / (frame * (batch * JOBS_PER_WORKER) as f64)) as usize;
-        let workers = options.threads.min(MAX_WORKERS).min(affordable).min(frames.div_ceil(batch as u64) as usize);
+        let workers = threads.min(MAX_WORKERS).min(affordable).min(frames.div_ceil(batch as u64) as usize);
 
         let workers = if workers > 1 { workers } else { 0 };
         memory.resize(painting + frame * (batch * (1 + workers * JOBS_PER_WORKER)) as f64)?;

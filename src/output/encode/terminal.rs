@@ -5,13 +5,12 @@ use std::{env, io};
 use num_integer::Integer;
 
 use super::encoder::{Encoder, Frame, RenderSettings};
-use crate::count::Count;
-use crate::error::Result;
-use crate::output::figure::Label;
+use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
-use crate::output::picture::{Canvas, Color, Layout, Palette, Scale};
-use crate::output::scene::Scene;
-use crate::output::writer::Sink;
+use crate::output::render::figure::Label;
+use crate::output::render::{Canvas, Color, Layout, Palette, Scale};
+use crate::output::sink::DynSink;
+use crate::simulation::Scene;
 
 /// The lines left free for the command, the seed, the caption and the next prompt.
 const SPARE_LINES: u64 = 4;
@@ -81,7 +80,7 @@ impl Encoder for Terminal {
         fitting_scale(width, height).0
     }
 
-    fn open(_: &RenderSettings, _: &mut dyn Sink) -> Result<Self> {
+    fn open(_: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         Ok(Self)
     }
 
@@ -91,7 +90,7 @@ impl Encoder for Terminal {
         Ok((picture(layout, palette, &frame.canvas) + &caption).into())
     }
 
-    fn append(&mut self, text: Vec<u8>, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, text: Vec<u8>, sink: &mut DynSink<'_>) -> Result<()> {
         Ok(sink.next_file()?.write_all(&text)?)
     }
 }
@@ -143,7 +142,7 @@ pub(super) fn caption(
     if let Some(label) = label {
         return label.text(generation, population) + "\n";
     }
-    let rule = scene.rule_and_board().replace(char::is_control, "");
+    let rule = scene.universe.name().replace(char::is_control, "");
     let zoom = if *span == 1 { String::new() } else { format!(", scale 1/{span}") };
     format!("{rule}, generation {generation}, population {population}{zoom}\n")
 }

@@ -1,10 +1,10 @@
 //! YUV4MPEG2: uncompressed video, with full colour resolution so that cells stay sharp.
 
 use super::encoder::{Encoder, Frame, RenderSettings};
-use crate::error::Result;
+use crate::base::Result;
 use crate::output::options::OutputOptions;
-use crate::output::picture::Color;
-use crate::output::writer::Sink;
+use crate::output::render::Color;
+use crate::output::sink::DynSink;
 
 /// ffmpeg 4.2 reads no more.
 const LONGEST_HEADER: usize = 80;
@@ -25,7 +25,7 @@ impl Encoder for Y4m {
         4.0 * pixels
     }
 
-    fn open(settings: &RenderSettings, sink: &mut dyn Sink) -> Result<Self> {
+    fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
         sink.file()?.write_all(header(settings).as_bytes())?;
         Ok(Self)
     }
@@ -47,7 +47,7 @@ impl Encoder for Y4m {
         Ok(bytes)
     }
 
-    fn append(&mut self, frame: Vec<u8>, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, frame: Vec<u8>, sink: &mut DynSink<'_>) -> Result<()> {
         Ok(sink.file()?.write_all(&frame)?)
     }
 }

@@ -4,9 +4,8 @@ use super::from_runs::StripBuilder;
 use super::from_tree::from_tree;
 use super::quadtree::{Quadtree, QuadtreeBuilder};
 use super::{EMPTY, NodeId, NodeStore};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::geometry::{Bounds, MAX_SIDE, Point, Position};
+use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position};
+use crate::base::{Budget, Result};
 use crate::pattern::cells::{Cells, runs_from};
 use crate::rule::State;
 

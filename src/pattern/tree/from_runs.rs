@@ -4,9 +4,7 @@
 //! strips make one of the next level. Only the latest two of each level are kept.
 
 use super::{EMPTY, NodeId, NodeStore};
-use crate::budget::Budget;
-use crate::budget::buffer::Buffer;
-use crate::error::Result;
+use crate::base::{Budget, Buffer, Result};
 use crate::pattern::run::CellRun;
 use crate::rule::State;
 

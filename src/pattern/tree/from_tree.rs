@@ -11,10 +11,9 @@ use super::descent::Descent;
 use super::quadtree::LEAF_LEVEL;
 use super::walk::leaf_runs;
 use super::{EMPTY, NodeId, NodeStore, Tree};
-use crate::budget::Budget;
-use crate::budget::buffer::Memo;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Position, Rect};
+use crate::base::budget::buffer::Memo;
+use crate::base::geometry::{Point, Position, Rect};
+use crate::base::{Budget, Error, Result};
 use crate::pattern::run::CellRun;
 
 /// The copy's root, which has this level and holds all cells. Its corner lies `shift` from the source's.

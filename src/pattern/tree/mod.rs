@@ -14,8 +14,8 @@ mod shade;
 mod walk;
 
 use super::run::CellRun;
-use crate::error::Result;
-use crate::geometry::Position;
+use crate::base::Result;
+use crate::base::geometry::Position;
 use crate::rule::State;
 
 /// Names a leaf or a branch; which of the two follows from its level.

@@ -5,10 +5,9 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 
 use super::{EMPTY, NodeId, NodeStore, Tree};
-use crate::budget::Budget;
-use crate::budget::buffer::{Buffer, HashBuffer};
-use crate::error::{Error, Result};
-use crate::geometry::Position;
+use crate::base::budget::buffer::HashBuffer;
+use crate::base::geometry::Position;
+use crate::base::{Budget, Buffer, Error, Result};
 use crate::pattern::run::{CellRun, set_bit_indices};
 use crate::rule::State;
 

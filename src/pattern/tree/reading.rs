@@ -5,9 +5,8 @@ use num_bigint::{BigInt, BigUint};
 use super::shade::Shader;
 use super::walk::{leaf_population, leaf_runs, squares_over};
 use super::{EMPTY, NodeId, Tree};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Bounds, Point, Position, Rect, Window};
+use crate::base::geometry::{Bounds, Point, Position, Rect, Window};
+use crate::base::{Count, Result};
 use crate::pattern::cells::{Cells, Visit};
 use crate::pattern::shade::Zoom;
 

@@ -7,11 +7,11 @@ use num_traits::ToPrimitive;
 
 use super::descent::Descent;
 use super::walk::{leaf_population, squares_over};
-use crate::count::Count;
-use crate::geometry::Bounds;
+use super::{EMPTY, NodeId, Tree};
+use crate::base::Count;
+use crate::base::geometry::Bounds;
 use crate::pattern::run::set_bit_indices;
 use crate::pattern::shade::{Zoom, visible_share};
-use crate::pattern::tree::{EMPTY, NodeId, Tree};
 
 /// Shades a picture from the squares that lie under its pixels.
 ///

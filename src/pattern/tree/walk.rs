@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::{EMPTY, NodeId, Tree};
-use crate::geometry::{Bounds, Point, Position};
+use crate::base::geometry::{Bounds, Point, Position};
 use crate::pattern::run::{CellRun, bit_runs, set_bit_indices};
 
 pub(super) fn leaf_population(tree: &impl Tree, leaf: NodeId) -> u64 {

@@ -1,8 +1,8 @@
 //! The `@COLORS` section.
 
 use super::sections::section;
-use crate::error::Result;
-use crate::text::decode;
+use crate::base::Result;
+use crate::base::text::decode;
 
 /// A rule file that is read for its colours alone.
 pub(in crate::rule) struct ColorFile(String);

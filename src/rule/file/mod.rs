@@ -7,17 +7,18 @@ mod symmetry;
 mod table;
 mod tree;
 
-pub(super) use self::colors::ColorFile;
+pub(super) use colors::ColorFile;
+
 use self::matcher::Matcher;
 use self::sections::{Line, all_lines, section, setting};
 use self::tree::RuleTree;
 use super::lattice::Lattice;
 use super::neighborhood::Neighborhood;
 use super::{Rule, State};
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::text::decode;
+use crate::base::digest::Digest;
+use crate::base::geometry::Point;
+use crate::base::text::decode;
+use crate::base::{Error, Result};
 
 /// A rule from a `@TABLE` or `@TREE` section.
 pub(crate) struct FileRule {

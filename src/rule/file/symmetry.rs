@@ -1,8 +1,8 @@
 //! The neighbourhoods of rule tables, and the symmetries under which a transition holds.
 
-use crate::error::{Error, Result};
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 use crate::rule::neighborhood::Neighborhood;
-use crate::text::excerpt;
 
 /// A neighbourhood as a table sees it: a ring of cells.
 #[derive(Clone, Copy)]

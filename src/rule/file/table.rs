@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::matcher::{Matcher, SetId, StateSet};
 use super::sections::{Line, setting};
 use super::symmetry::{Ring, TableSymmetry};
-use crate::error::{Error, Result};
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 use crate::rule::state_count::parse_states;
-use crate::text::excerpt;
 
 /// The most transitions, counting each image and each value of a repeated variable.
 const MAX_TRANSITIONS: usize = 1 << 22;

@@ -1,11 +1,11 @@
 //! The `@TREE` section: a decision tree that asks for one cell's state at each level.
 
 use super::sections::{Line, setting};
-use crate::error::{Error, Result};
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 use crate::rule::State;
 use crate::rule::neighborhood::Neighborhood;
 use crate::rule::state_count::parse_states;
-use crate::text::excerpt;
 
 pub(super) struct RuleTree {
     pub states: usize,

@@ -13,7 +13,7 @@ use self::neighbors::Neighbors;
 use super::color::rgb;
 use super::neighborhood::Neighborhood;
 use super::{Rule, State};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 
 /// Golly's colours. They include the background, on which the pale ones must show.
 const COLORS: [u32; 32] = [

@@ -12,8 +12,8 @@ use self::state_weights::StateWeighted;
 use self::weights::{Center, Weights};
 use super::lattice::Lattice;
 use super::{Rule, State, Totals, decay};
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Error, Result};
 
 /// Reads `text`, or returns `None` if it is in none of this family's notations.
 pub(super) fn parse(text: &str) -> Option<Result<Arc<dyn Rule>>> {

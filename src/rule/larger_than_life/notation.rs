@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 
 const MAX_RANGE: i32 = 500;
 

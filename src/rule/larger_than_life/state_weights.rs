@@ -1,6 +1,6 @@
 //! Weighted rules in which each state has a weight too.
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 use crate::rule::lattice::Lattice;
 use crate::rule::{Rule, State, Totals, decay};
 

@@ -1,7 +1,7 @@
 //! The neighbourhoods of Larger than Life rules: what follows the `N`.
 
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Error, Result};
 use crate::rule::lattice::Lattice;
 
 /// The cells that count, in reading order, and how much.

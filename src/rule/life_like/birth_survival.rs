@@ -2,7 +2,7 @@
 
 use super::conditions::Conditions;
 use super::rule::LifeLike;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::neighborhood::Neighborhood;
 use crate::rule::state_count::parse_states;
 

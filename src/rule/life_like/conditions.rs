@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::rule::Arrangement;
 use super::{hensel, hexagonal};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::neighborhood::Neighborhood;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use super::rule::Arrangement;
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 use crate::rule::MOORE;
 
 /// One arrangement for each letter of the counts 1 to 4, as three rows. An arrangement of five or

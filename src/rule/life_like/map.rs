@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::rule::LifeLike;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::neighborhood::Neighborhood;
 use crate::rule::state_count::parse_states;
 

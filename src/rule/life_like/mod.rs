@@ -15,7 +15,7 @@ pub(super) use map::MapOrder;
 pub(crate) use range::{RuleRange, between, least_and_most};
 
 use self::rule::LifeLike;
-use crate::error::Result;
+use crate::base::Result;
 
 /// Reads `text`, or returns `None` if it is in none of this family's notations.
 pub(super) fn parse(text: &str, order: MapOrder) -> Option<Result<LifeLike>> {

@@ -2,7 +2,7 @@
 
 use super::birth_survival::{BirthSurvival, is_meant};
 use super::conditions::Conditions;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::names::meaning;
 use crate::rule::neighborhood::Neighborhood;
 use crate::rule::{Rule, square_bit};

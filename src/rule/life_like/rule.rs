@@ -1,6 +1,6 @@
 //! Birth and survival by the arrangement of live neighbours, as a table.
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 use crate::rule::lattice::Lattice;
 use crate::rule::neighborhood::Neighborhood;
 use crate::rule::{Rule, State, decay};

@@ -6,12 +6,13 @@ mod super_rule;
 
 use std::sync::Arc;
 
-pub(crate) use self::history::BOUNDARY;
+pub(crate) use history::BOUNDARY;
+
 use super::color::rgb;
 use super::lattice::Lattice;
 use super::{Rule, State};
-use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::base::geometry::Point;
+use crate::base::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Postfix {
@@ -97,6 +98,10 @@ impl Rule for Postfixed {
 
     fn keeps_history(&self) -> bool {
         self.postfix == Postfix::History
+    }
+
+    fn unmarked(&self) -> Option<Arc<dyn Rule>> {
+        (self.postfix != Postfix::Investigator).then(|| self.base.clone())
     }
 
     fn color(&self, state: State) -> Option<[u8; 3]> {

@@ -1,6 +1,6 @@
 //! Four leaves of a two-state rule as rows of bits, and how their cells move.
 
-use crate::geometry::Point;
+use crate::base::geometry::Point;
 use crate::kernel::BitKernel;
 
 pub(super) const LEAF_LEVEL: u32 = 5;

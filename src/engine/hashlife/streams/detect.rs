@@ -6,8 +6,8 @@ use rand::seq::SliceRandom;
 
 use super::block::{Block, LEAF_LEVEL, PERIOD, leaf_from_words};
 use super::lanes::HIGHEST_LEVEL;
+use crate::base::geometry::Point;
 use crate::engine::hashlife::store::Store;
-use crate::geometry::Point;
 use crate::kernel::BitKernel;
 use crate::pattern::tree::{EMPTY, NodeId};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::budget::{Budget, Reservation};
+use crate::base::{Budget, Reservation};
 use crate::pattern::tree::NodeId;
 
 /// Beyond this many ranges, the narrowest gaps between them are filled.

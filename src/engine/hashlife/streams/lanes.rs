@@ -12,8 +12,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::block::{Block, GENERATIONS, LEAF_LEVEL, PERIOD};
 use super::lane_cache::{Entry, LaneCache, LaneRange, NO_STREAM, UNKNOWN};
+use crate::base::geometry::Point;
 use crate::engine::hashlife::step::{Advance, Step, StepError};
-use crate::geometry::Point;
 use crate::pattern::run::set_bit_indices;
 use crate::pattern::tree::{EMPTY, NodeId};
 

@@ -33,8 +33,8 @@ use self::lane_cache::LaneCache;
 use self::pairs::AdvanceLayers;
 use super::step::{Step, StepError};
 use super::store::Store;
-use crate::budget::Budget;
-use crate::geometry::Point;
+use crate::base::Budget;
+use crate::base::geometry::Point;
 use crate::kernel::Kernel;
 use crate::pattern::tree::NodeId;
 

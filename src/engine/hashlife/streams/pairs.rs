@@ -7,9 +7,9 @@ use std::sync::Mutex;
 
 use super::block::{Block, GENERATIONS, LEAF_LEVEL, LEAF_WORDS, Leaf, PERIOD, leaf_to_words};
 use super::lane_cache::LaneCache;
+use crate::base::geometry::Point;
 use crate::engine::hashlife::step::{Advance, Operation, Step, StepError, StepScratch};
 use crate::engine::hashlife::store::PAIR;
-use crate::geometry::Point;
 use crate::pattern::tree::{EMPTY, NodeId};
 
 /// As [`Advance`], for a pair of layers.

@@ -4,11 +4,11 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::detect::VELOCITIES;
-use crate::budget::Budget;
+use crate::base::Budget;
+use crate::base::geometry::Point;
 use crate::engine::hashlife::HashLife;
 use crate::engine::tests::{advance, named, observe, start};
 use crate::engine::{Engine, EngineKind, Job};
-use crate::geometry::Point;
 use crate::kernel::Isa;
 use crate::pattern::{Pattern, Soup};
 
@@ -44,10 +44,10 @@ fn layered(job: &Job, pattern: &Pattern) -> HashLife {
 }
 
 fn agree(standard: EngineKind, job: &Job, pattern: &Pattern, generations: u64, case: &str) {
-    let mut expected = start(standard, &Job { budget: Budget::unlimited(), ..job.clone() }, pattern).unwrap();
+    let mut expected = start(standard, &job.with_budget(Budget::unlimited()), pattern).unwrap();
     advance(&mut *expected, generations);
     for (isa, threads) in Isa::available().into_iter().flat_map(|isa| [(isa, 1), (isa, 3)]) {
-        let mut engine = layered(&Job { isa, threads, ..job.clone() }, pattern);
+        let mut engine = layered(&Job { isa, ..job.with_threads(threads) }, pattern);
         advance(&mut engine, generations);
         assert!(observe(engine.cells()) == observe(expected.cells()), "{case} on {isa} with {threads} threads");
     }
@@ -75,7 +75,7 @@ fn soups_and_short_streams_under_several_rules() {
 #[test]
 fn layers_survive_garbage_collection() {
     let pattern = streams(&mut ChaCha8Rng::seed_from_u64(3), VELOCITIES[0], 9, 60);
-    agree(EngineKind::Sparse, &Job { budget: Budget::new(600_000), ..named("", "Life") }, &pattern, 4096, "collection");
+    agree(EngineKind::Sparse, &named("", "Life").with_budget(Budget::new(600_000)), &pattern, 4096, "collection");
 }
 
 #[test]

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use crate::output::picture::Span;
+use crate::output::render::Span;
 
 const MAX_CODES: usize = 4096;
 

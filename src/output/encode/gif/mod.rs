@@ -9,11 +9,10 @@ use gif::{DisposalMethod, EncodingError, Extension, Repeat};
 
 use self::lzw::Lzw;
 use super::encoder::{Encoder, Frame, RenderSettings};
-use crate::cause::Cause;
-use crate::error::{Error, Result};
+use crate::base::{Cause, Error, Result};
 use crate::output::options::OutputOptions;
-use crate::output::picture::Canvas;
-use crate::output::writer::Sink;
+use crate::output::render::Canvas;
+use crate::output::sink::DynSink;
 
 /// Browsers take any shorter delay for 100 ms.
 const SHORTEST_DELAY: Duration = Duration::from_millis(20);
@@ -34,7 +33,7 @@ impl Encoder for Gif {
         Err(Error::limit("a GIF frame lasts from 20 ms to 655 s; mp4 can be faster").because(Cause::UnsupportedDelay))
     }
 
-    fn open(settings: &RenderSettings, _: &mut dyn Sink) -> Result<Self> {
+    fn open(settings: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         let mut palette = settings.palette.bytes();
         palette.extend(transparent_index(settings).map(|_| settings.palette.colors[0].0).into_iter().flatten());
         let (width, height) = (settings.layout.width() as u16, settings.layout.height() as u16);
@@ -69,12 +68,12 @@ impl Encoder for Gif {
         })
     }
 
-    fn append(&mut self, packet: Self::Packet, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, packet: Self::Packet, sink: &mut DynSink<'_>) -> Result<()> {
         self.0.write_lzw_pre_encoded_frame(&packet).map_err(failure)?;
         Ok(sink.file()?.write_all(self.0.get_mut().drain(..).as_slice())?)
     }
 
-    fn close(self, _: &RenderSettings, _: u64, sink: &mut dyn Sink) -> Result<()> {
+    fn close(self, _: &RenderSettings, _: u64, sink: &mut DynSink<'_>) -> Result<()> {
         Ok(sink.file()?.write_all(&self.0.into_inner().map_err(failure)?)?)
     }
 }

@@ -11,10 +11,9 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
 use super::difference;
-use crate::cause::Cause;
-use crate::error::{Error, Result};
+use crate::base::{Cause, Error, Result};
 use crate::output::encode::encoder::Frame;
-use crate::output::picture::Canvas;
+use crate::output::render::Canvas;
 
 /// A browser keeps the whole page in memory, more than once while it loads.
 const MAX_BYTES: usize = 256 << 20;

@@ -7,7 +7,7 @@
 //! colour from 1 up. Then each span that is not 0 has two: one more than its distance from the span
 //! before, and its length and value in one. A 0 ends the frame.
 
-use crate::output::picture::{Canvas, Span};
+use crate::output::render::{Canvas, Span};
 
 /// Codes `canvas`, whose palette has this many colours. Without `previous` it is a key frame.
 pub(super) fn encode(canvas: &Canvas, previous: Option<&Canvas>, colors: usize) -> Vec<u8> {

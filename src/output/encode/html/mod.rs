@@ -7,8 +7,8 @@ mod variables;
 
 use self::blocks::{BlockWriter, CodedFrame};
 use super::encoder::{Encoder, Frame, RenderSettings};
-use crate::error::Result;
-use crate::output::writer::Sink;
+use crate::base::Result;
+use crate::output::sink::DynSink;
 
 pub(in crate::output) struct Html(BlockWriter);
 
@@ -24,7 +24,7 @@ impl Encoder for Html {
         5.0 * tiles
     }
 
-    fn open(settings: &RenderSettings, sink: &mut dyn Sink) -> Result<Self> {
+    fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
         sink.file()?.write_all(template::before_frames(settings).as_bytes())?;
         Ok(Self(BlockWriter::new(settings.palette.colors.len())))
     }
@@ -33,11 +33,11 @@ impl Encoder for Html {
         Ok(CodedFrame::new(frame, settings.palette.colors.len())?)
     }
 
-    fn append(&mut self, frame: CodedFrame, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, frame: CodedFrame, sink: &mut DynSink<'_>) -> Result<()> {
         self.0.add(frame, sink.file()?)
     }
 
-    fn close(mut self, settings: &RenderSettings, frames: u64, sink: &mut dyn Sink) -> Result<()> {
+    fn close(mut self, settings: &RenderSettings, frames: u64, sink: &mut DynSink<'_>) -> Result<()> {
         self.0.end_block(sink.file()?)?;
         Ok(sink.file()?.write_all(template::after_frames(settings, frames).as_bytes())?)
     }

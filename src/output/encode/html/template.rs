@@ -3,7 +3,6 @@
 use super::variables::variables;
 use crate::output::encode::encoder::RenderSettings;
 use crate::output::encode::markup::escape;
-use crate::output::scene::End;
 use crate::rule::NamedRule;
 
 const PAGE: &str = include_str!("page.html");
@@ -34,7 +33,7 @@ pub(super) fn before_frames(settings: &RenderSettings) -> String {
 
 /// Only here is it known whether a loop got all its frames.
 pub(super) fn after_frames(settings: &RenderSettings, frames: u64) -> String {
-    let loops = matches!(settings.scene.end, End::Loop { .. }) && frames == settings.frames;
+    let loops = settings.is_loop && frames == settings.frames;
     format!("<span id=\"end\" data-loops=\"{loops}\"></span>\n</div>\n</body>\n</html>\n")
 }
 
@@ -68,7 +67,7 @@ fn caption(settings: &RenderSettings) -> String {
 
 /// The pattern's name, or else the rule's name, or else the rule's notation.
 fn heading(settings: &RenderSettings) -> String {
-    let notation = settings.scene.rule.name();
+    let notation = settings.scene.universe.rule.name();
     let rule = NamedRule::all().find(|rule| rule.notation == notation).map(|rule| rule.name.to_owned());
     settings.scene.notes.name.clone().or(rule).unwrap_or(notation)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use crate::output::picture::{Color, Palette};
+use crate::output::render::{Color, Palette};
 
 /// Every colour as a variable. Shades are mixes, so that they follow an edit of `--dead` or `--alive`.
 pub(super) fn variables(palette: &Palette) -> String {

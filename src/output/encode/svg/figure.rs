@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::squares::{SHAPES_PER_PATH, write_cells, write_grid};
 use crate::output::encode::markup::escape;
-use crate::output::figure::{Area, CellShape, Curve, Figure, LINE_DOTS, Lettering, Tiling};
-use crate::output::picture::{Color, Palette};
+use crate::output::render::figure::{Area, CellShape, Curve, Figure, LINE_DOTS, Lettering, Tiling};
+use crate::output::render::{Color, Palette};
 
 /// Curves and slanting edges are smoothed, unlike the rest.
 const SMOOTH: &str = r#"shape-rendering="geometricPrecision""#;

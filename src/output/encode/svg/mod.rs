@@ -9,8 +9,8 @@ use self::figure::write_figure;
 use self::squares::{write_cells, write_grid};
 use super::encoder::{Encoder, Frame, RenderSettings};
 use super::markup::escape;
-use crate::error::Result;
-use crate::output::writer::Sink;
+use crate::base::Result;
+use crate::output::sink::DynSink;
 
 pub(in crate::output) struct Svg;
 
@@ -24,7 +24,7 @@ impl Encoder for Svg {
         16.0 * tiles
     }
 
-    fn open(_: &RenderSettings, _: &mut dyn Sink) -> Result<Self> {
+    fn open(_: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         Ok(Self)
     }
 
@@ -65,7 +65,7 @@ impl Encoder for Svg {
         Ok(svg)
     }
 
-    fn append(&mut self, file: Vec<u8>, sink: &mut dyn Sink) -> Result<()> {
+    fn append(&mut self, file: Vec<u8>, sink: &mut DynSink<'_>) -> Result<()> {
         Ok(sink.next_file()?.write_all(&file)?)
     }
 }

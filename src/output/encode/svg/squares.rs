@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::output::picture::{Canvas, Palette, Span};
+use crate::output::render::{Canvas, Palette, Span};
 
 /// XML parsers refuse very long attributes, so a colour's shapes are split into paths of this many.
 pub(super) const SHAPES_PER_PATH: usize = 5000;

@@ -1,0 +1,223 @@
+//! Counts of the objects that patterns leave.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::counter::Counter;
+use crate::analysis::naming::OwnPatterns;
+use crate::analysis::space::Space;
+use crate::base::{Count, Result};
+use crate::pattern::names::common_name;
+use crate::rule::Rule;
+use crate::simulation::Simulation;
+
+/// A soup's index and its seed.
+pub(super) type Sample = (u64, u64);
+
+/// How often an object was seen, and in which soups first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Occurrences {
+    count: u64,
+    sample: Option<Sample>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    later_samples: Vec<Sample>,
+}
+
+impl Occurrences {
+    /// Counts one more, and keeps at most this many samples. They must come in order.
+    #[inline]
+    pub fn add(&mut self, sample: Option<Sample>, most: usize) {
+        self.count += 1;
+        self.add_sample(sample, most);
+    }
+
+    #[inline]
+    fn add_sample(&mut self, sample: Option<Sample>, most: usize) {
+        if self.sample.is_none() {
+            self.sample = sample;
+        } else if self.later_samples.len() + 1 < most && sample != self.samples().last() {
+            self.later_samples.extend(sample);
+        }
+    }
+
+    fn samples(&self) -> impl DoubleEndedIterator<Item = Sample> {
+        self.sample.into_iter().chain(self.later_samples.iter().copied())
+    }
+
+    fn merge(&mut self, other: &Self, most: usize) {
+        let mut samples: Vec<_> = self.samples().chain(other.samples()).collect();
+        samples.sort_unstable();
+        *self = Self { count: self.count.saturating_add(other.count), ..Self::default() };
+        samples.into_iter().for_each(|sample| self.add_sample(Some(sample), most));
+    }
+}
+
+/// How often each object was left by a pattern, or by the soups of a [`SoupSearch`](crate::SoupSearch).
+///
+/// ```
+/// use life::{Census, Life, Pattern, Simulation, Topology};
+///
+/// let r_pentomino: Pattern = "b2o$2o$bo!".parse()?;
+/// let census = Census::of(&Simulation::new(Topology::unbounded(), Life, r_pentomino)?, &10_000.into())?;
+/// let commonest = &census.rows()[0];
+/// assert_eq!((commonest.name(), commonest.count()), (Some("block"), 8));
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    pub(crate) counts: Counts,
+    /// The names of further apgcodes, from a user's folders.
+    names: BTreeMap<String, String>,
+}
+
+/// All that merging needs, in the form in which shards, journals and ranks pass it on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    objects: BTreeMap<String, Occurrences>,
+    pub starts: u64,
+    /// How many samples were asked for.
+    #[serde(default, skip_serializing_if = "num_traits::Zero::is_zero")]
+    pub(super) samples: usize,
+    /// What the soups' indices were added to, if they are Catagolue's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) hashsoup: Option<String>,
+}
+
+impl Counts {
+    pub(super) fn add(&mut self, apgcode: &str, occurrences: &Occurrences) {
+        if occurrences.count > 0 {
+            self.objects.entry(apgcode.to_owned()).or_default().merge(occurrences, self.samples);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.starts = self.starts.saturating_add(other.starts);
+        self.samples = self.samples.max(other.samples);
+        self.hashsoup = self.hashsoup.take().or_else(|| other.hashsoup.clone());
+        other.objects.iter().for_each(|(apgcode, occurrences)| self.add(apgcode, occurrences));
+    }
+
+    pub fn into_census(self) -> Census {
+        Census { counts: self, names: BTreeMap::new() }
+    }
+}
+
+impl Census {
+    /// Counts what a simulation's present pattern leaves, escaping spaceships included. What grows steadily
+    /// is counted under its `yl` code, with the ash beside it. If the pattern does neither in about `limit`
+    /// generations, it is counted as `unsettled`. If the simulation is interrupted, nothing is counted. The
+    /// simulation itself stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// If the board has an edge, if the rule is none whose objects have apgcodes, or as [`Simulation::advance`].
+    pub fn of(simulation: &Simulation, limit: &Count) -> Result<Self> {
+        let (simulation, mut counts) = (simulation.unmarked()?, Counts::default());
+        let mut counter = Counter::new(&Space::new(&simulation), limit)?;
+        if let Some(objects) = counter.count(&simulation, u64::MAX)? {
+            let one = Occurrences { count: 1, ..Occurrences::default() };
+            objects.into_iter().for_each(|object| counts.add(counter.objects.apgcode(object), &one));
+            counts.starts = 1;
+        }
+        Ok(counts.into_census())
+    }
+
+    /// How many soups or patterns were counted.
+    pub fn starts(&self) -> u64 {
+        self.counts.starts
+    }
+
+    /// The objects, commonest first, and then in the order of their apgcodes.
+    pub fn rows(&self) -> Vec<CensusRow<'_>> {
+        let Counts { objects, samples, hashsoup, .. } = &self.counts;
+        let mut rows = Vec::from_iter(objects.iter().map(|(apgcode, occurrences)| CensusRow {
+            apgcode,
+            occurrences,
+            own_name: self.names.get(apgcode).map(String::as_str),
+            hashsoup: hashsoup.as_deref(),
+            lists_samples: *samples > 0,
+        }));
+        rows.sort_by_key(|row| std::cmp::Reverse(row.count()));
+        rows
+    }
+
+    /// The columns of a table of the [rows](Census::rows).
+    pub fn columns(&self) -> &'static [&'static str] {
+        const COLUMNS: &[&str] = &["apgcode", "count", "name", "sample_seed", "sample_seeds"];
+        if self.counts.samples > 0 { COLUMNS } else { &COLUMNS[..4] }
+    }
+
+    /// Names the objects that have no common name after the user's own patterns of this rule.
+    pub(crate) fn named_after(mut self, patterns: &OwnPatterns, rule: &Arc<dyn Rule>) -> Result<Self> {
+        let names = patterns.names_for(self.counts.objects.keys().map(String::as_str), rule)?;
+        self.names.extend(names);
+        Ok(self)
+    }
+
+    /// Adds the counts of another. The shares of one search give the same census in any order.
+    pub fn merge(&mut self, other: &Self) {
+        self.counts.merge(&other.counts);
+        self.names.extend(other.names.clone());
+    }
+}
+
+/// One kind of object in a [`Census`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CensusRow<'a> {
+    apgcode: &'a str,
+    occurrences: &'a Occurrences,
+    own_name: Option<&'a str>,
+    hashsoup: Option<&'a str>,
+    lists_samples: bool,
+}
+
+impl<'a> CensusRow<'a> {
+    /// Catagolue's code for the object, or `unsettled` for the starts that neither settled nor grew steadily.
+    pub fn apgcode(&self) -> &'a str {
+        self.apgcode
+    }
+
+    /// How many there were.
+    pub fn count(&self) -> u64 {
+        self.occurrences.count
+    }
+
+    /// What people call the object, if it is a common one.
+    pub fn name(&self) -> Option<&'a str> {
+        common_name(self.apgcode).or(self.own_name)
+    }
+
+    /// The [`Soup`](crate::Soup) seed of the first soup that made it, unless that is one of Catagolue's.
+    pub fn sample_seed(&self) -> Option<u64> {
+        self.occurrences.sample.filter(|_| self.hashsoup.is_none()).map(|(_, seed)| seed)
+    }
+
+    /// The seeds, or the texts, of the first soups that made it: one, unless more were asked for.
+    pub fn sample_seeds(&self) -> Vec<String> {
+        let spell = |(index, seed): Sample| match self.hashsoup {
+            Some(text) => format!("{text}{index}"),
+            None => seed.to_string(),
+        };
+        self.occurrences.samples().map(spell).collect()
+    }
+}
+
+impl Serialize for CensusRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut row = serializer.serialize_map(None)?;
+        row.serialize_entry("apgcode", self.apgcode)?;
+        row.serialize_entry("count", &self.count())?;
+        row.serialize_entry("name", &self.name())?;
+        match self.sample_seed() {
+            Some(seed) => row.serialize_entry("sample_seed", &seed)?,
+            None => row.serialize_entry("sample_seed", &self.sample_seeds().first())?,
+        }
+        if self.lists_samples {
+            row.serialize_entry("sample_seeds", &self.sample_seeds().join(" "))?;
+        }
+        row.end()
+    }
+}

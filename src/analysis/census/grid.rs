@@ -1,0 +1,55 @@
+//! What a runner needs of the space that holds a soup.
+
+use crate::analysis::component::{Component, Track};
+use crate::analysis::shape::Shape;
+use crate::base::Result;
+use crate::base::geometry::{Point, Rect};
+use crate::pattern::Soup;
+use crate::pattern::run::CellRun;
+
+/// The generations from one look at the soup to the next. Most periods that occur divide it.
+pub(super) const INTERVAL: u64 = 24;
+
+/// Cells farther than this from a spaceship cannot touch it before the next sample.
+pub(super) const SAFE_DISTANCE: i64 = INTERVAL as i64 + 2;
+
+/// Cells of two states, which are sampled every [`INTERVAL`] generations.
+pub(super) trait SoupGrid {
+    /// Names some cells that seem to be a spaceship, until the next sample.
+    type Candidate: Copy;
+
+    /// Starts again, with a soup.
+    fn load(&mut self, soup: &Soup) -> Result<()>;
+
+    /// Goes on to the next sample. Returns false if the soup does not fit, and is lost.
+    fn advance(&mut self) -> Result<bool>;
+
+    fn population(&self) -> u64;
+
+    /// Whether the latest step changed nothing.
+    fn is_asleep(&self) -> bool;
+
+    fn cells(&self) -> Shape;
+
+    /// Rectangles around every live cell that was dead at the previous sample.
+    fn changes(&self) -> impl Iterator<Item = Rect> + Clone;
+
+    fn candidates(&self) -> &[Self::Candidate];
+
+    /// A candidate's cells, if no others are near.
+    fn isolated(&self, candidate: Self::Candidate) -> Option<Shape>;
+
+    /// Whether no other cell can reach `ship` without first showing among the changes.
+    fn has_clear_path(&self, candidate: Self::Candidate, ship: &Component) -> bool;
+
+    /// Takes a candidate's cells out.
+    fn remove(&mut self, candidate: Self::Candidate) -> Result<()>;
+
+    /// Brings dead cells to life. They need not show before the next sample.
+    fn insert(&mut self, run: CellRun) -> Result<()>;
+}
+
+/// Whether a spaceship ever comes within the surroundings of a rectangle.
+pub(super) fn approaches(ship: &Component, rect: Rect) -> bool {
+    ship.track.meets(&Track::still(rect), Point::new(SAFE_DISTANCE, SAFE_DISTANCE))
+}

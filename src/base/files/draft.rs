@@ -1,0 +1,129 @@
+//! Temporary files, which take an output's name when they are complete.
+//!
+//! A draft is named after its output, and locked while it is written. So the next writer of that output
+//! finds a draft that a killed process left, and can tell it from one that is in use.
+
+use std::ffi::OsStr;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::named::Named;
+use super::unfinished::unfinished;
+use crate::base::digest::Digest;
+
+/// A temporary file, which is removed when it is dropped.
+pub(crate) struct Draft {
+    // Declared first, so that it is removed while it is still locked.
+    path: TempPath,
+    pub file: Named<File>,
+    _entry: Entry,
+}
+
+impl Draft {
+    /// A draft in `folder` for the output called `key`, whose errors give `name`.
+    pub fn new(folder: &Path, key: &OsStr, name: impl Display) -> io::Result<Self> {
+        let (mut digest, folder) = (Digest::default(), std::path::absolute(folder)?);
+        digest.add(key.as_encoded_bytes());
+        let mut paths = (0_u64..).map(|number| folder.join(format!(".life-{:016x}-{number}.part", digest.0)));
+        let mut unfinished = unfinished();
+        let (path, file) = loop {
+            let path = paths.next().unwrap_or_default();
+            match File::create_new(&path)
+                .or_else(|error| if remove_if_stale(&path) { File::create_new(&path) } else { Err(error) })
+            {
+                // Another process may have taken it for stale before it was locked.
+                Ok(file) if lock(&file, &path) != Some(false) => break (path, file),
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+                _ => {}
+            }
+        };
+        paths.take_while(|path| path.exists()).for_each(|path| _ = remove_if_stale(&path));
+        unfinished.drafts.push(path.clone());
+        Ok(Self { file: Named::new(name, file), _entry: Entry(path.clone()), path: TempPath::try_from_path(path)? })
+    }
+
+    /// Takes on the owner and the mode of the file that it will replace, as far as the system allows.
+    pub fn imitate(&self, older: &fs::Metadata) {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, chown};
+            _ = chown(&self.path, Some(older.uid()), Some(older.gid()))
+                .or_else(|_| chown(&self.path, None, Some(older.gid())));
+        }
+        _ = fs::set_permissions(&self.path, older.permissions());
+    }
+
+    /// Where another program may write the content.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Replaces bytes that were written already.
+    pub fn overwrite(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.file.attempt(|file| {
+            file.seek(SeekFrom::Start(offset))?;
+            file.write_all(bytes)?;
+            file.seek(SeekFrom::End(0)).map(drop)
+        })
+    }
+
+    /// Sends the content on.
+    pub fn copy_to(mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.file.flush()?;
+        io::copy(&mut File::open(&self.path)?, out).map(drop)
+    }
+
+    /// Gives the file its name. It is on the disk first if it replaces another, or if `is_durable`.
+    pub fn persist(mut self, target: &Path, is_durable: bool) -> io::Result<()> {
+        self.file.attempt(|file| {
+            file.flush()?;
+            if is_durable || target.exists() {
+                file.get_ref().sync_all()?;
+            }
+            self.path.persist(target)?;
+            if is_durable {
+                // Not every system can sync a folder.
+                _ = File::open(self._entry.0.parent().unwrap_or(target)).and_then(|folder| folder.sync_all());
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Whether this process now has the lock on the file at `path`; `None` if there are no locks.
+#[cfg(unix)]
+fn lock(file: &File, path: &Path) -> Option<bool> {
+    use std::os::unix::fs::MetadataExt;
+    let inode = |found: io::Result<fs::Metadata>| found.ok().map(|found| found.ino());
+    match file.try_lock() {
+        Ok(()) => Some(inode(file.metadata()) == inode(path.symlink_metadata())),
+        Err(fs::TryLockError::WouldBlock) => Some(false),
+        Err(fs::TryLockError::Error(_)) => None,
+    }
+}
+
+/// A lock would keep ffmpeg from writing the file here.
+#[cfg(not(unix))]
+fn lock(_: &File, _: &Path) -> Option<bool> {
+    None
+}
+
+fn remove_if_stale(path: &Path) -> bool {
+    path.is_file()
+        && File::open(path).is_ok_and(|file| lock(&file, path) == Some(true) && fs::remove_file(path).is_ok())
+}
+
+/// A draft's place among the unfinished ones.
+struct Entry(PathBuf);
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        // Another thread may have taken the name already, and then it is listed twice.
+        let drafts = &mut unfinished().drafts;
+        drafts.iter().position(|path| *path == self.0).map(|at| drafts.swap_remove(at));
+    }
+}

@@ -1,0 +1,134 @@
+//! What a job may use, and whom it tells how it is going.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::machine::default_threads;
+use super::{Budget, Interrupt, Notice, Progress};
+
+type Listener<T> = Arc<dyn Fn(&T) + Send + Sync>;
+
+/// The threads and the memory that a job may use, the flag that stops it, and who hears its notices and progress.
+///
+/// One value goes to everything that works for the job: the engine, any search, and the outputs. Clones share the
+/// budget and the interrupt. The default is every core, [`Budget::process`], and no listeners.
+///
+/// ```
+/// use life::{Budget, Interrupt, Resources, Run};
+///
+/// let stop = Interrupt::new();
+/// let resources = Resources::default().with_threads(1).with_budget(Budget::new(50 << 20)).with_interrupt(stop.clone());
+/// let mut simulation = Run::builder().pattern_named("glider").resources(resources).simulation()?;
+///
+/// stop.raise();
+/// simulation.advance(100)?;
+/// assert_eq!(*simulation.snapshot().generation(), 0);
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Resources {
+    /// `None` stands for the default, which depends on the thread pool that the job is started in.
+    threads: Option<usize>,
+    budget: Budget,
+    interrupt: Interrupt,
+    notice_listener: Option<Listener<Notice>>,
+    progress_listener: Option<Listener<Progress>>,
+}
+
+impl Default for Resources {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            budget: Budget::process(),
+            interrupt: Interrupt::new(),
+            notice_listener: None,
+            progress_listener: None,
+        }
+    }
+}
+
+impl Resources {
+    /// Limits the threads of the engine and of each output. With 1, the caller's thread does all the work.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// Sets the budget that engines, searches and outputs draw on. Reading a file draws on [`Budget::process`].
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Ends the work soon after `interrupt` is raised, with what it has come to.
+    pub fn with_interrupt(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
+    }
+
+    /// Calls `listener` with each warning and note. Without a listener they are dropped.
+    pub fn on_notice(self, listener: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
+        Self { notice_listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Calls `listener` as the work goes on, which may be very often.
+    pub fn on_progress(self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { progress_listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// The number of threads that may work at once.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(default_threads)
+    }
+
+    /// The budget that the job draws on.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// The flag that stops the job.
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.interrupt
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupt.is_raised()
+    }
+
+    /// The resources of one of many small jobs that run side by side, such as the runs of a sweep. It has one thread
+    /// and this budget, and only the whole job has listeners.
+    pub(crate) fn for_worker(&self, budget: Budget) -> Self {
+        Self {
+            threads: Some(1),
+            budget,
+            interrupt: self.interrupt.clone(),
+            notice_listener: None,
+            progress_listener: None,
+        }
+    }
+
+    pub(crate) fn notify(&self, notice: Notice) {
+        if let Some(listener) = &self.notice_listener {
+            listener(&notice);
+        }
+    }
+
+    /// Whether anybody listens to progress, so that it is worth working out.
+    pub(crate) fn wants_progress(&self) -> bool {
+        self.progress_listener.is_some()
+    }
+
+    pub(crate) fn report(&self, done: f64, total: f64, unit: &'static str) {
+        if let Some(listener) = &self.progress_listener {
+            listener(&Progress { done, total, unit });
+        }
+    }
+}
+
+impl fmt::Debug for Resources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resources")
+            .field("threads", &self.threads)
+            .field("budget", &self.budget)
+            .field("interrupt", &self.interrupt)
+            .finish_non_exhaustive()
+    }
+}

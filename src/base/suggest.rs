@@ -1,0 +1,26 @@
+//! Finding a choice by its name, and suggesting the nearest.
+
+use super::{Error, Result};
+
+/// The known name that `typed` was most likely meant to be, if any is close.
+pub(crate) fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase());
+    known
+        .into_iter()
+        .map(|name| (likeness(name), name))
+        .filter(|(likeness, _)| *likeness >= 0.55)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// The choice with this name, in any case. Failing that, the error suggests the nearest name or lists them all.
+pub(crate) fn find_named<T: Copy>(what: &str, typed: &str, choices: &[T], name: fn(&T) -> &'static str) -> Result<T> {
+    choices.iter().find(|choice| name(choice).eq_ignore_ascii_case(typed.trim())).copied().ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(name).collect();
+        Error::usage(match nearest_name(typed, names.iter().copied()) {
+            Some(name) => format!("there is no {what} {typed:?}; did you mean {name}?"),
+            None => format!("there is no {what} {typed:?}; choose from {}", names.join(", ")),
+        })
+    })
+}

@@ -1,0 +1,86 @@
+//! What a cell's colour tells. A tile's colour in one frame is all that the next needs of its past.
+
+use std::str::FromStr;
+
+use crate::base::suggest::find_named;
+use crate::base::{Error, Result};
+
+/// Age stops counting at this many frames.
+pub(super) const OLDEST: u8 = 30;
+
+/// A trail fades over this many frames.
+pub(super) const TRAIL: u8 = 24;
+
+/// The palette indices of [`Coloring::Change`]; the first two are those of every colouring.
+const DEAD: u8 = 0;
+const ALIVE: u8 = 1;
+const BORN: u8 = 2;
+const DIED: u8 = 3;
+
+impl Coloring {
+    /// How many earlier frames can have a say in a frame's colours.
+    pub(in crate::output) fn memory(self) -> u64 {
+        match self {
+            Self::State => 0,
+            Self::Age => u64::from(OLDEST) - 1,
+            Self::Trail => TRAIL.into(),
+            Self::Change => 1,
+        }
+    }
+
+    /// Turns `tiles` from 0 for dead and 1 for alive into palette indices, given those of the frame
+    /// before. In a first frame they are right as they are.
+    pub(super) fn apply(self, tiles: &mut [u8], before: &[u8]) {
+        fn update(tiles: &mut [u8], before: &[u8], next: impl Fn(bool, u8) -> u8) {
+            tiles.iter_mut().zip(before).for_each(|(tile, &before)| *tile = next(*tile != DEAD, before));
+        }
+        match self {
+            Self::State => {}
+            Self::Age => update(tiles, before, |lives, age| if lives { OLDEST.min(age + 1) } else { DEAD }),
+            Self::Trail => update(tiles, before, |lives, faded| match (lives, faded) {
+                (true, _) => ALIVE,
+                (false, 1..=TRAIL) => faded + 1,
+                (false, _) => DEAD,
+            }),
+            Self::Change => update(tiles, before, |lives, before| match (matches!(before, ALIVE | BORN), lives) {
+                (true, true) => ALIVE,
+                (false, true) => BORN,
+                (true, false) => DIED,
+                (false, false) => DEAD,
+            }),
+        }
+    }
+}
+
+/// What a cell's colour tells. All but `State` look back over earlier frames, not generations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coloring {
+    /// Its state.
+    #[default]
+    State,
+    /// How long it has lived.
+    Age,
+    /// Whether it lives, or how long ago it did.
+    Trail,
+    /// Whether it was just born, has survived or has just died.
+    Change,
+}
+
+impl Coloring {
+    /// Every colouring.
+    pub const ALL: &[Self] = &[Self::State, Self::Age, Self::Trail, Self::Change];
+
+    /// The name, in lower case, which `parse` takes.
+    pub fn name(self) -> &'static str {
+        ["state", "age", "trail", "change"][self as usize]
+    }
+}
+
+impl FromStr for Coloring {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        find_named("colouring", text, Self::ALL, |coloring| coloring.name())
+    }
+}

@@ -1,0 +1,477 @@
+//! Cells at a place and a generation, and what can be asked of them.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::body::{Body, MAX_LISTED};
+use super::cells::{Cells, Visit, for_each_run, runs_from};
+use super::raster::Raster;
+use super::run::CellRun;
+use super::run_list::RunList;
+use super::shade::Zoom;
+use super::soup::Soup;
+use super::source::{Notes, Placement, Source};
+use super::symmetry::SAME;
+use super::tree::Tree;
+use super::tree::build::tree_of_points;
+use super::tree::combine::{Operand, combine};
+use super::universe::Universe;
+use crate::base::budget::refused_by_system;
+use crate::base::geometry::{Bounds, Coordinate, MAX_SIDE, Point, Position, Rect, Window};
+use crate::base::{Budget, Cause, Count, Error, Notice, Result};
+use crate::board::{Board, Topology};
+use crate::rule::{Rule, Rules, State, split_suffix};
+
+/// Cells at a place and a generation: where a simulation starts. Clones share the cells.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub(super) body: Arc<Body>,
+    /// How far the cells lie from where the body has them.
+    pub(super) shift: Position,
+    pub(crate) generation: Count,
+    pub(crate) notes: Arc<Notes>,
+    pub(crate) placement: Placement,
+    /// The rectangle that the file draws, which may be wrong.
+    pub(crate) frame: Option<Bounds>,
+    pub(crate) source: Source,
+    /// The rule and the board, if the cells come from a configuration or a simulation. They take the place of
+    /// whatever the source declares.
+    pub(crate) universe: Option<Universe>,
+}
+
+impl Pattern {
+    pub(crate) fn new(body: Body) -> Self {
+        Self {
+            body: Arc::new(body),
+            generation: Count::ZERO,
+            shift: Position::default(),
+            notes: Arc::default(),
+            placement: Placement::Stated,
+            frame: None,
+            source: Source::default(),
+            universe: None,
+        }
+    }
+
+    /// A pattern of the given cells. Where a point is given twice, its last state counts.
+    pub fn from_cells(cells: impl IntoIterator<Item = (Point, State)>) -> Self {
+        let mut cells: Vec<_> = cells.into_iter().collect();
+        cells.reverse();
+        cells.sort_by_key(|(point, _)| (point.y, point.x));
+        cells.dedup_by_key(|(point, _)| *point);
+        cells.retain(|(_, state)| *state != 0);
+        let (listable, budget) = (Rect::centered(MAX_SIDE, MAX_SIDE), Budget::unlimited());
+        let body = match cells.iter().all(|(point, _)| listable.contains(*point)) {
+            true => RunList::from_sorted(cells.into_iter().map(|(point, state)| CellRun::cell(point, state)), &budget)
+                .map(Body::Runs),
+            false => tree_of_points(&cells, &budget).map(Body::Tree),
+        };
+        Self::new(body.expect("the system has memory for the cells"))
+    }
+
+    /// A pattern of rows that are `width` states long, with the first at (0, 0). On a finite board it
+    /// is centred, dead rows and columns included.
+    ///
+    /// ```
+    /// let glider = life::Pattern::from_states(3, &[0, 1, 0, 0, 0, 1, 1, 1, 1])?;
+    /// assert_eq!(glider.population(), 5);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the states do not make whole rows, or do not fit the memory budget.
+    pub fn from_states(width: usize, states: &[State]) -> Result<Self> {
+        if !states.len().is_multiple_of(width) {
+            return Err(Error::input(format!("{} states do not make whole rows of {width}", states.len())));
+        }
+        let (width, height) = (width as i64, states.len().checked_div(width).unwrap_or(0) as i64);
+        let raster =
+            Raster::from_states(Window { corner: Position::default(), width, height }, states, &Budget::process())?;
+        let (frame, source) = (Some(raster.window.clone().into()), Source { is_board: true, ..Source::default() });
+        Ok(Self { placement: Placement::Loose, frame, source, ..Self::new(Body::Raster(raster)) })
+    }
+
+    /// The cells in any state but 0, in reading order.
+    ///
+    /// ```
+    /// use life::{Pattern, Point};
+    ///
+    /// let cells: Vec<_> = "o$bo!".parse::<Pattern>()?.cells()?.collect();
+    /// assert_eq!(cells, [(Point::new(0, 0), 1), (Point::new(1, 1), 1)]);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there are more than 10^10, they lie beyond 2^60 from (0, 0), or their list does not fit the memory budget.
+    pub fn cells(&self) -> Result<impl Iterator<Item = (Point, State)> + use<>> {
+        list_cells(self)
+    }
+
+    /// The name that the pattern's file gives it.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+
+    /// The rule as the pattern's file spells it, or that of the simulation that it came from, with the
+    /// board's suffix if it has one.
+    pub fn rule(&self) -> Option<&str> {
+        match &self.universe {
+            Some(universe) => Some(universe.name()),
+            None => self.source.rule.as_ref().map(|(rule, _)| rule.as_str()),
+        }
+    }
+
+    /// The rule that the pattern carries itself, as opposed to one that its file only names.
+    pub(crate) fn rule_at_hand(&self) -> Option<&Arc<dyn Rule>> {
+        self.universe.as_ref().map(|universe| &universe.rule).or(self.source.table.as_ref())
+    }
+
+    /// The rule that the pattern comes with, if any. This is the one place where a file's rule is looked up.
+    pub(crate) fn own_rule(&self, rules: &Rules) -> Result<Option<Arc<dyn Rule>>> {
+        if let Some(rule) = self.rule_at_hand() {
+            return Ok(Some(rule.clone()));
+        }
+        let Some((declared, _)) = &self.source.rule else { return Ok(None) };
+        let found = rules.find_beside(split_suffix(declared).0, self.source.folder.as_deref());
+        found.map(Some).map_err(|error| self.locate_rule_error(error))
+    }
+
+    /// The board that the pattern comes with, if any. This is the one place where a file's board is parsed.
+    pub(crate) fn own_board(&self) -> Result<Option<Arc<dyn Board>>> {
+        if let Some(Universe { board, .. }) = &self.universe {
+            return Ok((!board.is_unbounded()).then(|| board.clone()));
+        }
+        let Some(suffix) = self.source.rule.as_ref().and_then(|(declared, _)| split_suffix(declared).1) else {
+            return Ok(None);
+        };
+        let board: Topology = suffix.parse().map_err(|error| self.locate_rule_error(error))?;
+        Ok(Some(Arc::new(board)))
+    }
+
+    /// What was amiss in the pattern's file, though not enough to refuse it.
+    pub fn warnings(&self) -> &[Notice] {
+        &self.source.warnings
+    }
+
+    /// The generation that the cells belong to.
+    pub fn generation(&self) -> &Count {
+        &self.generation
+    }
+
+    /// The number of cells in any state but 0.
+    pub fn population(&self) -> Count {
+        Cells::population(self)
+    }
+
+    /// The smallest rectangle around the cells, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Cells::bounds(self)
+    }
+
+    /// The rectangle that the pattern is drawn in: its rows and columns, its picture, or its RLE header's
+    /// size. Where there is none, or it does not hold the cells, it is the [bounds](Self::bounds).
+    pub fn frame(&self) -> Option<Bounds> {
+        let cells = self.extent();
+        let holds = |frame: &Bounds| cells.as_ref().is_none_or(|cells| frame.union(cells) == *frame);
+        self.frame.clone().filter(|frame| !frame.width.is_zero() && !frame.height.is_zero() && holds(frame)).or(cells)
+    }
+
+    /// The top left corner of the [bounds](Self::bounds), or (0, 0) if there are no cells.
+    pub(crate) fn corner(&self) -> Position {
+        self.bounds().map(|bounds| bounds.corner).unwrap_or_default()
+    }
+
+    /// The random start that this is, unless it was moved.
+    pub(crate) fn soup(&self) -> Option<&Soup> {
+        match &*self.body {
+            Body::Soup(soup) if self.shift == Position::default() => Some(soup),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Whether `other` holds just these cells, moved by `offset`.
+    pub(crate) fn has_same_cells(&self, other: &dyn Cells, offset: Point) -> bool {
+        self.body.has_same_cells(other, &(&self.shift + &Position::from(offset)))
+    }
+
+    /// A window on the pattern, as one on its body.
+    fn unshifted(&self, window: &Window) -> Window {
+        Window { corner: &window.corner - &self.shift, ..*window }
+    }
+
+    fn shifted(&self, bounds: Bounds) -> Bounds {
+        Bounds { corner: &bounds.corner + &self.shift, ..bounds }
+    }
+
+    /// Points an error about [`Pattern::rule`] at the file and line that name the rule.
+    fn locate_rule_error(&self, error: Error) -> Error {
+        self.source.locate_error(error, self.source.rule.as_ref().map(|(_, line)| *line))
+    }
+
+    /// Refuses to join this pattern, whose rule is `own`, to a first one under another rule.
+    pub(crate) fn check_same_rule(&self, own: &dyn Rule, first: &dyn Rule) -> Result<()> {
+        let (own, first) = (own.name(), first.name());
+        if own == first {
+            return Ok(());
+        }
+        let error = Error::input(format!("this pattern's rule is {own}, but the first one's is {first}"));
+        Err(self.locate_rule_error(error.because(Cause::RulesDiffer)))
+    }
+
+    /// Refuses a pattern with a state that the rule lacks.
+    pub(crate) fn check_states(&self, rule: &dyn Rule) -> Result<()> {
+        let is_foreign = |state: State| usize::from(state) >= rule.states();
+        let highest = self.body.highest_state();
+        if !is_foreign(highest) {
+            return Ok(());
+        }
+        let first = self.source.states.iter().find(|(state, _)| is_foreign(*state));
+        let (state, line) = first.map_or((highest, None), |&(state, line)| (state, Some(line)));
+        let (name, last) = (rule.name(), rule.states().saturating_sub(1));
+        let message =
+            format!("the pattern has state {state}, but {name} has only states 0 to {last}; choose a rule with more");
+        Err(self.source.locate_error(Error::input(message), line))
+    }
+
+    /// The states of all cells in `area`, row by row.
+    ///
+    /// ```
+    /// let pattern: life::Pattern = "o$bo!".parse()?;
+    /// assert_eq!(pattern.states(&life::Bounds::new(0, 0, 3, 2))?, [1, 0, 0, 0, 1, 0]);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If they do not fit the memory budget.
+    pub fn states(&self, area: &Bounds) -> Result<Vec<State>> {
+        let what = format!("an array of {}x{} cells", area.width, area.height);
+        if area.width.is_zero() || area.height.is_zero() {
+            return Ok(Vec::new());
+        }
+        let mut states = room_for(area.width.to_f64() * area.height.to_f64(), &what)?;
+        let window = area.to_window().ok_or_else(|| Error::limit(format!("{what} is too large")))?;
+        states.resize((window.width * window.height) as usize, 0);
+        self.paint(&window, &mut states);
+        Ok(states)
+    }
+
+    /// The x and y of each of the [cells](Self::cells).
+    ///
+    /// ```
+    /// assert_eq!("o$2bo!".parse::<life::Pattern>()?.coordinates()?, [[0, 0], [2, 1]]);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If they do not fit the memory budget, or as [`Pattern::cells`].
+    pub fn coordinates(&self) -> Result<Vec<[i64; 2]>> {
+        let population = self.population();
+        let mut coordinates = room_for(population.to_f64(), &format!("an array of {population} cells"))?;
+        coordinates.extend(self.cells()?.map(|(cell, _)| [cell.x, cell.y]));
+        Ok(coordinates)
+    }
+
+    /// The same cells, moved so that the top left corner of their [bounds](Self::bounds) is at
+    /// (`x`, `y`).
+    pub fn at(&self, x: impl Into<Coordinate>, y: impl Into<Coordinate>) -> Self {
+        let target = Position { x: x.into().0, y: y.into().0 };
+        Self { placement: Placement::Chosen, ..self.moved(&self.corner(), &target) }
+    }
+
+    /// The pattern where it belongs on a board.
+    ///
+    /// It stays where its file or [`at`](Self::at) put it if it fits there. Otherwise it is centred
+    /// on a board with edges, as Golly centres it, and starts at (0, 0) on one without.
+    ///
+    /// ```
+    /// use life::{Bounds, Pattern, Topology};
+    ///
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.placed_on(&Topology::torus(8, 8))?.bounds(), Some(Bounds::new(-1, -1, 3, 3)));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the pattern is larger than the board, or [`at`](Self::at) put it over an edge.
+    pub fn placed_on(&self, board: &dyn Board) -> Result<Self> {
+        let Some(cells) = self.extent().filter(|_| !board.is_unbounded()) else { return Ok(self.clone()) };
+        self.check_size(&cells, board)?;
+        let frame = match self.placement {
+            Placement::Stated if lies_on(&cells, board) => return Ok(self.clone()),
+            Placement::Chosen => return self.check_lies_on(board).map(|()| self.clone()),
+            Placement::Stated => cells,
+            Placement::Loose => self.frame().filter(|frame| fits(frame, board)).unwrap_or(cells),
+        };
+        let centered = Position { x: first_cell(&frame.width), y: first_cell(&frame.height) };
+        Ok(Self { placement: Placement::Stated, ..self.moved(&frame.corner, &centered) })
+    }
+
+    /// Refuses a pattern with a cell beyond the board's edge.
+    pub(crate) fn check_lies_on(&self, board: &dyn Board) -> Result<()> {
+        let Some(cells) = self.extent().filter(|cells| !lies_on(cells, board)) else { return Ok(()) };
+        self.check_size(&cells, board)?;
+        let range = |name: &str, side: Option<u64>| {
+            let first = first_cell(&side?.into());
+            Some(format!("{name} from {first} to {}", &first + side? - 1))
+        };
+        let ranges: Vec<_> = [range("x", board.width()), range("y", board.height())].into_iter().flatten().collect();
+        let (Bounds { corner, width, height }, ranges) = (cells, ranges.join(" and "));
+        Err(Error::input(format!(
+            "the {width}x{height} pattern at {},{} reaches beyond the board, which has {ranges}; \
+             move it onto the board",
+            corner.x, corner.y
+        )))
+    }
+
+    fn check_size(&self, cells: &Bounds, board: &dyn Board) -> Result<()> {
+        if fits(cells, board) {
+            return Ok(());
+        }
+        let (Bounds { width, height, .. }, size) = (cells, board.describe_size());
+        let message = format!("the pattern is {width}x{height}, but the board is only {size}; choose a larger board");
+        Err(self.source.locate_error(Error::input(message), None))
+    }
+
+    /// The pattern with whatever lay at `from` now at `to`.
+    pub(crate) fn moved(&self, from: &Position, to: &Position) -> Self {
+        let frame = self.frame.clone().map(|frame| Bounds { corner: &(&frame.corner + to) - from, ..frame });
+        Self { shift: &(&self.shift + to) - from, frame, ..self.clone() }
+    }
+
+    /// Whether both have the same states in the same places, whatever their rules, boards and generations.
+    ///
+    /// ```
+    /// let (block, wider): (life::Pattern, life::Pattern) = ("2o$2o!".parse()?, "x = 5, y = 5\n2o$2o!".parse()?);
+    /// assert!(block.same_cells(&wider)? && !block.same_cells(&block.at(1, 0))?);
+    /// assert_eq!(block.cells_hash(), wider.cells_hash());
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the work does not fit the memory budget.
+    pub fn same_cells(&self, other: &Self) -> Result<bool> {
+        let bounds = self.bounds();
+        if bounds != other.bounds() || self.population() != other.population() {
+            return Ok(false);
+        }
+        // A raster of bits would take the other's higher states for 1.
+        let has_all_states = self.body.highest_state() >= other.body.highest_state();
+        if has_all_states
+            && !matches!(*self.body, Body::Tree(_))
+            && bounds.is_none_or(|bounds| bounds.to_window().is_some())
+        {
+            return Ok(self.has_same_cells(other, Point::default()));
+        }
+        let differences = combine(self, Operand::Cells(other), &|a, b| (a != b).into(), SAME, &Budget::process())?;
+        Ok(differences.population().is_zero())
+    }
+
+    /// A hash that is the same for patterns with the [same cells](Self::same_cells). It may change between releases.
+    pub fn cells_hash(&self) -> u64 {
+        let (hasher, population, bounds) = (foldhash::quality::FixedState::default(), self.population(), self.bounds());
+        let mut hash = hasher.hash_one((&population, &bounds));
+        if let Some(window) = bounds.and_then(|bounds| bounds.to_window()).filter(|_| population <= MAX_LISTED.into()) {
+            // The ends of runs that touch cancel, so it does not matter in which pieces a run comes.
+            for_each_run(self, &window, |run| {
+                hash ^= hasher.hash_one((run.x, run.y, run.state)) ^ hasher.hash_one((run.end(), run.y, run.state));
+            });
+        }
+        hash
+    }
+}
+
+impl Cells for Pattern {
+    fn population(&self) -> Count {
+        self.body.cells().population()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.body.cells().bounds().map(|bounds| self.shifted(bounds))
+    }
+
+    fn extent(&self) -> Option<Bounds> {
+        self.body.cells().extent().map(|extent| self.shifted(extent))
+    }
+
+    fn runs(&self, window: &Window, visit: Visit<'_>) -> Result<()> {
+        self.body.cells().runs(&self.unshifted(window), visit)
+    }
+
+    fn paint(&self, window: &Window, states: &mut [State]) {
+        self.body.cells().paint(&self.unshifted(window), states);
+    }
+
+    fn paint_bits(&self, window: &Window, words: &mut [u64]) {
+        self.body.cells().paint_bits(&self.unshifted(window), words);
+    }
+
+    fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
+        self.body.cells().shade(&Zoom { corner: &zoom.corner - &self.shift, ..zoom.clone() }, shares);
+    }
+
+    fn as_tree(&self) -> Option<(&dyn Tree, Position)> {
+        self.body.cells().as_tree().map(|(tree, corner)| (tree, &corner + &self.shift))
+    }
+}
+
+/// The most cells that are listed, in a file or an iterator.
+pub(crate) const MAX_LISTED_CELLS: u64 = 10_000_000_000;
+
+/// As [`Pattern::cells`].
+pub(crate) fn list_cells(cells: &dyn Cells) -> Result<impl Iterator<Item = (Point, State)> + use<>> {
+    let population = cells.population();
+    if population > MAX_LISTED_CELLS.into() {
+        return Err(Error::limit(format!("{population} cells are too many to list; the limit is 10^10")));
+    }
+    let mut runs = RunList::new(&Budget::process());
+    runs_from(cells, &Position::default(), |run| runs.push(run))?;
+    Ok(runs.into_runs().flat_map(|run| run.points().map(move |cell| (cell, run.state))))
+}
+
+impl From<Soup> for Pattern {
+    fn from(soup: Soup) -> Self {
+        let notes = Arc::new(Notes { seed: soup.seed(), ..Notes::default() });
+        Self { notes, ..Self::new(Body::Soup(soup)) }
+    }
+}
+
+/// An empty vector with room for this many items. The caller keeps it, so the budget only limits its size.
+fn room_for<T>(length: f64, what: &str) -> Result<Vec<T>> {
+    let (bytes, mut items) = (length * size_of::<T>() as f64, Vec::new());
+    Budget::process().check(bytes, what)?;
+    items.try_reserve_exact(length as usize).map_err(|_| refused_by_system(bytes))?;
+    Ok(items)
+}
+
+/// Where a centred side of this length begins.
+fn first_cell(length: &Count) -> BigInt {
+    -BigInt::from(&length.0 >> 1)
+}
+
+fn fits(area: &Bounds, board: &dyn Board) -> bool {
+    let within = |length: &Count, side: Option<u64>| side.is_none_or(|side| *length <= side.into());
+    within(&area.width, board.width()) && within(&area.height, board.height())
+}
+
+fn lies_on(area: &Bounds, board: &dyn Board) -> bool {
+    let within = |start: &BigInt, end: &BigInt, side: Option<u64>| {
+        side.is_none_or(|side| {
+            let first = first_cell(&side.into());
+            *start >= first && *end <= first + side
+        })
+    };
+    let end = area.end();
+    within(&area.corner.x, &end.x, board.width()) && within(&area.corner.y, &end.y, board.height())
+}

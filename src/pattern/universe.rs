@@ -1,0 +1,80 @@
+//! A rule and a board, both resolved.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::BigInt;
+
+use crate::base::geometry::{Bounds, MAX_SIDE, Window};
+use crate::base::{Error, Result};
+use crate::board::Board;
+use crate::rule::Rule;
+
+/// The farthest that a neighbour may be.
+const LONGEST_RANGE: i64 = 500;
+
+/// The rule and the board that cells live under. Golly uses the word in the same sense.
+#[derive(Clone)]
+pub(crate) struct Universe {
+    pub rule: Arc<dyn Rule>,
+    pub board: Arc<dyn Board>,
+    /// Spelled out on first use, since most runs of a sweep never print it.
+    name: OnceLock<String>,
+}
+
+impl Universe {
+    /// Refuses a board or a rule that breaks the terms of its trait.
+    pub fn new(board: Arc<dyn Board>, rule: Arc<dyn Rule>) -> Result<Self> {
+        let mut sides = [board.width(), board.height()].into_iter().flatten();
+        let complaint = if sides.any(|side| !(1..=MAX_SIDE as u64).contains(&side)) {
+            "a board's sides must be from 1 to 2^60 cells long".to_owned()
+        } else if !(2..=256).contains(&rule.states()) {
+            format!("{} has {} states, but a rule must have from 2 to 256", rule.name(), rule.states())
+        } else if rule.range() > LONGEST_RANGE {
+            format!("{} has neighbours more than {LONGEST_RANGE} cells away", rule.name())
+        } else if rule.totals().is_some_and(|totals| totals.weights.len() != rule.neighborhood().len()) {
+            format!("{} must have one weight for each neighbour", rule.name())
+        } else {
+            return Ok(Self::known(board, rule));
+        };
+        Err(Error::usage(complaint))
+    }
+
+    /// A board and a rule that have been checked already.
+    pub fn known(board: Arc<dyn Board>, rule: Arc<dyn Rule>) -> Self {
+        Self { rule, board, name: OnceLock::new() }
+    }
+
+    /// The rule and the board as a pattern file names them: `B3/S23:T30,20`. This is for files and people, and is
+    /// never parsed again.
+    pub fn name(&self) -> &str {
+        self.name.get_or_init(|| match self.board.suffix() {
+            Some(suffix) => format!("{}:{suffix}", self.rule.name()),
+            None => self.rule.name(),
+        })
+    }
+
+    /// The whole board, or `None` if a side of it is infinite.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.board.finite_area().map(|area| Window::from(area).into())
+    }
+
+    /// `area`, but from edge to edge along each finite side of the board.
+    pub fn with_finite_sides(&self, mut area: Bounds) -> Bounds {
+        if let Some(width) = self.board.width() {
+            area.corner.x = -BigInt::from(width / 2);
+            area.width = width.into();
+        }
+        if let Some(height) = self.board.height() {
+            area.corner.y = -BigInt::from(height / 2);
+            area.height = height.into();
+        }
+        area
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
