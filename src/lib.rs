@@ -63,7 +63,7 @@ pub use analysis::{Cycle, Identity, IdentityRow, Kind, ObjectCount, Settled, fin
 pub use base::files::abandon_outputs;
 pub use base::geometry::{Bounds, Coordinate, Point};
 pub use base::machine::default_threads;
-pub use base::{Budget, Cause, Count, Error, ErrorKind, Interrupt, Notice, Progress, Resources, Result};
+pub use base::{Budget, Cause, Count, Error, ErrorKind, Interrupt, Keyword, Notice, Progress, Resources, Result};
 #[cfg(feature = "mpi")]
 pub use batch::Cluster;
 #[cfg(fuzzing)]

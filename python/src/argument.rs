@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use life::{Bounds, Coordinate, Count};
+use life::{Bounds, Coordinate, Count, Keyword};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -119,6 +119,10 @@ impl<'a, 'py> Argument<'a, 'py> {
 
     fn refusal(self, error: &life::Error) -> PyErr {
         PyValueError::new_err(format!("{}: {error}", self.0))
+    }
+
+    pub fn keyword<T: Keyword>(self) -> PyResult<T> {
+        self.one_of(T::VARIANTS, T::name)
     }
 
     /// One of the choices by its name, in either case.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use life::{CellShape, Count, Format, Framing, OutputOptions, RunBuilder, Scale, StopCondition};
+use life::{Count, Format, Framing, OutputOptions, RunBuilder, Scale, StopCondition};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -122,7 +122,7 @@ fn with_output_option(output: OutputOptions, option: Argument<'_, '_>) -> PyResu
             let (first, last) = option.pair("(first, last) in milliseconds", 0..=LONGEST_HOLD)?;
             output.with_hold(Duration::from_millis(first), Duration::from_millis(last))
         }
-        "cell_shape" => output.with_cell_shape(option.one_of(CellShape::ALL, CellShape::name)?),
+        "cell_shape" => output.with_cell_shape(option.keyword()?),
         _ => return Err(unknown_option(option, NAMES)),
     })
 }

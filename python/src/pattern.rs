@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use life::{
-    Bounds, Configuration, Count, Editor, Flip, IdentityRow, Paste, PatternFormat, Rotation, RunBuilder, TopologyKind,
+    Bounds, Configuration, Count, Editor, Flip, IdentityRow, Keyword, Paste, PatternFormat, Rotation, RunBuilder,
+    TopologyKind,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -170,7 +171,7 @@ impl Pattern {
     fn rotate(&self, degrees: &Bound<'_, PyAny>) -> PyResult<Self> {
         let (py, degrees) = (degrees.py(), Argument("degrees", degrees));
         let turn = degrees.within(i64::MIN..=i64::MAX)?.rem_euclid(360);
-        let rotation = Rotation::ALL.iter().copied().find(|rotation| rotation.name() == turn.to_string());
+        let rotation = Rotation::named(&turn.to_string());
         if rotation.is_none() && turn != 0 {
             return Err(degrees.wrong_value("a multiple of 90"));
         }
@@ -179,7 +180,7 @@ impl Pattern {
 
     /// The mirror image: "x" swaps left and right, and "y" top and bottom. The bounds stay where they are.
     fn flip(&self, axis: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let flip = Argument("axis", axis).one_of(Flip::ALL, Flip::name)?;
+        let flip = Argument("axis", axis).keyword::<Flip>()?;
         self.changed(axis.py(), move |own| own.changed(|cells| cells.flip(flip)))
     }
 

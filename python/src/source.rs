@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use life::{Part, Pattern, ReadAs, ReadOptions};
+use life::{Part, Pattern, ReadOptions};
 use pyo3::exceptions::{PyFileNotFoundError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
@@ -84,7 +84,7 @@ impl Reading {
             let options = match option.0 {
                 "invert" => return Ok(Self { options, is_inverted: option.flag()? }),
                 "dither" if !option.flag()? => return Ok(Self { options, is_inverted }),
-                "read_as" => options.with_format(option.one_of(ReadAs::ALL, ReadAs::name)?),
+                "read_as" => options.with_format(option.keyword()?),
                 "marks" => options.with_marks(option.parsed()?),
                 "resize" => options.with_width(option.within(1..=1 << 28)?),
                 "threshold" => options.with_threshold(option.real(0.0..=1.0)?),

@@ -23,3 +23,4 @@ pub use error::{Error, ErrorKind, Result};
 pub use interrupt::Interrupt;
 pub use notice::{Notice, Progress};
 pub use resources::Resources;
+pub use suggest::Keyword;

@@ -1,6 +1,38 @@
-//! Finding a choice by its name, and suggesting the nearest.
+//! Choices that users make by name: finding the one that was typed, or suggesting the nearest.
 
 use super::{Error, Result};
+
+/// A choice that users make by a word, such as an [`EngineKind`](crate::EngineKind) or a [`Flip`](crate::Flip).
+///
+/// ```
+/// use life::{Flip, Keyword};
+///
+/// assert_eq!(Flip::all().map(Flip::name).collect::<Vec<_>>(), ["x", "y"]);
+/// assert_eq!(Flip::named("Y"), Some(Flip::Y));
+/// ```
+pub trait Keyword: strum::VariantArray + Copy + Into<&'static str> {
+    /// Every choice.
+    fn all() -> impl Iterator<Item = Self> {
+        Self::VARIANTS.iter().copied()
+    }
+
+    /// The word for this choice, in lower case.
+    fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// The choice with this word, in any case.
+    fn named(word: &str) -> Option<Self> {
+        Self::all().find(|choice| choice.name().eq_ignore_ascii_case(word))
+    }
+}
+
+impl<T: strum::VariantArray + Copy + Into<&'static str>> Keyword for T {}
+
+/// As [`find_named`], among all the choices of a type.
+pub(crate) fn find_keyword<T: Keyword>(what: &str, typed: &str) -> Result<T> {
+    find_named(what, typed, T::VARIANTS, |choice| choice.name())
+}
 
 /// The known name that `typed` was most likely meant to be, if any is close.
 pub(crate) fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -13,7 +13,7 @@ use crate::analysis::Settled;
 use crate::analysis::census::Lifespans;
 use crate::base::digest::Digest;
 use crate::base::geometry::Point;
-use crate::base::{Budget, Error, ErrorKind, Notice, Resources, Result};
+use crate::base::{Budget, Error, ErrorKind, Keyword, Notice, Resources, Result};
 use crate::board::TopologyKind;
 use crate::engine::EngineKind;
 use crate::output::Output;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::base::suggest::find_named;
+use crate::base::suggest::find_keyword;
 use crate::base::{Error, Result};
 
 /// A [`Topology`](crate::Topology) without its size.
@@ -13,7 +13,8 @@ use crate::base::{Error, Result};
 /// assert_eq!("torus".parse::<TopologyKind>()?, Topology::torus(8, 8).kind());
 /// # Ok::<(), life::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum TopologyKind {
     /// Dead cells lie beyond the edges.
@@ -30,20 +31,10 @@ pub enum TopologyKind {
     Unbounded,
 }
 
-impl TopologyKind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[Self::Plane, Self::Torus, Self::Klein, Self::Cross, Self::Sphere, Self::Unbounded];
-
-    /// The name, in lower case.
-    pub fn name(self) -> &'static str {
-        ["plane", "torus", "klein", "cross", "sphere", "unbounded"][self as usize]
-    }
-}
-
 impl FromStr for TopologyKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        find_named("topology", text, Self::ALL, |kind| kind.name())
+        find_keyword("topology", text)
     }
 }

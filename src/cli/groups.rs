@@ -69,7 +69,7 @@ impl ReadArgs {
 #[derive(Args, Debug)]
 pub(crate) struct ReadAllArgs {
     /// What rows of numbers are
-    #[arg(long, value_name = "F", value_parser = values::one_of(life::ReadAs::ALL, life::ReadAs::name))]
+    #[arg(long, value_name = "F", value_parser = values::keyword::<life::ReadAs>())]
     read_as: Option<life::ReadAs>,
 
     #[command(flatten)]
@@ -150,7 +150,7 @@ pub(crate) struct BoardArgs {
 
     /// What lies beyond the edges [default: plane, with dead edges]
     #[arg(long, value_name = "T")]
-    #[arg(value_parser = values::one_of(TopologyKind::ALL, TopologyKind::name), ignore_case = true)]
+    #[arg(value_parser = values::keyword::<TopologyKind>(), ignore_case = true)]
     topology: Option<TopologyKind>,
 }
 
@@ -182,7 +182,7 @@ pub(crate) struct ScheduleArgs {
 
     /// The engine, on which the result never depends
     #[arg(long, value_name = "E")]
-    #[arg(value_parser = values::one_of(EngineKind::ALL, EngineKind::name), ignore_case = true, default_value = "auto")]
+    #[arg(value_parser = values::keyword::<EngineKind>(), ignore_case = true, default_value = "auto")]
     engine: EngineKind,
 }
 
@@ -210,7 +210,7 @@ pub(crate) struct TableArgs {
 
     /// The format of stdout, and of a name that does not tell one [default: csv]
     #[arg(long, value_name = "F")]
-    #[arg(value_parser = values::one_of(TableFormat::ALL, TableFormat::name), ignore_case = true)]
+    #[arg(value_parser = values::keyword::<TableFormat>(), ignore_case = true)]
     pub format: Option<TableFormat>,
 }
 

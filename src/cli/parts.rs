@@ -34,7 +34,7 @@ struct Declared {
 #[group(requires = "pattern")]
 struct Each {
     /// What rows of numbers are
-    #[arg(long, value_name = "F", value_parser = values::one_of(ReadAs::ALL, ReadAs::name))]
+    #[arg(long, value_name = "F", value_parser = values::keyword::<ReadAs>())]
     read_as: Vec<ReadAs>,
 
     /// Scale a picture to this many cells across
@@ -62,11 +62,11 @@ struct Each {
     phase: Vec<Count>,
 
     /// x swaps left and right, and y top and bottom
-    #[arg(long, value_name = "AXIS", value_parser = values::one_of(Flip::ALL, Flip::name), ignore_case = true)]
+    #[arg(long, value_name = "AXIS", value_parser = values::keyword::<Flip>(), ignore_case = true)]
     flip: Vec<Flip>,
 
     /// Turn it clockwise
-    #[arg(long, value_name = "DEGREES", value_parser = values::one_of(Rotation::ALL, Rotation::name))]
+    #[arg(long, value_name = "DEGREES", value_parser = values::keyword::<Rotation>())]
     rotate: Vec<Rotation>,
 
     /// Where the top left of its live cells goes
@@ -74,7 +74,7 @@ struct Each {
     at: Vec<Point>,
 
     /// How it joins the patterns before it [default: or]
-    #[arg(long, value_name = "MODE", value_parser = values::one_of(Paste::ALL, Paste::name), ignore_case = true)]
+    #[arg(long, value_name = "MODE", value_parser = values::keyword::<Paste>(), ignore_case = true)]
     paste: Vec<Paste>,
 }
 

@@ -41,7 +41,7 @@ pub(crate) struct PictureArgs {
 
     /// What a cell's colour tells
     #[arg(long, value_name = "C", default_value = "state")]
-    #[arg(value_parser = values::one_of(Coloring::ALL, Coloring::name))]
+    #[arg(value_parser = values::keyword::<Coloring>())]
     color_by: Coloring,
 
     /// Draw lines between cells, at a scale of 2 or more
@@ -82,7 +82,7 @@ pub(crate) struct PictureArgs {
 
     /// How cells are drawn; hex and triangle need such a rule
     #[arg(long, value_name = "S", default_value = "square", help_heading = "Figures")]
-    #[arg(value_parser = values::one_of(life::CellShape::ALL, life::CellShape::name))]
+    #[arg(value_parser = values::keyword::<life::CellShape>())]
     cell_shape: life::CellShape,
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use life::{Count, Point, Result};
+use life::{Count, Keyword, Point, Result};
 
 use crate::messages::misuse;
 
@@ -99,13 +99,8 @@ pub(crate) fn bytes(text: &str) -> Result<u64> {
 }
 
 /// One of the choices by its name, in either case. Help and completions list them, and a slip gets the nearest.
-pub(crate) fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|choice| name(*choice))).try_map(move |typed| {
-        choices.iter().copied().find(|choice| name(*choice).eq_ignore_ascii_case(&typed)).ok_or("unknown name")
-    })
+pub(crate) fn keyword<T: Keyword + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::all().map(T::name)).try_map(|typed| T::named(&typed).ok_or("unknown name"))
 }
 
 #[cfg(test)]

@@ -47,6 +47,7 @@ impl Job {
     }
 
     /// The same job within another budget.
+    #[cfg(any(test, feature = "mpi"))]
     pub fn with_budget(&self, budget: Budget) -> Self {
         Self { resources: self.resources.clone().with_budget(budget), ..self.clone() }
     }

@@ -2,11 +2,12 @@
 
 use std::str::FromStr;
 
-use crate::base::suggest::find_named;
+use crate::base::suggest::find_keyword;
 use crate::base::{Error, Result};
 
 /// Which engine runs a simulation. The result never depends on the choice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
     /// Chooses by the job and by how the run is going.
@@ -22,20 +23,10 @@ pub enum EngineKind {
     Reference,
 }
 
-impl EngineKind {
-    /// Every engine.
-    pub const ALL: &[Self] = &[Self::Auto, Self::Dense, Self::Sparse, Self::HashLife, Self::Reference];
-
-    /// The name, in lower case, which `parse` takes.
-    pub fn name(self) -> &'static str {
-        ["auto", "dense", "sparse", "hashlife", "reference"][self as usize]
-    }
-}
-
 impl FromStr for EngineKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        find_named("engine", text, Self::ALL, |kind| kind.name())
+        find_keyword("engine", text)
     }
 }

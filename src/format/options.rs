@@ -3,26 +3,14 @@
 use super::marks::Marks;
 
 /// A format that the content does not always tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum ReadAs {
     /// A row of states on each line.
     Matrix,
     /// A live cell's x and y on each line.
     Coordinates,
-}
-
-impl ReadAs {
-    /// Both of them.
-    pub const ALL: &'static [Self] = &[Self::Matrix, Self::Coordinates];
-
-    /// The name in lower case.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Matrix => "matrix",
-            Self::Coordinates => "coordinates",
-        }
-    }
 }
 
 /// How to read a file whose content leaves something open.

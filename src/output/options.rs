@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::render::figure::{CellShape, FigureOptions};
 use super::render::{Color, Coloring, Framing, Scale, Theme};
+use crate::base::Keyword;
 use crate::format::Marks;
 use crate::simulation::Outline;
 

@@ -11,23 +11,14 @@ use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 
 /// How rows are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum TableFormat {
     /// Comma-separated values, under a header.
     Csv,
     /// A JSON object on each line.
     Jsonl,
-}
-
-impl TableFormat {
-    /// Every format.
-    pub const ALL: &[Self] = &[Self::Csv, Self::Jsonl];
-
-    /// The extension, without its dot.
-    pub fn name(self) -> &'static str {
-        ["csv", "jsonl"][self as usize]
-    }
 }
 
 /// The form of a table's rows.

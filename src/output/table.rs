@@ -10,7 +10,7 @@ use super::rows::{RowWriter, TableFormat};
 use super::sink::Sink;
 use crate::analysis::census::Census;
 use crate::base::files::{Named, OutputFile, is_written_in_place};
-use crate::base::{Cause, Error, Result};
+use crate::base::{Cause, Error, Keyword, Result};
 use crate::pattern::Pattern;
 
 /// A place for a table that has been found writable, and its format.
@@ -30,7 +30,7 @@ impl TableOutput {
     pub fn new(path: impl AsRef<Path>, format: Option<TableFormat>) -> Result<Self> {
         let path = Some(path.as_ref()).filter(|path| path.as_os_str() != "-");
         let extension = path.and_then(Path::extension).unwrap_or_default();
-        let named = TableFormat::ALL.iter().copied().find(|format| extension.eq_ignore_ascii_case(format.name()));
+        let named = extension.to_str().and_then(TableFormat::named);
         let format = match (named.or(format), path.filter(|path| !is_written_in_place(path))) {
             (Some(_), Some(file)) if named.is_none() && is_pattern_or_picture(file) => {
                 let message = "this is the name of a pattern or a picture, not of a table; use .csv or .jsonl";

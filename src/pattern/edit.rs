@@ -13,7 +13,8 @@ use crate::base::{Budget, Error, Result};
 use crate::rule::{Lattice, Rules, State};
 
 /// A reflection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Flip {
     /// Swaps left and right.
     X,
@@ -22,18 +23,22 @@ pub enum Flip {
 }
 
 /// A clockwise rotation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub enum Rotation {
     /// By 90 degrees.
+    #[strum(serialize = "90")]
     Quarter,
     /// By 180 degrees.
+    #[strum(serialize = "180")]
     Half,
     /// By 270 degrees.
+    #[strum(serialize = "270")]
     ThreeQuarters,
 }
 
 /// How a later pattern joins an earlier one. Any state but 0 counts as set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Paste {
     /// The cells of either, in the later one's state where both are set.
@@ -48,42 +53,18 @@ pub enum Paste {
 }
 
 impl Flip {
-    /// Both.
-    pub const ALL: &[Self] = &[Self::X, Self::Y];
-
-    /// `x` or `y`.
-    pub fn name(self) -> &'static str {
-        ["x", "y"][self as usize]
-    }
-
     pub(crate) fn transform(self) -> Transform {
         [FLIP_X, FLIP_Y][self as usize]
     }
 }
 
 impl Rotation {
-    /// All three.
-    pub const ALL: &[Self] = &[Self::Quarter, Self::Half, Self::ThreeQuarters];
-
-    /// The degrees.
-    pub fn name(self) -> &'static str {
-        ["90", "180", "270"][self as usize]
-    }
-
     pub(crate) fn transform(self) -> Transform {
         [QUARTER, HALF, THREE_QUARTERS][self as usize]
     }
 }
 
 impl Paste {
-    /// Every mode.
-    pub const ALL: &[Self] = &[Self::Or, Self::Xor, Self::And, Self::Subtract];
-
-    /// The name in lower case.
-    pub fn name(self) -> &'static str {
-        ["or", "xor", "and", "subtract"][self as usize]
-    }
-
     fn state(self, earlier: State, later: State) -> State {
         match (self, earlier, later) {
             (Self::Or | Self::Xor | Self::Subtract, _, 0) | (Self::And, _, 1..) => earlier,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::geometry::MAX_SIDE;
-use crate::base::{Cause, Error, Result};
+use crate::base::{Cause, Error, Keyword, Result};
 use crate::board::{Board, Topology, TopologyKind};
 use crate::pattern::Pattern;
 

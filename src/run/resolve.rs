@@ -12,7 +12,7 @@ use super::soup::SoupOptions;
 use crate::analysis::naming::OwnPatterns;
 use crate::analysis::objects::needs_unbounded_board;
 use crate::base::geometry::Point;
-use crate::base::{Cause, Error, Notice, Resources, Result};
+use crate::base::{Cause, Error, Keyword, Notice, Resources, Result};
 use crate::board::{Board, Topology};
 use crate::format::ReadOptions;
 use crate::format::apgcode::state_in_layers;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::base::suggest::find_named;
+use crate::base::suggest::find_keyword;
 use crate::base::{Error, Result};
 
 /// Age stops counting at this many frames.
@@ -53,7 +53,8 @@ impl Coloring {
 }
 
 /// What a cell's colour tells. All but `State` look back over earlier frames, not generations.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Coloring {
     /// Its state.
@@ -67,20 +68,10 @@ pub enum Coloring {
     Change,
 }
 
-impl Coloring {
-    /// Every colouring.
-    pub const ALL: &[Self] = &[Self::State, Self::Age, Self::Trail, Self::Change];
-
-    /// The name, in lower case, which `parse` takes.
-    pub fn name(self) -> &'static str {
-        ["state", "age", "trail", "change"][self as usize]
-    }
-}
-
 impl FromStr for Coloring {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        find_named("colouring", text, Self::ALL, |coloring| coloring.name())
+        find_keyword("colouring", text)
     }
 }

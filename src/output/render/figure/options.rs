@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 /// How a cell is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum CellShape {
     /// A square.
@@ -15,16 +16,6 @@ pub enum CellShape {
     Hex,
     /// A triangle, on the true lattice of a triangular rule.
     Triangle,
-}
-
-impl CellShape {
-    /// Every shape.
-    pub const ALL: &[Self] = &[Self::Square, Self::Circle, Self::Hex, Self::Triangle];
-
-    /// The name in lower case.
-    pub fn name(self) -> &'static str {
-        ["square", "circle", "hex", "triangle"][self as usize]
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
