@@ -74,7 +74,7 @@ pub use engine::{ArrayStepper, EngineKind};
 pub use format::{Marks, PatternFormat, ReadAs, ReadOptions, check_stdin_once, expand_folders};
 pub use kernel::fit_allocator_to_budget;
 pub use output::{
-    CellShape, Color, Coloring, Format, Framing, Output, OutputOptions, Scale, Screen, Table, TableFormat, TableOutput,
+    Camera, CellShape, Color, Coloring, Format, Output, OutputOptions, Scale, Screen, Table, TableFormat, TableOutput,
     Theme,
 };
 pub use pattern::{

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use life::{Count, Format, Framing, OutputOptions, RunBuilder, Scale, StopCondition};
+use life::{Camera, Count, Format, OutputOptions, RunBuilder, Scale, StopCondition};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -107,8 +107,8 @@ fn with_output_option(output: OutputOptions, option: Argument<'_, '_>) -> PyResu
         "dead" => output.with_dead(option.parsed()?),
         "color_by" => output.with_coloring(option.parsed()?),
         "grid" => output.with_grid(option.flag()?),
-        "view" if option.is_text() => output.with_framing(option.parsed()?),
-        "view" => output.with_framing(Framing::Window(option.window()?)),
+        "view" if option.is_text() => output.with_camera(option.parsed()?),
+        "view" => output.with_camera(Camera::Window(option.window()?)),
         "margin" => output.with_margin(option.within(0..=u32::MAX)?),
         "size" => {
             let (width, height) = option.size(1..=u32::MAX)?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life::{Color, Coloring, Framing, OutputOptions, Scale, Theme};
+use life::{Camera, Color, Coloring, OutputOptions, Scale, Theme};
 
 use crate::apply::Apply;
 use crate::values;
@@ -50,7 +50,7 @@ pub(crate) struct PictureArgs {
 
     /// What the picture shows: fit, follow, core (all but spaceships), zoom, or the window X,Y,W,H
     #[arg(long, value_name = "V", default_value = "fit", allow_hyphen_values = true)]
-    view: Framing,
+    view: Camera,
 
     /// Empty cells around a pattern that is fitted or followed
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = values::margin)]
@@ -96,7 +96,7 @@ impl PictureArgs {
     }
 
     pub fn shows_core(&self) -> bool {
-        self.view == Framing::Core
+        self.view == Camera::Core
     }
 
     pub fn to_options(&self) -> OutputOptions {
@@ -116,7 +116,7 @@ impl PictureArgs {
             .with_cell_shape(self.cell_shape)
             .with_coloring(self.color_by)
             .with_grid(self.grid)
-            .with_framing(self.view.clone())
+            .with_camera(self.view.clone())
             .with_margin(self.margin)
     }
 }

@@ -67,7 +67,7 @@ pub(crate) fn point(text: &str) -> Result<Point> {
 /// `X,Y,W,H`.
 pub(crate) fn window(text: &str) -> Result<life::Bounds> {
     match text.parse() {
-        Ok(life::Framing::Window(window)) => Ok(window),
+        Ok(life::Camera::Window(window)) => Ok(window),
         _ => Err(misuse("it must be a window X,Y,W,H such as -5,0,20,10")),
     }
 }

@@ -22,7 +22,7 @@ pub use options::OutputOptions;
 pub use output::Output;
 pub(crate) use output::OutputKind;
 pub use render::figure::CellShape;
-pub use render::{Color, Coloring, Framing, Scale, Theme};
+pub use render::{Camera, Color, Coloring, Scale, Theme};
 pub(crate) use request::OutputRequest;
 pub use rows::TableFormat;
 pub use table::{Table, TableOutput};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::render::figure::{CellShape, FigureOptions};
-use super::render::{Color, Coloring, Framing, Scale, Theme};
+use super::render::{Camera, Color, Coloring, Scale, Theme};
 use crate::base::Keyword;
 use crate::format::Marks;
 use crate::simulation::Outline;
@@ -28,7 +28,7 @@ pub struct OutputOptions {
     pub(crate) dead: Option<Color>,
     pub(crate) coloring: Coloring,
     pub(crate) grid: bool,
-    pub(crate) framing: Framing,
+    pub(crate) camera: Camera,
     pub(crate) margin: u32,
     pub(crate) figure: FigureOptions,
     pub(crate) marks: Option<Marks>,
@@ -45,7 +45,7 @@ impl Default for OutputOptions {
             dead: None,
             coloring: Coloring::State,
             grid: false,
-            framing: Framing::Fit,
+            camera: Camera::Fit,
             margin: 2,
             figure: FigureOptions::default(),
             marks: None,
@@ -91,8 +91,8 @@ impl OutputOptions {
     }
 
     /// Sets which cells a picture shows.
-    pub fn with_framing(self, framing: Framing) -> Self {
-        Self { framing, ..self }
+    pub fn with_camera(self, camera: Camera) -> Self {
+        Self { camera, ..self }
     }
 
     /// Sets the number of empty cells around a pattern that is fitted or followed. The default is 2.
@@ -164,16 +164,16 @@ impl OutputOptions {
 
     /// The options with a view of the core replaced by the window that the run has found for it, if any.
     pub(super) fn for_run(&self, outline: &Outline) -> Self {
-        match (&self.framing, &outline.core) {
-            (Framing::Core, Some(window)) => self.clone().with_framing(Framing::Window(window.clone())),
+        match (&self.camera, &outline.core) {
+            (Camera::Core, Some(window)) => self.clone().with_camera(Camera::Window(window.clone())),
             _ => self.clone(),
         }
     }
 
     /// For a format that holds the cells and nothing else.
     pub(super) fn without_figure(self) -> Self {
-        let framing = if self.framing == Framing::Zoom { Framing::Fit } else { self.framing };
-        Self { figure: FigureOptions::default(), framing, ..self }
+        let camera = if self.camera == Camera::Zoom { Camera::Fit } else { self.camera };
+        Self { figure: FigureOptions::default(), camera, ..self }
     }
 
     /// All that bears on how pictures look. Journals hold a digest of it, so the text must stay as it is.
@@ -186,7 +186,7 @@ impl OutputOptions {
             dead,
             coloring,
             grid,
-            framing,
+            camera,
             margin,
             figure,
             marks: _,
@@ -194,12 +194,12 @@ impl OutputOptions {
         } = self;
         let scale = scale.as_ref().map(|scale| format!("{}/{}", scale.pixels, scale.span)).unwrap_or_default();
         let [alive, dead] = [alive, dead].map(|color| color.map(|color| color.to_string()).unwrap_or_default());
-        let view = match framing {
-            Framing::Fit => "fit".to_owned(),
-            Framing::Follow => "follow".to_owned(),
-            Framing::Core => "core".to_owned(),
-            Framing::Zoom => "zoom".to_owned(),
-            Framing::Window(area) => format!("{},{},{},{}", area.x(), area.y(), area.width(), area.height()),
+        let view = match camera {
+            Camera::Fit => "fit".to_owned(),
+            Camera::Follow => "follow".to_owned(),
+            Camera::Core => "core".to_owned(),
+            Camera::Zoom => "zoom".to_owned(),
+            Camera::Window(area) => format!("{},{},{},{}", area.x(), area.y(), area.width(), area.height()),
         };
         let FigureOptions { size, label, has_plot, sheet, gap, shape, hold, is_transparent } = figure;
         let figure =
@@ -229,10 +229,10 @@ mod tests {
 
     #[test]
     fn reads_views() {
-        assert_eq!("-20, 1e3,25,12".parse::<Framing>().unwrap(), Framing::Window(Bounds::new(-20, 1000, 25, 12)));
-        assert!("folow".parse::<Framing>().unwrap_err().to_string().ends_with("did you mean follow?"));
+        assert_eq!("-20, 1e3,25,12".parse::<Camera>().unwrap(), Camera::Window(Bounds::new(-20, 1000, 25, 12)));
+        assert!("folow".parse::<Camera>().unwrap_err().to_string().ends_with("did you mean follow?"));
         for text in ["1,2,3", "0,0,0,5", "0,0,-5,5", "a,b,c,d"] {
-            assert!(text.parse::<Framing>().is_err(), "{text}");
+            assert!(text.parse::<Camera>().is_err(), "{text}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::format::{Format, Holds};
 use super::options::OutputOptions;
 use super::output::{Output, OutputKind, format_of};
-use super::render::Framing;
+use super::render::Camera;
 use crate::base::{Cause, Error, Notice, Result};
 
 /// The names of a run's outputs, and how they are to be written.
@@ -84,11 +84,7 @@ fn unused_settings(options: &OutputOptions, kinds: &[OutputKind]) -> impl Iterat
         ("dead", options.dead.is_some(), is_colored),
         ("coloring", options.coloring != default.coloring, is_colored),
         ("grid", options.grid, has_pixels),
-        (
-            "view",
-            options.framing != default.framing,
-            if options.framing == Framing::Zoom { is_colored } else { is_framed },
-        ),
+        ("view", options.camera != default.camera, if options.camera == Camera::Zoom { is_colored } else { is_framed }),
         ("changes", options.counts_changes, any(|format| format.holds == Holds::Rows)),
         ("size", figure.size.is_some(), has_pixels),
         ("label", figure.label.is_some(), is_colored),

@@ -14,7 +14,7 @@ use crate::analysis::window_cycle::window_cycle;
 use crate::analysis::{find_cycle_in, settle_in};
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Cause, Error, Notice, Result};
-use crate::output::{Framing, OutputOptions};
+use crate::output::{Camera, OutputOptions};
 use crate::simulation::{Audience, Core, End, Plan, Schedule, Simulation, preview};
 
 /// The core is looked for in this many generations, evenly spread.
@@ -43,13 +43,13 @@ pub(super) fn look_ahead(
             audience,
         )?;
     }
-    let window = match &options.framing {
-        Framing::Window(window) => Some(window),
+    let window = match &options.camera {
+        Camera::Window(window) => Some(window),
         _ => core.as_ref().map(|core| &core.of_all_frames),
     };
     let Ending { schedule, end, cut_short } = find_end(simulation, goal, window)?;
     if matches!(end, End::Loop { displacement, .. } if displacement != Point::default())
-        && options.framing != Framing::Follow
+        && options.camera != Camera::Follow
     {
         let warning = Notice::warning("the pattern moves, so the loop jumps back");
         simulation.resources().notify(warning.because(Cause::MovingLoop));
@@ -140,7 +140,7 @@ fn find_core(
     audience: &Audience<'_>,
 ) -> Result<Option<Core>> {
     let universe = simulation.universe();
-    if options.framing != Framing::Core || universe.board.finite_area().is_some() {
+    if options.camera != Camera::Core || universe.board.finite_area().is_some() {
         return Ok(None);
     }
     let Some((first, last)) = schedule.from.to_u64().zip(schedule.generations.to_u64()) else { return Ok(None) };

@@ -79,7 +79,7 @@ pub struct Outline {
     pub frames: Count,
     /// What the last of them is.
     pub end: End,
-    /// The window around the [core](crate::Framing::Core), if a [`Run`](crate::Run) has looked for one and found it.
+    /// The window around the [core](crate::Camera::Core), if a [`Run`](crate::Run) has looked for one and found it.
     pub core: Option<Bounds>,
 }
 

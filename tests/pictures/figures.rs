@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use image::{GenericImageView, RgbImage};
-use life::{CellShape, Framing, OutputOptions, Run};
+use life::{Camera, CellShape, OutputOptions, Run};
 
 use crate::common::{Scratch, is_installed};
 use crate::reading::{ALIVE, DEAD, SOUP, cells, frames, soup_history, still, timed_frames};
@@ -226,7 +226,7 @@ fn a_sweep_and_the_library_make_the_same_figures() {
     let options = OutputOptions::default().with_size(300, 200).with_label("{population}").with_plot(true);
     let options = options.with_hold(Duration::from_millis(200), Duration::from_millis(300)).with_transparency(true);
     let options = options.with_sheet(3).with_gap(2).with_cell_shape(CellShape::Circle).with_grid(true);
-    let run = Run::builder().pattern_named("glider").generations(5).output_options(options.with_framing(Framing::Zoom));
+    let run = Run::builder().pattern_named("glider").generations(5).output_options(options.with_camera(Camera::Zoom));
     run.output(scratch.path("library.gif")).output(scratch.path("library.svg")).build().unwrap().execute().unwrap();
     for extension in ["gif", "svg"] {
         let [run, sweep, library] = ["run", "sweep", "library"]

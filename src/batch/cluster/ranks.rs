@@ -17,7 +17,7 @@ use crate::batch::soup_census::SoupCensus;
 use crate::batch::summary::SweepSummary;
 use crate::batch::sweep::Sweep;
 use crate::engine::{Choice, EngineKind};
-use crate::output::Framing;
+use crate::output::Camera;
 use crate::pattern::{Configuration, Pattern};
 use crate::rule::Lattice;
 use crate::run::{Request, Run, RunBuilder, SoupOptions, StopCondition};
@@ -94,7 +94,7 @@ impl Cluster {
                 None => "only a plane or a plain torus with rows for two bands can be split",
                 // Both go over the run a second time, on a copy of the board.
                 _ if goal.stop != StopCondition::Generation => "a search for the end cannot be split",
-                _ if outputs.options.framing == Framing::Follow => "a camera that follows cannot be split",
+                _ if outputs.options.camera == Camera::Follow => "a camera that follows cannot be split",
                 _ if job.rule.lattice() == Lattice::Triangular => "a triangular rule cannot be split",
                 _ if *engine == EngineKind::Auto && job.board.area().cells() < SMALLEST_SPLIT => {
                     "so small a board is split only on the dense engine"

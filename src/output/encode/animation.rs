@@ -9,7 +9,7 @@ use super::size::PictureSize;
 use crate::base::{Count, Reservation, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::figure::{Composer, Label, Preview, Sizes};
-use crate::output::render::{CameraFit, Canvas, Framing, Painter, Palette, Scale};
+use crate::output::render::{Camera, CameraFit, Canvas, Painter, Palette, Scale};
 use crate::output::sink::DynSink;
 use crate::output::writer::{FormatWriter, WriterSetup};
 use crate::pattern::Pattern;
@@ -25,7 +25,7 @@ pub(in crate::output) fn start<E: Encoder>(setup: WriterSetup<'_>) -> Result<Box
         label = setup.options.figure.label.as_ref().map(|template| Label::new(template, scene)).transpose()?;
         (options.figure.label, options.figure.has_plot) = (None, false);
     }
-    let is_figure = options.figure.needs_composer() || options.framing == Framing::Zoom;
+    let is_figure = options.figure.needs_composer() || options.camera == Camera::Zoom;
     let figure =
         is_figure.then(|| Preview::new(&options, scene, resources.budget(), frames, E::IS_VECTOR)).transpose()?;
     let (fit, memory) = (CameraFit::new(scene, end, &options), resources.budget().reservation());

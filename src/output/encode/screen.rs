@@ -5,7 +5,7 @@ use crate::base::geometry::Bounds;
 use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::figure::Label;
-use crate::output::render::{Framing, Layout, Palette, Sampler, widened};
+use crate::output::render::{Camera, Layout, Palette, Sampler, widened};
 use crate::pattern::shade::Zoom;
 use crate::simulation::{Outline, Snapshot};
 
@@ -28,7 +28,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// A screen that uses the options' colours, colouring, framing, margin and label.
+    /// A screen that uses the options' colours, colouring, camera, margin and label.
     pub fn new(options: &OutputOptions) -> Self {
         Self { options: options.clone(), focus: None, sampler: None }
     }
@@ -60,9 +60,9 @@ impl Screen {
 
     /// The cells to show.
     fn aim(&mut self, frame: &Snapshot<'_>) -> Bounds {
-        let is_following = match &self.options.framing {
-            Framing::Window(window) => return window.clone(),
-            framing => *framing == Framing::Follow,
+        let is_following = match &self.options.camera {
+            Camera::Window(window) => return window.clone(),
+            camera => *camera == Camera::Follow,
         };
         let on_board = |area: Bounds| if is_following { area } else { frame.scene.universe.with_finite_sides(area) };
         let live = frame.bounds().map(|live| live.grown(self.options.margin)).or(self.focus.clone());

@@ -10,7 +10,7 @@ use crate::base::geometry::{Bounds, Position};
 use crate::simulation::Snapshot;
 
 /// A window of one size, and the way it moves.
-pub(in crate::output) struct Camera {
+pub(in crate::output) struct Viewport {
     pub(super) window: Bounds,
     pub(super) motion: Motion,
 }
@@ -29,13 +29,13 @@ pub(super) enum Motion {
 }
 
 /// Where a camera points in one frame.
-pub(super) struct CameraPosition {
+pub(super) struct Aim {
     pub corner: Position,
     /// The pixels by which it has moved on towards the next cell.
     pub offset: (usize, usize),
 }
 
-impl Camera {
+impl Viewport {
     pub fn size(&self) -> (&Count, &Count) {
         (&self.window.width, &self.window.height)
     }
@@ -56,17 +56,14 @@ impl Camera {
     }
 
     /// Turns to the next frame, in which a cell is `pixels` wide.
-    pub(super) fn aim(&mut self, frame: &Snapshot<'_>, pixels: usize) -> CameraPosition {
+    pub(super) fn aim(&mut self, frame: &Snapshot<'_>, pixels: usize) -> Aim {
         match &self.motion {
             Motion::Fixed => {}
             Motion::Steady { velocity, since } => {
                 let distance = velocity.distance(&frame.generation.saturating_sub(since), pixels);
                 let [(x, right), (y, down)] = [distance.x, distance.y].map(|d| d.div_mod_floor(&pixels.into()));
                 let corner = Position { x: x + &self.window.corner.x, y: y + &self.window.corner.y };
-                return CameraPosition {
-                    corner,
-                    offset: (right.to_usize().unwrap_or(0), down.to_usize().unwrap_or(0)),
-                };
+                return Aim { corner, offset: (right.to_usize().unwrap_or(0), down.to_usize().unwrap_or(0)) };
             }
             Motion::Pushed { margin } => {
                 if let Some(live) = frame.bounds() {
@@ -74,7 +71,7 @@ impl Camera {
                 }
             }
         }
-        CameraPosition { corner: self.window.corner.clone(), offset: (0, 0) }
+        Aim { corner: self.window.corner.clone(), offset: (0, 0) }
     }
 }
 

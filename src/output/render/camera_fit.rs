@@ -1,7 +1,7 @@
 //! Placing a camera so that it shows all the frames.
 
-use super::camera::{Camera, Motion, widened};
-use super::framing::Framing;
+use super::camera::{Motion, Viewport, widened};
+use super::framing::Camera;
 use super::velocity::{FrameBounds, Velocity};
 use crate::base::Count;
 use crate::base::geometry::Bounds;
@@ -13,7 +13,7 @@ const MAX_FRAMES_COMPARED: usize = 2048;
 
 /// What is learnt from the frames before the first is drawn.
 pub(in crate::output) struct CameraFit {
-    framing: Framing,
+    camera: Camera,
     margin: u32,
     scene: Scene,
     first_generation: Option<Count>,
@@ -32,7 +32,7 @@ impl CameraFit {
     pub fn new(scene: &Scene, end: &End, options: &OutputOptions) -> Self {
         let velocity = Velocity::of_loop(end);
         Self {
-            framing: options.framing.clone(),
+            camera: options.camera.clone(),
             margin: options.margin,
             scene: scene.clone(),
             first_generation: None,
@@ -46,11 +46,11 @@ impl CameraFit {
 
     /// Whether the window depends on the frames.
     pub fn needs_frames(&self) -> bool {
-        match self.framing {
-            Framing::Zoom => false,
-            Framing::Fit | Framing::Core => self.scene.universe.board.finite_area().is_none(),
-            Framing::Follow => true,
-            Framing::Window(_) => false,
+        match self.camera {
+            Camera::Zoom => false,
+            Camera::Fit | Camera::Core => self.scene.universe.board.finite_area().is_none(),
+            Camera::Follow => true,
+            Camera::Window(_) => false,
         }
     }
 
@@ -59,7 +59,7 @@ impl CameraFit {
             frame.generation.saturating_sub(self.first_generation.get_or_insert_with(|| frame.generation.clone()));
         let Some(bounds) = frame.bounds() else { return };
         include(&mut self.touched, bounds.clone());
-        if self.framing == Framing::Follow {
+        if self.camera == Camera::Follow {
             self.follow(FrameBounds { time, bounds });
         }
     }
@@ -88,11 +88,11 @@ impl CameraFit {
 
     /// A window no larger than the camera's will be, whatever frames are still to come.
     pub fn least_window(&self) -> Bounds {
-        match &self.framing {
-            Framing::Zoom => Bounds::new(0, 0, 1, 1),
-            Framing::Fit | Framing::Core => self.scene.universe.with_finite_sides(self.padded(&self.touched)),
-            Framing::Follow => self.padded(&self.largest),
-            Framing::Window(window) => window.clone(),
+        match &self.camera {
+            Camera::Zoom => Bounds::new(0, 0, 1, 1),
+            Camera::Fit | Camera::Core => self.scene.universe.with_finite_sides(self.padded(&self.touched)),
+            Camera::Follow => self.padded(&self.largest),
+            Camera::Window(window) => window.clone(),
         }
     }
 
@@ -101,7 +101,7 @@ impl CameraFit {
     }
 
     /// The camera that shows every frame added.
-    pub fn camera(&mut self) -> Camera {
+    pub fn camera(&mut self) -> Viewport {
         // Whatever crosses a joined edge is on both sides at once, and cannot be followed.
         let spans = |side: Option<u64>, live: &Count| side.is_some_and(|side| *live >= side.into());
         let (board_width, board_height) = (self.scene.universe.board.width(), self.scene.universe.board.height());
@@ -110,17 +110,17 @@ impl CameraFit {
             .as_ref()
             .is_some_and(|live| spans(board_width, &live.width) || spans(board_height, &live.height))
         {
-            self.framing = Framing::Fit;
+            self.camera = Camera::Fit;
         }
-        if self.framing != Framing::Follow {
-            return Camera { window: self.least_window(), motion: Motion::Fixed };
+        if self.camera != Camera::Follow {
+            return Viewport { window: self.least_window(), motion: Motion::Fixed };
         }
         self.find_velocity();
         match (self.velocity.clone(), self.first_generation.clone()) {
             (Some(velocity), Some(since)) => {
-                Camera { window: self.padded(&self.envelope), motion: Motion::Steady { velocity, since } }
+                Viewport { window: self.padded(&self.envelope), motion: Motion::Steady { velocity, since } }
             }
-            _ => Camera { window: self.least_window(), motion: Motion::Pushed { margin: self.margin } },
+            _ => Viewport { window: self.least_window(), motion: Motion::Pushed { margin: self.margin } },
         }
     }
 }

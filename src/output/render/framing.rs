@@ -9,7 +9,7 @@ use crate::base::{Count, Error, Result};
 /// Which cells a picture shows. As text, `fit`, `follow`, `core`, `zoom` or `X,Y,W,H`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Framing {
+pub enum Camera {
     /// A finite board whole; on an unbounded one, all that any frame touches.
     #[default]
     Fit,
@@ -23,7 +23,7 @@ pub enum Framing {
     Window(Bounds),
 }
 
-impl FromStr for Framing {
+impl FromStr for Camera {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Camera, Canvas, Layout, Palette, Sampler};
+use super::{Canvas, Layout, Palette, Sampler, Viewport};
 use crate::base::Count;
 use crate::pattern::shade::Zoom;
 use crate::simulation::Snapshot;
@@ -10,7 +10,7 @@ use crate::simulation::Snapshot;
 /// Paints the frames of a run, in order.
 pub(in crate::output) struct Painter {
     pub sampler: Sampler,
-    camera: Camera,
+    camera: Viewport,
     /// Cells along a tile's side.
     span: Count,
     /// Pixels along a tile's side, if the camera is to move between cells.
@@ -20,7 +20,7 @@ pub(in crate::output) struct Painter {
 }
 
 impl Painter {
-    pub fn new(camera: Camera, layout: &Layout, span: Count, palette: &Palette) -> Self {
+    pub fn new(camera: Viewport, layout: &Layout, span: Count, palette: &Palette) -> Self {
         // Lines that slide show a ship's motion. Without them, cells that keep to whole tiles are sharper.
         let offset_steps = (layout.grid && camera.moves_smoothly()).then_some(layout.tile);
         let spare = usize::from(offset_steps.is_some());

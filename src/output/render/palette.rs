@@ -1,7 +1,7 @@
 //! The colour of each palette index.
 
 use super::coloring::{Coloring, OLDEST, TRAIL};
-use super::framing::Framing;
+use super::framing::Camera;
 use super::{Color, Theme};
 use crate::output::options::OutputOptions;
 use crate::rule::{Rule, State};
@@ -52,7 +52,7 @@ impl Palette {
         match options.coloring {
             Coloring::State if is_zoomed_out => {
                 // A camera that zooms shows single cells first. States that find no room look like state 1.
-                let (faintest, states) = if options.framing == Framing::Zoom {
+                let (faintest, states) = if options.camera == Camera::Zoom {
                     (FAINTEST_IN_ZOOM, STATES_BESIDE_SHADES)
                 } else {
                     (FAINTEST, 0)

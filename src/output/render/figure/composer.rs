@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::label::Label;
 use super::lattice::size_of;
-use super::lattice_camera::{Cover, LatticeCamera};
+use super::lattice_camera::{Cover, LatticeViewport};
 use super::options::CellShape;
 use super::panel::{Figure, Panel};
 use super::preview::Preview;
@@ -13,7 +13,7 @@ use super::surface::Area;
 use super::tiling::Tiling;
 use crate::base::Count;
 use crate::output::options::OutputOptions;
-use crate::output::render::{Camera, Layout, Painter, Palette, Scale};
+use crate::output::render::{Layout, Painter, Palette, Scale, Viewport};
 use crate::simulation::{Scene, Snapshot};
 
 /// While it zooms, a camera shows the grid from this many pixels to a cell, below which the lines would cause moiré.
@@ -24,7 +24,7 @@ pub(in crate::output) struct Composer {
     pub painter: Painter,
     pub palette: Palette,
     /// If there is one, it takes the place of the painter's.
-    camera: Option<LatticeCamera>,
+    camera: Option<LatticeViewport>,
     sizes: Sizes,
     shape: CellShape,
     /// Of the cells that the painter's camera shows.
@@ -37,7 +37,7 @@ pub(in crate::output) struct Composer {
 
 impl Composer {
     /// The sizes must have been found to fit the format and the memory.
-    pub fn new(options: &OutputOptions, scene: &Scene, sizes: Sizes, mut camera: Camera, preview: Preview) -> Self {
+    pub fn new(options: &OutputOptions, scene: &Scene, sizes: Sizes, mut camera: Viewport, preview: Preview) -> Self {
         let (shape, is_sheet) = (options.figure.shape, options.figure.sheet.is_some());
         let scale = sizes.scale.clone().unwrap_or(Scale::pixels_per_cell(1));
         // Only the middle of a window that is too large is painted.

@@ -9,7 +9,7 @@ use super::options::CellShape;
 use crate::base::geometry::Position;
 use crate::base::{Budget, Buffer, Count, Error, Result};
 use crate::output::options::OutputOptions;
-use crate::output::render::Framing;
+use crate::output::render::Camera;
 use crate::pattern::cells::for_each_run;
 use crate::pattern::shade::Zoom;
 use crate::simulation::Snapshot;
@@ -22,7 +22,7 @@ const PARTS_OF_RUN: usize = 8;
 /// More hexagons than this are not visited one by one, and are framed with the whole rectangle of cells around them.
 const MAX_VISITED: u64 = 1 << 22;
 
-pub(super) struct LatticeCamera {
+pub(super) struct LatticeViewport {
     shape: CellShape,
     margin: f64,
     /// The cell that places are measured from.
@@ -41,9 +41,9 @@ pub(super) struct Cover {
     pub side: f64,
 }
 
-impl LatticeCamera {
+impl LatticeViewport {
     pub fn new(options: &OutputOptions, budget: &Budget) -> Self {
-        let growth = (options.framing == Framing::Zoom).then(|| Buffer::new(budget));
+        let growth = (options.camera == Camera::Zoom).then(|| Buffer::new(budget));
         Self { shape: options.figure.shape, margin: options.margin.into(), origin: None, touched: None, growth }
     }
 

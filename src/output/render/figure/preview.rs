@@ -1,12 +1,12 @@
 //! What a figure must know of all frames before it draws the first.
 
 use super::label::Label;
-use super::lattice_camera::LatticeCamera;
+use super::lattice_camera::LatticeViewport;
 use super::options::CellShape;
 use super::plot::Plot;
 use crate::base::{Budget, Count, Error, Result};
 use crate::output::options::OutputOptions;
-use crate::output::render::Framing;
+use crate::output::render::Camera;
 use crate::pattern::lettering::glyph;
 use crate::rule::Lattice;
 use crate::simulation::{Scene, Snapshot};
@@ -14,7 +14,7 @@ use crate::simulation::{Scene, Snapshot};
 pub(in crate::output) struct Preview {
     pub(super) plot: Option<Plot>,
     /// Where no rectangle of cells would fit the pattern well.
-    pub(super) camera: Option<LatticeCamera>,
+    pub(super) camera: Option<LatticeViewport>,
     pub(super) label: Option<Label>,
     /// The greatest generation and population that a caption shows.
     greatest: (Count, Count),
@@ -23,7 +23,7 @@ pub(in crate::output) struct Preview {
 impl Preview {
     /// Refuses options that do not go together. A format that `has_text` needs no font.
     pub fn new(options: &OutputOptions, scene: &Scene, budget: &Budget, frames: u64, has_text: bool) -> Result<Self> {
-        let (figure, is_zooming) = (&options.figure, options.framing == Framing::Zoom);
+        let (figure, is_zooming) = (&options.figure, options.camera == Camera::Zoom);
         let label = figure.label.as_ref().map(|template| Label::new(template, scene)).transpose()?;
         let mut letters = figure.label.iter().filter(|_| !has_text).flat_map(|template| template.chars());
         letters.try_for_each(|letter| if letter.is_control() { Ok(()) } else { glyph(letter).map(drop) })?;
@@ -42,10 +42,10 @@ impl Preview {
             return Err(Error::usage("a camera that zooms sets the scale itself; give the picture a size instead"));
         }
         let is_slanted =
-            figure.shape == CellShape::Hex && options.framing == Framing::Fit && scene.universe.board.is_unbounded();
+            figure.shape == CellShape::Hex && options.camera == Camera::Fit && scene.universe.board.is_unbounded();
         Ok(Self {
             plot: figure.has_plot.then(|| Plot::new(frames)),
-            camera: (is_zooming || is_slanted).then(|| LatticeCamera::new(options, budget)),
+            camera: (is_zooming || is_slanted).then(|| LatticeViewport::new(options, budget)),
             label,
             greatest: Default::default(),
         })

@@ -5,13 +5,13 @@ use num_integer::Integer;
 use num_traits::FromPrimitive;
 
 use super::lattice::size_of;
-use super::lattice_camera::LatticeCamera;
+use super::lattice_camera::LatticeViewport;
 use super::lettering::Lettering;
 use super::options::CellShape;
 use super::preview::Preview;
 use crate::base::{Count, Error, Result};
 use crate::output::options::OutputOptions;
-use crate::output::render::{Framing, Scale};
+use crate::output::render::{Camera, Scale};
 
 const DEFAULT_GAP: u32 = 8;
 /// The side of a picture whose camera zooms, if it is given no size.
@@ -85,7 +85,7 @@ impl Sizes {
 
         let closes = options.grid && (figure.size.is_some() || figure.sheet.is_some() || !shape.has_square_lattice());
         // In tiles of the scale.
-        let extent = |scale: &Scale| match preview.camera.as_ref().map(LatticeCamera::extent) {
+        let extent = |scale: &Scale| match preview.camera.as_ref().map(LatticeViewport::extent) {
             Some((width, height)) => (width / scale.span.to_f64(), height / scale.span.to_f64()),
             None => size_of(shape.edges_of([0.0, 0.0, scale.tiles(width).to_f64(), scale.tiles(height).to_f64()])),
         };
@@ -96,7 +96,7 @@ impl Sizes {
                 (scale.clone(), scale.pixels.into())
             }
         };
-        let scale = Some(scale).filter(|_| options.framing != Framing::Zoom);
+        let scale = Some(scale).filter(|_| options.camera != Camera::Zoom);
         let is_closed = closes && scale.as_ref().is_none_or(|scale| scale.pixels > 1);
         let pixels = |tiles: f64| (tiles * side).ceil().max(1.0) + f64::from(u8::from(is_closed));
         let needed = scale.as_ref().map(extent).map(|(width, height)| (pixels(width), pixels(height)));
