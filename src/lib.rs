@@ -58,8 +58,10 @@ mod rule;
 mod run;
 mod simulation;
 
-pub use analysis::census::{Census, CensusRow, SoupSearch};
-pub use analysis::{Cycle, Identity, IdentityRow, Kind, ObjectCount, Settled, find_cycle, identify, settle};
+pub use analysis::{
+    Census, CensusRow, Cycle, Identity, IdentityRow, Kind, ObjectCount, Settled, SoupSearch, find_cycle, identify,
+    settle,
+};
 pub use base::files::abandon_outputs;
 pub use base::geometry::{Bounds, Coordinate, Point};
 pub use base::machine::default_threads;

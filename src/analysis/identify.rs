@@ -1,11 +1,11 @@
 //! What a pattern is.
 
-use super::ash::Prover;
-use super::fate::Fate;
-use super::growth::Growth;
+use super::ash::prover::Prover;
+use super::growth::fate::Fate;
+use super::growth::steady::Growth;
 use super::identity::{Identity, Kind};
-use super::objects::Objects;
-use super::phases::Phases;
+use super::objects::catalog::Objects;
+use super::objects::phases::Phases;
 use super::probe::{SearchResult, answer};
 use super::search::{Repetition, Search};
 use super::settle::settled;

@@ -1,45 +1,53 @@
 //! What a pattern is, when it settles, and what it leaves.
 //!
-//! `search` runs a pattern until all of it comes back (`recurrence`), or until it is proved to be
-//! `ash`: `component`s that each follow a periodic `orbit` and never meet. `fate` also watches for `growth`
-//! from a gun or a puffer. Components are taken apart (`separate`) into `objects`, which have an `apgcode`.
-//! `identify` and `settle` report what is found.
+//! The answers are [`settle`](settle()), [`find_cycle`], [`identify`](identify()), whose result is an `identity`, and
+//! the counts of `census/`. `naming` adds names from a user's own patterns to them.
+//!
+//! Every answer comes from a `search`, which runs the pattern in ever longer rounds and asks these folders about it.
+//! Each builds on those before it:
+//!
+//! | folder | question |
+//! | --- | --- |
+//! | `period/` | Do these cells come back, and what do they do until then? |
+//! | `ash/` | Is this generation made of parts that each come back, and that never meet? |
+//! | `objects/` | Which objects are in such a part, and what are their codes? |
+//! | `growth/` | If the pattern never settles, is it a gun or a puffer? |
+//! | `census/` | How often does each object come out of many soups? |
+//!
+//! All of them share three types. A `Space` is the rule and the board. A `Probe` is a copy of the simulation that may be
+//! advanced freely. A `Shape` is a list of cells, which is cut into clusters with the help of a `Partition`.
+//! "Time" always means the number of generations since the analysis began.
+//!
+//! The markings of History and Super rules never repeat, so identities and censuses leave them out. They are stripped
+//! once, where the question comes in, and all the code behind that sees the live cells and the base rule alone.
+//! Settling and cycles are about the whole state, so they keep the markings.
 
-mod apgcode;
-pub(crate) mod ash;
-pub(crate) mod census;
-pub(crate) mod component;
-mod copier;
-pub(crate) mod core;
+mod ash;
+mod census;
 mod cycle;
-mod decomposition;
-pub(crate) mod fate;
 mod growth;
 mod identify;
 mod identity;
-mod identity_row;
-pub(crate) mod naming;
-pub(crate) mod objects;
-mod orbit;
+mod naming;
+mod objects;
 mod partition;
-mod phases;
-pub(crate) mod probe;
-mod products;
-mod recurrence;
-mod rotor;
-pub(crate) mod search;
-mod separate;
+mod period;
+mod probe;
+mod search;
 mod settle;
-pub(crate) mod shape;
-mod source;
-pub(crate) mod space;
-pub(crate) mod window_cycle;
+mod shape;
+mod space;
 
-pub(crate) use cycle::find_cycle_in;
+pub(crate) use ash::core::core;
+pub use census::{Census, CensusRow, SoupSearch};
+pub(crate) use census::{Counts, Lifespans, PartialCensus};
 pub use cycle::{Cycle, find_cycle};
+pub(crate) use cycle::{find_cycle_in, window_cycle};
 pub use identify::identify;
-pub use identity::{Identity, Kind};
-pub use identity_row::IdentityRow;
-pub use objects::ObjectCount;
+pub use identity::{Identity, IdentityRow, Kind};
+pub(crate) use naming::OwnPatterns;
+pub use objects::catalog::ObjectCount;
+pub(crate) use objects::catalog::needs_unbounded_board;
+pub(crate) use search::{DEFAULT_LIMIT, SEARCHED, Search};
 pub(crate) use settle::settle_in;
 pub use settle::{Settled, settle};

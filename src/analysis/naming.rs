@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::identify::identify;
 use super::identity::Identity;
-use super::objects::ObjectCount;
+use super::objects::catalog::ObjectCount;
 use crate::base::{Resources, Result};
 use crate::board::Topology;
 use crate::engine::EngineKind;

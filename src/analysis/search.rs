@@ -1,9 +1,8 @@
 //! Running a pattern in ever longer rounds until it is seen to repeat.
 
-use super::ash::Prover;
-use super::copier::Copier;
+use super::ash::prover::Prover;
+use super::period::recurrence::{Copier, Recurrence, find_recurrence};
 use super::probe::{Probe, SearchError, SearchResult};
-use super::recurrence::{Recurrence, find_recurrence};
 use super::space::{MAX_CELLS, Space};
 use crate::base::{Count, Result};
 use crate::simulation::Simulation;

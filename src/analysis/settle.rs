@@ -1,6 +1,6 @@
 //! When a pattern settles.
 
-use super::ash::Prover;
+use super::ash::prover::Prover;
 use super::probe::{SearchResult, answer};
 use super::search::{Repetition, Search};
 use crate::base::geometry::Point;

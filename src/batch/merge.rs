@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::records::{Header, Purpose, Reader, Work};
 use super::state::create_table;
 use super::{Shard, SweepRow, SweepSummary};
-use crate::analysis::census::{Census, Counts};
+use crate::analysis::{Census, Counts};
 use crate::base::{Cause, Error, Interrupt, Progress, Result};
 use crate::output::TableOutput;
 

@@ -8,7 +8,7 @@ use super::journal::Journal;
 use super::records::{Header, Purpose, Work};
 use super::settings::Settings;
 use super::shard::{Shard, shard_needs_seed};
-use crate::analysis::census::{Census, Counts, PartialCensus, SoupSearch};
+use crate::analysis::{Census, Counts, PartialCensus, SoupSearch};
 use crate::base::{Notice, Progress, Result};
 use crate::output::{TableFormat, TableOutput};
 use crate::run::{Request, RunBuilder};

@@ -7,7 +7,7 @@ use std::{iter, panic, thread};
 use super::SweepRow;
 use super::plan::Plan;
 use super::state::Assignment;
-use crate::analysis::census::Lifespans;
+use crate::analysis::Lifespans;
 use crate::base::{Error, ErrorKind, Result};
 
 const PAUSE: Duration = Duration::from_millis(2);

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::format::Format;
 use super::rows::{RowWriter, TableFormat};
 use super::sink::Sink;
-use crate::analysis::census::Census;
+use crate::analysis::Census;
 use crate::base::files::{Named, OutputFile, is_written_in_place};
 use crate::base::{Cause, Error, Keyword, Result};
 use crate::pattern::Pattern;

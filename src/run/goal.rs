@@ -1,6 +1,6 @@
 //! How far a run is to go, and which of its generations are frames.
 
-use crate::analysis::search::DEFAULT_LIMIT;
+use crate::analysis::DEFAULT_LIMIT;
 use crate::base::{Cause, Count, Error, Result};
 use crate::simulation::Schedule;
 

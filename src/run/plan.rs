@@ -8,10 +8,7 @@
 use num_integer::Integer;
 
 use super::goal::{Goal, StopCondition};
-use crate::analysis::core::core;
-use crate::analysis::search::{SEARCHED, Search};
-use crate::analysis::window_cycle::window_cycle;
-use crate::analysis::{find_cycle_in, settle_in};
+use crate::analysis::{SEARCHED, Search, core, find_cycle_in, settle_in, window_cycle};
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Cause, Error, Notice, Result};
 use crate::output::{Camera, OutputOptions};

@@ -2,9 +2,9 @@
 
 use super::runner::{MIN_FOR_GROWTH, SoupRunner};
 use super::stabiliser::{Outcome, SHORT_PERIODS, most_cells};
-use crate::analysis::ash::Prover;
-use crate::analysis::fate::Fate;
-use crate::analysis::objects::{ObjectId, Objects};
+use crate::analysis::ash::prover::Prover;
+use crate::analysis::growth::fate::Fate;
+use crate::analysis::objects::catalog::{ObjectId, Objects};
 use crate::analysis::probe::{Probe, SearchError, SearchResult, answer};
 use crate::analysis::search::Search;
 use crate::analysis::space::Space;

@@ -1,6 +1,7 @@
 //! Counts of the objects that patterns leave.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::ser::SerializeMap;
@@ -219,5 +220,35 @@ impl Serialize for CensusRow<'_> {
             row.serialize_entry("sample_seeds", &self.sample_seeds().join(" "))?;
         }
         row.end()
+    }
+}
+
+/// The counts of some soups, and the indices of those that are left to do.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PartialCensus {
+    pub counts: Counts,
+    pub left: Vec<Range<u64>>,
+}
+
+impl PartialCensus {
+    /// Before any of these soups is done.
+    pub fn of(soups: Range<u64>) -> Self {
+        Self { counts: Counts::default(), left: vec![soups] }
+    }
+
+    /// Whether what is done and what is left can be just these soups.
+    pub fn accounts_for(&self, soups: &Range<u64>) -> bool {
+        let add = |sum: u64, left: &Range<u64>| {
+            sum.checked_add(left.end.checked_sub(left.start)?)
+                .filter(|_| soups.start <= left.start && left.end <= soups.end)
+        };
+        self.left.iter().try_fold(self.counts.starts, add) == Some(soups.end - soups.start)
+    }
+
+    pub fn joined(mut self, other: Self) -> Self {
+        self.counts.merge(&other.counts);
+        self.left.extend(other.left);
+        self.left.retain(|soups| !soups.is_empty());
+        self
     }
 }

@@ -1,6 +1,6 @@
 //! What a runner needs of the space that holds a soup.
 
-use crate::analysis::component::{Component, Track};
+use crate::analysis::ash::component::{Component, Track};
 use crate::analysis::shape::Shape;
 use crate::base::Result;
 use crate::base::geometry::{Point, Rect};

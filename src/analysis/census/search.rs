@@ -9,8 +9,7 @@ use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
 use super::counter::Counter;
-use super::counts::{Census, Counts, Occurrences};
-use super::partial::PartialCensus;
+use super::counts::{Census, Counts, Occurrences, PartialCensus};
 use crate::analysis::naming::OwnPatterns;
 use crate::analysis::search::DEFAULT_LIMIT;
 use crate::analysis::space::Space;

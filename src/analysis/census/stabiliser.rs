@@ -6,8 +6,8 @@
 
 use super::grid::{INTERVAL, SoupGrid, approaches};
 use super::population_history::{Effort, PopulationHistory};
-use crate::analysis::ash::Prover;
-use crate::analysis::component::Component;
+use crate::analysis::ash::component::Component;
+use crate::analysis::ash::prover::Prover;
 use crate::analysis::probe::{SearchError, SearchResult};
 use crate::analysis::shape::Shape;
 use crate::base::Result;

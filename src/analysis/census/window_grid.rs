@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::bitmap::Bitmap;
 use super::grid::{INTERVAL, SoupGrid, approaches};
-use crate::analysis::component::Component;
+use crate::analysis::ash::component::Component;
 use crate::analysis::shape::Shape;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Reservation, Result};

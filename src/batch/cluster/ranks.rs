@@ -8,7 +8,7 @@ use super::split::Split;
 use super::sweep::{follow_sweep, lead_sweep};
 use super::task::{RankTask, RunStart};
 use super::world::World;
-use crate::analysis::census::Census;
+use crate::analysis::Census;
 use crate::base::{Budget, Error, Notice, Result};
 use crate::batch::builder::SweepBuilder;
 use crate::batch::plan::Plan;

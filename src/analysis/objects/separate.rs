@@ -4,10 +4,10 @@
 //! matter to each other only at a junction: a dead cell that they crowd, but where some of them alone would
 //! cause a birth. A set of islands comes apart if it can be distributed into groups of which none does so.
 
-use super::orbit::Orbit;
-use super::partition::Partition;
-use super::shape::{Shape, reading_rank};
-use super::space::Space;
+use crate::analysis::partition::Partition;
+use crate::analysis::period::orbit::Orbit;
+use crate::analysis::shape::{Shape, reading_rank};
+use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Error, Result};
 use crate::pattern::run::CellRun;
@@ -40,7 +40,7 @@ enum Births {
 }
 
 /// Knows where a rule gives birth.
-pub(super) struct Separator {
+pub(in crate::analysis) struct Separator {
     births: Births,
     /// Every other place in range, and what a live cell there adds.
     weights: Vec<(Point, Sum)>,

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
-use super::orbit::{Orbit, OrbitId, Orbits};
+use crate::analysis::period::orbit::{Orbit, OrbitId, Orbits};
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::run::CellRun;
 

@@ -16,13 +16,13 @@
 
 use num_integer::Integer;
 
-use super::ash::Prover;
-use super::component::Component;
 use super::decomposition::{Decomposition, TRACED};
-use super::probe::{Probe, SearchResult};
-use super::search::Search;
 use super::source::{GrowthSource, SourceSearch};
-use super::space::Space;
+use crate::analysis::ash::component::Component;
+use crate::analysis::ash::prover::Prover;
+use crate::analysis::probe::{Probe, SearchResult};
+use crate::analysis::search::Search;
+use crate::analysis::space::Space;
 use crate::base::geometry::Rect;
 
 /// No source is looked for before this generation, unless the limit comes first.
@@ -41,20 +41,20 @@ const FENCEPOST_PERIODS: u64 = 120;
 
 /// Steady growth, as it was found in one generation.
 pub(crate) struct Growth {
-    pub(super) sources: Vec<GrowthSource>,
+    pub(in crate::analysis) sources: Vec<GrowthSource>,
     /// A period of the sources and of every component.
-    pub(super) period: u64,
+    pub(in crate::analysis) period: u64,
     /// At the generation that was decomposed.
-    pub(super) probe: Probe,
-    pub(super) found: Decomposition,
+    pub(in crate::analysis) probe: Probe,
+    pub(in crate::analysis) found: Decomposition,
     /// The components that went on undisturbed. The others belong to a source.
-    pub(super) lasting: Vec<Component>,
+    pub(in crate::analysis) lasting: Vec<Component>,
     /// Where the tracing began, if cells were traced.
-    pub(super) traced_from: Option<Probe>,
+    pub(in crate::analysis) traced_from: Option<Probe>,
 }
 
 /// Looks for growth at the start of a search's rounds.
-pub(super) struct GrowthSearch {
+pub(in crate::analysis) struct GrowthSearch {
     duration: u64,
     longest_period: u64,
     work_left: usize,

@@ -1,22 +1,22 @@
 //! Telling the cells that repeat on their own from the active ones.
 
-use super::ash::distribute;
-use super::component::Component;
-use super::orbit::{Orbits, SHORT_PERIOD};
-use super::partition::Partition;
-use super::probe::{Probe, SearchResult};
-use super::shape::Shape;
-use super::space::Space;
+use crate::analysis::ash::component::Component;
+use crate::analysis::ash::prover::distribute;
+use crate::analysis::partition::Partition;
+use crate::analysis::period::orbit::{Orbits, SHORT_PERIOD};
+use crate::analysis::probe::{Probe, SearchResult};
+use crate::analysis::shape::Shape;
+use crate::analysis::space::Space;
 use crate::base::geometry::Point;
 
 /// A cluster of more runs is taken to be active, since trying it alone costs too much.
 const LARGEST_TRIED: usize = 1 << 12;
 
 /// The generations over which cells are traced: two periods of a Cordership.
-pub(super) const TRACED: u64 = 192;
+pub(in crate::analysis) const TRACED: u64 = 192;
 
 /// One generation, as components and the rest.
-pub(super) struct Decomposition {
+pub(in crate::analysis) struct Decomposition {
     pub components: Vec<Component>,
     /// The cells that belong to no component.
     pub active: Shape,
@@ -57,7 +57,7 @@ impl Decomposition {
 }
 
 /// Cuts cells into clusters, within which no gap is wider than `gap`.
-pub(super) fn clusters(cells: &Shape, gap: i64, space: &Space) -> Vec<Shape> {
+pub(in crate::analysis) fn clusters(cells: &Shape, gap: i64, space: &Space) -> Vec<Shape> {
     let mut clusters = Partition::default();
     space.cluster(cells, gap, &mut clusters);
     split(cells, &clusters).0

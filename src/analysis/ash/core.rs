@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::decomposition::clusters;
-use super::orbit::{Orbits, SHORT_PERIOD};
-use super::probe::{Probe, SearchResult, answer};
-use super::space::Space;
+use crate::analysis::growth::decomposition::clusters;
+use crate::analysis::period::orbit::{Orbits, SHORT_PERIOD};
+use crate::analysis::probe::{Probe, SearchResult, answer};
+use crate::analysis::space::Space;
 use crate::base::Result;
 use crate::base::geometry::{Bounds, Rect};
 use crate::simulation::Simulation;

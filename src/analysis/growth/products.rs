@@ -2,18 +2,22 @@
 
 use md5::{Digest, Md5};
 
-use super::component::Component;
 use super::decomposition::Decomposition;
-use super::growth::Growth;
-use super::objects::{ObjectId, Objects};
-use super::orbit::Orbits;
-use super::probe::{Probe, SearchResult};
-use super::recurrence::divisors;
-use super::shape::Shape;
+use super::steady::Growth;
+use crate::analysis::ash::component::Component;
+use crate::analysis::objects::catalog::{ObjectId, Objects};
+use crate::analysis::period::orbit::Orbits;
+use crate::analysis::period::recurrence::divisors;
+use crate::analysis::probe::{Probe, SearchResult};
+use crate::analysis::shape::Shape;
 
 impl Growth {
     /// The spaceships that are added in a period of the first source, unless they cannot all be made out.
-    pub(super) fn emitted(&self, orbits: &mut Orbits, objects: &mut Objects) -> SearchResult<Option<Vec<ObjectId>>> {
+    pub(in crate::analysis) fn emitted(
+        &self,
+        orbits: &mut Orbits,
+        objects: &mut Objects,
+    ) -> SearchResult<Option<Vec<ObjectId>>> {
         let (source, mut probe) = (self.sources[0], self.traced_from.as_ref().unwrap_or(&self.probe).fork()?);
         probe.advance_to(probe.time() + source.period)?;
         let later = Decomposition::of(&mut probe, self.traced_from.is_some(), orbits)?;
@@ -32,7 +36,11 @@ impl Growth {
     }
 
     /// A `yl` code for each source, and the objects that none of them has made in its steady course.
-    pub(super) fn census(&self, orbits: &Orbits, objects: &mut Objects) -> SearchResult<Option<Vec<ObjectId>>> {
+    pub(in crate::analysis) fn census(
+        &self,
+        orbits: &Orbits,
+        objects: &mut Objects,
+    ) -> SearchResult<Option<Vec<ObjectId>>> {
         let (mut counted, mut ash) = (Vec::new(), self.lasting.clone());
         for source in &self.sources {
             let mut probe = self.probe.fork()?;

@@ -5,11 +5,11 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::apgcode::{Coder, symmetries};
-use super::component::Component;
-use super::orbit::{OrbitId, Orbits};
 use super::separate::Separator;
-use super::shape::Shape;
-use super::space::Space;
+use crate::analysis::ash::component::Component;
+use crate::analysis::period::orbit::{OrbitId, Orbits};
+use crate::analysis::shape::Shape;
+use crate::analysis::space::Space;
 use crate::base::geometry::Point;
 use crate::base::{Cause, Error, Result};
 use crate::pattern::names::common_name;
@@ -87,7 +87,7 @@ impl Objects {
     }
 
     /// How often each of these objects occurs: commonest first, and then in the order of their apgcodes.
-    pub(super) fn count(&self, mut objects: Vec<ObjectId>) -> Vec<ObjectCount> {
+    pub(in crate::analysis) fn count(&self, mut objects: Vec<ObjectId>) -> Vec<ObjectCount> {
         objects.sort_unstable_by_key(|&object| self.apgcode(object));
         let count = |same: &[ObjectId]| ObjectCount {
             apgcode: self.apgcode(same[0]).to_owned(),

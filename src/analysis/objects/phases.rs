@@ -1,18 +1,18 @@
 //! What is measured over the phases of a pattern that comes back.
 
 use super::apgcode::{Coder, symmetries};
-use super::probe::{Probe, SearchResult};
-use super::rotor::{Rotor, RotorChanges};
-use super::shape::Shape;
-use super::space::Space;
-use crate::base::Count;
+use crate::analysis::period::recurrence::divisors;
+use crate::analysis::probe::{Probe, SearchResult};
+use crate::analysis::shape::{Shape, reading_rank};
+use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
+use crate::base::{Budget, Buffer, Count, Result};
 use crate::pattern::run::CellRun;
 use crate::pattern::symmetry::Transform;
-use crate::rule::{Lattice, least_and_most};
+use crate::rule::{Lattice, State, least_and_most};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Phases {
+pub(in crate::analysis) struct Phases {
     pub apgcode: Option<String>,
     pub min_population: Count,
     pub max_population: Count,
@@ -98,4 +98,65 @@ fn note_squares(shape: &Shape, squares: &mut [bool; 512]) {
         slide(column.iter().map(|cell| cell.2).sum());
     }
     (0..3).for_each(|_| slide(0));
+}
+
+/// An oscillator with more changes in a period is not measured.
+const MAX_CHANGES: usize = 1 << 22;
+
+/// Counts of an oscillator's cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::analysis) struct Rotor {
+    pub changing: u64,
+    /// Those of them whose own period is the oscillator's.
+    pub at_full_period: u64,
+    /// The cells that always live.
+    pub stator: u64,
+}
+
+/// Each change of a cell: its place, its time and its new state.
+pub(in crate::analysis) struct RotorChanges(Buffer<(i128, u64, State)>);
+
+impl RotorChanges {
+    pub fn new(budget: &Budget) -> Self {
+        Self(Buffer::new(budget))
+    }
+
+    /// Notes the step from the phase at `time` to the next.
+    pub fn add(&mut self, time: u64, phase: &Shape, next: &Shape) -> Result<()> {
+        if self.0.len() > MAX_CHANGES {
+            return Ok(());
+        }
+        let [mut before, mut after] =
+            [phase, next].map(|shape| shape.cells().map(|(cell, state)| (reading_rank(cell), state)).peekable());
+        while let Some(place) = before.peek().into_iter().chain(after.peek()).map(|(place, _)| *place).min() {
+            let [old, new] =
+                [&mut before, &mut after].map(|cells| cells.next_if(|cell| cell.0 == place).map_or(0, |cell| cell.1));
+            if old != new {
+                self.0.push((place, time, new))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// After a whole period, which began with `first`.
+    pub fn finish(mut self, first: &Shape, period: u64) -> Option<Rotor> {
+        if self.0.len() > MAX_CHANGES {
+            return None;
+        }
+        self.0.sort_unstable();
+        let (changes, mut shorter) = (&self.0[..], divisors(period));
+        shorter.pop();
+        let repeats = |own: &[(i128, u64, State)], shorter: u64| {
+            let times = (period / shorter) as usize;
+            own.len().is_multiple_of(times)
+                && own.iter().zip(&own[own.len() / times..]).all(|(a, b)| (a.1 + shorter, a.2) == (b.1, b.2))
+        };
+        let cells = || changes.chunk_by(|a, b| a.0 == b.0);
+        let is_still = |cell| changes.binary_search_by_key(&reading_rank(cell), |change| change.0).is_err();
+        Some(Rotor {
+            changing: cells().count() as u64,
+            at_full_period: cells().filter(|own| !shorter.iter().any(|&shorter| repeats(own, shorter))).count() as u64,
+            stator: first.points().filter(|&cell| is_still(cell)).count() as u64,
+        })
+    }
 }

@@ -2,12 +2,12 @@
 
 use hashbrown::HashSet;
 
-use super::component::Track;
 use super::decomposition::{Decomposition, clusters};
-use super::orbit::{Orbits, velocity};
-use super::probe::{Probe, SearchResult};
-use super::recurrence::{Recurrence, find_recurrence};
-use super::shape::Shape;
+use crate::analysis::ash::component::Track;
+use crate::analysis::period::orbit::{Orbits, velocity};
+use crate::analysis::period::recurrence::{Recurrence, find_recurrence};
+use crate::analysis::probe::{Probe, SearchResult};
+use crate::analysis::shape::Shape;
 use crate::base::geometry::{Point, Rect};
 
 /// A source's surroundings are compared with it, to at least this many cells.
@@ -20,7 +20,7 @@ const MAX_SOURCES: usize = 16;
 
 /// The engine of a gun, a puffer or a wickstretcher.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct GrowthSource {
+pub(in crate::analysis) struct GrowthSource {
     /// Where it is in the generation that was decomposed.
     pub area: Rect,
     pub period: u64,
@@ -41,7 +41,7 @@ impl GrowthSource {
 }
 
 /// Looks for sources in one generation.
-pub(super) struct SourceSearch<'a> {
+pub(in crate::analysis) struct SourceSearch<'a> {
     pub probe: &'a Probe,
     pub found: &'a Decomposition,
     pub orbits: &'a Orbits,

@@ -23,11 +23,11 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::component::{Component, Track};
-use super::orbit::{Orbit, Orbits};
-use super::partition::Partition;
-use super::probe::SearchResult;
-use super::shape::Shape;
-use super::space::Space;
+use crate::analysis::partition::Partition;
+use crate::analysis::period::orbit::{Orbit, Orbits};
+use crate::analysis::probe::SearchResult;
+use crate::analysis::shape::Shape;
+use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Count, Reservation};
 use crate::pattern::run::CellRun;

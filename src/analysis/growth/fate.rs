@@ -1,11 +1,11 @@
 //! Whether a pattern comes to repeat, grows steadily, or does neither.
 
-use super::ash::Prover;
 use super::decomposition::Decomposition;
-use super::growth::{Growth, GrowthSearch};
-use super::objects::{ObjectId, Objects};
-use super::probe::SearchResult;
-use super::search::{Repetition, Search};
+use super::steady::{Growth, GrowthSearch};
+use crate::analysis::ash::prover::Prover;
+use crate::analysis::objects::catalog::{ObjectId, Objects};
+use crate::analysis::probe::SearchResult;
+use crate::analysis::search::{Repetition, Search};
 
 /// An explosion has more cells than this...
 const MAX_CELLS: u64 = 1 << 16;

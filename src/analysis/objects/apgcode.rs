@@ -3,7 +3,7 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
-use super::shape::Shape;
+use crate::analysis::shape::Shape;
 use crate::base::geometry::Point;
 use crate::format::apgcode::{layers_of, wechsler};
 use crate::pattern::symmetry::Transform;

@@ -3,10 +3,10 @@
 use hashbrown::HashMap;
 use num_integer::Integer;
 
-use super::probe::SearchResult;
 use super::recurrence::find_recurrence;
-use super::shape::Shape;
-use super::space::Space;
+use crate::analysis::probe::SearchResult;
+use crate::analysis::shape::Shape;
+use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Reservation, Result};
 use crate::pattern::run::CellRun;
@@ -72,7 +72,7 @@ impl Orbit {
 }
 
 /// This many cells right and down in this many generations, in lowest terms.
-pub(super) fn velocity(displacement: Point, period: u64) -> (i64, i64, i64) {
+pub(in crate::analysis) fn velocity(displacement: Point, period: u64) -> (i64, i64, i64) {
     let common = displacement.x.gcd(&displacement.y).gcd(&(period as i64));
     (displacement.x / common, displacement.y / common, period as i64 / common)
 }
