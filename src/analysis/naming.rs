@@ -10,7 +10,7 @@ use super::objects::catalog::ObjectCount;
 use crate::base::{Resources, Result};
 use crate::board::Topology;
 use crate::engine::EngineKind;
-use crate::format::folders::{patterns_in, stem};
+use crate::format::input::folders::{patterns_in, stem};
 use crate::pattern::names::common_name;
 use crate::pattern::{Configuration, Pattern};
 use crate::rule::{Rule, Rules};

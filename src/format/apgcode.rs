@@ -6,9 +6,9 @@
 
 use hashbrown::HashMap;
 
-use super::lines::Located;
-use super::metadata::Metadata;
-use super::number::is_digits;
+use super::common::lines::Located;
+use super::common::metadata::Metadata;
+use super::common::number::is_digits;
 use crate::base::geometry::Point;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Error, Result};

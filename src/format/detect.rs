@@ -2,11 +2,11 @@
 //!
 //! Titles, Markdown fences and `[code]` tags are dealt with here, for every format.
 
-use super::lines::{Line, Lines, Located, strip_keyword};
-use super::marks::is_plaintext_row;
-use super::metadata::Metadata;
-use super::prose::is_prose;
-use super::{apgcode, life_1, number, rle};
+use super::common::lines::{Line, Lines, Located, is_prose, strip_keyword};
+use super::common::marks::is_plaintext_row;
+use super::common::metadata::Metadata;
+use super::common::number;
+use super::{apgcode, life_1, rle};
 use crate::base::text::excerpt;
 use crate::base::{Cause, Error, Result};
 

@@ -3,12 +3,12 @@
 
 use std::io::Write;
 
-use super::lines::{Line, Located, strip_keyword};
-use super::listing::{Listing, put_number};
-use super::metadata::Metadata;
-use super::notes::{self, Prefixes};
-use super::number::{self, FARTHEST_LISTED};
-use super::unordered::UnorderedRuns;
+use super::common::lines::{Line, Located, strip_keyword};
+use super::common::metadata::Metadata;
+use super::common::notes::{self, Prefixes};
+use super::common::number::{self, FARTHEST_LISTED};
+use super::common::unordered::UnorderedRuns;
+use super::common::writer::{Listing, put_number};
 use super::{Document, plaintext};
 use crate::base::geometry::{Point, Position, Rect};
 use crate::base::{Error, Result};

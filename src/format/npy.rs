@@ -1,6 +1,6 @@
 //! numpy's arrays.
 
-use super::metadata::Metadata;
+use super::common::metadata::Metadata;
 use crate::base::geometry::Point;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Error, Result};

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use super::lines::{Line, Lines};
-use super::metadata::Metadata;
+use super::common::lines::{Line, Lines};
+use super::common::metadata::Metadata;
 use super::rle;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Reservation, Result};

@@ -4,12 +4,11 @@ use std::io::Write;
 use std::iter::repeat_n;
 
 use super::Document;
-use super::lines::{Line, Located};
-use super::listing::Listing;
-use super::marks::{ELLIPSIS, is_plaintext_row};
-use super::metadata::Metadata;
-use super::notes::{self, Prefixes};
-use super::prose::is_prose;
+use super::common::lines::{Line, Located, is_prose};
+use super::common::marks::{ELLIPSIS, is_plaintext_row};
+use super::common::metadata::Metadata;
+use super::common::notes::{self, Prefixes};
+use super::common::writer::Listing;
 use crate::base::geometry::{Point, Window};
 use crate::base::text::excerpt;
 use crate::base::{Budget, Cause, Error, Notice, Result};

@@ -1,11 +1,13 @@
 //! Reading a file's content in whichever format it has.
 
+use super::common::lines::Lines;
+use super::common::metadata::Metadata;
+use super::common::options::ReadOptions;
 use super::detect::{self, Syntax};
-use super::lines::Lines;
-use super::metadata::Metadata;
-use super::options::ReadOptions;
+use super::input::{archive, bytes};
 use super::own_rule::{self, PastedRules};
-use super::{apgcode, archive, grid, guess, input, life_1, macrocell, mcell, npy, picture, plaintext, rle};
+use super::plain::{grid, guess};
+use super::{apgcode, life_1, macrocell, mcell, npy, picture, plaintext, rle};
 use crate::base::{Budget, Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::body::Body;
@@ -25,7 +27,7 @@ pub(super) fn parse(bytes: &[u8], member: Option<&str>, options: &ReadOptions) -
 }
 
 fn read_content(bytes: &[u8], metadata: &mut Metadata) -> Result<Body> {
-    let unpacked = input::unpack(bytes)?;
+    let unpacked = bytes::unpack(bytes)?;
     let bytes = unpacked.as_deref().unwrap_or(bytes);
     if let Some(format) = picture::detect(bytes) {
         return picture::read(bytes, format, metadata);

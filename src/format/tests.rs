@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::number::MAX_FILE_BITS;
+use super::common::number::MAX_FILE_BITS;
 use super::{Document, PatternFormat, RuleTraits, apgcode};
 use crate::base::geometry::{Point, Position, Rect};
 use crate::base::{Budget, Count, ErrorKind, Result};

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use super::document::{Document, RuleTraits};
+use super::common::writer::{Document, RuleTraits};
 use super::{life_1, macrocell, plaintext, rle};
 use crate::base::{Budget, Error, Result};
 use crate::pattern::Pattern;

@@ -15,7 +15,7 @@ use crate::base::{Cause, Error, Keyword, Notice, Resources, Result};
 use crate::board::{Board, Topology};
 use crate::format::ReadOptions;
 use crate::format::apgcode::state_in_layers;
-use crate::format::folders::check_stdin_once;
+use crate::format::input::folders::check_stdin_once;
 use crate::pattern::source::Placement;
 use crate::pattern::{Configuration, Editor, Pattern, Universe};
 use crate::rule::{DEFAULT_RULE, Rule, Rules, is_rule_file, split_suffix};

@@ -2,9 +2,9 @@
 
 mod games;
 
-use super::lines::{Line, Located};
-use super::metadata::Metadata;
-use super::number;
+use super::common::lines::{Line, Located};
+use super::common::metadata::Metadata;
+use super::common::number;
 use super::rle::body::{BodyReader, Dialect};
 use crate::base::geometry::{Point, Rect};
 use crate::base::text::excerpt;

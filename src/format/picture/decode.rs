@@ -7,7 +7,7 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 
 use crate::base::text::one_line;
 use crate::base::{Budget, Error, Reservation, Result};
-use crate::format::limits::{MAX_BYTES, too_large};
+use crate::format::common::reader::{MAX_BYTES, too_large};
 
 const MAX_PIXELS: u64 = 1 << 28;
 

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::decode::{Picture, Pixel};
 use crate::base::{Cause, Notice};
-use crate::format::metadata::Metadata;
+use crate::format::common::metadata::Metadata;
 
 /// Further colours are not counted, since only a photograph has this many.
 const MAX_COLORS: usize = 1 << 16;

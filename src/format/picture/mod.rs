@@ -10,8 +10,8 @@ pub(super) use decode::detect;
 pub(crate) use drawing::dead_color_tag;
 
 use self::decode::Picture;
-use super::metadata::Metadata;
-use super::options::Binarization;
+use super::common::metadata::Metadata;
+use super::common::options::Binarization;
 use crate::base::geometry::Point;
 use crate::base::{Budget, Result};
 use crate::pattern::body::Body;

@@ -5,8 +5,8 @@ use image::imageops::{self, BiLevel, FilterType};
 
 use super::decode::check_size;
 use crate::base::{Budget, Cause, Notice, Reservation, Result};
-use crate::format::metadata::Metadata;
-use crate::format::options::Binarization;
+use crate::format::common::metadata::Metadata;
+use crate::format::common::options::Binarization;
 
 /// The greys as a picture, at the width that is asked for.
 pub(super) fn greys(

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use crate::base::geometry::{MAX_SIDE, Point, Rect};
 use crate::base::{Budget, Error, Result};
-use crate::format::metadata::Metadata;
+use crate::format::common::metadata::Metadata;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::pattern::source::Source;

@@ -3,8 +3,8 @@
 use crate::base::geometry::MAX_SIDE;
 use crate::base::text::excerpt;
 use crate::base::{Error, Result};
-use crate::format::lines::Lines;
-use crate::format::metadata::Metadata;
+use crate::format::common::lines::Lines;
+use crate::format::common::metadata::Metadata;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const QUOTES: [char; 2] = ['"', '\''];
@@ -118,10 +118,10 @@ fn split_rule(text: &str) -> (&str, &str) {
 
 fn side(key: &str, value: &str) -> Result<i64> {
     // Programs write these for a size that they do not know.
-    if value.is_empty() || value.strip_prefix('-').is_some_and(crate::format::number::is_digits) {
+    if value.is_empty() || value.strip_prefix('-').is_some_and(crate::format::common::number::is_digits) {
         return Ok(0);
     }
-    if !crate::format::number::is_digits(value) {
+    if !crate::format::common::number::is_digits(value) {
         return Err(Error::input(format!("the header's {key} is {}, where a whole number should be", excerpt(value))));
     }
     value.parse().ok().filter(|side| *side <= MAX_SIDE).ok_or_else(|| {

@@ -9,9 +9,9 @@ pub(super) use write::write;
 
 use self::body::{BodyReader, Dialect};
 use self::header::Header;
-use super::lines::{Fit, Line, Lines, Located, strip_keyword};
-use super::metadata::Metadata;
-use super::number;
+use super::common::lines::{Fit, Line, Lines, Located, strip_keyword};
+use super::common::metadata::Metadata;
+use super::common::number;
 use crate::base::geometry::Position;
 use crate::base::{Error, Result};
 use crate::pattern::body::Body;

@@ -5,8 +5,9 @@ use std::io::Write;
 use super::body::STATES_PER_PREFIX;
 use crate::base::Result;
 use crate::base::geometry::{Point, Window};
-use crate::format::listing::{Listing, put_number};
-use crate::format::{Document, notes};
+use crate::format::Document;
+use crate::format::common::notes;
+use crate::format::common::writer::{Listing, put_number};
 use crate::rule::State;
 
 /// No line of the body is longer, by custom.

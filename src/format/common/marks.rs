@@ -5,9 +5,9 @@ use std::str::FromStr;
 use crate::base::{Error, Result};
 
 /// What a word processor makes of three dots.
-pub(super) const ELLIPSIS: char = '…';
+pub(in crate::format) const ELLIPSIS: char = '…';
 
-pub(super) fn is_plaintext_row(line: &str) -> bool {
+pub(in crate::format) fn is_plaintext_row(line: &str) -> bool {
     !line.is_empty() && line.chars().all(|cell| matches!(cell, '.' | 'O' | 'o' | '*' | ELLIPSIS))
 }
 
@@ -50,11 +50,11 @@ impl FromStr for Marks {
     }
 }
 
-pub(super) fn is_usually_dead(mark: char) -> bool {
+pub(in crate::format) fn is_usually_dead(mark: char) -> bool {
     matches!(mark, '.' | '-' | '_' | '…' | '·' | '░' | '□' | '◻' | '○' | '⬜')
 }
 
 /// `0` is alive only beside dots.
-pub(super) fn is_usually_alive(mark: char) -> bool {
+pub(in crate::format) fn is_usually_alive(mark: char) -> bool {
     matches!(mark, '#' | 'X' | 'x' | '@' | 'O' | 'o' | '*' | '0' | '█' | '▓' | '■' | '◼' | '●' | '⬛' | '🟥'..='🟫')
 }

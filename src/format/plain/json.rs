@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::lines::{Line, Lines};
 use crate::base::text::{excerpt, json_fault};
 use crate::base::{Budget, Error, Result};
+use crate::format::common::lines::{Line, Lines};
 
 /// The text of each row, or `None` if this is no JSON.
-pub(super) fn rows<'a>(lines: &Lines<'a>) -> Option<Result<Vec<Line<'a>>>> {
+pub(in crate::format) fn rows<'a>(lines: &Lines<'a>) -> Option<Result<Vec<Line<'a>>>> {
     let text = lines.rest.trim_start();
     let is_object = text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
     if !is_object && !is_nested(text) {

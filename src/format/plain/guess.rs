@@ -1,10 +1,11 @@
 //! Telling apart the formats that nothing announces.
 
-use super::lines::{Fit, Lines};
-use super::metadata::Metadata;
-use super::options::ReadAs;
-use super::{coordinates, dblife, grid, matrix, rle};
+use super::{coordinates, dblife, grid, matrix};
 use crate::base::{Cause, Error, Result};
+use crate::format::common::lines::{Fit, Lines};
+use crate::format::common::metadata::Metadata;
+use crate::format::common::options::ReadAs;
+use crate::format::rle;
 use crate::pattern::body::Body;
 
 type Reader = fn(Lines<'_>, &mut Metadata) -> Result<Body>;
@@ -21,7 +22,7 @@ const CANDIDATES: [Candidate; 5] = [
 ];
 
 /// The reader of the format that fits best. A damaged one's is for its error, unless `has_error` already.
-pub(super) fn reader(lines: Lines<'_>, has_error: bool) -> Result<Option<Reader>> {
+pub(in crate::format) fn reader(lines: Lines<'_>, has_error: bool) -> Result<Option<Reader>> {
     let fits = CANDIDATES.map(|(fit, _)| fit(lines.clone()));
     if let [Fit::Whole, Fit::Whole, ..] = fits {
         let message = "two columns of only 0 and 1 could be a matrix or a list of coordinates";
@@ -31,7 +32,7 @@ pub(super) fn reader(lines: Lines<'_>, has_error: bool) -> Result<Option<Reader>
     Ok(first(Fit::Whole).or(first(Fit::Damaged).filter(|_| !has_error)).map(|at| CANDIDATES[at].1))
 }
 
-pub(super) fn read_as(format: ReadAs, lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
+pub(in crate::format) fn read_as(format: ReadAs, lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
     match format {
         ReadAs::Matrix => matrix::read(lines, metadata),
         ReadAs::Coordinates => coordinates::read(lines, metadata),

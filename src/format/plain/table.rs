@@ -1,15 +1,15 @@
 //! Rows of fields as spreadsheets and programs write them, which matrices and coordinates share.
 
 use super::json;
-use super::lines::{Line, Lines};
-use super::marks::{is_usually_alive, is_usually_dead};
-use super::metadata::Metadata;
 use crate::base::Result;
+use crate::format::common::lines::{Line, Lines};
+use crate::format::common::marks::{is_usually_alive, is_usually_dead};
+use crate::format::common::metadata::Metadata;
 
 /// The delimiter is told from this many lines, and no more than that may be titles.
 const SAMPLE_LINES: usize = 100;
 
-pub(super) struct TextTable<'a> {
+pub(in crate::format) struct TextTable<'a> {
     /// The comments, titles and names of columns above the rows.
     pub titles: Vec<Line<'a>>,
     pub delimiter: Delimiter,
@@ -19,7 +19,7 @@ pub(super) struct TextTable<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Delimiter {
+pub(in crate::format) enum Delimiter {
     Mark(char),
     Spaces,
     /// Each character is a field.
@@ -140,7 +140,7 @@ impl<'a> TextTable<'a> {
 }
 
 /// A field's value, as in `1`, `1.0`, `1,0`, `1.000e+00` or `TRUE`.
-pub(super) fn number(field: &str) -> Option<f64> {
+pub(in crate::format) fn number(field: &str) -> Option<f64> {
     match field.as_bytes() {
         [digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
         _ if field.eq_ignore_ascii_case("true") => Some(1.0),
@@ -154,7 +154,7 @@ pub(super) fn number(field: &str) -> Option<f64> {
 }
 
 /// The one character of a field, if it is a grid's mark.
-pub(super) fn mark(field: &str) -> Option<char> {
+pub(in crate::format) fn mark(field: &str) -> Option<char> {
     field.parse().ok().filter(|mark| is_usually_alive(*mark) || is_usually_dead(*mark))
 }
 

@@ -1,17 +1,17 @@
 //! A live cell's x and y on each line, as students, spreadsheets and XLife write them.
 
-use super::lines::{Fit, Line, Lines};
-use super::metadata::Metadata;
-use super::number;
 use super::table::{Delimiter, TextTable};
-use super::unordered::UnorderedRuns;
 use crate::base::geometry::Point;
 use crate::base::text::excerpt;
 use crate::base::{Error, Result};
+use crate::format::common::lines::{Fit, Line, Lines};
+use crate::format::common::metadata::Metadata;
+use crate::format::common::number;
+use crate::format::common::unordered::UnorderedRuns;
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 
-pub(super) fn fit(lines: Lines<'_>) -> Fit {
+pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
     match TextTable::find(lines) {
         Ok(Some(table)) if has_pairs(&table) => {
             let columns = Columns::of(&table);
@@ -22,13 +22,13 @@ pub(super) fn fit(lines: Lines<'_>) -> Fit {
 }
 
 /// Whether the first row has just an x and a y.
-pub(super) fn has_pairs(table: &TextTable<'_>) -> bool {
+pub(in crate::format) fn has_pairs(table: &TextTable<'_>) -> bool {
     let is_pair = |row| table.fields(row).count() == Columns::of(table).count;
     table.delimiter != Delimiter::None && table.rows().next().is_some_and(is_pair)
 }
 
 /// Whether more than the number of columns says that these are coordinates.
-pub(super) fn is_announced(table: &TextTable<'_>) -> bool {
+pub(in crate::format) fn is_announced(table: &TextTable<'_>) -> bool {
     let is_xlife = table.titles.iter().any(|title| ["#R", "#A"].contains(&title.text));
     has_pairs(table)
         && (is_xlife
@@ -36,7 +36,7 @@ pub(super) fn is_announced(table: &TextTable<'_>) -> bool {
             || table.rows().next().is_some_and(|row| row.text.starts_with('(')))
 }
 
-pub(super) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
+pub(in crate::format) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
     // Each of these would move the cells after it, or add others.
     let moves = |line: &Line<'_>| {
         line.text.starts_with("#I ")

@@ -1,19 +1,19 @@
 //! A matrix of states: CSV and its relatives, a digit for each cell, or JSON.
 
 use super::coordinates;
-use super::lines::{Fit, Line, Lines};
-use super::marks::is_usually_dead;
-use super::metadata::Metadata;
 use super::table::{Delimiter, TextTable, mark, number};
 use crate::base::geometry::Point;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Error, Result};
+use crate::format::common::lines::{Fit, Line, Lines};
+use crate::format::common::marks::is_usually_dead;
+use crate::format::common::metadata::Metadata;
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 use crate::rule::State;
 
-pub(super) fn fit(lines: Lines<'_>) -> Fit {
+pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
     let table = match TextTable::find(lines) {
         Ok(Some(table)) => table,
         Ok(None) => return Fit::No,
@@ -36,7 +36,7 @@ fn is_mostly_digits(row: Line<'_>) -> bool {
     2 * row.text.bytes().filter(u8::is_ascii_digit).count() > row.text.len()
 }
 
-pub(super) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
+pub(in crate::format) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
     let table =
         TextTable::find(lines)?.ok_or_else(|| Error::input("there are no rows of numbers, so this is no matrix"))?;
     let (layout, mut runs, mut height) = (MatrixShape::of(&table)?, RunList::new(&Budget::process()), 0);

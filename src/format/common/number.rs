@@ -10,39 +10,39 @@ use crate::base::{Count, Error, Result};
 
 /// The most binary digits of a generation or a position, and the most levels of a macrocell tree.
 /// It leaves room for the longest runs, one after another.
-pub(super) const MAX_FILE_BITS: u64 = MAX_BITS + 32;
+pub(in crate::format) const MAX_FILE_BITS: u64 = MAX_BITS + 32;
 
 /// A format that lists coordinates keeps them below this, so that any two are a side apart at most.
-pub(super) const FARTHEST_LISTED: i64 = MAX_SIDE / 2;
+pub(in crate::format) const FARTHEST_LISTED: i64 = MAX_SIDE / 2;
 
-pub(super) fn generation(text: &str) -> Result<Count> {
+pub(in crate::format) fn generation(text: &str) -> Result<Count> {
     magnitude(text.trim(), text.trim()).map(Count)
 }
 
 /// The two words of `x y` or `x,y`, whatever they are.
-pub(super) fn pair(text: &str) -> Option<[&str; 2]> {
+pub(in crate::format) fn pair(text: &str) -> Option<[&str; 2]> {
     let mut words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
     let pair = [words.next()?, words.next()?];
     words.next().is_none().then_some(pair)
 }
 
 /// Whether `text` is two whole numbers of any size.
-pub(super) fn is_pair(text: &str) -> bool {
+pub(in crate::format) fn is_pair(text: &str) -> bool {
     pair(text).is_some_and(|words| words.iter().all(|word| is_digits(split_sign(word).1)))
 }
 
-pub(super) fn position(text: &str) -> Result<Position> {
+pub(in crate::format) fn position(text: &str) -> Result<Position> {
     let [x, y] = pair(text).ok_or_else(|| not_a_pair(text))?;
     Ok(Position { x: integer(x)?, y: integer(y)? })
 }
 
 /// A position within [`FARTHEST_LISTED`].
-pub(super) fn point(text: &str) -> Result<Point> {
+pub(in crate::format) fn point(text: &str) -> Result<Point> {
     let [x, y] = pair(text).ok_or_else(|| not_a_pair(text))?;
     Ok(Point::new(coordinate(x)?, coordinate(y)?))
 }
 
-pub(super) fn coordinate(word: &str) -> Result<i64> {
+pub(in crate::format) fn coordinate(word: &str) -> Result<i64> {
     let value = match word.parse() {
         Ok(value) => Some(value),
         Err(_) => integer(word)?.to_i64(),
@@ -53,11 +53,11 @@ pub(super) fn coordinate(word: &str) -> Result<i64> {
     })
 }
 
-pub(super) fn is_digits(text: &str) -> bool {
+pub(in crate::format) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-pub(super) fn not_a_pair(text: &str) -> Error {
+pub(in crate::format) fn not_a_pair(text: &str) -> Error {
     Error::input(format!("found {} where two whole numbers, x and y, should be", excerpt(text.trim())))
 }
 

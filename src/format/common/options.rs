@@ -26,16 +26,16 @@ pub enum ReadAs {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
-    pub(super) format: Option<ReadAs>,
-    pub(super) marks: Option<Marks>,
-    pub(super) width: Option<u32>,
-    pub(super) cut: Option<Binarization>,
+    pub(in crate::format) format: Option<ReadAs>,
+    pub(in crate::format) marks: Option<Marks>,
+    pub(in crate::format) width: Option<u32>,
+    pub(in crate::format) cut: Option<Binarization>,
     pub(crate) folders: Vec<std::path::PathBuf>,
 }
 
 /// How greys become cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Binarization {
+pub(in crate::format) enum Binarization {
     Threshold(f64),
     Dither,
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use flate2::bufread::GzDecoder;
 
-use super::limits::{MAX_BYTES, too_large};
-use super::{npy, picture};
 use crate::base::{Budget, Buffer, Error, ErrorKind, Result, text};
+use crate::format::common::reader::{MAX_BYTES, too_large};
+use crate::format::{npy, picture};
 
 /// This much is read before anything else, to refuse what cannot be a pattern.
 const SAMPLE_BYTES: u64 = 4096;
@@ -28,7 +28,7 @@ const FOREIGN: [(&[u8], &str); 7] = [
     (b"version https://git-lfs", "a Git LFS pointer, not the pattern; fetch that with `git lfs pull`"),
 ];
 
-pub(super) fn read_file(path: &Path) -> Result<Buffer<u8>> {
+pub(in crate::format) fn read_file(path: &Path) -> Result<Buffer<u8>> {
     if path.is_dir() {
         return Err(Error::new(ErrorKind::Io, "this is a folder; name a pattern file in it"));
     }
@@ -40,7 +40,7 @@ pub(super) fn read_file(path: &Path) -> Result<Buffer<u8>> {
     read_stream(file, size as usize)
 }
 
-pub(super) fn read_stream(mut stream: impl Read, expected_size: usize) -> Result<Buffer<u8>> {
+pub(in crate::format) fn read_stream(mut stream: impl Read, expected_size: usize) -> Result<Buffer<u8>> {
     let mut bytes = Buffer::new(&Budget::process());
     stream.by_ref().take(SAMPLE_BYTES).read_to_end(bytes.room_for(SAMPLE_BYTES as usize)?)?;
     check_start(&bytes)?;
@@ -59,7 +59,7 @@ pub(super) fn read_stream(mut stream: impl Read, expected_size: usize) -> Result
 }
 
 /// The content within a gzip wrapping, if there is one. A web server may have added a second.
-pub(super) fn unpack(bytes: &[u8]) -> Result<Option<Buffer<u8>>> {
+pub(in crate::format) fn unpack(bytes: &[u8]) -> Result<Option<Buffer<u8>>> {
     if bytes.len() > MAX_BYTES {
         return Err(too_large("the input is"));
     }

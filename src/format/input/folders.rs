@@ -92,7 +92,7 @@ pub(crate) fn stem(path: &Path) -> String {
 }
 
 /// The first file with this file name, or else with this stem, or else whose pattern has the name.
-pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<PathBuf>> {
+pub(in crate::format) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<PathBuf>> {
     let all = |list: fn(&Path) -> Result<Vec<PathBuf>>| {
         folders.iter().map(|folder| list(folder)).collect::<Result<Vec<_>>>().map(|lists| lists.concat())
     };

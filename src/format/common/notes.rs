@@ -5,7 +5,8 @@
 use std::io::{self, Write};
 
 use super::metadata::Metadata;
-use super::{Document, number};
+use super::number;
+use crate::format::Document;
 use crate::pattern::source::Notes;
 
 const NAME: &str = "Name:";
@@ -13,7 +14,7 @@ const AUTHOR: &str = "Author:";
 const SEED: &str = "Random seed:";
 const ODD_GENERATION: &str = "Odd generation:";
 /// Only plaintext needs this one.
-pub(super) const RULE: &str = "Rule:";
+pub(in crate::format) const RULE: &str = "Rule:";
 
 const MAX_LINES: usize = 100_000;
 const MAX_BYTES: usize = 1 << 24;
@@ -22,14 +23,14 @@ const MAX_BYTES: usize = 1 << 24;
 const LONGEST_LINE: usize = 4000;
 
 /// How a format begins each kind of note.
-pub(super) struct Prefixes {
+pub(in crate::format) struct Prefixes {
     pub name: &'static str,
     pub author: &'static str,
     pub comment: &'static str,
 }
 
 /// The prefixes of RLE, which macrocell shares.
-pub(super) const HASH_PREFIXES: Prefixes = Prefixes { name: "#N ", author: "#O ", comment: "#C " };
+pub(in crate::format) const HASH_PREFIXES: Prefixes = Prefixes { name: "#N ", author: "#O ", comment: "#C " };
 
 impl Metadata {
     /// Takes a line that means nothing else in its format: a comment with either mark, or a title.
@@ -76,7 +77,7 @@ impl Metadata {
 }
 
 /// Writes each note as lines that no reader takes for anything else.
-pub(super) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn Write) -> io::Result<()> {
+pub(in crate::format) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn Write) -> io::Result<()> {
     let mut write_note = |mark: Option<&str>, text: &str| {
         let text = printable(text);
         let (mut rest, mut mark) = (text.as_str(), mark);
@@ -98,7 +99,7 @@ pub(super) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn Write) -> 
 
 /// For a format that has no line for the generation. Under a rule whose background flashes, the same
 /// cells mean the opposite in an odd one, and would go on differently from generation 0.
-pub(super) fn write_odd_generation(
+pub(in crate::format) fn write_odd_generation(
     document: &Document<'_>,
     prefixes: &Prefixes,
     out: &mut dyn Write,

@@ -1,12 +1,12 @@
 //! David Bell's format: plaintext with counts, as in `12.3O`.
 
-use super::lines::{Fit, Lines};
-use super::metadata::Metadata;
-use super::rle::body::{BodyReader, Dialect};
 use crate::base::Result;
+use crate::format::common::lines::{Fit, Lines};
+use crate::format::common::metadata::Metadata;
+use crate::format::rle::body::{BodyReader, Dialect};
 use crate::pattern::body::Body;
 
-pub(super) fn fit(lines: Lines<'_>) -> Fit {
+pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
     let mut rows = lines.non_empty().map(|line| line.text).filter(|text| !text.starts_with(['!', '#'])).peekable();
     let is_row = |row: &str| {
         row.bytes().all(|byte| b"0123456789.O".contains(&byte)) && row.ends_with(['.', 'O']) && !row.starts_with('0')
@@ -20,7 +20,7 @@ pub(super) fn fit(lines: Lines<'_>) -> Fit {
     if are_rows && has_count && has_life { Fit::Whole } else { Fit::No }
 }
 
-pub(super) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
+pub(in crate::format) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
     let mut body = BodyReader::new(Dialect::Rle);
     for line in lines.skip_while(|line| line.text.is_empty()) {
         if line.text.starts_with(['!', '#']) {

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::str::FromStr;
 use std::{fs, io};
 
-use super::options::ReadOptions;
-use super::read::parse;
-use super::{apgcode, input};
+use super::bytes;
 use crate::base::files::folder_of;
 use crate::base::suggest::nearest_name;
 use crate::base::{Buffer, Cause, Error, Notice, Result};
+use crate::format::apgcode;
+use crate::format::common::options::ReadOptions;
+use crate::format::read::parse;
 use crate::pattern::names::apgcode_of;
 use crate::pattern::{BuiltinPattern, Pattern, library};
 
@@ -36,7 +37,7 @@ impl Pattern {
         let path = path.as_ref();
         let file = path.ancestors().find(|file| file.is_file()).unwrap_or(path);
         let member = path.strip_prefix(file).ok().and_then(Path::to_str).filter(|member| !member.is_empty());
-        let mut pattern = parse_named(input::read_file(file), member, options, path.display().to_string())?;
+        let mut pattern = parse_named(bytes::read_file(file), member, options, path.display().to_string())?;
         pattern.source.folder = Some(folder_of(file).to_owned());
         Ok(pattern)
     }
@@ -64,7 +65,7 @@ impl Pattern {
     /// As [`Pattern::open`].
     pub fn open_with(name: &str, options: &ReadOptions) -> Result<Self> {
         if name == "-" {
-            return parse_named(input::read_stream(io::stdin().lock(), 0), None, options, "standard input".into());
+            return parse_named(bytes::read_stream(io::stdin().lock(), 0), None, options, "standard input".into());
         }
         let path = Path::new(name);
         let is_missing = fs::symlink_metadata(path)
@@ -154,8 +155,8 @@ fn parse_named(
 
 /// An argument that is RLE, with its closing `!`, which shells make awkward to type.
 fn as_typed_rle(name: &str) -> Option<String> {
-    let is_rle =
-        super::rle::is_header(name) || name.contains(['$', '!']) && super::rle::is_bare_body(&format!("${name}"));
+    let is_rle = crate::format::rle::is_header(name)
+        || name.contains(['$', '!']) && crate::format::rle::is_bare_body(&format!("${name}"));
     is_rle.then(|| if name.contains('!') { name.to_owned() } else { format!("{name}!") })
 }
 

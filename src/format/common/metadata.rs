@@ -19,7 +19,7 @@ const MAX_WARNINGS: usize = 10;
 
 /// All of a pattern but its cells, while it is being read.
 #[derive(Clone, Default)]
-pub(super) struct Metadata {
+pub(in crate::format) struct Metadata {
     pub generation: Count,
     pub notes: Notes,
     pub source: Source,

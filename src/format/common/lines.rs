@@ -1,8 +1,10 @@
 //! Numbered lines of text.
 
+use super::marks::is_plaintext_row;
+
 /// One line, without its end.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(in crate::format) struct Line<'a> {
     /// Counted from 1 in the whole file.
     pub number: usize,
     /// Without the space around it.
@@ -15,7 +17,7 @@ pub(super) struct Line<'a> {
 
 /// The lines of a part of a file.
 #[derive(Clone)]
-pub(super) struct Lines<'a> {
+pub(in crate::format) struct Lines<'a> {
     /// The text not yet read.
     pub rest: &'a str,
     /// The number of the line in which `rest` begins.
@@ -57,13 +59,13 @@ impl<'a> Iterator for Lines<'a> {
 }
 
 /// What follows `prefix`, in capitals or not, at the start of `text`.
-pub(super) fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+pub(in crate::format) fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
 /// Where a pattern lies in its file.
-pub(super) struct Located<'a> {
+pub(in crate::format) struct Located<'a> {
     /// The comments and titles before the pattern.
     pub preamble: Lines<'a>,
     /// From the header, or else from the first cells.
@@ -72,9 +74,22 @@ pub(super) struct Located<'a> {
 
 /// How sure a format is that some lines are its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fit {
+pub(in crate::format) enum Fit {
     No,
     /// They look like it, but its reader will refuse them.
     Damaged,
     Whole,
+}
+
+/// Whether a line is surely words, and no damaged header or line of cells.
+pub(in crate::format) fn is_prose(line: &str) -> bool {
+    if line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte)) {
+        return true;
+    }
+    let count = |wanted: &dyn Fn(char) -> bool| line.chars().filter(|&letter| wanted(letter)).count();
+    let cell_marks = count(&|mark| ".…*boOxX".contains(mark));
+    let has_words = count(&|letter| letter.is_alphabetic() && !"boOxX".contains(letter))
+        > count(&|mark| ".*".contains(mark)).max(1);
+    let begins_with_row = line.split(' ').next().is_some_and(|word| word.len() > 1 && is_plaintext_row(word));
+    (has_words || cell_marks == 0) && !begins_with_row && !line.contains(['=', '$'])
 }

@@ -5,11 +5,12 @@ use std::io::Cursor;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::limits::{MAX_BYTES, too_large};
-use super::metadata::Metadata;
-use super::{input, own_rule};
+use super::bytes;
 use crate::base::text::{decode, excerpt, one_line};
 use crate::base::{Buffer, Error, Result};
+use crate::format::common::metadata::Metadata;
+use crate::format::common::reader::{MAX_BYTES, too_large};
+use crate::format::own_rule;
 use crate::pattern::body::Body;
 use crate::rule::split_suffix;
 
@@ -23,12 +24,12 @@ const MAX_NAMED: usize = 8;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-pub(super) fn is_archive(bytes: &[u8]) -> bool {
+pub(in crate::format) fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
 }
 
 /// Reads the `wanted` member, or else the only pattern.
-pub(super) fn read(
+pub(in crate::format) fn read(
     bytes: &[u8],
     wanted: Option<&str>,
     metadata: &mut Metadata,
@@ -99,7 +100,7 @@ fn content(archive: &mut Archive<'_>, name: &str) -> Result<Buffer<u8>> {
     }
     // A member may hold more than it says.
     let member = std::io::Read::take(archive.by_name(name).map_err(failure)?, size + 1);
-    let bytes = input::read_stream(member, size as usize)?;
+    let bytes = bytes::read_stream(member, size as usize)?;
     if bytes.len() as u64 == size {
         Ok(bytes)
     } else {

@@ -3,16 +3,18 @@
 use std::io::Write;
 
 use crate::base::geometry::{MAX_SIDE, Window};
-use crate::base::{Error, Result};
+use crate::base::{Budget, Count, Error, Result};
 use crate::pattern::MAX_LISTED_CELLS;
 use crate::pattern::cells::Cells;
 use crate::pattern::run::CellRun;
+use crate::pattern::source::Notes;
+use crate::rule::Rule;
 
 /// Text is handed on in pieces of about this many bytes.
 const PIECE: usize = 1 << 16;
 
 /// Cells that are few and close enough to list.
-pub(super) struct Listing<'a> {
+pub(in crate::format) struct Listing<'a> {
     cells: &'a dyn Cells,
     /// The smallest around the cells.
     pub window: Window,
@@ -59,7 +61,7 @@ impl<'a> Listing<'a> {
 }
 
 /// Text on its way out. Unlike a `BufWriter`, it lets the latest bytes be changed.
-pub(super) struct TextBuffer<'a> {
+pub(in crate::format) struct TextBuffer<'a> {
     pub text: Vec<u8>,
     out: &'a mut dyn Write,
 }
@@ -84,6 +86,37 @@ impl<'a> TextBuffer<'a> {
 }
 
 /// Appends a number in decimal, several times faster than `write!`.
-pub(super) fn put_number(number: i64, text: &mut Vec<u8>) {
+pub(in crate::format) fn put_number(number: i64, text: &mut Vec<u8>) {
     text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// All that a pattern file can hold, and the budget for writing it.
+pub(crate) struct Document<'a> {
+    pub cells: &'a dyn Cells,
+    pub generation: &'a Count,
+    /// With the board's suffix.
+    pub rule: &'a str,
+    pub traits: RuleTraits,
+    pub notes: &'a Notes,
+    pub budget: &'a Budget,
+}
+
+/// What a file's form depends on in its rule.
+#[derive(Clone, Copy)]
+pub(crate) struct RuleTraits {
+    pub states: usize,
+    /// As [`Rule::is_multistate`].
+    pub is_multistate: bool,
+    /// Whether empty space is dead and alive by turns.
+    pub flashes: bool,
+}
+
+impl RuleTraits {
+    pub fn of(rule: &dyn Rule) -> Self {
+        Self {
+            states: rule.states(),
+            is_multistate: rule.states() > 2 || rule.is_multistate(),
+            flashes: rule.flashes(),
+        }
+    }
 }

@@ -4,7 +4,7 @@ use crate::base::{Budget, Buffer, Result};
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 
-pub(super) struct UnorderedRuns {
+pub(in crate::format) struct UnorderedRuns {
     /// The runs that came in reading order, which take far less memory than the others.
     ordered: RunList,
     others: Buffer<CellRun>,

@@ -1,18 +1,17 @@
 //! Rows of any two marks, such as `.` and `#`, and the diagrams of the Life Lexicon.
 
-use super::lines::{Fit, Line, Lines};
-use super::marks::{Marks, is_usually_alive, is_usually_dead};
-use super::metadata::Metadata;
-use super::plaintext::uneven_indent;
-use super::prose::is_prose;
 use crate::base::geometry::Point;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Cause, Error, Result};
+use crate::format::common::lines::{Fit, Line, Lines, is_prose};
+use crate::format::common::marks::{Marks, is_usually_alive, is_usually_dead};
+use crate::format::common::metadata::Metadata;
+use crate::format::plaintext::uneven_indent;
 use crate::pattern::body::Body;
 use crate::pattern::run::CellRun;
 use crate::pattern::run_list::RunList;
 
-pub(super) fn fit(lines: Lines<'_>) -> Fit {
+pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
     let drawn = || lines.clone().non_empty().filter(|line| is_drawn(line.text));
     // A lone `#` among comments is one of them.
     let is_comments = drawn().all(|line| line.text.starts_with('#') && !line.text.contains(is_usually_dead))
@@ -29,14 +28,14 @@ pub(super) fn fit(lines: Lines<'_>) -> Fit {
 }
 
 /// Whether the lines are a grid of these marks. They may have been given only for an output.
-pub(super) fn has_marks(lines: Lines<'_>, marks: Marks) -> bool {
+pub(in crate::format) fn has_marks(lines: Lines<'_>, marks: Marks) -> bool {
     let is_foreign = |line: Line<'_>| is_drawn(line.text) && !is_row(line.text, marks);
     lines.clone().any(|line| line.text.contains(marks.alive) && is_row(line.text, marks))
         && !lines.clone().any(is_foreign)
         && Diagram::find(lines, Some(marks)).is_ok()
 }
 
-pub(super) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
+pub(in crate::format) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
     let grid = Diagram::find(lines.clone(), metadata.options.marks.filter(|marks| has_marks(lines.clone(), *marks)))?;
     let (mut runs, mut width, mut has_gap) = (RunList::new(&Budget::process()), 0, false);
     for line in lines {
