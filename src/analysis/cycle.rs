@@ -8,7 +8,7 @@ use super::probe::{Probe, SearchResult, answer};
 use super::search::{Repetition, Search};
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Count, Error, Result};
-use crate::pattern::raster::Raster;
+use crate::pattern::store::Raster;
 use crate::simulation::Simulation;
 
 /// A stretch of generations that repeats for ever; see [`find_cycle`].

@@ -2,7 +2,7 @@
 
 use crate::base::geometry::Point;
 use crate::base::{Budget, Count, Error, Result};
-use crate::pattern::cells::Cells;
+use crate::pattern::store::Cells;
 use crate::simulation::Simulation;
 
 /// Why a search ended before its answer.

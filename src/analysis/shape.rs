@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::partition::Partition;
 use crate::base::geometry::{Point, Rect};
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 use crate::rule::State;
 
 /// Runs in reading order. No two that touch have the same state, so equal cells make equal shapes.

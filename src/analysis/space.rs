@@ -9,10 +9,7 @@ use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Reservation, Result};
 use crate::engine::Job;
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::pattern::cells::{for_each_run, runs_from};
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, CellRun, RunList, for_each_run, runs_from};
 use crate::rule::{Lattice, Rule};
 use crate::simulation::Simulation;
 

@@ -1,11 +1,9 @@
 //! The space that cells live in.
 
-mod kind;
 mod suffix;
 mod topology;
 
-pub use kind::TopologyKind;
-pub use topology::Topology;
+pub use topology::{Topology, TopologyKind};
 
 use crate::base::geometry::{MAX_SIDE, Point, Rect};
 

@@ -1,7 +1,10 @@
 //! The boards that Golly knows, and how their edges are joined.
 
-use super::kind::TopologyKind;
+use std::str::FromStr;
+
 use crate::base::geometry::{MAX_SIDE, Point};
+use crate::base::suggest::find_keyword;
+use crate::base::{Error, Result};
 
 /// One of the built-in boards.
 ///
@@ -155,6 +158,39 @@ impl Folded {
     }
 }
 
+/// A [`Topology`](crate::Topology) without its size.
+///
+/// ```
+/// use life::{Topology, TopologyKind};
+///
+/// assert_eq!("torus".parse::<TopologyKind>()?, Topology::torus(8, 8).kind());
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum TopologyKind {
+    /// Dead cells lie beyond the edges.
+    Plane,
+    /// Opposite edges are joined.
+    Torus,
+    /// A Klein bottle: the top and bottom edges are joined with a twist.
+    Klein,
+    /// A cross-joins: both pairs of edges are joined with a twist.
+    Cross,
+    /// Adjacent edges are joined.
+    Sphere,
+    /// There are no edges.
+    Unbounded,
+}
+
+impl FromStr for TopologyKind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        find_keyword("topology", text)
+    }
+}
 #[cfg(test)]
 mod tests {
     use super::*;

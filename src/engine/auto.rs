@@ -14,7 +14,7 @@ use super::{Deadline, Engine, Job};
 use crate::base::{Count, Result};
 use crate::kernel::Kernel;
 use crate::pattern::Pattern;
-use crate::pattern::cells::Cells;
+use crate::pattern::store::Cells;
 
 /// The shortest time over which a rate is measured, in seconds.
 const SHORTEST_ROUND: f64 = 3e-4;

@@ -5,8 +5,7 @@ use super::kind::EngineKind;
 use super::{dense, sparse};
 use crate::base::{Cause, Error, Result};
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::pattern::cells::Cells;
+use crate::pattern::store::{Body, Cells};
 
 /// A board of this many cells is done sooner than anything could be decided about it.
 const SMALL_BOARD: f64 = (1 << 16) as f64;

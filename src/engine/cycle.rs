@@ -11,8 +11,7 @@ use crate::base::geometry::{Point, Position};
 use crate::base::{Count, Result};
 use crate::board::Topology;
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::pattern::cells::{Cells, for_each_run};
+use crate::pattern::store::{Body, Cells, for_each_run};
 use crate::rule::Lattice;
 
 /// The generations between two checks of the board: enough that checking costs little, and a multiple

@@ -9,8 +9,7 @@ use crate::base::geometry::{Position, Rect};
 use crate::base::{Count, Result};
 use crate::board::Topology;
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::pattern::cells::Cells;
+use crate::pattern::store::{Body, Cells};
 
 /// Nearer to an edge than this, the steps between two checks are too short for HashLife to pay.
 const EDGE_MARGIN: u64 = 1 << 10;

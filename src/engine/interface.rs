@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::base::{Count, Interrupt, Result};
-use crate::pattern::cells::Cells;
+use crate::pattern::store::Cells;
 
 /// Holds the cells of one generation, and replaces them with a later one's.
 pub(crate) trait Engine: Send {

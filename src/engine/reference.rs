@@ -5,9 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::{Deadline, Engine, Job};
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Count, Reservation, Result};
-use crate::pattern::cells::{Cells, choose_origin, runs_from};
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{CellRun, Cells, RunList, choose_origin, runs_from};
 use crate::rule::{Lattice, State};
 
 /// A generous guess at what a cell takes in the maps and lists below.

@@ -11,11 +11,8 @@ use crate::base::geometry::{Point, Position, Rect, Window};
 use crate::base::{Budget, Cause, Count, ErrorKind, Interrupt, Resources, Result};
 use crate::board::{Board, Topology};
 use crate::kernel::Isa;
-use crate::pattern::Universe;
-use crate::pattern::cells::{Cells, paint_bits_by_runs, runs_from};
-use crate::pattern::run_list::RunList;
-use crate::pattern::shade::Zoom;
-use crate::pattern::{Pattern, Soup};
+use crate::pattern::store::{Cells, RunList, Zoom, paint_bits_by_runs, runs_from};
+use crate::pattern::{Pattern, Soup, Universe};
 use crate::rule::{Lattice, MOORE, Rule, State, parse_rule};
 
 const AWKWARD_SIDES: [u64; 6] = [1, 63, 64, 65, 511, 513];
@@ -633,7 +630,7 @@ fn a_generation_that_is_broken_off_changes_nothing() {
             for engine in [&mut tested, &mut reference] {
                 while engine.advance(&1.into(), Deadline::new(&Interrupt::new())).unwrap().is_zero() {}
             }
-            let expected = crate::pattern::body::Body::copy(reference.cells(), 2, job.budget()).unwrap();
+            let expected = crate::pattern::store::Body::copy(reference.cells(), 2, job.budget()).unwrap();
             assert!(expected.has_same_cells(tested.cells(), &Default::default()), "{kind:?}");
         }
     }

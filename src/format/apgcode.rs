@@ -13,9 +13,7 @@ use crate::base::geometry::Point;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Error, Result};
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, CellRun, RunList};
 use crate::rule::State;
 
 const STRIP: i64 = 5;

@@ -12,8 +12,7 @@ use super::common::writer::{Listing, put_number};
 use super::{Document, plaintext};
 use crate::base::geometry::{Point, Position, Rect};
 use crate::base::{Error, Result};
-use crate::pattern::body::Body;
-use crate::pattern::run::CellRun;
+use crate::pattern::store::{Body, CellRun};
 use crate::rule::DEFAULT_RULE;
 
 /// `#N` means the normal rule here, so the name needs a label.

@@ -4,9 +4,7 @@ use super::common::metadata::Metadata;
 use crate::base::geometry::Point;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Error, Result};
-use crate::pattern::body::Body;
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, CellRun, RunList};
 use crate::rule::State;
 
 const MAGIC: &[u8] = b"\x93NUMPY";

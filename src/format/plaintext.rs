@@ -13,9 +13,7 @@ use crate::base::geometry::{Point, Window};
 use crate::base::text::excerpt;
 use crate::base::{Budget, Cause, Error, Notice, Result};
 use crate::pattern::MAX_LISTED_CELLS;
-use crate::pattern::body::Body;
-use crate::pattern::run::{CellRun, bit_runs};
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, CellRun, RunList, bit_runs};
 use crate::rule::{DEFAULT_RULE, parse_rule, split_suffix};
 
 const PREFIXES: Prefixes = Prefixes { name: "!Name: ", author: "!Author: ", comment: "! " };

@@ -10,7 +10,7 @@ use super::plain::{grid, guess};
 use super::{apgcode, life_1, macrocell, mcell, npy, picture, plaintext, rle};
 use crate::base::{Budget, Error, Result};
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
+use crate::pattern::store::Body;
 
 /// Reads a file, or the `member` of a zip archive.
 pub(super) fn parse(bytes: &[u8], member: Option<&str>, options: &ReadOptions) -> Result<Pattern> {

@@ -11,11 +11,9 @@ use super::{Document, PatternFormat, RuleTraits, apgcode};
 use crate::base::geometry::{Point, Position, Rect};
 use crate::base::{Budget, Count, ErrorKind, Result};
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
-use crate::pattern::cells::Cells;
 use crate::pattern::library::BuiltinPattern;
-use crate::pattern::shade::Zoom;
 use crate::pattern::source::Notes;
+use crate::pattern::store::{Body, Cells, Zoom};
 use crate::pattern::tests::{Model, config, list, models, positions, seen};
 use crate::rule::DEFAULT_RULE;
 

@@ -5,7 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::history;
 use crate::base::Result;
 use crate::base::geometry::Point;
-use crate::pattern::run::{CellRun, bit_runs, state_runs};
+use crate::pattern::store::{CellRun, bit_runs, state_runs};
 use crate::rule::{BOUNDARY, State};
 
 /// How one cell is stored.

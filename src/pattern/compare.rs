@@ -1,9 +1,10 @@
 //! Where two patterns differ.
 
 use super::Pattern;
-use super::cells::Cells;
 use super::edit::Editor;
-use super::tree::combine::Operand;
+use super::store::Cells;
+use super::store::tree::{Operand, combine};
+use crate::base::geometry::transform::SAME;
 use crate::base::geometry::{Bounds, Coordinate, Position, Window};
 use crate::base::{Budget, Count, Error, Result};
 use crate::rule::{Lattice, State};
@@ -127,4 +128,33 @@ fn on_its_board(pattern: &Pattern) -> Result<(Pattern, Option<Bounds>)> {
 /// Comparing never turns the cells, so their lattice does not matter.
 fn editor(pattern: &Pattern) -> Editor {
     Editor::new(pattern.clone(), Lattice::Square, Budget::process())
+}
+
+/// How many cells live in `now` and not `before`, whatever their states.
+pub(crate) fn births(before: &dyn Cells, now: &dyn Cells, budget: &Budget) -> Result<Count> {
+    /// Rows are compared about this many words at a time.
+    const BAND_WORDS: i64 = 1 << 13;
+    let is_filled = |window: &Window| {
+        window.rect().cells() <= 1024.0 * (64.0 + now.population().to_f64().min(1e7)) && window.width <= 1 << 24
+    };
+    let Some(window) = now.extent().and_then(|extent| extent.to_window()).filter(is_filled) else {
+        return Ok(combine(
+            now,
+            Operand::Cells(before),
+            &|now, before| (now != 0 && before == 0).into(),
+            SAME,
+            budget,
+        )?
+        .population());
+    };
+    let (stride, mut births) = ((window.width + 63) / 64, 0);
+    for band in window.bands(BAND_WORDS / stride.max(1) + 1) {
+        let [before, now] = [before, now].map(|cells| {
+            let mut words = vec![0; (stride * band.height) as usize];
+            cells.paint_bits(&band, &mut words);
+            words
+        });
+        births += now.iter().zip(before).map(|(now, before)| u64::from((now & !before).count_ones())).sum::<u64>();
+    }
+    Ok(births.into())
 }

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Pattern;
-use super::body::Body;
 use super::edit::{Editor, Paste};
-use super::raster::Raster;
 use super::source::{Placement, Source};
+use super::store::{Body, Raster};
 use super::universe::Universe;
 use crate::base::geometry::{Bounds, Coordinate};
 use crate::base::{Budget, Result};

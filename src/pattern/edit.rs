@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::Pattern;
-use super::body::{Body, MAX_LISTED};
-use super::cells::Cells;
 use super::source::{Notes, Placement};
-use super::symmetry::{FLIP_X, FLIP_Y, HALF, QUARTER, SAME, THREE_QUARTERS, Transform};
-use super::tree::combine::{Operand, combine};
-use crate::base::geometry::{Bounds, Point, Position};
+use super::store::tree::{Operand, combine};
+use super::store::{Body, Cells, MAX_LISTED};
+use crate::base::geometry::transform::{FLIP_X, FLIP_Y, HALF, QUARTER, SAME, THREE_QUARTERS};
+use crate::base::geometry::{Bounds, Point, Position, Transform};
 use crate::base::{Budget, Error, Result};
 use crate::rule::{Lattice, Rules, State};
 

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 
-use super::births::births;
-use super::body::Body;
+use super::compare::births;
+use super::store::Body;
 use super::tests::{Model, config, list, models, positions, seen, tree};
 use super::{Comparison, Flip, Paste, Pattern, Rotation};
 use crate::base::Budget;

@@ -3,10 +3,8 @@
 use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, HIRAGANA_FONTS, LATIN_FONTS, UnicodeFonts};
 
 use super::Pattern;
-use super::body::Body;
-use super::run::bit_runs;
-use super::run_list::RunList;
 use super::source::Placement;
+use super::store::{Body, RunList, bit_runs};
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Budget, Error, Result};
 

@@ -5,20 +5,13 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::body::{Body, MAX_LISTED};
-use super::cells::{Cells, Visit, for_each_run, runs_from};
-use super::raster::Raster;
-use super::run::CellRun;
-use super::run_list::RunList;
-use super::shade::Zoom;
 use super::soup::Soup;
 use super::source::{Notes, Placement, Source};
-use super::symmetry::SAME;
-use super::tree::Tree;
-use super::tree::build::tree_of_points;
-use super::tree::combine::{Operand, combine};
+use super::store::tree::{Operand, Tree, combine, tree_of_points};
+use super::store::{Body, CellRun, Cells, MAX_LISTED, Raster, RunList, Visit, Zoom, for_each_run, runs_from};
 use super::universe::Universe;
 use crate::base::budget::refused_by_system;
+use crate::base::geometry::transform::SAME;
 use crate::base::geometry::{Bounds, Coordinate, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Budget, Cause, Count, Error, Notice, Result};
 use crate::board::{Board, Topology};

@@ -7,15 +7,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::body::Body;
-use super::cells::{Cells, for_each_run};
-use super::raster::Raster;
-use super::run::CellRun;
-use super::run_list::RunList;
-use super::shade::Zoom;
-use super::tree::Tree;
-use super::tree::build::to_quadtree;
-use super::tree::quadtree::Quadtree;
+use super::store::tree::{Quadtree, Tree, to_quadtree};
+use super::store::{Body, CellRun, Cells, Raster, RunList, Zoom, for_each_run};
 use super::{Pattern, Soup};
 use crate::base::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::base::{Budget, Count};

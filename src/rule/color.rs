@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lattice::Lattice;
-use super::{Rule, State, Totals};
+use super::{Lattice, Rule, State, Totals};
 use crate::base::geometry::Point;
 
 /// The red, green and blue of a colour written `0xrrggbb`.

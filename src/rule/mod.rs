@@ -1,42 +1,25 @@
 //! What a cell becomes, given its neighbours.
 
-mod background;
-mod built_in;
 mod color;
-mod decay;
+pub(crate) mod families;
 pub(crate) mod file;
-mod folders;
-mod golly;
-mod jvn;
-mod larger_than_life;
-mod lattice;
-mod life;
-mod life_like;
-mod live_cells;
 mod lookup;
-mod names;
-mod neighborhood;
-mod postfix;
-mod refusal;
-mod state_count;
-mod totals;
-mod wireworld;
+pub(crate) mod parts;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use folders::is_rule_file;
-pub use lattice::Lattice;
-pub use life::Life;
-pub(crate) use life_like::{RuleRange, between, least_and_most};
-pub(crate) use live_cells::LiveCells;
+pub use families::life::Life;
+pub(crate) use families::life_like::{RuleRange, between, least_and_most};
+pub(crate) use families::postfix::{BOUNDARY, LiveCells};
+pub(crate) use lookup::folders::is_rule_file;
+pub use lookup::names::NamedRule;
 pub(crate) use lookup::split_suffix;
 pub use lookup::{Rules, parse_rule};
-pub use names::NamedRule;
-pub(crate) use postfix::BOUNDARY;
-pub use totals::Totals;
 
 use crate::base::geometry::Point;
+use crate::base::{Cause, Error, Result};
 
 /// The rule of a run or a file that names none.
 pub(crate) const DEFAULT_RULE: &str = "B3/S23";
@@ -242,4 +225,106 @@ impl<R: Rule + ?Sized> Rule for Arc<R> {
     fn is_multistate(&self) -> bool {
         (**self).is_multistate()
     }
+}
+
+impl dyn Rule + '_ {
+    /// Whether cells are born with no live neighbour.
+    pub(crate) fn fills_empty_space(&self) -> bool {
+        self.after_uniform(0) != 0
+    }
+
+    /// The state of infinite empty space in even and in odd generations. By Golly's convention, a rule
+    /// that fills it starts from a dead background, unless a live one would last.
+    pub(crate) fn backgrounds(&self) -> Result<[State; 2]> {
+        if !self.fills_empty_space() {
+            Ok([0, 0])
+        } else if self.states() > 2 {
+            let name = self.name();
+            let message = format!("{name} brings empty space to life, so it needs a finite board");
+            Err(Error::usage(message).because(Cause::NeedsFiniteBoard))
+        } else {
+            Ok([self.after_uniform(1).min(1), 1])
+        }
+    }
+
+    /// Whether infinite empty space is dead and alive by turns.
+    pub(crate) fn flashes(&self) -> bool {
+        self.backgrounds().is_ok_and(|[even, odd]| even != odd)
+    }
+
+    fn after_uniform(&self, state: State) -> State {
+        self.next(state, &vec![state; self.neighborhood().len()])
+    }
+}
+
+/// The weights and the totals of a rule that only counts its neighbours; see
+/// [`Rule::totals`](self::Rule::totals).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Totals {
+    pub(crate) weights: Vec<i32>,
+    pub(crate) birth: Vec<RangeInclusive<i32>>,
+    pub(crate) survival: Vec<RangeInclusive<i32>>,
+}
+
+impl Totals {
+    /// `weights` has one entry for each neighbour, in the neighbourhood's order. A dead cell is
+    /// born, or a live one survives, when the weights of its live neighbours add up to a total in
+    /// `birth` or in `survival`. The cell itself is never counted.
+    pub fn new(weights: Vec<i32>, birth: Vec<RangeInclusive<i32>>, survival: Vec<RangeInclusive<i32>>) -> Self {
+        Self { weights, birth, survival }
+    }
+
+    /// Whether a cell, dead or `alive`, is alive next.
+    pub(crate) fn lives(&self, alive: bool, total: i32) -> bool {
+        let ranges = if alive { &self.survival } else { &self.birth };
+        ranges.iter().any(|range| range.contains(&total))
+    }
+
+    /// The least and the greatest total that can occur.
+    pub(crate) fn extremes(&self) -> (i32, i32) {
+        self.weights.iter().fold((0, 0), |(least, most), &weight| (least + weight.min(0), most + weight.max(0)))
+    }
+}
+
+/// How a rule's cells tile the plane. All three are stored on the square grid, as in Golly.
+///
+/// ```
+/// use life::{Lattice, Pattern, Point, Rule, Simulation, State, Topology};
+///
+/// /// Each triangle takes the state of the one across its horizontal edge.
+/// struct Swap;
+///
+/// impl Rule for Swap {
+///     fn name(&self) -> String {
+///         "Swap".into()
+///     }
+///
+///     fn next(&self, _cell: State, neighbors: &[State]) -> State {
+///         neighbors[0]
+///     }
+///
+///     fn neighborhood(&self) -> &[Point] {
+///         const { &[Point::new(0, -1)] }
+///     }
+///
+///     fn lattice(&self) -> Lattice {
+///         Lattice::Triangular
+///     }
+/// }
+///
+/// let mut simulation = Simulation::new(Topology::unbounded(), Swap, "o!".parse::<Pattern>()?)?;
+/// simulation.advance(101)?;
+/// assert_eq!(simulation.snapshot().state(Point::new(0, -1)), 1);
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lattice {
+    /// Squares.
+    #[default]
+    Square,
+    /// Hexagons, sheared so that the cells to the north-east and south-west are not adjacent.
+    Hexagonal,
+    /// Triangles. Where x + y is odd, the cell and its neighbourhood are upside down.
+    Triangular,
 }

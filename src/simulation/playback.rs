@@ -10,7 +10,7 @@ use super::snapshot::{Changes, Snapshot};
 use super::view::{End, View};
 use crate::base::{Count, Error, Interrupt, Notice, Result};
 use crate::pattern::Pattern;
-use crate::pattern::births::births;
+use crate::pattern::compare::births;
 
 /// How long the frames of an interrupted preview are drawn for, since someone is waiting.
 const CATCH_UP_TIME: Duration = Duration::from_millis(600);

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use crate::base::geometry::{Bounds, Point, Window};
 use crate::base::{Budget, Count, Resources, Result};
-use crate::pattern::body::Body;
-use crate::pattern::cells::Cells;
 use crate::pattern::source::Notes;
+use crate::pattern::store::{Body, Cells};
 use crate::pattern::{Pattern, Universe, list_cells};
 use crate::rule::State;
 

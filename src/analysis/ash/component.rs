@@ -6,7 +6,7 @@ use num_integer::Integer;
 
 use crate::analysis::period::orbit::{Orbit, OrbitId, Orbits};
 use crate::base::geometry::{Point, Rect};
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 
 /// Cells that repeat when left alone. Time 0 is when they were found, in their orbit's first phase.
 #[derive(Clone, Copy, Debug)]

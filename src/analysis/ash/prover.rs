@@ -30,7 +30,7 @@ use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Count, Reservation};
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 
 /// The most memory that a proof takes for each run, which is when all runs are components of their own.
 const PROOF_BYTES: f64 = (size_of::<(Component, Shape, [CellRun; 4])>() + 16) as f64;

@@ -3,7 +3,7 @@
 use crate::base::Result;
 use crate::base::geometry::{Point, Rect};
 use crate::kernel::{Arena, BitKernel, TILE_SIDE, Windows};
-use crate::pattern::run::{CellRun, bit_runs, set_bit_indices};
+use crate::pattern::store::{CellRun, bit_runs, set_bit_indices};
 
 const STRIPS: usize = 64;
 const SIDE: usize = 64 * STRIPS;

@@ -5,7 +5,7 @@ use crate::analysis::shape::Shape;
 use crate::base::Result;
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::Soup;
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 
 /// The generations from one look at the soup to the next. Most periods that occur divide it.
 pub(super) const INTERVAL: u64 = 24;

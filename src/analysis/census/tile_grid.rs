@@ -9,7 +9,7 @@ use crate::engine::Job;
 use crate::engine::sparse::tiles::{TileId, Tiles};
 use crate::kernel::TILE_SIDE;
 use crate::pattern::Soup;
-use crate::pattern::run::{CellRun, bit_runs};
+use crate::pattern::store::{CellRun, bit_runs};
 
 pub(super) struct TileGrid {
     job: Job,

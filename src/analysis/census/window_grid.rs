@@ -15,7 +15,7 @@ use crate::base::{Reservation, Result};
 use crate::engine::Job;
 use crate::kernel::{Kernel, MARGIN, TILE_SIDE, Windows};
 use crate::pattern::Soup;
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 
 const WINDOW: i64 = TILE_SIDE as i64;
 

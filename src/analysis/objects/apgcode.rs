@@ -4,9 +4,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
 use crate::analysis::shape::Shape;
-use crate::base::geometry::Point;
+use crate::base::geometry::{Point, Transform};
 use crate::format::apgcode::{layers_of, wechsler};
-use crate::pattern::symmetry::Transform;
 use crate::rule::{Rule, State};
 
 /// Catagolue calls an object oversized if every phase, with a border, covers more cells than this...

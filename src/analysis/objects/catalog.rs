@@ -10,10 +10,9 @@ use crate::analysis::ash::component::Component;
 use crate::analysis::period::orbit::{OrbitId, Orbits};
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
-use crate::base::geometry::Point;
+use crate::base::geometry::{Point, Transform};
 use crate::base::{Cause, Error, Result};
 use crate::pattern::names::common_name;
-use crate::pattern::symmetry::Transform;
 
 /// A kind of object's number among the [`Objects`].
 pub(crate) type ObjectId = usize;

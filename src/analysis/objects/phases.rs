@@ -5,10 +5,9 @@ use crate::analysis::period::recurrence::divisors;
 use crate::analysis::probe::{Probe, SearchResult};
 use crate::analysis::shape::{Shape, reading_rank};
 use crate::analysis::space::Space;
-use crate::base::geometry::{Point, Rect};
+use crate::base::geometry::{Point, Rect, Transform};
 use crate::base::{Budget, Buffer, Count, Result};
-use crate::pattern::run::CellRun;
-use crate::pattern::symmetry::Transform;
+use crate::pattern::store::CellRun;
 use crate::rule::{Lattice, State, least_and_most};
 
 #[derive(Clone, Debug, PartialEq)]

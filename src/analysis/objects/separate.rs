@@ -10,7 +10,7 @@ use crate::analysis::shape::{Shape, reading_rank};
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Error, Result};
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 use crate::rule::{Lattice, State, Totals};
 
 /// What live cells add up to around a place: a bit for each cell of a 3x3 square, or else the rule's weights.

@@ -9,7 +9,7 @@ use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Reservation, Result};
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 
 /// Periods up to this are looked for one generation at a time.
 pub(crate) const SHORT_PERIOD: u64 = 16;

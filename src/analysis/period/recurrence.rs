@@ -9,7 +9,7 @@ use crate::analysis::probe::{Probe, SearchResult};
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Window};
-use crate::pattern::raster::Raster;
+use crate::pattern::store::Raster;
 
 /// No stride is longer, which bounds the fingerprints that are kept.
 const LONGEST_STRIDE: u64 = 1 << 20;

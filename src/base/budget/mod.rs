@@ -1,10 +1,12 @@
 //! The memory that work may use.
 
-pub(crate) mod buffer;
+mod buffer;
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
+
+pub(crate) use buffer::{Buffer, HashBuffer, Memo};
 
 use super::{Cause, Error, Result, machine};
 

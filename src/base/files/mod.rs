@@ -3,10 +3,8 @@
 mod draft;
 mod named;
 mod output_file;
-mod unfinished;
 
-pub(crate) use draft::Draft;
+pub use draft::abandon_outputs;
+pub(crate) use draft::{Draft, spawn_writer};
 pub(crate) use named::{Named, cannot_write};
 pub(crate) use output_file::{OutputFile, folder_of, is_same_file, is_written_in_place};
-pub use unfinished::abandon_outputs;
-pub(crate) use unfinished::spawn_writer;

@@ -5,8 +5,10 @@
 
 mod bounds;
 mod rect;
+pub(crate) mod transform;
 
 pub use bounds::{Bounds, Coordinate};
 pub(crate) use bounds::{Position, Window};
 pub use rect::Point;
 pub(crate) use rect::{MAX_SIDE, Rect};
+pub(crate) use transform::Transform;

@@ -13,9 +13,7 @@ use crate::board::Topology;
 use crate::engine::Job;
 use crate::engine::dense::{self, Grid};
 use crate::engine::parallel::in_pool;
-use crate::pattern::cells::Cells;
-use crate::pattern::raster::Raster;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Cells, Raster, RunList};
 
 /// Rows in a border. More mean fewer messages, but more work on the edge strip.
 const DEEPEST_BORDER: i64 = 64;

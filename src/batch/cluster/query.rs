@@ -8,7 +8,7 @@ use super::band::{Band, Division, read_rows, rows_from_bytes};
 use super::world::World;
 use crate::base::geometry::{Position, Rect};
 use crate::base::{Count, Result};
-use crate::pattern::shade::Zoom;
+use crate::pattern::store::Zoom;
 use crate::simulation::Simulation;
 
 #[derive(Serialize, Deserialize)]

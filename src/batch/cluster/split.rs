@@ -13,9 +13,7 @@ use super::world::World;
 use crate::base::geometry::{Bounds, Position, Rect, Window};
 use crate::base::{Count, Error, Result};
 use crate::engine::{Deadline, Engine, Job};
-use crate::pattern::cells::{Cells, Visit};
-use crate::pattern::raster::Raster;
-use crate::pattern::shade::{Zoom, visible_share};
+use crate::pattern::store::{Cells, Raster, Visit, Zoom, visible_share};
 use crate::pattern::{Pattern, Soup};
 
 /// The ranks are told to go about this long at a time, after which an interrupt can stop them.

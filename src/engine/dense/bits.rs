@@ -7,8 +7,7 @@ use super::Grid;
 use crate::base::geometry::{Bounds, Point, Rect, Window};
 use crate::base::{Count, Result};
 use crate::kernel::{Kernel, PlaneCode, Planes};
-use crate::pattern::cells::{Cells, Visit, for_each_run, or_bits, set_bits};
-use crate::pattern::run::{CellRun, bit_runs, set_bit_indices};
+use crate::pattern::store::{CellRun, Cells, Visit, bit_runs, for_each_run, or_bits, set_bit_indices, set_bits};
 use crate::rule::State;
 
 /// The most rows that go in or out together.

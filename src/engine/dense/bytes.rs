@@ -9,8 +9,7 @@ use crate::board::Board;
 use crate::engine::Job;
 use crate::engine::parallel::parallel_for;
 use crate::kernel::{Arena, Kernel, Rows, Scratch};
-use crate::pattern::cells::{Cells, Visit};
-use crate::pattern::run::{state_extent, state_runs};
+use crate::pattern::store::{Cells, Visit, state_extent, state_runs};
 use crate::rule::State;
 
 /// With fewer cells than this each, threads would spend their time meeting.

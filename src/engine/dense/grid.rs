@@ -2,7 +2,7 @@
 
 use crate::base::Interrupt;
 use crate::base::geometry::Rect;
-use crate::pattern::cells::Cells;
+use crate::pattern::store::Cells;
 use crate::rule::State;
 
 /// Every cell of a board.

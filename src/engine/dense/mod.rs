@@ -25,7 +25,7 @@ use super::{Deadline, Engine, Job};
 use crate::base::geometry::Rect;
 use crate::base::{Count, Result};
 use crate::kernel::Kernel;
-use crate::pattern::cells::Cells;
+use crate::pattern::store::Cells;
 
 /// A grid for the job's board that starts with what `area`, which has the board's size, has in `cells`.
 pub(crate) fn grid(job: &Job, cells: &dyn Cells, area: Rect) -> Result<Box<dyn Grid>> {

@@ -44,9 +44,8 @@ use super::{Deadline, Engine, Job};
 use crate::base::geometry::Position;
 use crate::base::{Budget, Count, Result};
 use crate::kernel::{Encoding, Kernel, Packing, PlaneCode};
-use crate::pattern::cells::{Cells, choose_center};
-use crate::pattern::tree::build::build_tree;
-use crate::pattern::tree::{EMPTY, NodeId, Tree};
+use crate::pattern::store::tree::{EMPTY, NodeId, Tree, build_tree};
+use crate::pattern::store::{Cells, choose_center};
 use crate::rule::{Lattice, State};
 
 /// The first step is short, and each one after it twice as long. An interrupted run so keeps half of

@@ -15,7 +15,7 @@ use super::store::{Answer, Nodes};
 use super::table::Full;
 use crate::engine::Deadline;
 use crate::kernel::{Kernel, Scratch};
-use crate::pattern::tree::{EMPTY, NodeId};
+use crate::pattern::store::tree::{EMPTY, NodeId};
 
 /// Few enough squares that what is fetched for them stays in the first-level cache.
 const BATCH: usize = 64;

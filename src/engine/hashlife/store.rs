@@ -8,8 +8,8 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 use super::table::{Full, Inserter, NodeTable, SharedTable};
 use crate::base::{Budget, Error, Reservation, Result};
 use crate::kernel::{Packing, prefetch};
-use crate::pattern::run::CellRun;
-use crate::pattern::tree::{EMPTY, NodeId, NodeStore};
+use crate::pattern::store::CellRun;
+use crate::pattern::store::tree::{EMPTY, NodeId, NodeStore};
 
 /// Set in the id of every leaf but the empty one.
 const LEAF: NodeId = 1 << 31;

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 use crate::base::{Reservation, Result};
 use crate::engine::parallel::parallel_for;
 use crate::kernel::{Arena, prefetch};
-use crate::pattern::tree::{EMPTY, NodeId};
+use crate::pattern::store::tree::{EMPTY, NodeId};
 
 const MIN_SLOTS: usize = 1 << 10;
 const MAX_NODES: usize = 1 << 30;

@@ -12,7 +12,7 @@ use super::tiles::{TileId, Tiles};
 use crate::base::Result;
 use crate::base::geometry::{Point, Rect};
 use crate::board::Board;
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 
 pub(super) struct Edges {
     board: Arc<dyn Board>,

@@ -9,7 +9,7 @@ use self::tiles::{TILES_PER_THREAD, Tiles};
 use super::{Deadline, Engine, Job};
 use crate::base::{Count, Result};
 use crate::pattern::Pattern;
-use crate::pattern::cells::{Cells, choose_origin, runs_from};
+use crate::pattern::store::{Cells, choose_origin, runs_from};
 
 /// The tile steps between two checks of the deadline.
 const WORK_PER_CHECK: usize = 1 << 10;

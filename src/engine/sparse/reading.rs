@@ -4,8 +4,7 @@ use super::tiles::{TileId, Tiles};
 use crate::base::geometry::{Bounds, Point, Rect, Window};
 use crate::base::{Count, Result};
 use crate::kernel::Encoding;
-use crate::pattern::cells::{Cells, Visit, or_bits, paint_bits_by_runs};
-use crate::pattern::run::CellRun;
+use crate::pattern::store::{CellRun, Cells, Visit, or_bits, paint_bits_by_runs};
 
 impl Tiles {
     /// The smallest rectangle around a tile's live cells.

@@ -14,7 +14,7 @@ use crate::engine::job::{GROWING_SHARE, Job};
 use crate::engine::parallel::parallel_for;
 use crate::kernel::{Arena, Kernel, Packing, Scratch, TileBatch, WakeMask};
 use crate::pattern::Soup;
-use crate::pattern::run::CellRun;
+use crate::pattern::store::CellRun;
 use crate::rule::State;
 
 /// A tile's number, which holds until the next [`Tiles::make_room`].

@@ -8,8 +8,8 @@ use crate::base::geometry::{Position, Window};
 use crate::base::text::excerpt;
 use crate::base::{Count, Error, Notice, Result};
 use crate::pattern::Pattern;
-use crate::pattern::body::Body;
 use crate::pattern::source::{Notes, Placement, Source};
+use crate::pattern::store::Body;
 use crate::rule::DEFAULT_RULE;
 
 /// Longer than any rule: a weighted neighbourhood of range 500 takes two million characters.

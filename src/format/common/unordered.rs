@@ -1,8 +1,7 @@
 //! Gathering runs that may come in any order.
 
 use crate::base::{Budget, Buffer, Result};
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{CellRun, RunList};
 
 pub(in crate::format) struct UnorderedRuns {
     /// The runs that came in reading order, which take far less memory than the others.

@@ -5,9 +5,8 @@ use std::io::Write;
 use crate::base::geometry::{MAX_SIDE, Window};
 use crate::base::{Budget, Count, Error, Result};
 use crate::pattern::MAX_LISTED_CELLS;
-use crate::pattern::cells::Cells;
-use crate::pattern::run::CellRun;
 use crate::pattern::source::Notes;
+use crate::pattern::store::{CellRun, Cells};
 use crate::rule::Rule;
 
 /// Text is handed on in pieces of about this many bytes.

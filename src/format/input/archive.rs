@@ -11,7 +11,7 @@ use crate::base::{Buffer, Error, Result};
 use crate::format::common::metadata::Metadata;
 use crate::format::common::reader::{MAX_BYTES, too_large};
 use crate::format::own_rule;
-use crate::pattern::body::Body;
+use crate::pattern::store::Body;
 use crate::rule::split_suffix;
 
 /// The extensions of patterns, and then those that count only if there are none of the first.

@@ -7,9 +7,8 @@ use crate::base::{Budget, Buffer, Error, Result};
 use crate::format::common::lines::{Line, Located};
 use crate::format::common::metadata::Metadata;
 use crate::format::common::number::{self, MAX_FILE_BITS};
-use crate::pattern::body::Body;
-use crate::pattern::tree::quadtree::{LEAF_LEVEL, Leaf, Quadtree, QuadtreeBuilder};
-use crate::pattern::tree::{EMPTY, NodeId, NodeStore};
+use crate::pattern::store::Body;
+use crate::pattern::store::tree::{EMPTY, LEAF_LEVEL, Leaf, NodeId, NodeStore, Quadtree, QuadtreeBuilder};
 use crate::rule::State;
 
 const MAX_NODES: usize = 1 << 24;

@@ -7,14 +7,12 @@
 use std::io::Write;
 
 use super::CENTER;
-use crate::base::budget::buffer::Memo;
+use crate::base::budget::Memo;
 use crate::base::{Budget, Buffer, Error, Result};
 use crate::format::common::notes;
 use crate::format::common::number::MAX_FILE_BITS;
 use crate::format::common::writer::{Document, TextBuffer, put_number};
-use crate::pattern::tree::build::to_quadtree;
-use crate::pattern::tree::quadtree::{LEAF_LEVEL, Leaf, Quadtree};
-use crate::pattern::tree::{EMPTY, NodeId, Tree};
+use crate::pattern::store::tree::{EMPTY, LEAF_LEVEL, Leaf, NodeId, Quadtree, Tree, to_quadtree};
 
 pub(in crate::format) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
     let budget = document.budget;

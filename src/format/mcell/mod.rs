@@ -9,9 +9,7 @@ use super::rle::body::{BodyReader, Dialect};
 use crate::base::geometry::{Point, Rect};
 use crate::base::text::excerpt;
 use crate::base::{Budget, Error, Result};
-use crate::pattern::body::Body;
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, CellRun, RunList};
 use crate::rule::{DEFAULT_RULE, parse_rule, split_suffix};
 
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";

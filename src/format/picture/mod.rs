@@ -14,9 +14,7 @@ use super::common::metadata::Metadata;
 use super::common::options::Binarization;
 use crate::base::geometry::Point;
 use crate::base::{Budget, Result};
-use crate::pattern::body::Body;
-use crate::pattern::run::bit_runs;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, RunList, bit_runs};
 
 /// Reads a picture, or the first frame of an animation.
 pub(super) fn read(bytes: &[u8], format: ImageFormat, metadata: &mut Metadata) -> Result<Body> {

@@ -8,8 +8,7 @@ use crate::format::common::lines::{Fit, Line, Lines};
 use crate::format::common::metadata::Metadata;
 use crate::format::common::number;
 use crate::format::common::unordered::UnorderedRuns;
-use crate::pattern::body::Body;
-use crate::pattern::run::CellRun;
+use crate::pattern::store::{Body, CellRun};
 
 pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
     match TextTable::find(lines) {

@@ -4,7 +4,7 @@ use crate::base::Result;
 use crate::format::common::lines::{Fit, Lines};
 use crate::format::common::metadata::Metadata;
 use crate::format::rle::body::{BodyReader, Dialect};
-use crate::pattern::body::Body;
+use crate::pattern::store::Body;
 
 pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
     let mut rows = lines.non_empty().map(|line| line.text).filter(|text| !text.starts_with(['!', '#'])).peekable();

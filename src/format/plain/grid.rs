@@ -7,9 +7,7 @@ use crate::format::common::lines::{Fit, Line, Lines, is_prose};
 use crate::format::common::marks::{Marks, is_usually_alive, is_usually_dead};
 use crate::format::common::metadata::Metadata;
 use crate::format::plaintext::uneven_indent;
-use crate::pattern::body::Body;
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, CellRun, RunList};
 
 pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
     let drawn = || lines.clone().non_empty().filter(|line| is_drawn(line.text));

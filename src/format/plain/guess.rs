@@ -6,7 +6,7 @@ use crate::format::common::lines::{Fit, Lines};
 use crate::format::common::metadata::Metadata;
 use crate::format::common::options::ReadAs;
 use crate::format::rle;
-use crate::pattern::body::Body;
+use crate::pattern::store::Body;
 
 type Reader = fn(Lines<'_>, &mut Metadata) -> Result<Body>;
 

@@ -8,9 +8,7 @@ use crate::base::{Budget, Error, Result};
 use crate::format::common::lines::{Fit, Line, Lines};
 use crate::format::common::marks::is_usually_dead;
 use crate::format::common::metadata::Metadata;
-use crate::pattern::body::Body;
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
+use crate::pattern::store::{Body, CellRun, RunList};
 use crate::rule::State;
 
 pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {

@@ -5,9 +5,8 @@ use std::hint::select_unpredictable;
 use crate::base::geometry::{MAX_SIDE, Point, Rect};
 use crate::base::{Budget, Error, Result};
 use crate::format::common::metadata::Metadata;
-use crate::pattern::run::CellRun;
-use crate::pattern::run_list::RunList;
 use crate::pattern::source::Source;
+use crate::pattern::store::{CellRun, RunList};
 use crate::rule::State;
 
 /// A capital stands for one of this many states, and a small letter before it for this many more.

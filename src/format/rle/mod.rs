@@ -14,7 +14,7 @@ use super::common::metadata::Metadata;
 use super::common::number;
 use crate::base::geometry::Position;
 use crate::base::{Error, Result};
-use crate::pattern::body::Body;
+use crate::pattern::store::Body;
 
 /// Whether a line begins a body that has no header.
 pub(super) fn is_bare_body(line: &str) -> bool {

@@ -6,7 +6,7 @@ use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::figure::Label;
 use crate::output::render::{Camera, Layout, Palette, Sampler, widened};
-use crate::pattern::shade::Zoom;
+use crate::pattern::store::Zoom;
 use crate::simulation::{Outline, Snapshot};
 
 /// Draws frames as they come, each to fit the terminal's window as it is then.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Canvas, Layout, Palette, Sampler, Viewport};
 use crate::base::Count;
-use crate::pattern::shade::Zoom;
+use crate::pattern::store::Zoom;
 use crate::simulation::Snapshot;
 
 /// Paints the frames of a run, in order.

@@ -11,7 +11,7 @@ use super::palette::SHADES;
 use super::sampling::{live_cells, shades};
 use super::{Canvas, Palette};
 use crate::base::geometry::{Point, Window};
-use crate::pattern::shade::Zoom;
+use crate::pattern::store::Zoom;
 use crate::simulation::Snapshot;
 
 /// Takes the frames of a run in order. Each may show other cells, at another span.

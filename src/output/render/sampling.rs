@@ -1,8 +1,7 @@
 //! Reading a byte for each tile out of the cells.
 
 use crate::base::geometry::{Point, Window};
-use crate::pattern::cells::Cells;
-use crate::pattern::shade::Zoom;
+use crate::pattern::store::{Cells, Zoom};
 
 /// The cells whose bits are fetched at once when they are counted.
 const BAND_CELLS: usize = 1 << 24;

@@ -8,7 +8,7 @@
 //! fit, so a candidate is confirmed by pairing each neighbour with a term of its own.
 
 use crate::rule::State;
-use crate::rule::neighborhood::Neighborhood;
+use crate::rule::parts::Neighborhood;
 
 const BLOCK: usize = u64::BITS as usize;
 

@@ -2,7 +2,7 @@
 
 use crate::base::text::excerpt;
 use crate::base::{Error, Result};
-use crate::rule::neighborhood::Neighborhood;
+use crate::rule::parts::Neighborhood;
 
 /// A neighbourhood as a table sees it: a ring of cells.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use super::sections::{Line, setting};
 use super::symmetry::{Ring, TableSymmetry};
 use crate::base::text::excerpt;
 use crate::base::{Error, Result};
-use crate::rule::state_count::parse_states;
+use crate::rule::parts::parse_states;
 
 /// The most transitions, counting each image and each value of a repeated variable.
 const MAX_TRANSITIONS: usize = 1 << 22;

@@ -4,8 +4,7 @@ use super::sections::{Line, setting};
 use crate::base::text::excerpt;
 use crate::base::{Error, Result};
 use crate::rule::State;
-use crate::rule::neighborhood::Neighborhood;
-use crate::rule::state_count::parse_states;
+use crate::rule::parts::{Neighborhood, parse_states};
 
 pub(super) struct RuleTree {
     pub states: usize,

@@ -9,7 +9,7 @@ use super::lanes::HIGHEST_LEVEL;
 use crate::base::geometry::Point;
 use crate::engine::hashlife::store::Store;
 use crate::kernel::BitKernel;
-use crate::pattern::tree::{EMPTY, NodeId};
+use crate::pattern::store::tree::{EMPTY, NodeId};
 
 /// How far gliders and the standard spaceships go in a [`PERIOD`], each in the direction called forward.
 pub(super) const VELOCITIES: [Point; 4] = [Point::new(1, 1), Point::new(1, -1), Point::new(2, 0), Point::new(0, 2)];

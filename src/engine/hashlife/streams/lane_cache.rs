@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::base::{Budget, Reservation};
-use crate::pattern::tree::NodeId;
+use crate::pattern::store::tree::NodeId;
 
 /// Beyond this many ranges, the narrowest gaps between them are filled.
 const MAX_RANGES: usize = 64;

@@ -14,8 +14,8 @@ use super::block::{Block, GENERATIONS, LEAF_LEVEL, PERIOD};
 use super::lane_cache::{Entry, LaneCache, LaneRange, NO_STREAM, UNKNOWN};
 use crate::base::geometry::Point;
 use crate::engine::hashlife::step::{Advance, Step, StepError};
-use crate::pattern::run::set_bit_indices;
-use crate::pattern::tree::{EMPTY, NodeId};
+use crate::pattern::store::set_bit_indices;
+use crate::pattern::store::tree::{EMPTY, NodeId};
 
 /// The lanes of a larger square would not fit an `i64`.
 pub(super) const HIGHEST_LEVEL: u32 = 60;

@@ -36,7 +36,7 @@ use super::store::Store;
 use crate::base::Budget;
 use crate::base::geometry::Point;
 use crate::kernel::Kernel;
-use crate::pattern::tree::NodeId;
+use crate::pattern::store::tree::NodeId;
 
 /// The first 16 generations of a step go on dividing the cells into layers, so shorter steps gain nothing.
 const SHORTEST_EXPONENT: u32 = 8;

@@ -10,7 +10,7 @@ use super::lane_cache::LaneCache;
 use crate::base::geometry::Point;
 use crate::engine::hashlife::step::{Advance, Operation, Step, StepError, StepScratch};
 use crate::engine::hashlife::store::PAIR;
-use crate::pattern::tree::{EMPTY, NodeId};
+use crate::pattern::store::tree::{EMPTY, NodeId};
 
 /// As [`Advance`], for a pair of layers.
 #[derive(Clone, Copy)]

@@ -10,8 +10,7 @@ use crate::base::geometry::Position;
 use crate::base::{Budget, Buffer, Count, Error, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::Camera;
-use crate::pattern::cells::for_each_run;
-use crate::pattern::shade::Zoom;
+use crate::pattern::store::{Zoom, for_each_run};
 use crate::simulation::Snapshot;
 
 /// A zoom looks this far ahead, so that it starts to move early.

@@ -1,0 +1,63 @@
+//! Rotations and reflections of the grid.
+
+use super::rect::{Point, Rect};
+
+/// A rotation or reflection about (0, 0), given by where it takes a step right and a step down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Transform(Point, Point);
+
+const fn transform(right: (i64, i64), down: (i64, i64)) -> Transform {
+    Transform(Point::new(right.0, right.1), Point::new(down.0, down.1))
+}
+
+pub(crate) const SAME: Transform = transform((1, 0), (0, 1));
+pub(crate) const QUARTER: Transform = transform((0, 1), (-1, 0));
+pub(crate) const HALF: Transform = transform((-1, 0), (0, -1));
+pub(crate) const THREE_QUARTERS: Transform = transform((0, -1), (1, 0));
+pub(crate) const FLIP_X: Transform = transform((-1, 0), (0, 1));
+pub(crate) const FLIP_Y: Transform = transform((1, 0), (0, -1));
+pub(crate) const DIAGONAL: Transform = transform((0, 1), (1, 0));
+pub(crate) const ANTIDIAGONAL: Transform = transform((0, -1), (-1, 0));
+
+impl Transform {
+    /// The symmetries of the square grid.
+    pub const SQUARE: [Self; 8] = [SAME, QUARTER, HALF, THREE_QUARTERS, FLIP_X, FLIP_Y, DIAGONAL, ANTIDIAGONAL];
+
+    /// The symmetries of the hexagonal grid, sheared as Golly shears it.
+    pub const HEXAGONAL: [Self; 12] = [
+        SAME,
+        transform((1, 1), (-1, 0)),
+        transform((0, 1), (-1, -1)),
+        HALF,
+        transform((-1, -1), (1, 0)),
+        transform((0, -1), (1, 1)),
+        DIAGONAL,
+        transform((1, 1), (0, -1)),
+        transform((1, 0), (-1, -1)),
+        ANTIDIAGONAL,
+        transform((-1, -1), (0, 1)),
+        transform((-1, 0), (1, 1)),
+    ];
+
+    pub fn apply(self, Point { x, y }: Point) -> Point {
+        Point::new(x * self.0.x + y * self.1.x, x * self.0.y + y * self.1.y)
+    }
+
+    /// This and then `next`.
+    pub fn then(self, next: Self) -> Self {
+        Self(next.apply(self.0), next.apply(self.1))
+    }
+
+    /// Whether rows become columns.
+    pub fn transposes(self) -> bool {
+        self.0.x == 0
+    }
+
+    /// Where `cell` goes when `area` turns about its own centre.
+    pub fn within(self, area: &Rect, cell: Point) -> Point {
+        // Doubled, because the centre may lie between cells.
+        let center = Point::new(area.left + area.right - 1, area.top + area.bottom - 1);
+        let doubled = self.apply(cell + cell - center) + center;
+        Point::new(doubled.x / 2, doubled.y / 2)
+    }
+}

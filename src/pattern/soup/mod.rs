@@ -1,0 +1,207 @@
+//! Random starts.
+
+mod hashsoup;
+mod symmetry;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+
+pub use symmetry::Symmetry;
+
+use self::hashsoup::{Rows, hashsoup};
+use super::store::{Cells, Visit, bit_extent, bit_runs, or_bits};
+use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
+use crate::base::{Count, Result};
+
+/// A density of 1, in the units that densities are rounded to.
+const CERTAIN: u32 = 1 << 16;
+
+/// The side of the blocks in which a symmetric soup is pieced together.
+const BLOCK: i64 = 64;
+
+/// A random rectangle of cells, centred on (0, 0).
+///
+/// The same seed, size, density and symmetry give the same cells on every machine and in every release.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Soup {
+    seed: u64,
+    area: Rect,
+    chance: u32,
+    symmetry: Symmetry,
+    /// In place of all that the seed gives.
+    hashed: Option<Rows>,
+}
+
+impl Soup {
+    /// A soup in which half the cells live.
+    pub fn new(seed: u64, width: u64, height: u64) -> Self {
+        let side = |side: u64| side.min(MAX_SIDE as u64) as i64;
+        let area = Rect::centered(side(width), side(height));
+        Self { seed, area, chance: CERTAIN / 2, symmetry: Symmetry::default(), hashed: None }
+    }
+
+    /// Catagolue's soup for a text and a symmetry. Without symmetry, its 16 rows are the big-endian words of
+    /// the text's SHA-256. A density does not change it.
+    ///
+    /// ```
+    /// use life::{Pattern, Soup};
+    ///
+    /// let soup = Pattern::from(Soup::hashed("k_example0", "C2_4".parse()?));
+    /// assert!(soup.bounds().is_some_and(|bounds| *bounds.width() == 32));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn hashed(text: &str, symmetry: Symmetry) -> Self {
+        let (area, rows) = hashsoup(text, symmetry);
+        Self { area, hashed: Some(rows), ..Self::new(0, 0, 0) }
+    }
+
+    /// Sets each cell's chance to live, from 0 to 1, rounded to a multiple of 2^-16.
+    pub fn density(self, density: f64) -> Self {
+        Self { chance: (density.clamp(0.0, 1.0) * f64::from(CERTAIN)).round() as u32, ..self }
+    }
+
+    /// Makes the soup symmetric. It shrinks as far as it must: by a row or a column to put its centre
+    /// in the right place, and to a square if the symmetry has a quarter turn or a diagonal mirror.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { area: symmetry.area_within(self.area.width(), self.area.height()), symmetry, ..self }
+    }
+
+    pub(crate) fn seed(&self) -> Option<u64> {
+        self.hashed.is_none().then_some(self.seed)
+    }
+
+    /// A soup like this one from another seed.
+    pub(crate) fn reseeded(&self, seed: u64) -> Self {
+        Self { seed, ..*self }
+    }
+
+    /// The cells that may live.
+    pub(crate) fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// Row `y` of the area from its word `first` on, 64 cells a word, lowest bit first.
+    ///
+    /// Each row is a ChaCha8 stream of its own, so any part of a soup can be made without the rest.
+    /// A word takes one random word for each binary digit of the density: `or` for a 1 and `and` for
+    /// a 0, from the last digit to the first, give each bit exactly that chance.
+    fn row(&self, y: i64, first: i64) -> impl Iterator<Item = u64> {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&self.seed.to_le_bytes());
+        let mut random = ChaCha8Rng::from_seed(key);
+        random.set_stream(y as u64);
+        let (chance, width, hashed) =
+            (self.chance, self.area.width(), self.hashed.as_ref().map(|rows| rows[y as usize]));
+        let digits = chance.trailing_zeros().min(16)..16;
+        if first > 0 {
+            random.set_word_pos(2 * first as u128 * digits.len() as u128);
+        }
+        (first..(width + 63) / 64).map(move |index| {
+            let drawn = || {
+                digits.clone().fold(if chance == CERTAIN { u64::MAX } else { 0 }, |word, digit| {
+                    if chance >> digit & 1 == 1 { word | random.next_u64() } else { word & random.next_u64() }
+                })
+            };
+            hashed.map_or_else(drawn, u64::from) & u64::MAX >> (64 - (width - 64 * index).min(64))
+        })
+    }
+
+    /// Visits the part of the soup in `window`, up to 64 cells at a time, with the first one's place.
+    pub(crate) fn words(&self, window: &Window, mut visit: impl FnMut(u64, Point) -> Result<()>) -> Result<()> {
+        let Some(rect) = window.seen_from(&Position::default()) else { return Ok(()) };
+        let Some(shown) = rect.intersection(&self.area) else { return Ok(()) };
+        let mut visit = |word, at| visit(word, at - rect.corner());
+        match self.symmetry == Symmetry::default() {
+            true => self.drawn_words(shown).try_for_each(|(word, at)| visit(word, at)),
+            false => self.symmetric_words(&shown, visit),
+        }
+    }
+
+    /// As [`Soup::words`], for a visitor that cannot fail.
+    pub(crate) fn for_each_word(&self, window: &Window, mut visit: impl FnMut(u64, Point)) {
+        _ = self.words(window, |word, at| {
+            visit(word, at);
+            Ok(())
+        });
+    }
+
+    /// The cells that are drawn for a part of the area, before any symmetry.
+    fn drawn_words(&self, part: Rect) -> impl Iterator<Item = (u64, Point)> {
+        let first = (part.left - self.area.left) / 64;
+        (part.top..part.bottom).flat_map(move |y| {
+            let starts = (self.area.left + 64 * first..part.right).step_by(64);
+            starts.zip(self.row(y - self.area.top, first)).map(move |(x, word)| {
+                let (start, end) = (x.max(part.left), (x + 64).min(part.right));
+                (word >> (start - x) & u64::MAX >> (64 - (end - start)), Point::new(start, y))
+            })
+        })
+    }
+
+    fn symmetric_words(&self, part: &Rect, mut visit: impl FnMut(u64, Point) -> Result<()>) -> Result<()> {
+        for top in (part.top..part.bottom).step_by(BLOCK as usize) {
+            let corners = (part.left..part.right).step_by(BLOCK as usize).map(|left| Point::new(left, top));
+            let blocks = corners.filter_map(|corner| Rect::new(corner, BLOCK, BLOCK).intersection(part));
+            let blocks: Vec<_> = blocks.map(|block| (block.left, self.symmetric_block(&block))).collect();
+            for y in top..part.bottom.min(top + BLOCK) {
+                blocks.iter().try_for_each(|(left, rows)| visit(rows[(y - top) as usize], Point::new(*left, y)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows of a block. Each cell is the one drawn for the first of its images in reading order.
+    fn symmetric_block(&self, block: &Rect) -> [u64; BLOCK as usize] {
+        let transforms = self.symmetry.transforms();
+        let mut sources: Vec<(Rect, [u64; BLOCK as usize])> = Vec::with_capacity(transforms.len());
+        for transform in transforms {
+            let corners = [block.corner(), Point::new(block.right - 1, block.bottom - 1)];
+            let [first, last] = corners.map(|corner| Rect::new(transform.within(&self.area, corner), 1, 1));
+            let image = first.union(&last);
+            let known = sources.iter().find(|(source, _)| *source == image).copied();
+            sources.push(known.unwrap_or_else(|| {
+                let mut rows = [0; BLOCK as usize];
+                self.drawn_words(image)
+                    .for_each(|(word, at)| rows[(at.y - image.top) as usize] |= word << (at.x - image.left));
+                (image, rows)
+            }));
+        }
+        let mut rows = [0; BLOCK as usize];
+        for cell in block.points() {
+            let images = transforms.iter().map(|transform| transform.within(&self.area, cell)).zip(&sources);
+            if let Some((at, (source, drawn))) = images.min_by_key(|(at, _)| (at.y, at.x)) {
+                let alive = drawn[(at.y - source.top) as usize] >> (at.x - source.left) & 1;
+                rows[(cell.y - block.top) as usize] |= alive << (cell.x - block.left);
+            }
+        }
+        rows
+    }
+}
+
+impl Cells for Soup {
+    fn population(&self) -> Count {
+        let mut population = 0;
+        self.for_each_word(&self.area.into(), |word, _| population += u64::from(word.count_ones()));
+        population.into()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let mut live: Option<Rect> = None;
+        self.for_each_word(&self.area.into(), |word, at| {
+            live = live.into_iter().chain(bit_extent(word, at)).reduce(|a, b| a.union(&b))
+        });
+        Some(Window::at(&self.area.corner().into(), live?).into())
+    }
+
+    fn extent(&self) -> Option<Bounds> {
+        Some(Window::from(self.area).into())
+    }
+
+    fn runs(&self, window: &Window, visit: Visit<'_>) -> Result<()> {
+        self.words(window, |word, at| bit_runs(word, at).try_for_each(&mut *visit))
+    }
+
+    fn paint_bits(&self, window: &Window, words: &mut [u64]) {
+        words.fill(0);
+        self.for_each_word(window, |cells, at| or_bits(words, window, cells, at));
+    }
+}

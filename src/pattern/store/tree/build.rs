@@ -1,0 +1,75 @@
+//! The one way to make a tree of any cells.
+
+use super::from_runs::StripBuilder;
+use super::from_tree::from_tree;
+use super::{EMPTY, NodeId, NodeStore, Quadtree, QuadtreeBuilder};
+use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position};
+use crate::base::{Budget, Result};
+use crate::pattern::store::{Cells, runs_from};
+use crate::rule::State;
+
+/// In a root of a higher level, the cells may lie too far from the corner for 64 bits.
+const HIGHEST_LISTED_LEVEL: u32 = MAX_SIDE.ilog2() + 1;
+
+/// Puts the cells under the smallest branch that holds them all and is centred on `center`: that is
+/// the top left cell of its south-east quarter. Returns the branch and its level. The work draws on `budget`.
+pub(crate) fn build_tree(
+    cells: &dyn Cells,
+    center: &Position,
+    store: &mut impl NodeStore,
+    budget: &Budget,
+) -> Result<(NodeId, u32)> {
+    let (bounds, least_level) = (cells.bounds(), store.leaf_level() + 1);
+    let Some(bounds) = bounds else { return Ok((EMPTY, least_level)) };
+    let level = level_around(&bounds, center).max(least_level);
+    let corner = center.back_by(level - 1);
+    let root = match cells.as_tree() {
+        Some((tree, at)) if level.min(tree.root().1) >= tree.leaf_level().max(store.leaf_level()) => {
+            from_tree(tree, &corner - &at, level, store, budget)?
+        }
+        _ if level <= HIGHEST_LISTED_LEVEL => from_runs(cells, &corner, level, store, budget)?,
+        _ => {
+            let (mut near, near_level) = (QuadtreeBuilder::new(budget)?, HIGHEST_LISTED_LEVEL);
+            let root = from_runs(cells, &bounds.corner, near_level, &mut near, budget)?;
+            let shift = &corner - &bounds.corner;
+            from_tree(&near.finish(root, near_level, bounds.corner), shift, level, store, budget)?
+        }
+    };
+    Ok((root, level))
+}
+
+/// As [`build_tree`], into a tree of its own.
+pub(crate) fn to_quadtree(cells: &dyn Cells, center: &Position, budget: &Budget) -> Result<Quadtree> {
+    let mut builder = QuadtreeBuilder::new(budget)?;
+    let (root, level) = build_tree(cells, center, &mut builder, budget)?;
+    Ok(builder.finish(root, level, center.back_by(level - 1)))
+}
+
+/// A tree of single cells anywhere in 64 bits, which come in reading order.
+pub(crate) fn tree_of_points(cells: &[(Point, State)], budget: &Budget) -> Result<Quadtree> {
+    let (mut builder, level) = (QuadtreeBuilder::new(budget)?, i64::BITS);
+    let mut strips = StripBuilder::new(&mut builder, level, budget);
+    for &(Point { x, y }, state) in cells {
+        strips.add(x.abs_diff(i64::MIN), y.abs_diff(i64::MIN), 1, state)?;
+    }
+    let root = strips.finish()?;
+    Ok(builder.finish(root, level, Point::new(i64::MIN, i64::MIN).into()))
+}
+
+fn from_runs(
+    cells: &dyn Cells,
+    corner: &Position,
+    level: u32,
+    store: &mut impl NodeStore,
+    budget: &Budget,
+) -> Result<NodeId> {
+    let mut strips = StripBuilder::new(store, level, budget);
+    runs_from(cells, corner, |run| strips.add(run.x as u64, run.y as u64, run.length as u64, run.state))?;
+    strips.finish()
+}
+
+pub(super) fn level_around(bounds: &Bounds, center: &Position) -> u32 {
+    let (before, after) = (center - &bounds.corner, &bounds.end() - center);
+    let farthest = [before.x, before.y, after.x, after.y].into_iter().max().unwrap_or_default() - 1_u8;
+    farthest.bits() as u32 + 1
+}

@@ -1,0 +1,61 @@
+//! Quadtrees: squares cut into quarters, in which equal squares are stored once.
+//!
+//! Any [`Tree`] can be read as cells, and `build` puts any cells into any [`NodeStore`]. No code
+//! here recurses by level, since a tree may be thousands of levels deep.
+
+mod build;
+mod combine;
+mod from_runs;
+mod from_tree;
+mod quadtree;
+mod reading;
+mod shade;
+mod walk;
+
+pub(crate) use build::{build_tree, to_quadtree, tree_of_points};
+pub(crate) use combine::{Operand, combine};
+pub(crate) use quadtree::{LEAF_LEVEL, Leaf, Quadtree, QuadtreeBuilder};
+
+use super::CellRun;
+use crate::base::Result;
+use crate::base::geometry::Position;
+use crate::rule::State;
+
+/// Names a leaf or a branch; which of the two follows from its level.
+pub(crate) type NodeId = u32;
+
+/// The empty square of any size. Its children are empty too.
+pub(crate) const EMPTY: NodeId = 0;
+
+/// A square of side 2^level, cut into quarters down to leaves of 8 to 64 cells on a side.
+pub(crate) trait Tree {
+    /// The root and its level.
+    fn root(&self) -> (NodeId, u32);
+
+    /// The root's top left cell.
+    fn corner(&self) -> &Position;
+
+    fn leaf_level(&self) -> u32;
+
+    /// The quarters in reading order.
+    fn children(&self, branch: NodeId) -> [NodeId; 4];
+
+    /// A bit for each cell of the row that is not 0.
+    fn leaf_row(&self, leaf: NodeId, y: usize) -> u64;
+
+    fn leaf_state(&self, leaf: NodeId, x: usize, y: usize) -> State;
+
+    /// Whether all cells are known to be in state 0 or 1, so that [`Tree::leaf_row`] tells everything.
+    fn has_two_states(&self) -> bool;
+}
+
+/// Where a tree is built. It gives equal squares the same number, and an empty one [`EMPTY`].
+pub(crate) trait NodeStore {
+    fn leaf_level(&self) -> u32;
+
+    /// The leaf with these runs, which are measured from its corner.
+    fn add_leaf(&mut self, runs: &[CellRun]) -> Result<NodeId>;
+
+    /// The square of this level whose quarters, in reading order, are `children`.
+    fn add_branch(&mut self, level: u32, children: [NodeId; 4]) -> Result<NodeId>;
+}

@@ -1,0 +1,92 @@
+//! The rules that people know by name.
+
+mod other;
+mod well_known;
+
+/// A rule that is known by name.
+///
+/// ```
+/// let high_life = life::NamedRule::all().find(|rule| rule.name == "HighLife").unwrap();
+/// assert_eq!(high_life.notation, "B36/S23");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NamedRule {
+    /// What [`parse_rule`](crate::parse_rule) takes.
+    pub name: &'static str,
+    /// The canonical spelling.
+    pub notation: &'static str,
+    /// One line on what the rule does.
+    pub description: &'static str,
+}
+
+impl NamedRule {
+    /// Every rule that is known by name.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let other = other::GROUPS
+            .iter()
+            .flat_map(|&(description, rules)| rules.iter().map(move |&(name, notation)| (name, notation, description)));
+        let all = well_known::NAMED.iter().copied().chain(other);
+        all.map(|(name, notation, description)| Self { name, notation, description })
+    }
+}
+
+/// The rule that `name` stands for, whatever its case, spaces and punctuation.
+pub(in crate::rule) fn meaning(name: &str) -> Option<&'static str> {
+    well_known(name).or_else(|| {
+        let name = resolve(other::ALIASES, name);
+        NamedRule::all().find(|rule| alike(rule.name, name)).map(|rule| rule.notation)
+    })
+}
+
+/// As [`meaning`], for the names that are too well known to mean a file with a similar name.
+pub(in crate::rule) fn well_known(name: &str) -> Option<&'static str> {
+    let name = resolve(well_known::ALIASES, name);
+    well_known::NAMED.iter().find(|(known, ..)| alike(known, name)).map(|(_, rule, _)| *rule)
+}
+
+fn resolve<'a>(aliases: &[(&str, &'a str)], name: &'a str) -> &'a str {
+    aliases.iter().find(|(alias, _)| alike(alias, name)).map_or(name, |(_, name)| name)
+}
+
+/// What to say about a name that means different rules in different programs.
+pub(in crate::rule) fn dispute(name: &str) -> Option<String> {
+    let (_, mcell, lifeviewer) = other::DISPUTED.iter().find(|(known, ..)| alike(known, name))?;
+    Some(format!("it is {mcell} in MCell and {lifeviewer} in LifeViewer; write the one that you mean"))
+}
+
+/// Whether two names differ only in case, spaces and punctuation. A `+`, a `*` or a final `--` makes another name.
+pub(in crate::rule) fn alike(a: &str, b: &str) -> bool {
+    fn essence(name: &str) -> impl Iterator<Item = char> {
+        let letters = name.chars().filter(|&c| !c.is_whitespace() && !"-_'\u{2019}&.".contains(c));
+        letters.map(|c| c.to_ascii_lowercase()).chain(name.ends_with("--").then_some('-'))
+    }
+    essence(a).eq(essence(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::parse_rule;
+
+    #[test]
+    fn every_name_gives_its_rule_in_the_spelling_listed() {
+        for NamedRule { name, notation, .. } in NamedRule::all() {
+            assert_eq!(parse_rule(name).unwrap().name(), notation, "{name}");
+            assert_eq!(parse_rule(notation).unwrap().name(), notation, "{name}");
+        }
+        for (alias, name) in well_known::ALIASES.iter().chain(other::ALIASES) {
+            assert_eq!(parse_rule(alias).unwrap().name(), parse_rule(name).unwrap().name());
+        }
+    }
+
+    #[test]
+    fn no_two_names_are_alike() {
+        let aliases = well_known::ALIASES.iter().chain(other::ALIASES).map(|(alias, _)| *alias);
+        let disputed = other::DISPUTED.iter().map(|(name, ..)| *name);
+        let names: Vec<_> = NamedRule::all().map(|rule| rule.name).chain(aliases).chain(disputed).collect();
+        for (index, name) in names.iter().enumerate() {
+            assert!(!names[..index].iter().any(|earlier| alike(earlier, name)), "{name}");
+        }
+    }
+}

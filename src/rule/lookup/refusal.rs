@@ -1,0 +1,71 @@
+//! Why a text is no rule, and what to write instead.
+
+use std::path::Path;
+
+use super::folders::{Folders, is_rule_file};
+use super::names::{self, NamedRule};
+use crate::base::suggest::nearest_name;
+use crate::base::text::excerpt;
+use crate::base::{Cause, Error};
+use crate::rule::families::from_notation;
+use crate::rule::families::life_like::elementary_digits;
+
+/// `golly` is the folder of an installed Golly's rules, which was searched after the `folders`.
+pub(in crate::rule) fn explain(text: &str, folders: &Folders, golly: Option<&Path>) -> Error {
+    let refusal = |cause: &str| Error::input(format!("cannot use the rule {}: {cause}", excerpt(text)));
+    let unknown = |cause: &str| refusal(cause).because(Cause::UnknownRule);
+    let has_slash = text.contains(['/', '\\']);
+    if let Some(cause) = names::dispute(text).or_else(|| near_miss(text).map(str::to_owned)) {
+        return refusal(&cause);
+    }
+    if has_slash && is_rule_file(text) {
+        return refusal("a rule is named without its folder").because(Cause::RuleAsPath(text.into()));
+    }
+    if let Some((path, _)) = folders.color_file(text).filter(|_| !has_slash) {
+        let cause = "it has only colours, and no rule has its name; a rule needs a @TABLE or @TREE section";
+        return Error::input(cause).in_file(path.display());
+    }
+    match (from_notation(text).and_then(Result::err).filter(|_| !is_rule_file(text)), text.parse::<u8>()) {
+        (Some(cause), Ok(number)) => unknown(&format!("{cause}, or write \"Rule {number}\" for the elementary rule")),
+        (Some(cause), _) if has_slash || text.contains(',') => refusal(&cause.to_string()),
+        (Some(cause), _) => unknown(&cause.to_string()),
+        (None, _) if has_slash || text.is_empty() => {
+            unknown("write a rule like B3/S23, or the bare name of a .rule file")
+        }
+        (None, _) => unknown_name(text, folders, golly),
+    }
+}
+
+/// What to say about a text that is close to a notation.
+fn near_miss(text: &str) -> Option<&'static str> {
+    // LifeViewer's triangles have up to twelve neighbours, and x, y and z are the counts above nine.
+    let is_triangular = text.to_ascii_lowercase().split_once('l').is_some_and(|(counts, variant)| {
+        let is_count = |c: char| c.is_ascii_digit() || "/bscxyz".contains(c);
+        counts.contains('/') && counts.chars().all(is_count) && ["", "e", "v", "i", "o"].contains(&variant)
+    });
+    if is_triangular {
+        Some("a triangular rule is written as in R1,C2,S3-4,B4-5,NL")
+    } else {
+        elementary_digits(text).map(|_| "the elementary rules go from Rule 0 to Rule 255")
+    }
+}
+
+fn unknown_name(text: &str, folders: &Folders, golly: Option<&Path>) -> Error {
+    let searched = Folders(folders.0.iter().cloned().chain(golly.map(Path::to_owned)).collect());
+    let files = searched.names();
+    let known = files.iter().map(String::as_str).chain(NamedRule::all().map(|rule| rule.name as &str));
+    let nearest = nearest_name(text, known);
+
+    let mut message = format!("unknown rule {}", excerpt(text));
+    if !searched.0.is_empty() {
+        let folders: Vec<_> = searched.0.iter().map(|folder| folder.display().to_string()).collect();
+        message += &format!(" (searched: {})", folders.join(", "));
+    }
+    if golly.is_none() || nearest.is_none() {
+        message += "; rule files come with Golly, from golly.sourceforge.io, and from conwaylife.com/wiki";
+    }
+    if let Some(name) = nearest {
+        message += &format!("; did you mean {name:?}?");
+    }
+    Error::input(message).because(Cause::UnknownRule)
+}
