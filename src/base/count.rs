@@ -67,6 +67,18 @@ impl From<u64> for Count {
     }
 }
 
+impl From<BigUint> for Count {
+    fn from(count: BigUint) -> Self {
+        Self(count)
+    }
+}
+
+impl From<Count> for BigUint {
+    fn from(count: Count) -> Self {
+        count.0
+    }
+}
+
 impl From<&Count> for Count {
     fn from(count: &Count) -> Self {
         count.clone()

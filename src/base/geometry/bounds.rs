@@ -29,6 +29,18 @@ impl From<i64> for Coordinate {
     }
 }
 
+impl From<BigInt> for Coordinate {
+    fn from(coordinate: BigInt) -> Self {
+        Self(coordinate)
+    }
+}
+
+impl From<Coordinate> for BigInt {
+    fn from(coordinate: Coordinate) -> Self {
+        coordinate.0
+    }
+}
+
 /// Reads any spelling of a [`Count`], with or without a minus sign.
 impl FromStr for Coordinate {
     type Err = Error;
