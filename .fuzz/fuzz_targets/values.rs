@@ -6,15 +6,8 @@ use life::{Color, Coordinate, DensityRange, Format, Marks, Pattern, Run, Scale, 
 use life_fuzz::{accepted, check_pattern};
 
 #[allow(dead_code, reason = "some values are parsed by clap alone")]
-#[path = "../../src/cli/values.rs"]
+#[path = "../../src/cli/args/values.rs"]
 mod values;
-
-/// What `values` needs of the command.
-mod messages {
-    pub fn misuse(message: impl std::fmt::Display) -> life::Error {
-        life::Error::new(life::ErrorKind::Usage, message)
-    }
-}
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = (values::bytes(text), values::size(text), values::point(text), values::window(text), values::density(text));

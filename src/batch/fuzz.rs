@@ -2,8 +2,9 @@
 
 use std::io::BufRead;
 
-use super::records::{Reader, Work};
-use super::{Shards, journal};
+use super::Shards;
+use super::journal::records::{Reader, Work};
+use super::sweep::queue::replay;
 use crate::base::Result;
 
 /// Reads `bytes` as a journal, and as shards with a form feed between each two. It returns whether
@@ -14,7 +15,7 @@ use crate::base::Result;
 /// If a journal gives rows out of order.
 pub fn read_records(bytes: &[u8]) -> bool {
     let mut last = None;
-    let journal = journal::replay(Reader::new("journal", bytes), |row| {
+    let journal = replay(Reader::new("journal", bytes), |row| {
         assert!(last.replace(row.index) < Some(row.index));
         Ok(())
     });

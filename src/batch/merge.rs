@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::records::{Header, Purpose, Reader, Work};
-use super::state::create_table;
+use super::journal::records::{Header, Purpose, Reader, Work};
+use super::sweep::queue::create_table;
 use super::{Shard, SweepRow, SweepSummary};
 use crate::analysis::{Census, Counts};
 use crate::base::{Cause, Error, Interrupt, Progress, Result};
@@ -91,7 +91,7 @@ impl Shards {
         interrupt: &Interrupt,
         report: impl Fn(&Progress),
     ) -> Result<SweepSummary> {
-        let columns = SweepRow::columns(self.header.settings.get(super::settings::CHANGES).is_some());
+        let columns = SweepRow::columns(self.header.settings.get(super::journal::settings::CHANGES).is_some());
         let (mut table, mut summary) = (create_table(output, columns, None)?, SweepSummary::new(self.header.total));
         for index in 0..self.header.total {
             if interrupt.is_raised() {

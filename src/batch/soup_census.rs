@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::journal::Journal;
-use super::records::{Header, Purpose, Work};
-use super::settings::Settings;
-use super::shard::{Shard, shard_needs_seed};
+use super::journal::records::{Header, Purpose, Work};
+use super::journal::settings::Settings;
+use super::journal::shard::{Shard, shard_needs_seed};
 use crate::analysis::{Census, Counts, PartialCensus, SoupSearch};
 use crate::base::{Notice, Progress, Result};
 use crate::output::{TableFormat, TableOutput};

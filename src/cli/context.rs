@@ -6,12 +6,11 @@ use std::io::{self, IsTerminal};
 use clap::Args;
 use life::{Budget, Error, ErrorKind, Progress, Resources, Run, RunBuilder};
 
-use crate::advice::with_advice;
-use crate::messages::report;
-use crate::messages::say;
-use crate::progress::Bar;
-use crate::signals::Signals;
-use crate::values;
+use crate::args::values;
+use crate::terminal::advice::with_advice;
+use crate::terminal::messages::{report, say};
+use crate::terminal::progress::Bar;
+use crate::terminal::signals::Signals;
 
 /// More would only take time to start, and then wait for each other.
 const MAX_THREADS_PER_CORE: usize = 4;

@@ -1,38 +1,21 @@
 //! The `life` command: arguments, messages and progress. All the work is the library's.
 
-mod advice;
-mod apply;
-mod census;
-mod columns;
-mod command;
+mod args;
+mod commands;
 mod context;
-mod diff;
-mod groups;
-mod hints;
-mod identify;
-mod infobox;
-mod list;
-mod manual;
-mod merge;
-mod messages;
-mod parts;
-mod pictures;
-mod player;
-mod progress;
 #[cfg(feature = "mpi")]
 mod ranks;
-mod run;
-mod signals;
-mod sweep;
-mod values;
+mod terminal;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::command::Cli;
+use crate::args::hints;
+use crate::commands::Cli;
 use crate::context::Context;
+use crate::terminal::messages;
 
 fn main() -> ExitCode {
     execute(&Vec::from_iter(std::env::args_os())).into()

@@ -2,9 +2,9 @@
 
 use life::{Budget, Cluster};
 
-use crate::command::Command;
+use crate::commands::Command;
 use crate::context::{Context, GlobalArgs};
-use crate::messages::report;
+use crate::terminal::messages::report;
 
 /// Does this rank's part of a command, and returns the exit status.
 pub(crate) fn execute(cluster: &Cluster, command: &Command, mut global: GlobalArgs) -> u8 {

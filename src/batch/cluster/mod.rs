@@ -3,11 +3,10 @@
 //! The first rank does what a single process would, and writes every output. The others wait for its tasks.
 
 mod band;
-mod query;
+pub(crate) mod messages;
 mod ranks;
 mod split;
 mod sweep;
-mod task;
 mod world;
 
 pub use ranks::Cluster;

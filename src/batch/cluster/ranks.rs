@@ -3,19 +3,18 @@
 use std::ops::Range;
 
 use super::band::Division;
-use super::query::follow_run;
+use super::messages::{RankTask, RunStart, follow_run};
 use super::split::Split;
 use super::sweep::{follow_sweep, lead_sweep};
-use super::task::{RankTask, RunStart};
 use super::world::World;
 use crate::analysis::Census;
 use crate::base::{Budget, Error, Notice, Result};
-use crate::batch::builder::SweepBuilder;
-use crate::batch::plan::Plan;
-use crate::batch::shard::Shard;
+use crate::batch::journal::shard::Shard;
 use crate::batch::soup_census::SoupCensus;
-use crate::batch::summary::SweepSummary;
 use crate::batch::sweep::Sweep;
+use crate::batch::sweep::builder::SweepBuilder;
+use crate::batch::sweep::combinations::Combinations;
+use crate::batch::sweep::row::SweepSummary;
 use crate::engine::{Choice, EngineKind};
 use crate::output::Camera;
 use crate::pattern::{Configuration, Pattern};
@@ -158,7 +157,7 @@ impl Cluster {
             match (self.world.receive(0)?, sweep) {
                 (RankTask::Leave, _) => return Ok(()),
                 (RankTask::Sweep { seed, settings }, Some(sweep)) => {
-                    follow_sweep(self.world, &Plan::new(sweep, seed)?, &settings)?
+                    follow_sweep(self.world, &Combinations::new(sweep, seed)?, &settings)?
                 }
                 (RankTask::Census { seed, soups }, None) => {
                     let search = seed.into_iter().fold(run.clone(), RunBuilder::seed).soup_search()?;

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 use bytemuck::pod_read_unaligned;
 
 use super::band::{Band, Division, pieces, read_rows, rows_from_bytes};
-use super::query::{Query, Question, read_shares, to_area, to_rect};
-use super::task::{RankTask, RunStart};
+use super::messages::{Query, Question, RankTask, RunStart, read_shares, to_area, to_rect};
 use super::world::World;
 use crate::base::geometry::{Bounds, Position, Rect, Window};
 use crate::base::{Count, Error, Result};

@@ -7,14 +7,14 @@ use std::{mem, panic, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::task::RankTask;
+use super::messages::RankTask;
 use super::world::{POLL_INTERVAL, World};
 use crate::base::Result;
 use crate::batch::SweepRow;
-use crate::batch::plan::Plan;
-use crate::batch::settings::Settings;
-use crate::batch::state::Assignment;
-use crate::batch::workers::{self, WorkQueue};
+use crate::batch::journal::settings::Settings;
+use crate::batch::sweep::combinations::Combinations;
+use crate::batch::sweep::queue::Assignment;
+use crate::batch::sweep::workers::{self, WorkQueue};
 
 /// Quick runs are fetched and reported in batches that take about this long.
 const BATCH_TIME: Duration = Duration::from_millis(10);
@@ -32,7 +32,7 @@ enum Report {
 }
 
 /// Works with this rank's threads, and serves the other ranks until they have left.
-pub(crate) fn lead_sweep(world: World, plan: &Plan, queue: &dyn WorkQueue) -> Result<()> {
+pub(crate) fn lead_sweep(world: World, plan: &Combinations, queue: &dyn WorkQueue) -> Result<()> {
     world.announce(&RankTask::Sweep { seed: plan.seeds.get(0), settings: plan.settings()? });
     thread::scope(|scope| {
         let own = thread::Builder::new().spawn_scoped(scope, || workers::work(plan, queue))?;
@@ -74,7 +74,7 @@ fn batch(queue: &dyn WorkQueue, most: usize) -> Result<Option<Vec<u64>>> {
 }
 
 /// Makes runs for the first rank, whose `settings` show whether both have read the same patterns.
-pub(crate) fn follow_sweep(world: World, plan: &Plan, settings: &Settings) -> Result<()> {
+pub(crate) fn follow_sweep(world: World, plan: &Combinations, settings: &Settings) -> Result<()> {
     if let Some(difference) = plan.settings()?.difference(settings) {
         return Err(difference.into_error("every rank needs the same files, and only the first has stdin: here"));
     }

@@ -1,0 +1,148 @@
+//! The file beside the output of a sweep or a census, to which results go as they come.
+
+use std::ffi::OsString;
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use super::records::{Header, Purpose, Reader, Work};
+use super::settings::Mismatch;
+use crate::base::files::cannot_write;
+use crate::base::{Cause, Error, ErrorKind, Notice, Resources, Result};
+use crate::output::rows::write_json;
+
+/// A header, then a sweep's rows in the order in which they finished, or a census as it stood from time to
+/// time. Nothing is ever rewritten, so whatever stops the work can spoil only the last line.
+pub(crate) struct Journal {
+    path: PathBuf,
+    file: File,
+    header: Header,
+}
+
+impl Journal {
+    /// Where the journal for an output lies.
+    pub fn beside(output: &Path) -> PathBuf {
+        with_suffix(output, ".journal")
+    }
+
+    pub fn needs_file() -> Error {
+        Error::usage("resuming needs a file as the output, since the journal lies beside it")
+    }
+
+    /// The seed of the journal at `path`, if there is one with a single seed.
+    pub fn seed_in(path: &Path) -> Option<u64> {
+        let header = Reader::new(path.display(), BufReader::new(File::open(path).ok()?)).header(Purpose::Journal);
+        header.ok()?.settings.get("seed")?.parse().ok()
+    }
+
+    /// As [`Journal::open`], but unless it `resumes`, an earlier journal is first moved out of the way.
+    pub fn start(path: &Path, header: Header, resumes: bool, resources: &Resources) -> Result<Self> {
+        if let Some(aside) = if resumes { None } else { Self::set_aside(path)? } {
+            let warning =
+                Notice::warning(format_args!("starting anew; the earlier journal is now {}", aside.display()));
+            resources.notify(warning.because(Cause::JournalSetAside { journal: path.to_owned(), aside }));
+        }
+        Self::open(path, header)
+    }
+
+    /// Says where to; `None` if there was no journal.
+    fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let (file, mut aside) = (open_alone(path)?, with_suffix(path, ".old"));
+        for number in 2.. {
+            if aside.symlink_metadata().is_err() {
+                break;
+            }
+            aside = with_suffix(path, &format!(".old.{number}"));
+        }
+        file.sync_all().and_then(|()| fs::rename(path, &aside)).map_err(|error| cannot_write(&aside, &error))?;
+        Ok(Some(aside))
+    }
+
+    /// Goes on with the journal at `path`, which must be of the same job, or else starts one.
+    pub fn open(path: &Path, header: Header) -> Result<Self> {
+        let journal = Self { path: path.to_owned(), file: open_alone(path)?, header };
+        if journal.attempt(has_a_whole_line)? {
+            journal.check(&journal.reader()?.header(Purpose::Journal)?)?;
+            journal.attempt(end_last_line)?;
+        } else {
+            journal.attempt(|file| file.set_len(0))?;
+            journal.append(&journal.header)?;
+        }
+        Ok(journal)
+    }
+
+    fn check(&self, found: &Header) -> Result<()> {
+        let (theirs, ours) = (found.shard, self.header.shard);
+        let other_shard = || (theirs != ours).then(|| Mismatch::of("shard", theirs, ours));
+        let Some(difference) = other_shard().or_else(|| found.difference(&self.header)) else { return Ok(()) };
+        let work = if found.command == Work::Sweep { "sweep" } else { "census" };
+        Err(difference
+            .into_error(format!("the journal is from a {work} with other settings: there"))
+            .in_file(self.path.display()))
+    }
+
+    pub(in crate::batch) fn append(&self, record: &impl serde::Serialize) -> Result<()> {
+        self.attempt(|mut file| file.seek(SeekFrom::End(0)).and_then(|_| write_json(record, true, &mut file)))
+    }
+
+    /// Puts the rows on the disk.
+    pub(in crate::batch) fn sync(self) -> Result<()> {
+        self.attempt(File::sync_all)
+    }
+
+    /// The last record that is whole and passes a test.
+    pub(in crate::batch) fn last<T: DeserializeOwned>(&self, test: impl Fn(&T) -> bool) -> Result<Option<T>> {
+        let (mut reader, mut last) = (self.reader()?, None);
+        while let Some(record) = reader.next()? {
+            last = record.ok().filter(&test).or(last);
+        }
+        Ok(last)
+    }
+
+    pub(in crate::batch) fn remove(self) -> Result<()> {
+        self.attempt(|_| fs::remove_file(&self.path))
+    }
+
+    pub fn reader(&self) -> Result<Reader<BufReader<&File>>> {
+        self.attempt(|mut file| file.rewind())?;
+        Ok(Reader::new(self.path.display(), BufReader::new(&self.file)))
+    }
+
+    fn attempt<T>(&self, action: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
+        action(&self.file).map_err(|error| Error::from(error).in_file(self.path.display()))
+    }
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    OsString::from_iter([path.as_os_str(), suffix.as_ref()]).into()
+}
+
+fn open_alone(path: &Path) -> Result<File> {
+    // Not opened to append, since Windows cannot set the length of such a file.
+    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
+    let file = file.map_err(|error| cannot_write(path, &error))?;
+    // Some cluster file systems have no locks, which is no reason to refuse them.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        let message = "another run is writing to this journal; wait for it, or choose another output";
+        return Err(Error::new(ErrorKind::Io, message).in_file(path.display()));
+    }
+    Ok(file)
+}
+
+fn has_a_whole_line(file: &File) -> io::Result<bool> {
+    let is_end = |byte: &io::Result<u8>| !matches!(byte, Ok(byte) if *byte != b'\n');
+    Ok(BufReader::new(file).bytes().find(is_end).transpose()?.is_some())
+}
+
+/// Keeps a half-written record from spoiling the next one.
+fn end_last_line(mut file: &File) -> io::Result<()> {
+    let mut last = [0];
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last)?;
+    if last == *b"\n" { Ok(()) } else { file.write_all(b"\n") }
+}

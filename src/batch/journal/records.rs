@@ -1,0 +1,152 @@
+//! The form that journals and shards share: JSON lines, of which the first says what the rest are.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::settings::{Mismatch, Settings};
+use crate::base::text::json_fault;
+use crate::base::{Cause, Error, Result};
+use crate::batch::Shard;
+
+/// Raised whenever an older release would misread the files.
+const VERSION: u64 = 2;
+/// No record comes near this, so a file without line breaks cannot exhaust memory.
+const LONGEST_LINE: u64 = 1 << 28;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// What a file of records is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Purpose {
+    Journal,
+    Shard,
+}
+
+/// The command that did the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Work {
+    Sweep,
+    Census,
+}
+
+/// The first line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    #[serde(rename = "life")]
+    pub purpose: Purpose,
+    version: u64,
+    pub command: Work,
+    pub shard: Shard,
+    /// The runs or soups of all shards together.
+    pub total: u64,
+    pub settings: Settings,
+}
+
+impl Header {
+    pub fn new(purpose: Purpose, command: Work, shard: Shard, total: u64, settings: Settings) -> Self {
+        Self { purpose, version: VERSION, command, shard, total, settings }
+    }
+
+    pub fn for_journal(self) -> Self {
+        Self { purpose: Purpose::Journal, ..self }
+    }
+
+    /// The rest of the file at `path`, if that starts with a header like this one.
+    pub(in crate::batch) fn read_same(&self, path: &Path) -> Option<Reader<BufReader<File>>> {
+        let mut reader = Reader::new(path.display(), BufReader::new(File::open(path).ok()?));
+        let found = reader.header(self.purpose).ok()?;
+        (found.shard == self.shard && found.difference(self).is_none()).then_some(reader)
+    }
+
+    /// How this job differs from `other`, apart from which of its shards it is.
+    pub fn difference(&self, other: &Self) -> Option<Mismatch> {
+        let settings = match self.version == other.version {
+            true => self.settings.difference(&other.settings),
+            false => self.settings.shared_with_version_1().difference(&other.settings.shared_with_version_1()),
+        };
+        let words = if self.command != other.command {
+            "one is a sweep and the other a census".to_owned()
+        } else if self.command == Work::Census && self.version != other.version {
+            "one is from an earlier life, which counted growing soups as unsettled".to_owned()
+        } else if settings.is_some() {
+            return settings;
+        } else if self.shard.count != other.shard.count {
+            format!("the work is split into {} instead of {}", self.shard.count, other.shard.count)
+        } else if self.total != other.total {
+            format!("it has {} runs instead of {}", self.total, other.total)
+        } else {
+            return None;
+        };
+        Some(Mismatch::described(words))
+    }
+}
+
+/// Reads a file of records.
+pub(in crate::batch) struct Reader<R> {
+    name: String,
+    source: R,
+    line: Vec<u8>,
+    lines: usize,
+}
+
+impl<R: BufRead> Reader<R> {
+    pub fn new(name: impl Display, source: R) -> Self {
+        Self { name: name.to_string(), source, line: Vec::new(), lines: 0 }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Reads the first line, which must be the header of a file for `purpose`.
+    pub fn header(&mut self, purpose: Purpose) -> Result<Header> {
+        /// The part of a header that every version has.
+        #[derive(Deserialize)]
+        struct Label {
+            life: Purpose,
+            version: u64,
+        }
+        let label = self.next::<Label>()?.and_then(Result::ok).filter(|label| label.life == purpose);
+        match (label, purpose) {
+            (Some(Label { version: 1..=VERSION, .. }), _) => self.parse(),
+            (Some(Label { version, .. }), _) => Err(self
+                .error(format!("format version {version} needs a newer life; this one reads up to version {VERSION}"))),
+            (None, Purpose::Shard) => Err(self.error("not a shard").because(Cause::NotAShard)),
+            (None, Purpose::Journal) => {
+                Err(self.error("not the journal of a sweep or a census").because(Cause::NotAJournal))
+            }
+        }
+    }
+
+    /// The next record, or what is wrong with it; `None` at the end. The outer error is a failed read.
+    pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<Result<T>>> {
+        loop {
+            self.line.clear();
+            let read = self.source.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line);
+            if read.map_err(|error| Error::from(error).in_file(&self.name))? == 0 {
+                return Ok(None);
+            }
+            self.lines += 1;
+            if !self.line.trim_ascii().is_empty() {
+                return Ok(Some(self.parse()));
+            }
+        }
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line)).map_err(|error| {
+            self.error(format!("the record is damaged or cut short ({}); make the file again", json_fault(&error)))
+        })
+    }
+
+    /// An error at the line last read.
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::input(message).at_line(self.lines.max(1)).in_file(&self.name)
+    }
+}

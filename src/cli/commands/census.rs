@@ -1,0 +1,157 @@
+//! `life census`: what a pattern or many soups leave.
+
+use std::io;
+use std::time::Instant;
+
+use anyhow::anyhow;
+use clap::Args;
+use life::{Census, Count, Result, RunBuilder, Shard, SoupCensus, TableOutput};
+
+use crate::args::groups::{ReadArgs, RuleArgs, SoupArgs, TableArgs};
+use crate::args::parts::PartArgs;
+use crate::args::values;
+use crate::context::Context;
+use crate::terminal::messages::say_error;
+use crate::terminal::progress::amount;
+use crate::terminal::tables::write_columns;
+
+const EXAMPLES: &str = "\
+Prints a table on a terminal, and otherwise CSV. To replay a soup, give \
+`life run` its sample seed, with the same rule and random-start options as here.
+
+Examples:
+  life census -p acorn
+  life census --soups 1e5 --seed 1 -o census.csv
+  life census --soups 1e4 --rule HighLife --symmetry D8_1
+  life census --hashsoup k_mine --samples 10 -o census.csv --resume
+  life run --topology unbounded --seed SAMPLE --until stable -o ash.png
+  life run --hashsoup k_mine17 --until stable -o ash.png";
+
+/// Count the objects that a pattern or many random starts leave
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES, next_help_heading = "The census")]
+pub(crate) struct CensusArgs {
+    /// How many random starts to run
+    #[arg(long, value_name = "N", value_parser = values::number, default_value = "1000", conflicts_with = "pattern")]
+    soups: u64,
+
+    /// List the first N seeds that make each object
+    #[arg(long, value_name = "N", conflicts_with = "pattern", value_parser = clap::value_parser!(u16).range(1..))]
+    samples: Option<u16>,
+
+    /// Take each pattern as a start of its own, as is done with those in a folder
+    #[arg(long, requires = "pattern")]
+    each: bool,
+
+    /// Generations after which a start counts as unsettled
+    #[arg(short, long, value_name = "N", default_value = "1e5")]
+    gens: Count,
+
+    #[command(flatten, next_help_heading = "The start")]
+    reading: ReadArgs,
+
+    #[command(flatten)]
+    soup: SoupArgs,
+
+    #[command(flatten)]
+    rule: RuleArgs,
+
+    #[command(flatten)]
+    table: TableArgs,
+
+    /// Go on from the journal beside the output, if there is one
+    #[arg(long, requires = "output", conflicts_with = "pattern", help_heading = "The outputs")]
+    resume: bool,
+
+    /// Run only share I of N of the soups, for life merge to join
+    #[arg(long, value_name = "I/N", conflicts_with = "pattern", help_heading = "The outputs")]
+    shard: Option<Shard>,
+
+    #[command(flatten)]
+    parts: PartArgs,
+}
+
+impl CensusArgs {
+    pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
+        self.execute_by(context, SoupCensus::count)
+    }
+
+    pub fn builder(&self, context: &Context) -> RunBuilder {
+        self.soup
+            .add_to(self.rule.add_to(context.builder()))
+            .generations(&self.gens)
+            .samples(self.samples.unwrap_or(0).into())
+            .read_options(self.reading.to_options())
+    }
+
+    /// Writes the output, while `count` gets any soups counted.
+    pub fn execute_by(
+        &self,
+        context: &Context,
+        count: impl FnOnce(&SoupCensus) -> Result<Census>,
+    ) -> anyhow::Result<()> {
+        if self.parts.is_empty() { Ok(self.count_soups(context, count)?) } else { self.count_patterns(context) }
+    }
+
+    fn count_patterns(&self, context: &Context) -> anyhow::Result<()> {
+        let output = TableOutput::new(self.table.path(), self.table.format)?;
+        let (mut run, mut failures) = (self.parts.add_to(self.builder(context)), 0);
+        context.explain_wait(self.parts.reads_stdin);
+        let is_each = self.each || self.parts.names_folder;
+        if self.parts.reads_stdin || !is_each {
+            run = run.read_patterns()?;
+        }
+        context.signals.defer();
+        let census = match is_each {
+            true => run.census_of_each(|error| {
+                context.bar.clear();
+                say_error(&error);
+                failures += 1;
+            })?,
+            false => run.census()?,
+        };
+        context.bar.clear();
+        if self.table.is_for_reader() { print_table(&census) } else { output.write_census(&census) }?;
+        if failures > 0 {
+            Err(anyhow!("{failures} of {} could not be counted", failures + census.starts()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn count_soups(&self, context: &Context, count: impl FnOnce(&SoupCensus) -> Result<Census>) -> Result<()> {
+        let (table, open) = (&self.table, if self.resume { SoupCensus::resume } else { SoupCensus::new });
+        let (job, began) =
+            (open(&self.builder(context), self.soups, self.shard, table.path(), table.format)?, Instant::now());
+        context.signals.defer();
+        let census = count(&job)?;
+        let (soups, seconds) = (census.starts(), began.elapsed().as_secs_f64());
+        context.bar.clear();
+        if context.was_interrupted() {
+            context.note(format_args!("interrupted after {soups} soups"));
+        }
+        context.detail(format_args!("threads: {}", context.threads()));
+        context.detail(format_args!("rate: {} soups/s, over {seconds:.3} s", amount(soups as f64 / seconds)));
+        if table.is_for_reader() && self.shard.is_none() { print_table(&census) } else { job.write(&census) }?;
+        if let Some(journal) = job.journal() {
+            context.note(format_args!("the finished soups are kept in {}; add --resume to go on", journal.display()));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn print_table(census: &Census) -> Result<()> {
+    let rows = census.rows();
+    let total: f64 = rows.iter().map(|row| row.count() as f64).sum();
+    let mut table = vec![["count", "share", "name", "sample seed", "apgcode"].map(String::from)];
+    table.extend(rows.iter().map(|row| {
+        [
+            row.count().to_string(),
+            format!("{:.3}%", 100.0 * row.count() as f64 / total),
+            row.name().unwrap_or_default().to_owned(),
+            row.sample_seeds().join(" "),
+            row.apgcode().to_owned(),
+        ]
+    }));
+    Ok(write_columns(&mut io::stdout().lock(), &table, &[0, 1, 3])?)
+}

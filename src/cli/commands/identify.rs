@@ -1,0 +1,93 @@
+//! `life identify`: what each pattern is.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::anyhow;
+use clap::Args;
+use life::{Count, IdentityRow, TableFormat, TableOutput};
+
+use crate::args::groups::RuleArgs;
+use crate::context::Context;
+use crate::terminal::messages::{misuse, say_error};
+use crate::terminal::tables::write_identities;
+
+const EXAMPLES: &str = "\
+On a terminal, prints all about one pattern, or a table of several. Otherwise prints one JSON object a line.
+
+Examples:
+  life identify pulsar
+  life identify glider gosper-glider-gun r-pentomino xp2_7e
+  life identify collection/ -o collection.jsonl
+  life run -p acorn --gens 5206 | life identify";
+
+/// Say what each pattern is: its kind, period, speed and apgcode, or how it ends
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct IdentifyArgs {
+    /// Files, folders, - for stdin, names, apgcodes or RLE [default: stdin]
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+
+    /// A pattern, as `life run` takes it; repeatable
+    #[arg(short, long, value_name = "X")]
+    pattern: Vec<String>,
+
+    /// Generations to look ahead before a pattern is called unknown
+    #[arg(short, long, value_name = "N", default_value = "1e5")]
+    gens: Count,
+
+    /// Write JSON lines to this file, or with - to stdout
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    reading: crate::args::groups::ReadAllArgs,
+
+    #[command(flatten)]
+    rule: RuleArgs,
+}
+
+impl IdentifyArgs {
+    pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
+        let mut names = life::expand_folders(&[&self.pattern[..], &self.patterns].concat())?;
+        if names.is_empty() {
+            if io::stdin().is_terminal() {
+                return Err(misuse("name a pattern, or pipe one in; try `life identify glider`").into());
+            }
+            names.push("-".to_owned());
+        }
+        let is_for_reader = self.output.is_none() && io::stdout().is_terminal();
+        let output = TableOutput::new(self.output.as_deref().unwrap_or(Path::new("-")), Some(TableFormat::Jsonl))?;
+        let (mut table, mut shown) = (output.create(IdentityRow::COLUMNS)?, Vec::new());
+
+        let reading = self.reading.to_options();
+        let (run, mut failures) =
+            (self.rule.add_to(context.builder()).read_options(reading.clone()).generations(&self.gens), 0);
+        for name in &names {
+            let outcome = context.open(name, &reading).and_then(|pattern| {
+                context.signals.defer();
+                run.clone()
+                    .pattern(pattern)
+                    .identify()
+                    .map_err(|error| error.in_file(if *name == "-" { "stdin" } else { name }))
+            });
+            context.bar.clear();
+            if context.was_interrupted() {
+                break;
+            }
+            if let Err(error) = &outcome {
+                say_error(error);
+                failures += 1;
+            }
+            if is_for_reader {
+                shown.push((name.as_str(), outcome.ok()));
+            } else {
+                table.push(&IdentityRow::new(name, &outcome)).and_then(|()| table.flush())?;
+            }
+        }
+        write_identities(&mut io::stdout().lock(), &shown)?;
+        table.finish()?;
+        if failures > 0 { Err(anyhow!("{failures} of {} could not be identified", names.len())) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,68 @@
+//! The commands.
+
+pub(crate) mod census;
+pub(crate) mod diff;
+pub(crate) mod identify;
+pub(crate) mod list;
+pub(crate) mod manual;
+pub(crate) mod merge;
+pub(crate) mod run;
+pub(crate) mod sweep;
+
+use clap::{Arg, ArgAction, CommandFactory, Parser, Subcommand};
+
+use crate::context::{Context, GlobalArgs};
+
+const EXAMPLES: &str = "\
+Counts may be written 1000000, 1_000_000, 1e6 or 2^20.
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.
+
+Examples:
+  life run --width 100 --height 100 --gens 500 -o out.gif
+  life run -p gosper-glider-gun --gens 2^40 -o far.png -o far.json
+  life identify pulsar
+  life census --soups 1e4 --seed 1
+  life sweep --density 0.1..0.9:0.1 --seed 1..100 -o runs.csv";
+
+/// A fast, headless simulator for Conway's Game of Life and its relatives
+#[derive(Parser)]
+#[command(name = "life", version, max_term_width = 110, after_help = EXAMPLES)]
+// Both spellings give the compact help, which has a line or two for each option.
+#[command(disable_help_flag = true, arg = Arg::new("help").short('h').long("help").action(ArgAction::HelpShort)
+    .help("Print help").help_heading("Everywhere").display_order(999).global(true))]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: GlobalArgs,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Run(Box<run::RunArgs>),
+    Identify(identify::IdentifyArgs),
+    Diff(diff::DiffArgs),
+    Census(Box<census::CensusArgs>),
+    Sweep(Box<sweep::SweepArgs>),
+    Merge(merge::MergeArgs),
+    List(list::ListArgs),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
+}
+
+impl Command {
+    pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
+        match self {
+            Self::Run(args) => args.execute(context),
+            Self::Identify(args) => args.execute(context),
+            Self::Diff(args) => args.execute(context),
+            Self::Census(args) => args.execute(context),
+            Self::Sweep(args) => args.execute(context),
+            Self::Merge(args) => args.execute(context),
+            Self::List(args) => args.execute(),
+            Self::Completions(args) => args.execute(Cli::command()),
+            Self::Man(args) => args.execute(Cli::command()),
+        }
+    }
+}

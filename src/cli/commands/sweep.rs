@@ -1,0 +1,134 @@
+//! `life sweep`: a run for each combination of settings, and a row for each run.
+
+use clap::Args;
+use life::{DensityRange, Point, Result, RunBuilder, Shard, Sweep, SweepBuilder, SweepRange, SweepSummary};
+
+use crate::args::groups::{BoardArgs, RuleFolderArgs, ScheduleArgs, SoupAreaArgs, TableArgs};
+use crate::args::pictures::PictureArgs;
+use crate::args::{Apply, values};
+use crate::context::Context;
+
+const EXAMPLES: &str = "\
+Ranges are A..B or A..B:STEP, and include B.
+
+Examples:
+  life sweep -r Life -r HighLife --density 0.1..0.9 --seed 1..100
+  life sweep -r B3/S23..B36/S238 --width 32..128:32 --until stable
+  life sweep -p patterns/ --gens 300 --render 'gifs/{index}.gif'
+  life sweep --seed 1..1e6 --shard 2/8 --resume -o part2.jsonl";
+
+/// Make a run for each combination of settings, in parallel, and write a row for each
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES, next_help_heading = "The starts")]
+pub(crate) struct SweepArgs {
+    /// A file, a folder of files, a built-in name or an apgcode; repeatable [default: random starts]
+    #[arg(short, long, value_name = "X", num_args = 1..)]
+    pattern: Vec<String>,
+
+    /// Where each pattern's top left goes
+    #[arg(long, value_name = "X,Y", value_parser = values::point, allow_hyphen_values = true, requires = "pattern")]
+    at: Option<Point>,
+
+    /// Columns of the board, or a range; repeatable [default: unbounded for a pattern, 100 for a random start]
+    #[arg(long, value_name = "W")]
+    width: Vec<SweepRange>,
+
+    #[command(flatten)]
+    board: BoardArgs,
+
+    /// Make each pattern's own rows and columns its board
+    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"])]
+    framed: bool,
+
+    #[command(flatten)]
+    reading: crate::args::groups::ReadAllArgs,
+
+    /// A rule, or every rule between two, as in B3/S23..B36/S238; repeatable [default: the pattern's, else B3/S23]
+    #[arg(short, long, value_name = "R")]
+    rule: Vec<String>,
+
+    #[command(flatten)]
+    folders: RuleFolderArgs,
+
+    /// The seed of a random start, or a range; repeatable [default: one fresh seed, reported on stderr]
+    #[arg(long, value_name = "N", conflicts_with = "pattern")]
+    seed: Vec<SweepRange>,
+
+    /// Each cell's chance to live, or a range; repeatable [default: 0.5]
+    #[arg(long, value_name = "D", conflicts_with = "pattern")]
+    density: Vec<DensityRange>,
+
+    #[command(flatten)]
+    area: SoupAreaArgs,
+
+    #[command(flatten)]
+    schedule: ScheduleArgs,
+
+    #[command(flatten)]
+    table: TableArgs,
+
+    /// Add the births and deaths of each run's last generation
+    #[arg(long, help_heading = "The outputs")]
+    changes: bool,
+
+    /// Go on from the journal beside the output, if there is one
+    #[arg(long, requires = "output", help_heading = "The outputs")]
+    resume: bool,
+
+    /// Make only share I of N, for life merge to join
+    #[arg(long, value_name = "I/N", help_heading = "The outputs")]
+    shard: Option<Shard>,
+
+    /// Also write each run in any format of life run; repeatable. {index}, {pattern}, {rule}, {width}, {height},
+    /// {topology}, {density} and {seed} stand for the run's own
+    #[arg(long, value_name = "PATH", help_heading = "The outputs")]
+    render: Vec<String>,
+
+    #[command(flatten)]
+    pictures: PictureArgs,
+}
+
+impl SweepArgs {
+    pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
+        Ok(self.execute_by(context, Sweep::execute)?)
+    }
+
+    pub fn builder(&self, context: &Context) -> SweepBuilder {
+        let options = self
+            .pictures
+            .to_options()
+            .with_changes(self.changes)
+            .apply(self.reading.common.marks, life::OutputOptions::with_marks);
+        let run = context.builder().apply(self.at, RunBuilder::at).framed(self.framed);
+        let run = run.read_options(self.reading.to_options()).output_options(options);
+        Sweep::builder(self.schedule.add_to(self.area.add_to(self.folders.add_to(self.board.add_to(run)))))
+            .apply(&self.pattern, SweepBuilder::pattern)
+            .apply(&self.rule, SweepBuilder::rule)
+            .apply(self.width.clone(), SweepBuilder::widths)
+            .apply(self.density.clone(), SweepBuilder::densities)
+            .apply(self.seed.clone(), SweepBuilder::seeds)
+            .apply(&self.render, SweepBuilder::render)
+            .apply(self.shard, SweepBuilder::shard)
+            .output(self.table.path(), self.table.format)
+            .resume(self.resume)
+    }
+
+    /// Tells the user how it went, while `execute` gets the runs made.
+    pub fn execute_by(&self, context: &Context, execute: impl FnOnce(&Sweep) -> Result<SweepSummary>) -> Result<()> {
+        if self.table.is_stdout() {
+            context.stream_to_stdout();
+        }
+        let sweep = self.builder(context).build()?;
+        context.signals.defer();
+        let summary = execute(&sweep);
+        if let Some(summary) = summary.as_ref().ok().filter(|summary| summary.finished() < summary.total()) {
+            context.note(format_args!("interrupted after {} of {} runs", summary.finished(), summary.total()));
+        }
+        let cause = summary.as_ref().err().and_then(life::Error::cause);
+        let is_foreign = matches!(cause, Some(life::Cause::NotAJournal | life::Cause::OtherJob { .. }));
+        if let Some(journal) = sweep.journal().filter(|_| !is_foreign) {
+            context.note(format_args!("the finished runs are kept in {}; add --resume to go on", journal.display()));
+        }
+        summary?.into_result()
+    }
+}

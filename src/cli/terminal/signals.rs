@@ -1,0 +1,72 @@
+//! Ctrl-C, SIGTERM and SIGHUP. The first ends the work with what it has come to, and a second aborts.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::time::{Duration, Instant};
+
+use life::Interrupt;
+
+/// `timeout` and a closing terminal send their signal twice, which must not count as a second one.
+const SAME_SIGNAL: Duration = Duration::from_millis(100);
+
+/// Clones share their state.
+#[derive(Clone, Default)]
+pub(crate) struct Signals {
+    pub interrupt: Interrupt,
+    is_deferred: Arc<AtomicBool>,
+    /// 128 plus the first signal's number, or 0.
+    status: Arc<AtomicU8>,
+}
+
+impl Signals {
+    /// Where this cannot be arranged, the signals simply keep ending the program.
+    pub fn catch() -> Self {
+        let signals = Self::default();
+        let (shared, mut first) = (signals.clone(), None::<Instant>);
+        _ = listen(move |number| {
+            let status = 128 + number;
+            if !shared.is_deferred.load(Ordering::Relaxed) || first.is_some_and(|first| first.elapsed() > SAME_SIGNAL) {
+                crate::terminal::player::restore_terminal();
+                life::abandon_outputs();
+                std::process::exit(status.into());
+            }
+            if first.is_none() {
+                first = Some(Instant::now());
+                shared.status.store(status, Ordering::SeqCst);
+                shared.interrupt.raise();
+            }
+        });
+        signals
+    }
+
+    /// From now on a signal raises the interrupt. Until then it aborts, as it should while input is being read.
+    pub fn defer(&self) {
+        self.is_deferred.store(true, Ordering::Relaxed);
+    }
+
+    /// The exit status of work that did not fail.
+    pub fn status(&self) -> u8 {
+        self.status.load(Ordering::SeqCst)
+    }
+}
+
+#[cfg(unix)]
+fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+    // A signal that is ignored, as SIGHUP is under nohup, must stay so. Only Linux tells which those are.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let is_caught = |signal: &i32| ignored.map_or(*signal != SIGHUP, |ignored| ignored >> (signal - 1) & 1 == 0);
+    // With SIGXFSZ caught, a write past the limit on a file's size fails as any other does.
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(is_caught))?;
+    let listen = move || signals.forever().filter(|signal| *signal != SIGXFSZ).for_each(|signal| handle(signal as u8));
+    std::thread::Builder::new().spawn(listen).map(drop)
+}
+
+#[cfg(not(unix))]
+fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> Result<(), ctrlc::Error> {
+    const SIGINT: u8 = 2;
+    ctrlc::set_handler(move || handle(SIGINT))
+}
