@@ -18,8 +18,9 @@ const OTHER_PROGRAMS: [(&str, &[&str]); 5] = [
     ("python3 ", &["python3", "-c", "import matplotlib, numpy, pandas"]),
 ];
 
+/// The pages of this tree, or of the one that `LIFE_MANUAL` names. `.ci/released` names those of earlier releases.
 fn pages() -> Vec<PathBuf> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let root = PathBuf::from(std::env::var_os("LIFE_MANUAL").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .chain([root.join("README.md")])
@@ -59,7 +60,8 @@ fn every_command_runs() {
 
 #[test]
 fn every_link_leads_somewhere() {
-    for page in pages() {
+    let others = ["CHANGELOG.md", "CONTRIBUTING.md"].map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join(name));
+    for page in pages().into_iter().chain(others) {
         let text = fs::read_to_string(&page).unwrap();
         let targets = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
         for target in targets.filter(|target| !target.contains("://")) {

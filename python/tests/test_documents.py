@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import os
 import re
 import subprocess
 import sys
@@ -37,7 +38,9 @@ def test_everything_has_a_docstring_whose_examples_hold() -> None:
 
 @pytest.mark.parametrize("page", ["docs/python.md", "python/README.md"])
 def test_the_manual_runs_and_prints_what_it_says(page: str, capsys: pytest.CaptureFixture[str]) -> None:
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    # .ci/released names the tree of an earlier release.
+    tree = Path(os.environ.get("LIFE_MANUAL", ROOT))
+    blocks = re.findall(r"^```python\n(.*?)^```", (tree / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
     assert blocks
     names: dict[str, object] = {}
     for block in blocks:
