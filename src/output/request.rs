@@ -48,9 +48,6 @@ impl OutputRequest {
     /// were given to choose the frames, which matter only to an output that shows more than the last.
     pub fn warnings(&self, kinds: &[OutputKind], of_frames: &[&'static str]) -> Vec<Notice> {
         let mut warnings = Vec::new();
-        if kinds.is_empty() {
-            return warnings;
-        }
         if self.format.is_some_and(|format| kinds.iter().all(|kind| kind.format != format)) {
             let warning = "the format that was given does nothing, since each output's extension picks its own";
             warnings.push(Notice::warning(warning).because(Cause::FormatIgnored));

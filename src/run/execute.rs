@@ -88,8 +88,11 @@ impl Run {
     fn execute_for(&mut self, views: &mut [&mut dyn View], further_output: Option<OutputKind>) -> Result<End> {
         let Self { simulation, goal, request, outputs } = self;
         let kinds: Vec<_> = outputs.iter().map(Output::kind).chain(further_output).collect();
-        for warning in request.warnings(&kinds, &goal.frame_settings()) {
-            simulation.resources().notify(warning);
+        // A run without outputs is shown to the caller's own views, which may use any of the settings.
+        if !kinds.is_empty() {
+            for warning in request.warnings(&kinds, &goal.frame_settings()) {
+                simulation.resources().notify(warning);
+            }
         }
         if goal.stop != StopCondition::Generation {
             outputs.iter().try_for_each(|output| output.check(&simulation.snapshot()))?;
