@@ -1,4 +1,4 @@
-//! The cycle in which all of a pattern comes back.
+//! The cycle in which all of a pattern comes back, or failing that, all that a window shows of it.
 
 use std::hash::BuildHasher;
 
@@ -10,6 +10,17 @@ use crate::base::geometry::{Bounds, Point};
 use crate::base::{Count, Error, Result};
 use crate::pattern::store::Raster;
 use crate::simulation::Simulation;
+
+/// A window's cycle must fill the second half of the generations that were seen, and fit into it this many times.
+const MIN_REPEATS: usize = 4;
+
+/// A window is first watched for this many generations, and then for twice as many each time...
+const FIRST_WATCH: usize = 1024;
+/// ...but never beyond this generation.
+const LONGEST_WATCH: u64 = 1 << 22;
+
+/// The memory for each generation that is watched: its fingerprint, and its entry in the table of borders.
+const WATCH_BYTES: f64 = 16.0;
 
 /// A stretch of generations that repeats for ever; see [`find_cycle`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,53 +71,59 @@ pub fn find_cycle(simulation: &Simulation, limit: &Count) -> Result<Option<Cycle
     find_cycle_in(&mut Search::new(simulation, limit)?)
 }
 
+/// As [`find_cycle`], for a caller that wants to see afterwards how far the search came.
 pub(crate) fn find_cycle_in(search: &mut Search) -> Result<Option<Cycle>> {
-    answer(search.finish(None).and_then(|repetition| {
-        let Some(Repetition::Cycle(cycle)) = repetition else { return Ok(None) };
-        let period = cycle.period.into();
-        let first = search.start_of_cycle(&cycle)?;
-        Ok(first.map(|first| Cycle { start: first.time().into(), period, displacement: cycle.displacement }))
-    }))
+    answer(first_cycle(search))
 }
 
-/// A window must have repeated this many times, and for the second half of what was seen.
-const MIN_REPEATS: usize = 4;
+fn first_cycle(search: &mut Search) -> SearchResult<Option<Cycle>> {
+    let Some(Repetition::Cycle(cycle)) = search.finish(None)? else { return Ok(None) };
+    let Some(first) = search.start_of_cycle(&cycle)? else { return Ok(None) };
+    Ok(Some(Cycle { start: first.time().into(), period: cycle.period.into(), displacement: cycle.displacement }))
+}
 
-const FIRST_LOOK: usize = 1024;
-
-const LONGEST_LOOK: u64 = 1 << 22;
-
-/// The first generation from which a window's cells repeat, and their period.
-pub(crate) fn window_cycle(simulation: &Simulation, window: &Bounds, limit: u64) -> Result<Option<(u64, u64)>> {
+/// The cycle of the cells in a window, as a gun has one although its stream grows for ever.
+///
+/// This is judged, not proved: only fingerprints are compared, and something may yet fly into the window.
+pub(crate) fn find_cycle_within(simulation: &Simulation, window: &Bounds, limit: &Count) -> Result<Option<Cycle>> {
     let window = window.to_window().ok_or_else(|| Error::limit("the window is too large to compare"))?;
-    let (mut probe, limit) = (Probe::new(simulation)?, limit.min(LONGEST_LOOK) as usize);
-    let mut cells = Raster::new(window, simulation.job().rule.states(), probe.budget())?;
-    let mut search = || -> SearchResult<_> {
-        let (mut seen, mut memory, mut length) = (Vec::new(), probe.budget().reservation(), FIRST_LOOK.min(limit + 1));
-        loop {
-            memory.grow_to(16.0 * length as f64)?;
-            while seen.len() < length {
-                probe.advance_to(seen.len() as u64)?;
-                cells.paint_from(probe.cells());
-                seen.push(FixedState::default().hash_one(&cells));
-            }
-            let period = shortest_period(&seen[length / 2..]);
-            if period * MIN_REPEATS <= length / 2 {
-                let start =
-                    (0..length - period).rfind(|&time| seen[time] != seen[time + period]).map_or(0, |time| time + 1);
-                return Ok(Some((start as u64, period as u64)));
-            }
-            if length > limit {
-                return Ok(None);
-            }
-            length = (2 * length).min(limit + 1);
-        }
-    };
-    answer(search())
+    let probe = Probe::new(simulation)?;
+    let cells = Raster::new(window, simulation.job().rule.states(), probe.budget())?;
+    answer(watch(probe, cells, limit.at_most(LONGEST_WATCH) as usize))
 }
 
-/// By Knuth, Morris and Pratt's borders.
+/// Paints one generation after another into `cells`, up to generation `limit`, until their fingerprints repeat.
+fn watch(mut probe: Probe, mut cells: Raster, limit: usize) -> SearchResult<Option<Cycle>> {
+    let mut seen = Vec::new();
+    let mut memory = probe.budget().reservation();
+    let mut length = FIRST_WATCH.min(limit + 1);
+    loop {
+        memory.grow_to(WATCH_BYTES * length as f64)?;
+        while seen.len() < length {
+            probe.advance_to(seen.len() as u64)?;
+            cells.paint_from(probe.cells());
+            seen.push(FixedState::default().hash_one(&cells));
+        }
+        let period = shortest_period(&seen[length / 2..]);
+        if period * MIN_REPEATS <= length / 2 {
+            let last_misfit = (0..length - period).rfind(|&time| seen[time] != seen[time + period]);
+            let start = last_misfit.map_or(0, |time| time as u64 + 1);
+            let period = (period as u64).into();
+            return Ok(Some(Cycle { start: start.into(), period, displacement: Point::default() }));
+        }
+        if length > limit {
+            return Ok(None);
+        }
+        length = (2 * length).min(limit + 1);
+    }
+}
+
+/// The least shift under which the items match themselves.
+///
+/// A *border* of a sequence is a shorter start of it that is also its end, as `abca` is of `abcabca`. The length less
+/// the longest border is the period, here 3. The borders are found as in the string search of Knuth, Morris and Pratt.
 fn shortest_period(items: &[u64]) -> usize {
+    // The length of the longest border of the items up to each one.
     let mut borders = vec![0; items.len()];
     for at in 1..items.len() {
         let mut border = borders[at - 1];

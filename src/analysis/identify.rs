@@ -1,10 +1,11 @@
-//! What a pattern is.
+//! What a pattern is: finding its fate, and describing that as an [`Identity`].
 
 use super::ash::prover::Prover;
 use super::growth::fate::Fate;
+use super::growth::products::emitted;
 use super::growth::steady::Growth;
 use super::identity::{Identity, Kind};
-use super::objects::catalog::Objects;
+use super::objects::catalog::Catalog;
 use super::objects::phases::Phases;
 use super::probe::{SearchResult, answer};
 use super::search::{Repetition, Search};
@@ -33,11 +34,17 @@ use crate::simulation::Simulation;
 ///
 /// As [`Simulation::advance`].
 pub fn identify(simulation: &Simulation, limit: &Count) -> Result<Identity> {
-    let simulation = simulation.unmarked()?;
-    let start = Identity::unknown(simulation.snapshot());
-    Ok(answer(classify(Search::new(&simulation, limit)?, start.clone()))?.unwrap_or(start))
+    identify_unmarked(&simulation.unmarked()?, limit)
 }
 
+/// As [`identify`], for a simulation that has no markings.
+pub(super) fn identify_unmarked(simulation: &Simulation, limit: &Count) -> Result<Identity> {
+    let start = Identity::unknown(simulation.snapshot());
+    let found = answer(classify(Search::new(simulation, limit)?, start.clone()))?;
+    Ok(found.unwrap_or(start))
+}
+
+/// Fills in `start`, which has what is known without running the pattern.
 fn classify(mut search: Search, start: Identity) -> SearchResult<Option<Identity>> {
     let mut prover = Prover::new(search.space.clone());
     let Some(fate) = Fate::find(&mut search, &mut prover, u64::MAX)? else { return Ok(None) };
@@ -46,18 +53,21 @@ fn classify(mut search: Search, start: Identity) -> SearchResult<Option<Identity
         Fate::Repeats(repetition) => repetition,
     };
     let Some(settled) = settled(&search, &prover, repetition)? else { return Ok(None) };
-    // A finite board under birth on zero may be empty in one phase only.
+    // The period matters, because a finite board under birth on zero may be empty in one phase only.
     let is_dead = settled.population().is_zero() && *settled.period() == 1;
     let cycle = match repetition {
         Repetition::Cycle(cycle) => Some((cycle.period.into(), cycle.displacement)),
         Repetition::Ash(_) => prover.common_motion(),
     };
-    if let Some((period, displacement)) = cycle.filter(|_| settled.generations().is_zero() && !is_dead) {
+    if let Some((period, displacement)) = cycle
+        && settled.generations().is_zero()
+        && !is_dead
+    {
         return describe_cycle(&search, period, displacement, start).map(Some);
     }
-    // Not every rule and board has apgcodes.
-    let ash = match Objects::new(&search.space) {
-        Ok(mut objects) => fate.objects(&search, &mut prover, &mut objects)?.map(|ash| objects.count(ash)),
+    let ash = match Catalog::new(&search.space) {
+        Ok(mut catalog) => fate.objects(&search, &mut prover, &mut catalog)?.map(|ash| catalog.count(ash)),
+        // Not every rule and board has apgcodes, and the rest of the identity stands without them.
         Err(_) => None,
     };
     Ok(Some(Identity {
@@ -70,29 +80,32 @@ fn classify(mut search: Search, start: Identity) -> SearchResult<Option<Identity
     }))
 }
 
-/// Sources that go different ways are no one gun or puffer.
+/// Describes a gun or a puffer. A pattern with several sources, which go different ways, is neither.
 fn describe_growth(growth: &Growth, prover: &mut Prover, start: Identity) -> SearchResult<Option<Identity>> {
     let [source] = growth.sources[..] else { return Ok(None) };
-    let emitted = match Objects::new(&prover.orbits.space) {
-        Ok(mut objects) => growth.emitted(&mut prover.orbits, &mut objects)?.map(|ships| objects.count(ships)),
+    let ships = match Catalog::new(prover.space()) {
+        Ok(mut catalog) => emitted(growth, &mut prover.orbits, &mut catalog)?.map(|ships| catalog.count(ships)),
         Err(_) => None,
     };
     Ok(Some(Identity {
         kind: if source.displacement == Point::default() { Kind::Gun } else { Kind::Puffer },
         period: Some(source.period.into()),
         displacement: Some(source.displacement),
-        objects: emitted,
+        objects: ships,
         ..start
     }))
 }
 
-/// Goes through the phases of a pattern that comes back, unless they are more than the limit.
+/// Describes a pattern whose start comes back. Its phases are not measured if there are more than the limit, as in a
+/// collection of oscillators with a huge common period.
 fn describe_cycle(search: &Search, period: Count, displacement: Point, start: Identity) -> SearchResult<Identity> {
     let moves = displacement != Point::default();
-    let kind = match period == 1 {
-        _ if moves => Kind::Spaceship,
-        true => Kind::StillLife,
-        false => Kind::Oscillator,
+    let kind = if moves {
+        Kind::Spaceship
+    } else if period == 1 {
+        Kind::StillLife
+    } else {
+        Kind::Oscillator
     };
     let phases = match period.to_u64().filter(|period| *period <= search.longest_period()) {
         Some(period) => Some(Phases::measure(search.start.fork()?, &search.space, period, moves)?),

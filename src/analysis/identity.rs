@@ -1,4 +1,4 @@
-//! The answer to what a pattern is.
+//! The answer to what a pattern is, and its form as a row of a table.
 
 use std::fmt::{self, Display};
 
@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::objects::catalog::ObjectCount;
 use super::objects::phases::{Phases, Rotor};
-use super::period::orbit::velocity;
+use super::period::orbit::Velocity;
 use crate::base::geometry::Point;
 use crate::base::{Count, Result};
 use crate::pattern::names::common_name;
@@ -61,13 +61,14 @@ pub struct Identity {
     pub(super) phases: Option<Phases>,
     pub(super) lifespan: Option<Count>,
     pub(super) final_population: Option<Count>,
-    /// What it emits or leaves.
-    pub(crate) objects: Option<Vec<ObjectCount>>,
-    /// From a user's folder.
-    pub(crate) own_name: Option<String>,
+    /// What it leaves if it has a lifespan, and otherwise what it emits.
+    pub(super) objects: Option<Vec<ObjectCount>>,
+    /// The name that the pattern has in a user's folder.
+    pub(super) own_name: Option<String>,
 }
 
 impl Identity {
+    /// All that is known without running the pattern.
     pub(super) fn unknown(start: Snapshot<'_>) -> Self {
         Self {
             kind: Kind::Unknown,
@@ -103,15 +104,17 @@ impl Identity {
     /// `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
         let displacement = self.displacement.filter(|displacement| *displacement != Point::default())?;
-        let (x, y, period) = velocity(displacement, self.period.as_ref()?.to_u64()?);
-        let (long, short) = (x.abs().max(y.abs()), x.abs().min(y.abs()));
+        let Velocity { right, down, generations } = Velocity::new(displacement, self.period.as_ref()?.to_u64()?);
+        let long = right.abs().max(down.abs());
+        let short = right.abs().min(down.abs());
         let straight = if long == 1 { String::new() } else { long.to_string() };
         let (cells, direction) = match short {
             0 => (straight, "orthogonal"),
             _ if short == long => (straight, "diagonal"),
             _ => (format!("({long},{short})"), "oblique"),
         };
-        Some(if period == 1 { format!("{cells}c {direction}") } else { format!("{cells}c/{period} {direction}") })
+        let per = if generations == 1 { String::new() } else { format!("/{generations}") };
+        Some(format!("{cells}c{per} {direction}"))
     }
 
     /// Catagolue's code for a still life, oscillator or spaceship in unbounded space, with two states or those of
@@ -140,7 +143,7 @@ impl Identity {
         Some(self.phases.as_ref()?.heat)
     }
 
-    /// The cells of the start.
+    /// How many cells the start has.
     pub fn population(&self) -> &Count {
         &self.population
     }
@@ -186,7 +189,8 @@ impl Identity {
         Some(cells(rotor) as f64 / (rotor.changing + rotor.stator) as f64)
     }
 
-    /// Under a B/S rule, those with the fewest and the most conditions under which it does just the same.
+    /// For a pattern of a B/S rule, the B/S rules with the fewest and with the most conditions under which it does just
+    /// the same.
     ///
     /// ```
     /// let glider = life::Run::builder().pattern_named("glider").identify()?;
@@ -194,16 +198,14 @@ impl Identity {
     /// # Ok::<(), life::Error>(())
     /// ```
     pub fn rule_range(&self) -> Option<(&str, &str)> {
-        self.rules(0)
+        let [least, most] = self.phases.as_ref()?.rule_range.as_ref()?;
+        Some((least, most))
     }
 
     /// As [`Identity::rule_range`] in Hensel's letters, and also under an isotropic rule.
     pub fn isotropic_rule_range(&self) -> Option<(&str, &str)> {
-        self.rules(1)
-    }
-
-    fn rules(&self, which: usize) -> Option<(&str, &str)> {
-        self.phases.as_ref()?.rules[which].as_ref().map(|[least, most]| (least.as_str(), most.as_str()))
+        let [least, most] = self.phases.as_ref()?.isotropic_rule_range.as_ref()?;
+        Some((least, most))
     }
 
     /// The spaceships that a gun or a puffer adds in each period, commonest first.
@@ -279,7 +281,10 @@ impl Serialize for IdentityRow<'_> {
         row.serialize_entry("pattern", self.pattern)?;
         let found = match self.outcome {
             Ok(found) => found,
-            Err(error) => return row.serialize_entry("error", &error.to_string()).and_then(|()| row.end()),
+            Err(error) => {
+                row.serialize_entry("error", &error.to_string())?;
+                return row.end();
+            }
         };
         row.serialize_entry("kind", &found.kind.to_string())?;
         if let Some(lifespan) = found.lifespan() {

@@ -14,13 +14,13 @@
 //! | `growth/` | If the pattern never settles, is it a gun or a puffer? |
 //! | `census/` | How often does each object come out of many soups? |
 //!
-//! All of them share three types. A `Space` is the rule and the board. A `Probe` is a copy of the simulation that may be
-//! advanced freely. A `Shape` is a list of cells, which is cut into clusters with the help of a `Partition`.
-//! "Time" always means the number of generations since the analysis began.
+//! All of them share three types. A `Space` is the rule and the board. A `Probe` is a copy of the simulation that may
+//! be advanced freely. A `Shape` is a list of cells, which is cut into clusters with the help of a `Partition`. "Time"
+//! always means the number of generations since the analysis began.
 //!
-//! The markings of History and Super rules never repeat, so identities and censuses leave them out. They are stripped
-//! once, where the question comes in, and all the code behind that sees the live cells and the base rule alone.
-//! Settling and cycles are about the whole state, so they keep the markings.
+//! Under History and Super rules a glider leaves a trail of markings, so identities and censuses leave those out. They
+//! are stripped once, where the question comes in, and all the code behind that sees the live cells and the base rule
+//! alone. Settling and cycles are about the whole state, so they keep the markings.
 
 mod ash;
 mod census;
@@ -38,11 +38,11 @@ mod settle;
 mod shape;
 mod space;
 
-pub(crate) use ash::core::core;
+pub(crate) use ash::core::core_at;
 pub use census::{Census, CensusRow, SoupSearch};
 pub(crate) use census::{Counts, Lifespans, PartialCensus};
 pub use cycle::{Cycle, find_cycle};
-pub(crate) use cycle::{find_cycle_in, window_cycle};
+pub(crate) use cycle::{find_cycle_in, find_cycle_within};
 pub use identify::identify;
 pub use identity::{Identity, IdentityRow, Kind};
 pub(crate) use naming::OwnPatterns;

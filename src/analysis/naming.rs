@@ -1,13 +1,17 @@
 //! Naming objects after the patterns in a user's folders.
+//!
+//! An object that has no common name takes that of a file with the same apgcode. The folders are searched only if
+//! there is such an object.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::identify::identify;
+use super::identify::identify_unmarked;
 use super::identity::Identity;
+use super::objects::apgcode::period_in;
 use super::objects::catalog::ObjectCount;
-use crate::base::{Resources, Result};
+use crate::base::{Count, Resources, Result};
 use crate::board::Topology;
 use crate::engine::EngineKind;
 use crate::format::input::folders::{patterns_in, stem};
@@ -16,8 +20,9 @@ use crate::pattern::{Configuration, Pattern};
 use crate::rule::{Rule, Rules};
 use crate::simulation::Simulation;
 
-/// Larger files are passed over, so that a folder of large constructions costs little.
+/// Files of more bytes than this are passed over, so that a folder of large constructions costs little.
 const LARGEST_FILE: u64 = 64 << 10;
+/// So are patterns of more cells than this.
 const MAX_CELLS: u64 = 40 * 40;
 
 /// The folders of a user's own patterns, after which objects are named that have no common name.
@@ -35,10 +40,13 @@ impl OwnPatterns {
         Self { folders: folders.to_vec(), rules: rules.clone(), resources }
     }
 
-    /// Names a pattern of this rule, and the objects that it leaves.
-    pub fn name(&self, mut identity: Identity, rule: &Arc<dyn Rule>) -> Result<Identity> {
+    /// As [`identify`](crate::identify), with names from the folders for the pattern and for the objects that it
+    /// leaves.
+    pub fn identify(&self, simulation: &Simulation, limit: &Count) -> Result<Identity> {
+        let simulation = simulation.unmarked()?;
+        let mut identity = identify_unmarked(&simulation, limit)?;
         let objects = identity.objects.iter().flatten().map(ObjectCount::apgcode);
-        let names = self.names_for(identity.apgcode().into_iter().chain(objects), rule)?;
+        let names = self.names_for(identity.apgcode().into_iter().chain(objects), &simulation.job().rule)?;
         identity.own_name = identity.apgcode().and_then(|code| names.get(code).cloned());
         for object in identity.objects.iter_mut().flatten() {
             object.own_name = names.get(object.apgcode()).cloned();
@@ -46,23 +54,24 @@ impl OwnPatterns {
         Ok(identity)
     }
 
-    /// The names that the folders have for those apgcodes that have no common one. Files that cannot be read are passed
-    /// over.
-    pub fn names_for<'a>(
+    /// The names that the folders have for those apgcodes that have no common one. The rule is the one in which the
+    /// codes were found, and so has no markings. Files that cannot be read are passed over.
+    pub(super) fn names_for<'a>(
         &self,
         codes: impl Iterator<Item = &'a str>,
         rule: &Arc<dyn Rule>,
     ) -> Result<BTreeMap<String, String>> {
-        // An apgcode describes the live cells alone.
-        let rule = rule.unmarked().unwrap_or_else(|| rule.clone());
         let mut unnamed: BTreeSet<_> = codes.filter(|code| common_name(code).is_none()).collect();
         let periods: BTreeSet<_> = unnamed.iter().filter_map(|code| period_in(code)).collect();
         let mut names = BTreeMap::new();
-        for folder in self.folders.iter().filter(|_| !periods.is_empty()) {
+        if periods.is_empty() {
+            return Ok(names);
+        }
+        for folder in &self.folders {
             for file in patterns_in(folder)? {
                 if file.metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE)
                     && let Ok(pattern) = Pattern::read(&file)
-                    && let Some(code) = self.apgcode_within(&pattern, &periods, &rule)
+                    && let Some(code) = self.apgcode_of(&pattern, &periods, rule)
                     && unnamed.remove(code.as_str())
                 {
                     names.insert(code, pattern.name().map_or_else(|| stem(&file), str::to_owned));
@@ -72,10 +81,9 @@ impl OwnPatterns {
         Ok(names)
     }
 
-    /// The apgcode of a pattern of this rule, if it may have one of the periods.
-    fn apgcode_within(&self, pattern: &Pattern, periods: &BTreeSet<u64>, rule: &Arc<dyn Rule>) -> Option<String> {
-        let population = pattern.population();
-        if population > MAX_CELLS.into() {
+    /// The apgcode of a pattern, if it is of this rule and may have one of the periods.
+    fn apgcode_of(&self, pattern: &Pattern, periods: &BTreeSet<u64>, rule: &Arc<dyn Rule>) -> Option<String> {
+        if pattern.population() > MAX_CELLS.into() {
             return None;
         }
         if let Some(own) = pattern.own_rule(&self.rules).ok()? {
@@ -83,21 +91,25 @@ impl OwnPatterns {
         }
         let start = Configuration::new(Topology::unbounded(), rule.clone(), pattern.clone()).ok()?;
         let start = Simulation::of(&start, EngineKind::Auto, &self.resources).ok()?;
-        // Comparing the population after each period rules most files out at little cost.
-        let mut later = start.fork().ok()?;
-        let mut time = 0;
-        periods.iter().find(|&&period| {
-            later.advance(period - std::mem::replace(&mut time, period)).is_ok()
-                && later.snapshot().population() == population
-        })?;
-        identify(&start, &(*periods.last()?).into()).ok()?.apgcode().map(str::to_owned)
+        if !keeps_population(&start, periods).ok()? {
+            return None;
+        }
+        let longest = *periods.last()?;
+        identify_unmarked(&start, &longest.into()).ok()?.apgcode().map(str::to_owned)
     }
 }
 
-fn period_in(apgcode: &str) -> Option<u64> {
-    match apgcode.split_once('_')?.0.split_at_checked(2)? {
-        ("xs", _) => Some(1),
-        ("xp" | "xq", period) => period.parse().ok(),
-        _ => None,
+/// Whether a pattern has its present population after one of the periods. This rules most files out at little cost.
+fn keeps_population(start: &Simulation, periods: &BTreeSet<u64>) -> Result<bool> {
+    let population = start.snapshot().population();
+    let mut later = start.fork()?;
+    let mut time = 0;
+    for &period in periods {
+        later.advance(period - time)?;
+        time = period;
+        if later.snapshot().population() == population {
+            return Ok(true);
+        }
     }
+    Ok(false)
 }

@@ -1,4 +1,4 @@
-//! The copies of a simulation that an analysis runs, and how it ends early.
+//! The copies of a simulation that an analysis runs, and the ways in which running them can end early.
 
 use crate::base::geometry::Point;
 use crate::base::{Budget, Count, Error, Result};
@@ -8,6 +8,7 @@ use crate::simulation::Simulation;
 /// Why a search ended before its answer.
 #[derive(Debug)]
 pub(crate) enum SearchError {
+    /// An error that the caller must hear of, such as a lack of memory.
     Failed(Error),
     /// It was interrupted, or the pattern is too large to look at.
     GaveUp,
@@ -22,7 +23,7 @@ impl From<Error> for SearchError {
 /// The result of a step in a search.
 pub(crate) type SearchResult<T> = std::result::Result<T, SearchError>;
 
-/// To callers, a search that gave up is one that found nothing.
+/// Turns a search's outcome into an answer for callers, to whom a search that gave up is one that found nothing.
 pub(crate) fn answer<T>(outcome: SearchResult<Option<T>>) -> Result<Option<T>> {
     match outcome {
         Ok(found) => Ok(found),
@@ -43,6 +44,7 @@ impl Probe {
         Ok(Self::owning(simulation.fork()?))
     }
 
+    /// A probe that runs this very simulation, whose present generation becomes time 0.
     pub fn owning(simulation: Simulation) -> Self {
         Self { simulation, time: 0 }
     }
@@ -56,7 +58,7 @@ impl Probe {
         self.simulation
     }
 
-    /// Keeps only the cells, until it advances again.
+    /// Frees the engine's memory and keeps only the cells, until the probe advances again.
     pub fn release_engine(&mut self) {
         self.simulation.release_engine();
     }
@@ -65,7 +67,8 @@ impl Probe {
         self.simulation.job().budget()
     }
 
-    /// Whether `later` has the cells of this probe, which must not have advanced since it was forked.
+    /// Whether `later` has the cells of this probe, moved by `displacement`. This probe must not have advanced since it
+    /// was forked.
     pub fn recurs_in(&self, later: &Self, displacement: Point) -> bool {
         self.simulation.start().is_some_and(|cells| cells.has_same_cells(later.cells(), displacement))
     }
@@ -74,6 +77,7 @@ impl Probe {
         self.time
     }
 
+    /// Advances to a time that is not in the past. After an interrupt, the search gives up.
     pub fn advance_to(&mut self, time: u64) -> SearchResult<()> {
         self.simulation.advance(time - self.time)?;
         self.time = time;
@@ -84,7 +88,7 @@ impl Probe {
         self.simulation.snapshot().cells
     }
 
-    /// The width and the height of the cells together.
+    /// The width plus the height of the rectangle around the cells. Finding it may take a pass over them all.
     pub fn span(&self) -> Count {
         self.cells().bounds().map_or(Count::ZERO, |bounds| &bounds.width + &bounds.height)
     }

@@ -1,7 +1,14 @@
 //! Running a pattern in ever longer rounds until it is seen to repeat.
+//!
+//! A round first asks the prover whether the present generation is ash. If it is not, the round runs on, half as far
+//! again as the search has come, and watches for all the cells to come back. Looking is costly, so a round only runs if
+//! the pattern is plainly still growing or spreading.
+//!
+//! Rounds get longer, so a repetition is usually seen well after it began. [`Search::start_of_cycle`] and
+//! [`Search::start_of_ash`] then go back to its first generation by bisection.
 
 use super::ash::prover::Prover;
-use super::period::recurrence::{Copier, Recurrence, find_recurrence};
+use super::period::recurrence::{Recurrence, find_recurrence_of_all};
 use super::probe::{Probe, SearchError, SearchResult};
 use super::space::{MAX_CELLS, Space};
 use crate::base::{Count, Result};
@@ -16,17 +23,21 @@ pub(crate) const DEFAULT_LIMIT: u64 = 100_000;
 /// Periods up to this are looked for however low the limit is.
 const ALWAYS_TRIED: u64 = 256;
 
+/// The length of the first rounds, in generations.
 const FIRST_ROUND: u64 = 64;
 
 /// Limits are cut down to this, so that sums of times fit 64 bits.
-const HIGHEST_LIMIT: u64 = 1 << 60;
+pub(super) const HIGHEST_LIMIT: u64 = 1 << 60;
 
 /// A pattern with more cells is not looked at while it grows, since a look costs as much as many
 /// generations.
 const COSTLY_POPULATION: u64 = 1 << 12;
 
-/// A pattern that has multiplied to more cells than this is taken to grow for ever.
+/// A pattern that has grown fourfold, to more cells than this, is taken to grow for ever.
 const EXPLODED_POPULATION: u64 = MAX_CELLS / 4;
+
+/// A pattern that is less than this many times as wide as before may only be in another phase of its cycle.
+const SWAY: f64 = 1.1;
 
 /// How a pattern was seen to repeat.
 pub(crate) enum Repetition {
@@ -39,12 +50,18 @@ pub(crate) enum Repetition {
 /// A search for the generation from which a pattern repeats, which goes one round at a time.
 pub(crate) struct Search {
     pub space: Space,
+    /// This stays at time 0.
     pub start: Probe,
+    /// This is as far as the search has come.
     pub probe: Probe,
+    /// The last time at which a repetition may begin. The search itself goes further, to see it repeat.
     pub limit: u64,
     first_population: u64,
+    /// The highest population at the start of a round.
     highest_population: u64,
+    /// The greatest [span](Probe::span) at the start of a round, or 0 before any was measured.
     widest: Count,
+    /// How many rounds have been skipped since the limit was reached.
     rounds_past_limit: u32,
     is_over: bool,
 }
@@ -55,6 +72,7 @@ impl Search {
         let mut copy = simulation.fork()?;
         copy.measure_progress(limit, SEARCHED);
         let probe = Probe::owning(copy);
+        // Nothing grows for ever on a finite board, so its cells need not be counted.
         let population = if space.is_finite() { 0 } else { probe.population() };
         Ok(Self {
             space,
@@ -89,43 +107,51 @@ impl Search {
 
     /// Looks for a repetition, and goes half as far again as the search has come. Without a prover,
     /// only a cycle is a repetition.
+    ///
+    /// One round ends just at the limit, and the last starts there and is as long as the longest period.
     pub fn round(&mut self, prover: Option<&mut Prover>) -> SearchResult<Option<Repetition>> {
-        let (time, background_period) = (self.probe.time(), self.space.background_period);
+        let time = self.probe.time();
         let is_last = time >= self.limit;
-        let length = (time / 2).max(FIRST_ROUND);
-        let length = if is_last { self.longest_period() } else { length.min(self.limit - time) };
+        let length = if is_last { self.longest_period() } else { (time / 2).max(FIRST_ROUND).min(self.limit - time) };
         if self.is_growing()? {
             return self.skip(length, is_last);
         }
-        let was_last = self.rounds_past_limit > 0;
         self.is_over = is_last;
-        if let Some(prover) = prover.filter(|_| !self.space.is_finite()) {
+        if let Some(prover) = prover
+            && !self.space.is_finite()
+        {
             prover.orbits.forget_if_full();
             let longest = if is_last { length } else { (time / 8).max(FIRST_ROUND / 2) };
             if prover.prove(&self.space.list(&self.probe)?, time, longest)? {
                 return Ok(Some(Repetition::Ash(time)));
             }
         }
-        // Past the limit, a pattern that is only a little wider may be in another phase of its cycle.
-        if self.is_spreading() && !(was_last && self.probe.span().to_f64() < 1.1 * self.widest.to_f64()) {
-            self.widest = self.probe.span();
-            return self.skip(length, is_last);
+
+        let span = self.probe.span();
+        // Past the limit there is no later round to put off to, so a little more width gets the benefit of the doubt.
+        let may_be_swaying = self.rounds_past_limit > 0 && span.to_f64() < SWAY * self.widest.to_f64();
+        let is_spreading = self.is_wider_than_before(&span) && !may_be_swaying;
+        if span > self.widest {
+            self.widest = span;
         }
-        self.widest = self.probe.span().max(self.widest.clone());
-        let copier = Copier::new(&self.space, &self.probe);
-        let cycle = find_recurrence(&mut self.probe, length, background_period, |probe| copier.copy(probe).map(Some))?;
-        if cycle.is_some() {
-            // The search for the cycle's start needs the memory.
-            self.probe.release_engine();
+        if is_spreading { self.skip(length, is_last) } else { self.watch_for_cycle(length) }
+    }
+
+    /// Ends a round by watching for all the cells to come back.
+    fn watch_for_cycle(&mut self, length: u64) -> SearchResult<Option<Repetition>> {
+        let Some(mut cycle) = find_recurrence_of_all(&mut self.probe, length, &self.space)? else { return Ok(None) };
+        // The search for the cycle's start needs the memory.
+        self.probe.release_engine();
+        // Where space flashes only even periods are looked for, but an empty pattern has period 1 there too.
+        if self.space.background_period > 1 && self.probe.population() == 0 {
+            cycle.period = 1;
         }
-        // Where space flashes only even periods are looked for, but nothing at all has period 1.
-        let is_empty = background_period > 1 && self.probe.population() == 0;
-        Ok(cycle.map(|cycle| Repetition::Cycle(if is_empty { Recurrence { period: 1, ..cycle } } else { cycle })))
+        Ok(Some(Repetition::Cycle(cycle)))
     }
 
     /// Ends a round without looking for a cycle.
     fn skip(&mut self, length: u64, is_last: bool) -> SearchResult<Option<Repetition>> {
-        // It may have stopped growing just before the limit, which takes one more look to see.
+        // The pattern may have stopped growing just before the limit, so the last round gets one more chance.
         self.rounds_past_limit += u32::from(is_last);
         self.is_over = self.rounds_past_limit > 1;
         if !self.is_over {
@@ -135,10 +161,14 @@ impl Search {
         Ok(None)
     }
 
-    /// Whether the pattern is wider than at the start of any earlier round, which few rounds of a
-    /// cycle can be, but all are once a spaceship has left.
+    /// Whether the pattern is wider than at the start of any earlier round. Few rounds of a cycle can be, but all are
+    /// once a spaceship has left.
     pub fn is_spreading(&self) -> bool {
-        !self.space.is_finite() && !self.widest.is_zero() && self.probe.span() > self.widest
+        !self.space.is_finite() && self.is_wider_than_before(&self.probe.span())
+    }
+
+    fn is_wider_than_before(&self, span: &Count) -> bool {
+        !self.space.is_finite() && !self.widest.is_zero() && *span > self.widest
     }
 
     /// Whether the pattern has clearly more cells than at the start of any earlier round.
@@ -146,15 +176,17 @@ impl Search {
         self.probe.population() > self.highest_population.saturating_add(self.highest_population / 16)
     }
 
-    /// Whether the pattern is rising, and too large to be worth a look while it does.
+    /// Notes the population, and says whether it is rising and too large to be worth a look while it does. It gives up
+    /// if the pattern has exploded.
     fn is_growing(&mut self) -> SearchResult<bool> {
         if self.space.is_finite() {
             return Ok(false);
         }
-        let (population, is_rising) = (self.probe.population(), self.is_rising());
+        let population = self.probe.population();
         if population > EXPLODED_POPULATION && population / 4 > self.first_population {
             return Err(SearchError::GaveUp);
         }
+        let is_rising = self.is_rising();
         self.highest_population = self.highest_population.max(population);
         Ok(population > COSTLY_POPULATION && is_rising)
     }
@@ -165,18 +197,23 @@ impl Search {
             probe.advance_to(probe.time() + cycle.period.next_multiple_of(self.space.background_period))?;
             Ok(before.recurs_in(probe, cycle.displacement))
         })?;
-        Ok(Some(first).filter(|first| first.time() <= self.limit))
+        Ok((first.time() <= self.limit).then_some(first))
     }
 
-    /// A probe at the first generation from which there is nothing but the components that were found at
-    /// `found`, unless that lies beyond the limit.
-    pub fn start_of_ash(&self, prover: &Prover, found: u64) -> SearchResult<Option<Probe>> {
-        let is_ash =
-            |probe: &Probe| Ok::<_, SearchError>(self.space.list(probe)? == prover.cells_before(found - probe.time()));
-        let mut first = bisect(&self.start, found, |_, probe| is_ash(probe))?;
-        // While components pass each other they may react and recover, so there every generation counts.
-        let last_encounter = prover.since_last_encounter().and_then(|since| found.checked_sub(since));
-        let (mut probe, mut was_ash) = (first.fork()?, true);
+    /// A probe at the first generation from which there is nothing but the components that the prover found at time
+    /// `proved`, unless that lies beyond the limit.
+    ///
+    /// The components are run backwards, and compared with the real run.
+    pub fn start_of_ash(&self, prover: &Prover, proved: u64) -> SearchResult<Option<Probe>> {
+        let is_ash = |probe: &Probe| -> SearchResult<bool> {
+            Ok(self.space.list(probe)? == prover.cells_before(proved - probe.time()))
+        };
+        let mut first = bisect(&self.start, proved, |_, probe| is_ash(probe))?;
+        // Bisection takes it that ash stays ash. But while components pass each other they may react and recover, so
+        // every generation is checked until the last of those encounters is over.
+        let last_encounter = prover.last_encounter(proved);
+        let mut probe = first.fork()?;
+        let mut was_ash = true;
         while !was_ash || last_encounter.is_some_and(|last| probe.time() <= last) {
             probe.advance_to(probe.time() + 1)?;
             let is_ash = is_ash(&probe)?;
@@ -185,13 +222,13 @@ impl Search {
             }
             was_ash = is_ash;
         }
-        Ok(Some(first).filter(|first| first.time() <= self.limit))
+        Ok((first.time() <= self.limit).then_some(first))
     }
 }
 
-/// Finds where a test turns true between a probe's time and `passes`, a time at which it is true.
-/// The test is given a copy of the cells at that time, and a probe there that it may advance.
-pub(crate) fn bisect(
+/// A probe at the time when a test turns true, between the time of `start` and `passes`, a time at which it is true.
+/// The test is given two probes at the time in question: one to look at, and one that it may advance.
+fn bisect(
     start: &Probe,
     mut passes: u64,
     mut test: impl FnMut(&Probe, &mut Probe) -> SearchResult<bool>,

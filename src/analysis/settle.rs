@@ -1,4 +1,4 @@
-//! When a pattern settles.
+//! When a pattern settles: the first generation from which it only repeats.
 
 use super::ash::prover::Prover;
 use super::probe::{SearchResult, answer};
@@ -57,20 +57,19 @@ pub fn settle(simulation: &Simulation, limit: &Count) -> Result<Option<Settled>>
     settle_in(&mut Search::new(simulation, limit)?)
 }
 
+/// As [`settle`], for a caller that wants to see afterwards how far the search came.
 pub(crate) fn settle_in(search: &mut Search) -> Result<Option<Settled>> {
     let mut prover = Prover::new(search.space.clone());
-    let repetition = search.finish(Some(&mut prover));
-    answer(
-        repetition
-            .and_then(|repetition| repetition.map_or(Ok(None), |repetition| settled(search, &prover, &repetition))),
-    )
+    let Some(repetition) = answer(search.finish(Some(&mut prover)))? else { return Ok(None) };
+    answer(settled(search, &prover, &repetition))
 }
 
-/// Traces a repetition back to its first generation.
+/// Traces a repetition back to its first generation. `None` if that lies beyond the limit.
 pub(super) fn settled(search: &Search, prover: &Prover, repetition: &Repetition) -> SearchResult<Option<Settled>> {
     let (first, period) = match repetition {
-        Repetition::Ash(time) => (search.start_of_ash(prover, *time)?, prover.period_of(|orbit| !orbit.moves())),
+        Repetition::Ash(time) => (search.start_of_ash(prover, *time)?, prover.period_of_what_stays()),
         Repetition::Cycle(cycle) => {
+            // If all of it moves, nothing stays, and the period of nothing is 1.
             let stays = cycle.displacement == Point::default();
             (search.start_of_cycle(cycle)?, if stays { cycle.period } else { 1 }.into())
         }

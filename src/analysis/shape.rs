@@ -1,4 +1,4 @@
-//! Cells apart from their place, and the clusters that they form.
+//! A list of cells that is cheap to compare and to hash, and the clusters that its cells form.
 
 use std::hash::{Hash, Hasher};
 
@@ -7,7 +7,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::pattern::store::CellRun;
 use crate::rule::State;
 
-/// Runs in reading order. No two that touch have the same state, so equal cells make equal shapes.
+/// Runs of cells in reading order. No two that touch have the same state, so equal cells make equal shapes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Shape {
     runs: Vec<CellRun>,
@@ -32,14 +32,17 @@ impl Shape {
         }
     }
 
-    /// With the cells of a smaller shape, none of which touches this one.
+    /// Adds the cells of a smaller shape, none of which touches this one.
     pub fn joined(mut self, other: &Self) -> Self {
+        // The two are merged in place from the back, so each own run moves at most once. Those before `end` have yet
+        // to.
         let mut end = self.runs.len();
         self.runs.extend(&other.runs);
-        for (earlier, run) in other.runs.iter().enumerate().rev() {
-            let start = self.runs[..end].iter().rposition(|own| run_rank(own) < run_rank(run)).map_or(0, |own| own + 1);
-            self.runs.copy_within(start..end, start + earlier + 1);
-            self.runs[start + earlier] = *run;
+        for (others_before, run) in other.runs.iter().enumerate().rev() {
+            let last_before = self.runs[..end].iter().rposition(|own| run_rank(own) < run_rank(run));
+            let start = last_before.map_or(0, |last| last + 1);
+            self.runs.copy_within(start..end, start + others_before + 1);
+            self.runs[start + others_before] = *run;
             end = start;
         }
         self
@@ -48,7 +51,7 @@ impl Shape {
     /// The places where either has a cell, all in state 1.
     pub fn footprint_with(&self, other: &Self) -> Self {
         let mut runs: Vec<_> = self.runs.iter().chain(&other.runs).map(|run| CellRun { state: 1, ..*run }).collect();
-        // This sort only merges the two.
+        // The stable sort sees that both halves are sorted, and only merges them.
         runs.sort_by_key(run_rank);
         Self::from_unsorted(runs)
     }
@@ -105,10 +108,12 @@ impl Shape {
         self.runs[..after].last().is_some_and(|own| (own.y, own.state) == (run.y, run.state) && own.end() >= run.end())
     }
 
-    /// Numbers the clusters in which each cell is within `reach` of another, along both axes.
-    pub fn clusters(&self, reach: Point, clusters: &mut Partition) {
+    /// Makes `clusters` a partition of the runs, in which runs are joined if they have cells at most `reach` apart,
+    /// both across and down.
+    pub fn join_clusters(&self, reach: Point, clusters: &mut Partition) {
         let runs = &self.runs;
         clusters.reset(runs.len());
+        // The first run of each row so far, and the end of its runs.
         let mut rows: Vec<(usize, usize)> = Vec::with_capacity(runs.len());
         let mut start = 0;
         for row in runs.chunk_by(|a, b| a.y == b.y) {
@@ -120,19 +125,41 @@ impl Shape {
                 if row[0].y - runs[above].y > reach.y {
                     break;
                 }
+                // Walk along the two rows together, and always step past the run that ends first.
                 let mut here = start;
                 while above < above_end && here < end {
                     let (a, b) = (&runs[above], &runs[here]);
                     if (a.x - b.end()).max(b.x - a.end()) < reach.x {
                         clusters.join(above, here);
                     }
-                    let is_behind = a.end() < b.end();
-                    (above, here) = (above + usize::from(is_behind), here + usize::from(!is_behind));
+                    // Which one that is cannot be predicted, so it is not branched on.
+                    let above_ends_first = a.end() < b.end();
+                    above += usize::from(above_ends_first);
+                    here += usize::from(!above_ends_first);
                 }
             }
             rows.push((start, end));
             start = end;
         }
+    }
+
+    /// Deals the runs out to the first `count` of `shapes`, each to the one that its label names. The shapes' memory is
+    /// used again, and any further shapes are left as they are.
+    pub fn distribute(&self, labels: &[usize], count: usize, shapes: &mut Vec<Self>) {
+        shapes.resize_with(count.max(shapes.len()), Self::default);
+        shapes[..count].iter_mut().for_each(Self::clear);
+        for (&run, &label) in self.runs.iter().zip(labels) {
+            shapes[label].push(run);
+        }
+    }
+
+    /// The cells of each set of a partition of the runs, and the number of each run's set.
+    pub fn split(&self, sets: &Partition) -> (Vec<Self>, Vec<usize>) {
+        let mut labels = Vec::new();
+        let mut shapes = Vec::new();
+        let count = sets.label(&mut labels);
+        self.distribute(&labels, count, &mut shapes);
+        (shapes, labels)
     }
 
     /// Whether a cell lies within `reach` of one of `other`'s, once that is moved by `offset`.
@@ -151,7 +178,9 @@ impl Shape {
 
     /// The number of places where both have a cell, in any state.
     fn overlap(&self, other: &Self) -> u64 {
-        let (mut own, mut theirs, mut shared) = (self.runs.as_slice(), other.runs.as_slice(), 0);
+        let mut own = self.runs.as_slice();
+        let mut theirs = other.runs.as_slice();
+        let mut shared = 0;
         while let (Some(a), Some(b)) = (own.first(), theirs.first()) {
             if a.y == b.y {
                 shared += (a.end().min(b.end()) - a.x.max(b.x)).max(0) as u64;
@@ -164,6 +193,7 @@ impl Shape {
 
 impl Hash for Shape {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
+        // A run is packed into two words, since hashing shapes is much of the work of a census.
         for run in &self.runs {
             hasher.write_i64(run.x ^ i64::from(run.state) << 56);
             hasher.write_i64(run.y ^ run.length << 32);

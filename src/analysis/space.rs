@@ -1,4 +1,8 @@
 //! The rule and board that an analysis works in.
+//!
+//! Along an infinite side a pattern can move, so cells are compared wherever they lie. Along a finite side the edges
+//! matter, so cells are compared only in their own place. A [`Space`] knows which sides are which, and does all that
+//! depends on it: listing cells, sliding them to a common place, finding clusters, and running some cells alone.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,19 +23,24 @@ pub(crate) const MAX_CELLS: u64 = 1 << 24;
 /// The memory for each run of a listed generation, of which up to three are held at once.
 const LISTING_BYTES: f64 = 3.0 * size_of::<CellRun>() as f64;
 
+/// While a generation is listed, memory is reserved once for this many runs.
+const RUNS_PER_RESERVATION: usize = 4096;
+
 /// A rule on a board, as far as analysis cares.
 #[derive(Clone)]
 pub(crate) struct Space {
     job: Job,
-    /// For the largest generation that has been listed. Clones share it.
+    /// The memory for the largest generation that has been listed. Clones of a space share it.
     listing_memory: Arc<Mutex<Reservation>>,
-    /// What places are measured from: near the pattern along an infinite side, else the board's own 0.
+    /// What places are measured from, so that they fit 64 bits. Along an infinite side it is near the pattern, and
+    /// along a finite one it is the board's own 0.
     origin: Position,
     /// 1 along an infinite side and 0 along a finite one.
     infinite: Point,
     /// Whether the analysis starts in an odd generation.
     starts_odd: bool,
-    /// Whether a shape is another one after a move by an odd number of cells.
+    /// Whether the cells are triangles. Those point up and down in turn, so a move by an odd number of cells changes a
+    /// shape.
     is_triangular: bool,
     /// 2 where empty space flashes, so that even and odd generations follow different rules; else 1.
     pub background_period: u64,
@@ -62,7 +71,7 @@ impl Space {
         }
     }
 
-    /// The job of a simulation on one thread.
+    /// The job for the small simulations that an analysis starts, each on one thread.
     pub fn job(&self) -> &Job {
         &self.job
     }
@@ -71,7 +80,12 @@ impl Space {
         &*self.job.rule
     }
 
-    /// Every cell, if both sides end.
+    /// How far a cell's effect travels in one generation, which is half the reach.
+    pub fn range(&self) -> i64 {
+        self.reach / 2
+    }
+
+    /// The whole board, if both sides end.
     pub fn board(&self) -> Option<Rect> {
         self.job.board.finite_area()
     }
@@ -94,13 +108,14 @@ impl Space {
         self.background_period == 1 || !self.is_odd(time)
     }
 
-    /// How near counts as within `gap`. Across a finite side, whose edges may be joined, all does.
-    pub fn within(&self, gap: i64) -> Point {
-        let along = |infinite| if infinite == 1 { gap } else { 2 * MAX_SIDE };
+    /// How near two cells must be, across and down, to affect each other. The edges of a finite side may be joined, so
+    /// along such a side any distance counts as near.
+    pub fn reach_along_axes(&self) -> Point {
+        let along = |infinite| if infinite == 1 { self.reach } else { 2 * MAX_SIDE };
         Point::new(along(self.infinite.x), along(self.infinite.y))
     }
 
-    /// Lists a probe's cells where they lie.
+    /// Lists a probe's cells where they lie. It gives up if they are too many, or too far from the origin for 64 bits.
     pub fn list(&self, probe: &Probe) -> SearchResult<Shape> {
         if probe.population() > MAX_CELLS {
             return Err(SearchError::GaveUp);
@@ -108,11 +123,17 @@ impl Space {
         let mut shape = Shape::default();
         let listed = runs_from(probe.cells(), &self.origin, |run| {
             shape.push(run);
-            if shape.runs().len() % 4096 == 0 { self.reserve_listing(shape.runs().len()) } else { Ok(()) }
+            if shape.runs().len() % RUNS_PER_RESERVATION == 0 {
+                self.reserve_listing(shape.runs().len())
+            } else {
+                Ok(())
+            }
         });
-        listed
-            .map(|()| shape)
-            .map_err(|error| if error.is_out_of_memory() { error.into() } else { SearchError::GaveUp })
+        match listed {
+            Ok(()) => Ok(shape),
+            Err(error) if error.is_out_of_memory() => Err(error.into()),
+            Err(_) => Err(SearchError::GaveUp),
+        }
     }
 
     /// Lists the cells in a rectangle, measured from its corner.
@@ -128,42 +149,55 @@ impl Space {
         self.listing_memory.lock().unwrap_or_else(PoisonError::into_inner).grow_to(runs as f64 * LISTING_BYTES)
     }
 
-    /// Where a rectangle of listed cells lies.
+    /// Where a rectangle of listed cells lies in the simulation's own coordinates.
     pub fn locate(&self, rect: Rect) -> Bounds {
         Window::at(&self.origin, rect).into()
     }
 
-    /// Slides a shape to 0 along the infinite sides, and returns where it came from.
+    /// Slides a shape to 0 along the infinite sides, so that its copies are equal wherever they lay. Returns where it
+    /// came from.
     pub fn normalize(&self, shape: &mut Shape) -> Point {
         let rect = shape.rect();
         let mut place = Point::new(rect.left * self.infinite.x, rect.top * self.infinite.y);
         if self.is_triangular && place.is_odd() {
+            // Stop one cell short, along an infinite side, so that the move is even.
             place = place - Point::new(self.infinite.x, 1 - self.infinite.x);
         }
         shape.shift(Point::default() - place);
         place
     }
 
-    /// Joins the runs of each cluster, within which no gap is wider than `gap`.
-    pub fn cluster(&self, shape: &Shape, gap: i64, clusters: &mut Partition) {
+    /// Cuts cells into clusters, within which no gap is wider than `gap`.
+    pub fn clusters(&self, cells: &Shape, gap: i64) -> Vec<Shape> {
+        let mut clusters = Partition::default();
+        self.join_clusters(cells, gap, &mut clusters);
+        let (shapes, _labels) = cells.split(&clusters);
+        shapes
+    }
+
+    /// As [`Space::clusters`], but only makes `clusters` the partition of the shape's runs.
+    pub fn join_clusters(&self, shape: &Shape, gap: i64, clusters: &mut Partition) {
         if self.is_unbounded() {
-            return shape.clusters(Point::new(gap, gap), clusters);
+            return shape.join_clusters(Point::new(gap, gap), clusters);
         }
+        // On a tube, only the gaps along the infinite side part clusters. So the runs are swept in their order along
+        // it.
         let runs = shape.runs();
-        let extent = |run: &CellRun| if self.infinite.x == 1 { (run.x, run.end()) } else { (run.y, run.y + 1) };
+        let extent = |run: &CellRun| if self.infinite.x == 1 { run.x..run.end() } else { run.y..run.y + 1 };
         let mut order: Vec<_> = (0..runs.len()).collect();
-        order.sort_unstable_by_key(|&index| extent(&runs[index]));
+        order.sort_unstable_by_key(|&index| extent(&runs[index]).start);
         clusters.reset(runs.len());
         let mut farthest = i64::MIN;
         for pair in order.windows(2) {
-            farthest = farthest.max(extent(&runs[pair[0]]).1);
-            if extent(&runs[pair[1]]).0 - farthest < gap {
+            farthest = farthest.max(extent(&runs[pair[0]]).end);
+            if extent(&runs[pair[1]]).start - farthest < gap {
                 clusters.join(pair[0], pair[1]);
             }
         }
     }
 
-    /// A simulation of nothing but `shape`, at a generation of the parity at which the analysis started.
+    /// A simulation of nothing but `shape`. Its generation is odd if the analysis started in an odd one, which matters
+    /// where space flashes.
     pub fn isolate(&self, shape: &Shape) -> SearchResult<Probe> {
         let mut runs = RunList::from_sorted(shape.runs().iter().copied(), self.job.budget())?;
         runs.origin = self.origin.clone();

@@ -9,7 +9,7 @@ use super::frames::Frames;
 use super::goal::{GoalOptions, StopCondition};
 use super::part::Part;
 use super::resolve::{AskedRule, StartOptions};
-use crate::analysis::{Census, Identity, SoupSearch, identify};
+use crate::analysis::{Census, Identity, SoupSearch};
 use crate::base::geometry::Point;
 use crate::base::{Budget, Count, Error, Interrupt, Notice, Resources, Result};
 use crate::board::TopologyKind;
@@ -334,7 +334,7 @@ impl RunBuilder {
         Frames::new(start.with_rule_folder(folder), simulation, schedule)
     }
 
-    /// Says what the start is, as [`identify`] does.
+    /// Says what the start is, as [`identify`](crate::identify) does.
     ///
     /// ```
     /// assert_eq!(life::Run::builder().pattern_named("lwss").identify()?.speed().as_deref(), Some("c/2 orthogonal"));
@@ -343,11 +343,10 @@ impl RunBuilder {
     ///
     /// # Errors
     ///
-    /// As [`RunBuilder::simulation`] and [`identify`].
+    /// As [`RunBuilder::simulation`] and [`identify`](crate::identify).
     pub fn identify(&self) -> Result<Identity> {
-        let start = self.resolve()?;
-        let identity = identify(&self.simulate(&start)?, &self.0.goal.search_limit())?;
-        self.0.start.own_patterns(&self.0.resources).name(identity, &start.universe().rule)
+        let simulation = self.simulate(&self.resolve()?)?;
+        self.0.start.own_patterns(&self.0.resources).identify(&simulation, &self.0.goal.search_limit())
     }
 
     /// Counts what the start leaves in unbounded space, as [`Census::of`] does.
@@ -451,10 +450,9 @@ impl RunBuilder {
         Simulation::of(start, self.0.engine, &self.0.resources)
     }
 
-    /// The census of one start, before its objects are named, and the start's rule.
+    /// The census of one start, before its objects are named, and the rule that they are of.
     fn count(&self, start: &StartOptions) -> Result<(Census, Arc<dyn Rule>)> {
         let start = start.open_unbounded(&self.0.resources)?.into_configuration()?;
-        let census = Census::of(&self.simulate(&start)?, &self.0.goal.search_limit())?;
-        Ok((census, start.universe().rule.clone()))
+        Census::and_rule_of(&self.simulate(&start)?, &self.0.goal.search_limit())
     }
 }

@@ -8,7 +8,7 @@
 use num_integer::Integer;
 
 use super::goal::{Goal, StopCondition};
-use crate::analysis::{SEARCHED, Search, core, find_cycle_in, settle_in, window_cycle};
+use crate::analysis::{SEARCHED, Search, core_at, find_cycle_in, find_cycle_within, settle_in};
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Cause, Error, Notice, Result};
 use crate::output::{Camera, OutputOptions};
@@ -110,22 +110,22 @@ fn find_loop(
     window: Option<&Bounds>,
 ) -> Result<(Schedule, End)> {
     let Schedule { generations: limit, every, .. } = limits;
-    let mut cycle =
-        find_cycle_in(search)?.map(|cycle| (cycle.start().clone(), cycle.period().clone(), cycle.displacement()));
+    let mut cycle = find_cycle_in(search)?;
     if let (None, Some(window)) = (&cycle, window) {
-        let found = window_cycle(simulation, window, limit.at_most(u64::MAX))?;
-        cycle = found.map(|(start, period)| (start.into(), period.into(), Point::default()));
+        cycle = find_cycle_within(simulation, window, limit)?;
     }
-    let Some((start, period, displacement)) = cycle else {
+    let Some(cycle) = cycle else {
         return Err(Error::input(format!("found no cycle to loop within {limit} generations")).because(Cause::NoCycle));
     };
+    let start = cycle.start().clone();
+    let period = cycle.period().clone();
     if !period.0.is_multiple_of(&every.0) {
         let message = format!("the period is {period}, so a frame every {every} generations would make the loop jump");
         return Err(Error::usage(message).because(Cause::UnevenLoop));
     }
     // The frame after the last would be the first again.
     let schedule = Schedule::new((&start + &period).saturating_sub(every)).starting_at(start).every(every);
-    Ok((schedule, End::Loop { period, displacement }))
+    Ok((schedule, End::Loop { period, displacement: cycle.displacement() }))
 }
 
 /// The core of a schedule's frames, if the options ask for it. A finite board is always shown whole, and a pattern that
@@ -143,8 +143,7 @@ fn find_core(
     let Some((first, last)) = schedule.from.to_u64().zip(schedule.generations.to_u64()) else { return Ok(None) };
     let first = if audience.wants_every_frame() { first.min(last) } else { last };
     let times = (first..last).step_by((last - first).div_ceil(CORE_SAMPLES).max(1) as usize).chain([last]);
-    Ok(core(simulation, times)?.map(|cores| {
-        let [of_all_frames, of_last_frame] = cores.map(|core| universe.with_finite_sides(core.grown(options.margin)));
-        Core { of_all_frames, of_last_frame }
-    }))
+    let padded = |core: Bounds| universe.with_finite_sides(core.grown(options.margin));
+    let found = core_at(simulation, times)?;
+    Ok(found.map(|core| Core { of_all_frames: padded(core.of_all_frames), of_last_frame: padded(core.of_last_frame) }))
 }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use life::{Census, Interrupt, Life, Pattern, Resources, Run, Soup, SoupSearch, identify, parse_rule};
+use life::{
+    Cause, Census, Interrupt, Life, Pattern, Resources, Run, Simulation, Soup, SoupSearch, Topology, identify,
+    parse_rule,
+};
 
 use crate::{BLOCK, GLIDER, R_PENTOMINO, arranged, pattern, unbounded};
 
@@ -111,9 +114,26 @@ fn soups_that_explode_or_take_too_long_are_counted() {
 }
 
 #[test]
+fn markings_change_no_count() {
+    let soups = |rule| SoupSearch::new(parse_rule(rule).unwrap(), Soup::new(1, 16, 16)).run(0..50).unwrap();
+    for rule in ["LifeHistory", "LifeSuper"] {
+        assert_eq!(soups(rule), soups("Life"), "{rule}");
+        assert_eq!(census(rule, pattern(R_PENTOMINO)), census("Life", pattern(R_PENTOMINO)), "{rule}");
+    }
+}
+
+#[test]
+fn a_census_needs_unbounded_space() {
+    let on_torus = Simulation::new(Topology::torus(20, 20), Life, pattern(GLIDER)).unwrap();
+    assert_eq!(Census::of(&on_torus, &100.into()).unwrap_err().cause(), Some(&Cause::NeedsUnboundedBoard));
+    let refusal = Run::builder().seed(1).rule("B3/S23:T20,20").soup_search().err().unwrap();
+    assert_eq!(refusal.cause(), Some(&Cause::NeedsUnboundedBoard));
+}
+
+#[test]
 fn an_interrupt_leaves_the_census_so_far() {
-    let (search, interrupt) =
-        (SoupSearch::new(Life, Soup::new(1, 16, 16)).with_resources(threads(1)), Interrupt::new());
+    let search = SoupSearch::new(Life, Soup::new(1, 16, 16)).with_resources(threads(1));
+    let interrupt = Interrupt::new();
     let impatient = threads(1).with_interrupt(interrupt.clone()).on_progress(move |_| interrupt.raise());
     let too_long = search.clone().with_resources(impatient);
     let so_far = too_long.run(0..u64::MAX).unwrap();

@@ -62,7 +62,8 @@ fn census_writes_csv_and_json_lines() {
 
 #[test]
 fn a_sample_seed_replays_with_the_same_options() {
-    let (scratch, options) = (Scratch::new(), "--rule B36/S23 --symmetry D4_+1 --density 0.4");
+    let scratch = Scratch::new();
+    let options = "--rule B36/S23 --symmetry D4_+1 --density 0.4";
     let table = scratch.output(&format!("census --soups 40 --seed 2 {options}"));
     let rarest: Vec<_> = table.lines().rfind(|row| row.starts_with('x')).unwrap().split(',').collect();
     let soup = scratch.output(&format!("run --topology unbounded --gens 0 --seed {} {options}", rarest[3]));
@@ -72,10 +73,10 @@ fn a_sample_seed_replays_with_the_same_options() {
 #[test]
 fn census_refuses_what_it_cannot_count() {
     let scratch = Scratch::new();
-    scratch.assert_refused("census --seed 1 --rule WireWorld", 2, "Generations");
-    scratch.assert_refused("census --seed 1 --rule B3/S23:T20,20", 2, "unbounded space");
-    scratch.assert_refused("census --seed 1 -o census.gif", 2, ".csv or .jsonl");
-    scratch.assert_refused("census -p glider --soups 5", 2, "cannot be used with");
+    scratch.assert_refused("census --seed 1 --rule WireWorld", 2, "WireWorld");
+    scratch.assert_refused("census --seed 1 --rule B3/S23:T20,20", 2, "--rule");
+    scratch.assert_refused("census --seed 1 -o census.gif", 2, ".csv");
+    scratch.assert_refused("census -p glider --soups 5", 2, "--soups");
     assert!(scratch.files().is_empty());
 }
 
@@ -103,6 +104,18 @@ fn a_folder_is_separate_starts() {
     let table = "apgcode,count,name,sample_seed\nxs4_33,2,block,\n";
     assert_eq!(scratch.output("census -p all"), table);
     assert_eq!(scratch.output("census --each -p all/a.rle -p all/b.rle"), table);
+}
+
+#[test]
+fn own_patterns_name_the_live_cells_under_a_rule_with_markings() {
+    let scratch = Scratch::new();
+    scratch.write("mine/barge.rle", "#N Longest barge\nbo$obo$bobo$2bobo$3bobo$4bo!");
+    for rule in ["Life", "LifeHistory"] {
+        let found = lines(&scratch.output(&format!("identify mine/barge.rle -r {rule} --pattern-dir mine")));
+        assert_eq!(found[0]["name"], "Longest barge", "{rule}");
+        let table = scratch.output(&format!("census -p mine/barge.rle -r {rule} --pattern-dir mine"));
+        assert!(table.contains(",1,Longest barge,"), "{rule}: {table}");
+    }
 }
 
 #[test]

@@ -85,5 +85,7 @@ fn a_part_of_a_symmetric_soup_is_the_same_as_in_the_whole() {
 #[test]
 fn a_mistyped_symmetry_gets_the_nearest() {
     assert_eq!("d4_X4".parse::<Symmetry>().unwrap().to_string(), "D4_x4");
-    assert!("D2+1".parse::<Symmetry>().unwrap_err().to_string().contains("did you mean D2_+1"));
+    let message = "D2+1".parse::<Symmetry>().unwrap_err().to_string();
+    let named: Vec<_> = Symmetry::all().map(|group| group.to_string()).filter(|name| message.contains(name)).collect();
+    assert_eq!(named, ["D2_+1"]);
 }

@@ -1,8 +1,10 @@
 //! Ash: still lifes, oscillators and spaceships that never meet again.
 //!
-//! The `prover` cuts a generation into `component`s, each an orbit at a place, and shows that no two of them collide.
-//! `core` asks for less: where a pattern is, apart from the spaceships that leave it.
+//! The `prover` cuts a generation into `component`s, each of which is an orbit at a place. Every component has a
+//! `track`, a rectangle that glides along with it, and some arithmetic on two tracks says whether they ever collide.
+//! `core` asks for less than a proof: where a pattern is, apart from the spaceships that leave it.
 
 pub(super) mod component;
 pub(super) mod core;
 pub(super) mod prover;
+pub(super) mod track;

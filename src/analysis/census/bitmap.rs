@@ -8,13 +8,14 @@ use crate::pattern::store::{CellRun, bit_runs, set_bit_indices};
 const STRIPS: usize = 64;
 const SIDE: usize = 64 * STRIPS;
 
-/// The words in a strip. The spare ones keep a row's words from competing for a set of the cache.
+/// The words in a strip. If that were a power of two, all the words of a row would compete for one set of the cache, so
+/// there are some spare ones.
 const HEIGHT: usize = SIDE + 136;
 
-/// Strips of 64 columns, with a word for each row.
+/// The cells lie in upright strips of 64 columns, one strip after another. A strip has a word for each row.
 pub(super) struct Bitmap {
     words: Arena<u64>,
-    /// For each band of 64 rows, a bit for each strip that may have cells there.
+    /// For each band of 64 rows, a bit for each strip that may have cells there. Only those parts are read or cleared.
     used: [u64; SIDE / 64],
 }
 
@@ -30,14 +31,18 @@ impl Bitmap {
 
     pub fn clear(&mut self) {
         for (band, strips) in self.used.iter_mut().enumerate() {
-            set_bit_indices(std::mem::take(strips))
-                .for_each(|strip| self.words[strip * HEIGHT + 64 * band..][..64].fill(0));
+            for strip in set_bit_indices(std::mem::take(strips)) {
+                self.words[strip * HEIGHT + 64 * band..][..64].fill(0);
+            }
         }
     }
 
     /// Brings to life the cells in `bits`, whose lowest lies at `first`.
     pub fn add(&mut self, first: Point, bits: u64) {
-        let (strip, y, bits) = (first.x as usize / 64, first.y as usize, u128::from(bits) << (first.x % 64));
+        let strip = first.x as usize / 64;
+        let y = first.y as usize;
+        // The cells may spill over into the next strip.
+        let bits = u128::from(bits) << (first.x % 64);
         self.words[strip * HEIGHT + y] |= bits as u64;
         self.words[(strip + 1) * HEIGHT + y] |= (bits >> 64) as u64;
         self.used[y / 64] |= 3 << strip;
@@ -50,7 +55,7 @@ impl Bitmap {
         }
     }
 
-    /// As [`Windows::step`].
+    /// Advances the cells in the windows, as [`Windows::step`] does, and returns how many more cells live.
     #[inline]
     pub fn step(&mut self, kernel: &BitKernel, windows: &mut Windows, changes: &mut Vec<Rect>) -> i64 {
         for corner in &windows.corners {
@@ -104,10 +109,11 @@ impl Bitmap {
     }
 }
 
-/// The strips that a rectangle crosses, each with its columns there.
+/// The strips that a rectangle crosses, each with a mask of the rectangle's columns there.
 fn strips_of(rect: Rect) -> impl Iterator<Item = (usize, u64)> {
     (rect.left / 64..=(rect.right - 1) / 64).map(move |strip| {
-        let (before, after) = ((rect.left - 64 * strip).max(0), (64 * (strip + 1) - rect.right).max(0));
+        let before = (rect.left - 64 * strip).max(0);
+        let after = (64 * (strip + 1) - rect.right).max(0);
         (strip as usize, u64::MAX << before & u64::MAX >> after)
     })
 }

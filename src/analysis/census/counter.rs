@@ -1,12 +1,12 @@
-//! What one start leaves.
+//! What one start leaves, found in the cheapest way that works for it.
 
 use super::runner::{MIN_FOR_GROWTH, SoupRunner};
 use super::stabiliser::{Outcome, SHORT_PERIODS, most_cells};
 use crate::analysis::ash::prover::Prover;
 use crate::analysis::growth::fate::Fate;
-use crate::analysis::objects::catalog::{ObjectId, Objects};
+use crate::analysis::objects::catalog::{Catalog, ObjectId};
 use crate::analysis::probe::{Probe, SearchError, SearchResult, answer};
-use crate::analysis::search::Search;
+use crate::analysis::search::{HIGHEST_LIMIT, Search};
 use crate::analysis::space::Space;
 use crate::base::{Count, Result};
 use crate::pattern::Soup;
@@ -15,31 +15,38 @@ use crate::simulation::Simulation;
 /// What a start that neither settles nor grows steadily is counted as.
 const UNSETTLED: &str = "unsettled";
 
-/// In this many generations, what a soup's puffer or gun gains outweighs the swings of its population.
+/// The shortest step of a soup on the engines. In so many generations, what a puffer or a gun gains outweighs the
+/// swings of the population.
 const MIN_STEP: u64 = 1 << 12;
 
-/// A population rises linearly if it has risen at about the same rate in this many steps.
+/// A population rises linearly if it has risen at about the same rate in this many steps...
 const STEADY_STEPS: usize = 4;
+/// ...which is to say that no rate was this many times another.
+const RATE_SPREAD: f64 = 1.5;
 
+/// Where a long-lived soup is heading.
 enum Trend {
-    /// The prover has the components.
+    /// It is ash, and the prover has the components.
     Settled,
+    /// Its population rises linearly, so it may have a gun or a puffer.
     Linear,
 }
 
 /// Finds the objects of one start after another, and remembers what each cluster does and how it divides.
+///
+/// Its methods give `None` after an interrupt, since the start has then not been counted.
 pub(super) struct Counter {
-    pub objects: Objects,
+    pub catalog: Catalog,
     prover: Prover,
     limit: Count,
-    /// Only for soups, under a rule that suits it.
+    /// There is a runner only for soups, and only under a rule that suits it.
     runner: Option<SoupRunner>,
 }
 
 impl Counter {
     pub fn new(space: &Space, limit: &Count) -> Result<Self> {
         Ok(Self {
-            objects: Objects::new(space)?,
+            catalog: Catalog::new(space)?,
             prover: Prover::new(space.clone()),
             limit: limit.clone(),
             runner: None,
@@ -50,71 +57,78 @@ impl Counter {
         Ok(Self { runner: SoupRunner::new(space, limit)?, ..Self::new(space, limit)? })
     }
 
-    /// `None` after an interrupt.
-    pub fn count_soup(&mut self, soup: &Soup) -> Result<Option<Vec<ObjectId>>> {
-        match self.runner.as_mut().map(|runner| runner.run(soup, &mut self.prover)) {
-            Some(Ok(Outcome::Settled)) => {
-                self.objects.in_components(&self.prover.components, &self.prover.orbits).map(Some)
-            }
-            Some(Ok(outcome)) if outcome == Outcome::Exploded || self.limit < MIN_FOR_GROWTH.into() => {
-                Ok(self.unsettled())
-            }
-            Some(Err(SearchError::GaveUp)) => Ok(self.unsettled()),
-            Some(Err(SearchError::Failed(error))) => Err(error),
-            Some(Ok(_)) | None => {
-                let simulation = Simulation::for_job(self.prover.orbits.space.job().clone(), soup.clone().into());
-                match answer(self.trend(&simulation, most_cells(soup)))? {
-                    Some(Trend::Settled) => {
-                        self.objects.in_components(&self.prover.components, &self.prover.orbits).map(Some)
-                    }
-                    Some(Trend::Linear) => self.count(&simulation, most_cells(soup)),
-                    None => Ok(self.unsettled()),
-                }
-            }
-        }
-    }
-
-    /// `None` after an interrupt. A pattern that comes to more than `most_cells` is unsettled.
+    /// The objects of any pattern, by the general analysis. One that comes to more than `most_cells` is unsettled.
     pub fn count(&mut self, simulation: &Simulation, most_cells: u64) -> Result<Option<Vec<ObjectId>>> {
         let mut search = Search::new(simulation, &self.limit)?;
         let found = match answer(Fate::find(&mut search, &mut self.prover, most_cells))? {
-            Some(fate) => answer(fate.objects(&search, &mut self.prover, &mut self.objects))?,
+            Some(fate) => answer(fate.objects(&search, &mut self.prover, &mut self.catalog))?,
             None => None,
         };
         Ok(found.or_else(|| self.unsettled()))
     }
 
-    /// Runs a soup in long steps, which suit HashLife, and judges by its population what is worth a closer look.
-    /// Replicators are not, and HighLife has one in a few hundred soups.
+    /// The objects of a soup, by the runner if that can settle it.
+    pub fn count_soup(&mut self, soup: &Soup) -> Result<Option<Vec<ObjectId>>> {
+        let Some(runner) = &mut self.runner else { return self.count_on_engines(soup) };
+        match runner.run(soup, &mut self.prover) {
+            Ok(Outcome::Settled) => self.proved_objects(),
+            Ok(Outcome::Open | Outcome::Outgrown) if self.limit >= MIN_FOR_GROWTH.into() => self.count_on_engines(soup),
+            Ok(_) | Err(SearchError::GaveUp) => Ok(self.unsettled()),
+            Err(SearchError::Failed(error)) => Err(error),
+        }
+    }
+
+    /// Runs a soup from its start again, as a simulation.
+    fn count_on_engines(&mut self, soup: &Soup) -> Result<Option<Vec<ObjectId>>> {
+        let simulation = Simulation::for_job(self.prover.space().job().clone(), soup.clone().into());
+        match answer(self.trend(&simulation, most_cells(soup)))? {
+            Some(Trend::Settled) => self.proved_objects(),
+            Some(Trend::Linear) => self.count(&simulation, most_cells(soup)),
+            None => Ok(self.unsettled()),
+        }
+    }
+
+    /// Runs a soup in long steps, which suit HashLife, and judges by its population whether it is worth a closer look.
+    /// That spares the general analysis the replicators, of which HighLife has one in a few hundred soups.
     fn trend(&mut self, simulation: &Simulation, most_cells: u64) -> SearchResult<Option<Trend>> {
-        let (mut probe, limit, mut rates) = (Probe::new(simulation)?, self.limit.at_most(1 << 60), Vec::new());
-        let mut is_level = false;
+        let mut probe = Probe::new(simulation)?;
+        let limit = self.limit.at_most(HIGHEST_LIMIT);
+        // The cells gained for each generation, in each step.
+        let mut rates = Vec::new();
+        let mut was_level = false;
         while probe.time() < limit {
-            let (time, before) = (probe.time(), probe.population());
-            probe.advance_to(limit.min(time + (time / 8).max(MIN_STEP).next_power_of_two()))?;
-            let (now, population) = (probe.time(), probe.population());
-            rates.push((population as f64 - before as f64) / (now - time) as f64);
-            let recent = &rates[rates.len().saturating_sub(STEADY_STEPS)..];
-            let is_steady = recent.iter().all(|rate| recent.iter().all(|other| 1.5 * rate > *other));
+            let start = probe.time();
+            let before = probe.population();
+            probe.advance_to(limit.min(start + (start / 8).max(MIN_STEP).next_power_of_two()))?;
+            let now = probe.time();
+            let population = probe.population();
             let is_last = now == limit || population > most_cells;
+
+            rates.push((population as f64 - before as f64) / (now - start) as f64);
+            let recent = &rates[rates.len().saturating_sub(STEADY_STEPS)..];
+            // Each rate is compared with itself too, which only one above 0 passes.
+            let is_steady = recent.iter().all(|rate| recent.iter().all(|other| RATE_SPREAD * rate > *other));
             if is_steady && (is_last || recent.len() == STEADY_STEPS) {
                 return Ok(Some(Trend::Linear));
             }
             if population > most_cells {
                 break;
             }
-            // A thorough proof costs much where it fails, so it waits until the population stays level.
-            let was_level = std::mem::replace(&mut is_level, population.abs_diff(before) <= 32 + population / 64);
-            let (prover, is_thorough) = (&mut self.prover, is_level && (was_level || is_last));
-            prover.orbits.forget_if_full();
+
+            // A thorough proof costs much where it fails, so it waits until the population has been level for two
+            // steps. Level means that it has changed no more than the phases of some oscillators could make it.
+            let is_level = population.abs_diff(before) <= 32 + population / 64;
+            let is_thorough = is_level && (was_level || is_last);
+            was_level = is_level;
+            self.prover.orbits.forget_if_full();
             if is_thorough || is_last {
-                let (cells, reach) = (prover.orbits.space.list(&probe)?, prover.orbits.space.reach);
+                let cells = self.prover.space().list(&probe)?;
                 let is_ash = if is_thorough {
-                    prover.prove(&cells, now, now / 8)
+                    self.prover.prove(&cells, now, now / 8)?
                 } else {
-                    prover.prove_across(&cells, reach, SHORT_PERIODS)
+                    self.prover.prove_across(&cells, self.prover.space().reach, SHORT_PERIODS)?
                 };
-                if is_ash? {
+                if is_ash {
                     return Ok(Some(Trend::Settled));
                 }
             }
@@ -122,8 +136,14 @@ impl Counter {
         Ok(None)
     }
 
+    /// The objects of the ash that the prover has just proved.
+    fn proved_objects(&mut self) -> Result<Option<Vec<ObjectId>>> {
+        self.catalog.objects_in(&self.prover.components, &self.prover.orbits).map(Some)
+    }
+
+    /// The one object of a start for which nothing was found, unless an interrupt is the reason for that.
     fn unsettled(&mut self) -> Option<Vec<ObjectId>> {
-        let is_interrupted = self.prover.orbits.space.job().resources.interrupt().is_raised();
-        (!is_interrupted).then(|| vec![self.objects.with_code(UNSETTLED.to_owned())])
+        let is_interrupted = self.prover.space().job().resources.interrupt().is_raised();
+        (!is_interrupted).then(|| vec![self.catalog.id_of(UNSETTLED.to_owned())])
     }
 }

@@ -1,4 +1,7 @@
 //! Counts of the objects that patterns leave.
+//!
+//! Shards and journals store [`Counts`] and [`PartialCensus`] as JSON, so the names and forms of their fields must
+//! stay.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,26 +18,45 @@ use crate::pattern::names::common_name;
 use crate::rule::Rule;
 use crate::simulation::Simulation;
 
-/// A soup's index and its seed.
-pub(super) type Sample = (u64, u64);
+/// A soup that made some object. Samples sort by their index, and are stored as a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "(u64, u64)", into = "(u64, u64)")]
+pub(super) struct Sample {
+    pub index: u64,
+    pub seed: u64,
+}
+
+impl From<(u64, u64)> for Sample {
+    fn from((index, seed): (u64, u64)) -> Self {
+        Self { index, seed }
+    }
+}
+
+impl From<Sample> for (u64, u64) {
+    fn from(sample: Sample) -> Self {
+        (sample.index, sample.seed)
+    }
+}
 
 /// How often an object was seen, and in which soups first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Occurrences {
     count: u64,
+    /// The first soup, which is kept even if no samples were asked for.
     sample: Option<Sample>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     later_samples: Vec<Sample>,
 }
 
 impl Occurrences {
-    /// Counts one more, and keeps at most this many samples. They must come in order.
+    /// Counts one more, and keeps at most `most` samples. Soups must come in the order of their indices.
     #[inline]
     pub fn add(&mut self, sample: Option<Sample>, most: usize) {
         self.count += 1;
         self.add_sample(sample, most);
     }
 
+    /// A soup is kept once, however many of the object it made.
     #[inline]
     fn add_sample(&mut self, sample: Option<Sample>, most: usize) {
         if self.sample.is_none() {
@@ -52,7 +74,9 @@ impl Occurrences {
         let mut samples: Vec<_> = self.samples().chain(other.samples()).collect();
         samples.sort_unstable();
         *self = Self { count: self.count.saturating_add(other.count), ..Self::default() };
-        samples.into_iter().for_each(|sample| self.add_sample(Some(sample), most));
+        for sample in samples {
+            self.add_sample(Some(sample), most);
+        }
     }
 }
 
@@ -74,20 +98,26 @@ pub struct Census {
     names: BTreeMap<String, String>,
 }
 
-/// All that merging needs, in the form in which shards, journals and ranks pass it on.
+/// A census without its names. It is all that merging needs, and is what shards, journals and ranks pass on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Counts {
+    /// By apgcode.
     objects: BTreeMap<String, Occurrences>,
     pub starts: u64,
     /// How many samples were asked for.
     #[serde(default, skip_serializing_if = "num_traits::Zero::is_zero")]
-    pub(super) samples: usize,
-    /// What the soups' indices were added to, if they are Catagolue's.
+    samples: usize,
+    /// If the soups are Catagolue's, the text to which their indices were added.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) hashsoup: Option<String>,
+    hashsoup: Option<String>,
 }
 
 impl Counts {
+    /// Counts of this many starts, to which the objects have yet to be added.
+    pub(super) fn new(starts: u64, samples: usize, hashsoup: Option<String>) -> Self {
+        Self { objects: BTreeMap::new(), starts, samples, hashsoup }
+    }
+
     pub(super) fn add(&mut self, apgcode: &str, occurrences: &Occurrences) {
         if occurrences.count > 0 {
             self.objects.entry(apgcode.to_owned()).or_default().merge(occurrences, self.samples);
@@ -98,7 +128,9 @@ impl Counts {
         self.starts = self.starts.saturating_add(other.starts);
         self.samples = self.samples.max(other.samples);
         self.hashsoup = self.hashsoup.take().or_else(|| other.hashsoup.clone());
-        other.objects.iter().for_each(|(apgcode, occurrences)| self.add(apgcode, occurrences));
+        for (apgcode, occurrences) in &other.objects {
+            self.add(apgcode, occurrences);
+        }
     }
 
     pub fn into_census(self) -> Census {
@@ -116,14 +148,23 @@ impl Census {
     ///
     /// If the board has an edge, if the rule is none whose objects have apgcodes, or as [`Simulation::advance`].
     pub fn of(simulation: &Simulation, limit: &Count) -> Result<Self> {
-        let (simulation, mut counts) = (simulation.unmarked()?, Counts::default());
+        let (census, _rule) = Self::and_rule_of(simulation, limit)?;
+        Ok(census)
+    }
+
+    /// As [`Census::of`], with the rule that the objects are of, which is the simulation's without its markings.
+    pub(crate) fn and_rule_of(simulation: &Simulation, limit: &Count) -> Result<(Self, Arc<dyn Rule>)> {
+        let simulation = simulation.unmarked()?;
         let mut counter = Counter::new(&Space::new(&simulation), limit)?;
+        let mut counts = Counts::default();
         if let Some(objects) = counter.count(&simulation, u64::MAX)? {
-            let one = Occurrences { count: 1, ..Occurrences::default() };
-            objects.into_iter().for_each(|object| counts.add(counter.objects.apgcode(object), &one));
             counts.starts = 1;
+            let once = Occurrences { count: 1, ..Occurrences::default() };
+            for object in objects {
+                counts.add(counter.catalog.apgcode(object), &once);
+            }
         }
-        Ok(counts.into_census())
+        Ok((counts.into_census(), simulation.job().rule.clone()))
     }
 
     /// How many soups or patterns were counted.
@@ -151,7 +192,7 @@ impl Census {
         if self.counts.samples > 0 { COLUMNS } else { &COLUMNS[..4] }
     }
 
-    /// Names the objects that have no common name after the user's own patterns of this rule.
+    /// Names the objects that have no common name after the user's own patterns of this rule, which has no markings.
     pub(crate) fn named_after(mut self, patterns: &OwnPatterns, rule: &Arc<dyn Rule>) -> Result<Self> {
         let names = patterns.names_for(self.counts.objects.keys().map(String::as_str), rule)?;
         self.names.extend(names);
@@ -193,12 +234,12 @@ impl<'a> CensusRow<'a> {
 
     /// The [`Soup`](crate::Soup) seed of the first soup that made it, unless that is one of Catagolue's.
     pub fn sample_seed(&self) -> Option<u64> {
-        self.occurrences.sample.filter(|_| self.hashsoup.is_none()).map(|(_, seed)| seed)
+        self.occurrences.sample.filter(|_| self.hashsoup.is_none()).map(|sample| sample.seed)
     }
 
     /// The seeds, or the texts, of the first soups that made it: one, unless more were asked for.
     pub fn sample_seeds(&self) -> Vec<String> {
-        let spell = |(index, seed): Sample| match self.hashsoup {
+        let spell = |Sample { index, seed }| match self.hashsoup {
             Some(text) => format!("{text}{index}"),
             None => seed.to_string(),
         };
@@ -223,7 +264,7 @@ impl Serialize for CensusRow<'_> {
     }
 }
 
-/// The counts of some soups, and the indices of those that are left to do.
+/// A census that may be unfinished: the counts of some soups, and the indices of those that are left to do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct PartialCensus {
     pub counts: Counts,
@@ -231,18 +272,21 @@ pub(crate) struct PartialCensus {
 }
 
 impl PartialCensus {
-    /// Before any of these soups is done.
+    /// A census in which all of these soups are left to do.
     pub fn of(soups: Range<u64>) -> Self {
         Self { counts: Counts::default(), left: vec![soups] }
     }
 
-    /// Whether what is done and what is left can be just these soups.
+    /// Whether the soups that are done and those that are left add up to just these. A damaged journal's need not.
     pub fn accounts_for(&self, soups: &Range<u64>) -> bool {
-        let add = |sum: u64, left: &Range<u64>| {
-            sum.checked_add(left.end.checked_sub(left.start)?)
-                .filter(|_| soups.start <= left.start && left.end <= soups.end)
-        };
-        self.left.iter().try_fold(self.counts.starts, add) == Some(soups.end - soups.start)
+        let mut total = u128::from(self.counts.starts);
+        for left in &self.left {
+            if !(soups.start <= left.start && left.start <= left.end && left.end <= soups.end) {
+                return false;
+            }
+            total += u128::from(left.end - left.start);
+        }
+        total == u128::from(soups.end - soups.start)
     }
 
     pub fn joined(mut self, other: Self) -> Self {

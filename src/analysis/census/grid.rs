@@ -1,13 +1,17 @@
-//! What a runner needs of the space that holds a soup.
+//! What the stabiliser needs of the grid that holds a soup.
+//!
+//! Besides advancing the cells, a grid helps to take spaceships out. It knows cheaply where cells have changed, and so
+//! can suggest *candidates*: patches that have the size of an earlier one, but lie elsewhere.
 
-use crate::analysis::ash::component::{Component, Track};
+use crate::analysis::ash::component::Component;
+use crate::analysis::ash::track::Track;
 use crate::analysis::shape::Shape;
 use crate::base::Result;
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::Soup;
 use crate::pattern::store::CellRun;
 
-/// The generations from one look at the soup to the next. Most periods that occur divide it.
+/// The generations from one sample, or look at the soup, to the next. Most periods that occur divide it.
 pub(super) const INTERVAL: u64 = 24;
 
 /// Cells farther than this from a spaceship cannot touch it before the next sample.
@@ -34,12 +38,14 @@ pub(super) trait SoupGrid {
     /// Rectangles around every live cell that was dead at the previous sample.
     fn changes(&self) -> impl Iterator<Item = Rect> + Clone;
 
+    /// The cells that seem to be spaceships at this sample.
     fn candidates(&self) -> &[Self::Candidate];
 
     /// A candidate's cells, if no others are near.
     fn isolated(&self, candidate: Self::Candidate) -> Option<Shape>;
 
-    /// Whether no other cell can reach `ship` without first showing among the changes.
+    /// Whether the path of `ship`, which is this candidate, is clear for good. That is so if no other cell can get in
+    /// its way without first showing among the [changes](SoupGrid::changes).
     fn has_clear_path(&self, candidate: Self::Candidate, ship: &Component) -> bool;
 
     /// Takes a candidate's cells out.
@@ -49,7 +55,7 @@ pub(super) trait SoupGrid {
     fn insert(&mut self, run: CellRun) -> Result<()>;
 }
 
-/// Whether a spaceship ever comes within the surroundings of a rectangle.
+/// Whether a spaceship ever comes within [`SAFE_DISTANCE`] of a rectangle.
 pub(super) fn approaches(ship: &Component, rect: Rect) -> bool {
     ship.track.meets(&Track::still(rect), Point::new(SAFE_DISTANCE, SAFE_DISTANCE))
 }

@@ -1,7 +1,13 @@
 //! Counting the objects that patterns and soups leave.
 //!
-//! A `search` gives each thread a `counter`. Its `runner` runs one soup after another on a `grid` until it is
-//! proved to be ash, and leaves the few that last to the general analysis. The objects go into the `counts`.
+//! A `search` shares a series of soups among threads, each of which has a `counter`. The objects that a counter finds
+//! go into the `counts`.
+//!
+//! The general analysis would do for every soup, but most are small and short-lived, and there are millions. So a
+//! counter first gives each to its `runner`, and leaves only the few that last to the general analysis. The runner's
+//! `stabiliser` advances the soup until it is proved to be ash, and tries a proof when the `population_history`
+//! suggests one. The soup lies in a `grid`: the `window_grid`, on a `bitmap`, while it is small, and else the
+//! `tile_grid`.
 
 mod bitmap;
 mod counter;

@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
 use super::counter::Counter;
-use super::counts::{Census, Counts, Occurrences, PartialCensus};
+use super::counts::{Census, Counts, Occurrences, PartialCensus, Sample};
 use crate::analysis::naming::OwnPatterns;
 use crate::analysis::search::DEFAULT_LIMIT;
 use crate::analysis::space::Space;
@@ -22,6 +22,9 @@ use crate::simulation::Simulation;
 
 /// Seeds stay below 2^53, so that they survive JSON readers and spreadsheets.
 const SEED_MASK: u64 = (1 << 53) - 1;
+
+/// A thread takes its share of the soups in at least this many batches, so that all threads finish at about one time.
+const BATCHES_PER_THREAD: u64 = 16;
 
 /// The most soups that a thread takes at a time.
 const LARGEST_BATCH: u64 = 64;
@@ -43,9 +46,13 @@ const LARGEST_BATCH: u64 = 64;
 /// ```
 #[derive(Clone)]
 pub struct SoupSearch {
+    /// The rule as it was given, by which a journal knows the search.
     rule: Arc<dyn Rule>,
+    /// The rule that the soups run in. A soup has only live cells, so there are no markings to strip but the rule's.
+    unmarked_rule: Arc<dyn Rule>,
     model: Soup,
     first_seed: u64,
+    /// The text and the symmetry, if the soups are Catagolue's.
     hashsoup: Option<(String, Symmetry)>,
     samples: usize,
     limit: Count,
@@ -56,11 +63,14 @@ pub struct SoupSearch {
 impl SoupSearch {
     /// Soups with the size, density and symmetry of `model`, and seeds that follow from its seed.
     pub fn new(rule: impl Rule + 'static, model: Soup) -> Self {
-        // Scrambled, so that the searches of neighbouring seeds share no soups.
+        // The soups have consecutive seeds. The first is scrambled, so that the searches of seeds 1 and 2 share no
+        // soups.
         let mut key = [0xff; 32];
         key[..8].copy_from_slice(&model.seed().unwrap_or(0).to_le_bytes());
+        let rule: Arc<dyn Rule> = Arc::new(rule);
         Self {
-            rule: Arc::new(rule),
+            unmarked_rule: rule.unmarked().unwrap_or_else(|| rule.clone()),
+            rule,
             model,
             first_seed: ChaCha8Rng::from_seed(key).next_u64(),
             hashsoup: None,
@@ -106,7 +116,7 @@ impl SoupSearch {
         &self.resources
     }
 
-    /// The seed that those of the soups follow from; 0 for Catagolue's soups.
+    /// The seed from which the soups' own seeds follow; 0 for Catagolue's soups.
     pub fn seed(&self) -> u64 {
         self.model.seed().unwrap_or(0)
     }
@@ -134,43 +144,79 @@ impl SoupSearch {
 
     /// The census that has these counts of this search's soups, with the objects named.
     pub(crate) fn census_of(&self, counts: Counts) -> Result<Census> {
-        counts.into_census().named_after(&self.own_patterns, &self.rule)
+        counts.into_census().named_after(&self.own_patterns, &self.unmarked_rule)
     }
 
-    /// As [`SoupSearch::run`], and says which soups an interrupt has left.
+    /// As [`SoupSearch::run`], and says which soups an interrupt has left undone.
     pub(crate) fn run_partly(&self, indices: Range<u64>) -> Result<PartialCensus> {
         let soups = indices.end.saturating_sub(indices.start);
         let threads = soups.clamp(1, self.resources.threads() as u64);
-        let batch = (soups / threads / 16).clamp(1, LARGEST_BATCH);
-        let (taken, done, failed) = (AtomicU64::new(0), AtomicU64::new(0), Interrupt::new());
-        let index = |position: u64| indices.start + position.min(soups);
-        let work = || {
-            let (mut worker, mut own) = (Worker::new(&self.space(threads)?, self)?, 0..0);
-            while own.is_empty() && !self.resources.is_interrupted() && !failed.is_raised() {
-                let first = taken.fetch_add(batch, Ordering::Relaxed);
-                if first >= soups {
-                    break;
-                }
-                own = index(first)..index(first.saturating_add(batch));
-                while !own.is_empty() && worker.count(own.start)? {
-                    own.start += 1;
-                }
-                let count = own.start - index(first);
-                let done = done.fetch_add(count, Ordering::Relaxed) + count;
-                self.resources.report(done as f64, soups as f64, "soups");
-            }
-            Ok(PartialCensus { counts: worker.counts(), left: vec![own] })
+        let queue = Queue {
+            first: indices.start,
+            soups,
+            batch: (soups / threads / BATCHES_PER_THREAD).clamp(1, LARGEST_BATCH),
+            taken: AtomicU64::new(0),
+            done: AtomicU64::new(0),
+            failed: Interrupt::new(),
         };
-        let shares = (0..threads).into_par_iter().map(|_| work().inspect_err(|_| failed.raise()));
-        let shares = shares.collect::<Result<Vec<_>>>()?;
-        let untaken = PartialCensus::of(index(taken.into_inner())..index(soups));
-        Ok(shares.into_iter().fold(untaken, PartialCensus::joined))
+        let work = |_thread| self.work(&queue, threads).inspect_err(|_| queue.failed.raise());
+        let shares = (0..threads).into_par_iter().map(work).collect::<Result<Vec<_>>>()?;
+        Ok(shares.into_iter().fold(PartialCensus::of(queue.untaken()), PartialCensus::joined))
     }
 
+    /// Counts batches on one of this many threads, until there are no more or the run is stopped.
+    fn work(&self, queue: &Queue, threads: u64) -> Result<PartialCensus> {
+        let mut worker = Worker::new(&self.space(threads)?, self)?;
+        // What remains of this thread's batch. Only an interrupt leaves any.
+        let mut left = 0..0;
+        while left.is_empty() && !self.resources.is_interrupted() && !queue.failed.is_raised() {
+            let Some(batch) = queue.take() else { break };
+            left = batch.clone();
+            while !left.is_empty() && worker.count(left.start)? {
+                left.start += 1;
+            }
+            let counted = left.start - batch.start;
+            let done = queue.done.fetch_add(counted, Ordering::Relaxed) + counted;
+            self.resources.report(done as f64, queue.soups as f64, "soups");
+        }
+        Ok(PartialCensus { counts: worker.counts(), left: vec![left] })
+    }
+
+    /// The space of one of this many threads, with its share of the memory.
     fn space(&self, threads: u64) -> Result<Space> {
-        let empty = Configuration::new(Topology::unbounded(), self.rule.clone(), Pattern::from_cells([]))?;
+        let empty = Configuration::new(Topology::unbounded(), self.unmarked_rule.clone(), Pattern::from_cells([]))?;
         let resources = self.resources.for_worker(self.resources.budget().share(1.0 / threads as f64));
-        Ok(Space::new(&Simulation::of(&empty, EngineKind::Auto, &resources)?.unmarked()?))
+        Ok(Space::new(&Simulation::of(&empty, EngineKind::Auto, &resources)?))
+    }
+}
+
+/// The soups of a run, which its threads take in batches.
+struct Queue {
+    /// The index of the first soup.
+    first: u64,
+    soups: u64,
+    batch: u64,
+    /// How many soups have been asked for, which in the end is more than there are.
+    taken: AtomicU64,
+    done: AtomicU64,
+    /// A thread that fails raises this, so that the others stop.
+    failed: Interrupt,
+}
+
+impl Queue {
+    /// The indices of the next batch.
+    fn take(&self) -> Option<Range<u64>> {
+        let taken = self.taken.fetch_add(self.batch, Ordering::Relaxed);
+        (taken < self.soups).then(|| self.index(taken)..self.index(taken.saturating_add(self.batch)))
+    }
+
+    /// The indices that no thread has taken.
+    fn untaken(&self) -> Range<u64> {
+        self.index(self.taken.load(Ordering::Relaxed))..self.index(self.soups)
+    }
+
+    fn index(&self, position: u64) -> u64 {
+        self.first + position.min(self.soups)
     }
 }
 
@@ -179,7 +225,7 @@ struct Worker<'a> {
     search: &'a SoupSearch,
     counter: Counter,
     soups: u64,
-    /// By the objects' numbers.
+    /// By the objects' numbers in the counter's catalog, so that no apgcode is looked up for a soup.
     occurrences: Vec<Occurrences>,
 }
 
@@ -188,26 +234,26 @@ impl<'a> Worker<'a> {
         Ok(Self { search, counter: Counter::for_soups(space, &search.limit)?, soups: 0, occurrences: Vec::new() })
     }
 
-    /// Says whether the soup was counted, which after an interrupt it is not.
+    /// Counts a soup. Returns false if an interrupt has prevented that.
     fn count(&mut self, index: u64) -> Result<bool> {
         let soup = self.search.soup(index);
         let Some(objects) = self.counter.count_soup(&soup)? else { return Ok(false) };
+        let sample = Sample { index, seed: soup.seed().unwrap_or(0) };
         for object in objects {
             if object >= self.occurrences.len() {
                 self.occurrences.resize(object + 1, Occurrences::default());
             }
-            self.occurrences[object].add(Some((index, soup.seed().unwrap_or(0))), self.search.samples);
+            self.occurrences[object].add(Some(sample), self.search.samples);
         }
         self.soups += 1;
         Ok(true)
     }
 
     fn counts(&self) -> Counts {
-        let mut counts = Counts::default();
-        (counts.starts, counts.samples) = (self.soups, self.search.samples);
-        counts.hashsoup = self.search.hashsoup.as_ref().map(|(text, _)| text.clone());
+        let hashsoup = self.search.hashsoup.as_ref().map(|(text, _)| text.clone());
+        let mut counts = Counts::new(self.soups, self.search.samples, hashsoup);
         for (object, occurrences) in self.occurrences.iter().enumerate() {
-            counts.add(self.counter.objects.apgcode(object), occurrences);
+            counts.add(self.counter.catalog.apgcode(object), occurrences);
         }
         counts
     }

@@ -1,8 +1,8 @@
 //! Running a soup in any grid until it is proved to be ash.
 //!
-//! Ash sleeps, so spaceships would be most of the work. One that is clear of everything is taken out
-//! of the grid and only kept track of. Should anything come near its path, it is put back in time,
-//! so the outcome is exactly that of running it all along.
+//! A grid spends nothing on ash that stays put, so escaping spaceships would be most of the work. One that is clear of
+//! everything is therefore taken out of the grid, and only its track is kept. Should anything come near its path, it is
+//! put back before they can touch, so the outcome is exactly that of running it all along.
 
 use super::grid::{INTERVAL, SoupGrid, approaches};
 use super::population_history::{Effort, PopulationHistory};
@@ -16,53 +16,65 @@ use crate::pattern::Soup;
 /// Periods up to this are looked for however young the soup is.
 pub(super) const SHORT_PERIODS: u64 = 64;
 
-/// A soup with more cells than this is not followed further.
+/// A soup is not followed further once it has this many cells more than its area.
+const MAX_GAIN: u64 = 30_000;
+
+/// Room for the samples of most soups, so that their list need not grow.
+const USUAL_SAMPLES: usize = 128;
+
+/// The population above which a soup is not followed further.
 pub(super) fn most_cells(soup: &Soup) -> u64 {
-    30_000 + soup.area().width().saturating_mul(soup.area().height()) as u64
+    MAX_GAIN + soup.area().width().saturating_mul(soup.area().height()) as u64
 }
 
+/// How the run of a soup ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
+    /// It is ash, and the prover has the components.
     Settled,
     /// It has too many cells, and has not gained them steadily.
     Exploded,
-    /// It was not run to its end.
+    /// It has reached the limit, or has steadily gained too many cells. The engines may yet make something of it.
     Open,
     /// The grid is too small for it.
     Outgrown,
 }
 
-/// Watches a soup in any grid.
+/// Advances a soup in any grid, looks after its spaceships, and tries to prove that it is ash.
 pub(super) struct Stabiliser<'a> {
     prover: &'a mut Prover,
     /// The spaceships that are out of the grid, where they are at the latest sample.
     ships: Vec<Component>,
     ship_population: u64,
-    /// At the start, and at each sample since.
+    /// The whole population, in the grid or not, at the start and at each sample since.
     populations: Vec<u64>,
 }
 
 impl<'a> Stabiliser<'a> {
     pub fn new(prover: &'a mut Prover) -> Self {
         prover.orbits.forget_if_full();
-        Self { prover, ships: Vec::new(), ship_population: 0, populations: Vec::with_capacity(128) }
+        Self { prover, ships: Vec::new(), ship_population: 0, populations: Vec::with_capacity(USUAL_SAMPLES) }
     }
 
+    /// The generation of the latest sample.
     pub fn time(&self) -> u64 {
         (self.populations.len() as u64 - 1) * INTERVAL
     }
 
+    /// Runs a soup from its start, to the first sample at or beyond `limit` at most.
     pub fn run(&mut self, grid: &mut impl SoupGrid, soup: &Soup, limit: u64) -> SearchResult<Outcome> {
         self.load(grid, soup)?;
-        let (mut history, most_cells) = (PopulationHistory::default(), most_cells(soup));
+        let mut history = PopulationHistory::default();
+        let most_cells = most_cells(soup);
         while self.advance(grid)? {
             let population = self.populations[self.populations.len() - 1];
             if population > most_cells {
+                // Linear growth has doubled the population since half the time, and quadratic growth has quadrupled it.
                 let is_steady = population < 3 * self.populations[self.populations.len() / 2];
                 return Ok(if is_steady { Outcome::Open } else { Outcome::Exploded });
             }
             let is_last = self.time() >= limit;
-            let effort = self.prover.orbits.space.job().isa.vectorized(
+            let effort = self.prover.space().job().isa.vectorized(
                 #[inline(always)]
                 || history.read(population, grid.is_asleep(), is_last),
             );
@@ -105,7 +117,7 @@ impl<'a> Stabiliser<'a> {
 
     /// As [`SoupGrid::advance`].
     fn advance(&mut self, grid: &mut impl SoupGrid) -> SearchResult<bool> {
-        if self.prover.orbits.space.job().resources.interrupt().is_raised() {
+        if self.prover.space().job().resources.interrupt().is_raised() {
             return Err(SearchError::GaveUp);
         }
         self.ships.iter_mut().for_each(|ship| ship.travel(INTERVAL as i64));
@@ -123,16 +135,19 @@ impl<'a> Stabiliser<'a> {
 
     fn prove(&mut self, grid: &impl SoupGrid, effort: Effort) -> SearchResult<bool> {
         // Ash has about two cells in a run.
-        self.prover.orbits.space.reserve_listing(grid.population() as usize / 2)?;
-        let (cells, time) = (self.cells(grid), self.time());
+        self.prover.space().reserve_listing(grid.population() as usize / 2)?;
+        let cells = self.cells(grid);
+        let time = self.time();
         match effort {
-            Effort::Quick => self.prover.prove_across(&cells, self.prover.orbits.space.reach, SHORT_PERIODS),
+            Effort::Quick => self.prover.prove_across(&cells, self.prover.space().reach, SHORT_PERIODS),
             Effort::Thorough => self.prover.prove(&cells, time, (time / 8).max(SHORT_PERIODS)),
         }
     }
 
+    /// Puts back the spaceships that are threatened, or else takes out those that are clear.
     fn update_ships(&mut self, grid: &mut impl SoupGrid) -> SearchResult<()> {
-        // A ship that has just come back may not show in the grid yet.
+        // A ship that has just been put back may not show in the grid yet, so no path can be judged clear until the
+        // next sample.
         if !self.put_back_ships(grid)? {
             for index in 0..grid.candidates().len() {
                 self.take_out_ship(grid, grid.candidates()[index])?;
@@ -143,13 +158,17 @@ impl<'a> Stabiliser<'a> {
 
     /// Takes a candidate out, if it is a spaceship with a clear path.
     fn take_out_ship<V: SoupGrid>(&mut self, grid: &mut V, candidate: V::Candidate) -> SearchResult<()> {
-        let (orbits, Some(mut shape)) = (&mut self.prover.orbits, grid.isolated(candidate)) else { return Ok(()) };
+        let Some(mut shape) = grid.isolated(candidate) else { return Ok(()) };
+        let orbits = &mut self.prover.orbits;
         let place = orbits.space.normalize(&mut shape);
-        let orbit = orbits
-            .find(&shape, INTERVAL)?
-            .filter(|&id| orbits[id].moves() && INTERVAL.is_multiple_of(orbits[id].period()));
-        let Some(ship) = orbit.map(|id| Component::new(id, &orbits[id], place)) else { return Ok(()) };
-        let reach = orbits.space.within(orbits.space.reach);
+        let Some(id) = orbits.find(&shape, INTERVAL)? else { return Ok(()) };
+        // A ship that is out travels from sample to sample, so it must be in the same phase at each.
+        let orbit = &orbits[id];
+        if !orbit.moves() || !INTERVAL.is_multiple_of(orbit.period()) {
+            return Ok(());
+        }
+        let ship = Component::new(id, orbit, place);
+        let reach = orbits.space.reach_along_axes();
         if grid.has_clear_path(candidate, &ship)
             && !self.ships.iter().any(|other| ship.track.meets(&other.track, reach))
         {
@@ -166,6 +185,7 @@ impl<'a> Stabiliser<'a> {
         if self.ships.is_empty() {
             return Ok(false);
         }
+        // Most ships are heading away from all the changes together, and need not be tested against each.
         let Some(all) = grid.changes().reduce(|a, b| a.union(&b)) else { return Ok(false) };
         let is_threatened =
             |ship: &mut Component| approaches(ship, all) && grid.changes().any(|rect| approaches(ship, rect));
@@ -194,10 +214,12 @@ mod tests {
     /// Returns how many samples put a spaceship back, and how many soups spilled.
     fn compare(rule: &str, soups: impl Iterator<Item = Soup>, samples: usize) -> (usize, usize) {
         let space = space(rule);
-        let (mut windows, mut tiles) = (WindowGrid::new(space.job()).unwrap(), TileGrid::new(space.job()).unwrap());
+        let mut windows = WindowGrid::new(space.job()).unwrap();
+        let mut tiles = TileGrid::new(space.job()).unwrap();
         let mut provers = [(); 2].map(|()| Prover::new(space.clone()));
         let [mut fast, mut plain] = provers.each_mut().map(Stabiliser::new);
-        let (mut recalls, mut spills) = (0, 0);
+        let mut recalls = 0;
+        let mut spills = 0;
         for soup in soups {
             fast.load(&mut windows, &soup).unwrap();
             plain.load(&mut tiles, &soup).unwrap();

@@ -1,4 +1,7 @@
 //! The grid for soups of any size: the sparse engine's tiles.
+//!
+//! Beside the tiles it keeps a count of the cells in each, and a rectangle around them. Only the tiles that were awake
+//! are counted again at a sample. A candidate for a spaceship is all the cells of one tile.
 
 use super::grid::{INTERVAL, SAFE_DISTANCE, SoupGrid, approaches};
 use crate::analysis::ash::component::Component;
@@ -42,7 +45,7 @@ impl TileGrid {
         self.counts.update(&self.tiles);
     }
 
-    /// Where the cells of all tiles but one are.
+    /// The rectangles around the cells of each tile but one.
     fn others(&self, tile: TileId) -> impl Iterator<Item = Rect> {
         self.counts.occupied().filter(move |(id, _)| *id != tile).map(|(_, other)| other.rect)
     }
@@ -52,9 +55,11 @@ impl SoupGrid for TileGrid {
     type Candidate = TileId;
 
     fn load(&mut self, soup: &Soup) -> Result<()> {
-        let (area, side) = (soup.area(), TILE_SIDE as i64);
+        let area = soup.area();
+        let side = TILE_SIDE as i64;
         Tiles::check_soup(&self.job, soup)?;
         self.tiles.clear();
+        // A small soup starts in the middle of a tile, so that it takes longest to wake others.
         let corner = area.corner() + Point::new(side / 2, side / 2);
         soup.words(&area.into(), |bits, at| self.tiles.fill_bits(at + corner, bits))?;
         self.counts.reset(&self.tiles);
@@ -62,6 +67,7 @@ impl SoupGrid for TileGrid {
     }
 
     fn advance(&mut self) -> Result<bool> {
+        // Making room may renumber the tiles.
         if self.tiles.make_room()? {
             self.counts.reset(&self.tiles);
         }
@@ -120,15 +126,18 @@ impl SoupGrid for TileGrid {
 
 /// The live cells of one tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct TileCount {
-    pub population: u64,
-    pub rect: Rect,
+struct TileCount {
+    population: u64,
+    rect: Rect,
 }
 
 impl TileCount {
     #[inline(always)]
     fn of(tiles: &Tiles, id: TileId) -> Self {
-        let (mut population, mut columns, mut rows) = (0, 0_u64, 0_u64);
+        let mut population = 0;
+        // A bit for each column, and for each row, that has a live cell.
+        let mut columns = 0_u64;
+        let mut rows = 0_u64;
         for (y, &row) in tiles.cells(id)[..TILE_SIDE].iter().enumerate() {
             population += u64::from(row.count_ones());
             columns |= row;
@@ -147,22 +156,24 @@ impl TileCount {
     }
 }
 
-/// A count for each of some [`Tiles`] of two states.
+/// A count for each of some [`Tiles`] of two states, kept up to date for the price of the tiles that change.
 #[derive(Default)]
-pub(super) struct TileCounts {
-    pub population: u64,
+struct TileCounts {
+    population: u64,
     /// The tiles that may have changed between the last two updates.
-    pub changed: Vec<TileId>,
+    changed: Vec<TileId>,
     /// Those of them that seem to hold nothing but a spaceship.
-    pub candidates: Vec<TileId>,
+    candidates: Vec<TileId>,
     counts: Vec<TileCount>,
+    /// For each tile, whether it is among the `stale` ones.
     is_stale: Vec<bool>,
+    /// The tiles that may have changed since the last update.
     stale: Vec<TileId>,
 }
 
 impl TileCounts {
     /// Starts again, on tiles that are new or have been renumbered.
-    pub fn reset(&mut self, tiles: &Tiles) {
+    fn reset(&mut self, tiles: &Tiles) {
         self.population = 0;
         self.counts.clear();
         self.is_stale.clear();
@@ -170,9 +181,9 @@ impl TileCounts {
         self.mark(tiles, tiles.ids());
     }
 
-    /// To be called before each step.
+    /// Notes the tiles that the next step may change. It must be called before each step.
     #[inline]
-    pub fn mark_awake(&mut self, tiles: &Tiles) {
+    fn mark_awake(&mut self, tiles: &Tiles) {
         self.mark(tiles, tiles.awake().iter().copied());
     }
 
@@ -187,7 +198,8 @@ impl TileCounts {
         }
     }
 
-    pub fn update(&mut self, tiles: &Tiles) {
+    /// Counts the stale tiles again.
+    fn update(&mut self, tiles: &Tiles) {
         std::mem::swap(&mut self.changed, &mut self.stale);
         self.stale.clear();
         self.candidates.clear();
@@ -208,29 +220,32 @@ impl TileCounts {
         );
     }
 
-    pub fn count(&self, id: TileId) -> &TileCount {
+    fn count(&self, id: TileId) -> &TileCount {
         &self.counts[id as usize]
     }
 
     /// The tiles that had cells at the last update.
-    pub fn occupied(&self) -> impl Iterator<Item = (TileId, &TileCount)> {
+    fn occupied(&self) -> impl Iterator<Item = (TileId, &TileCount)> {
         (0..).zip(&self.counts).filter(|(_, count)| count.population > 0)
     }
 
     /// Notes that a tile has been emptied.
-    pub fn forget(&mut self, id: TileId) {
+    fn forget(&mut self, id: TileId) {
         self.population -= std::mem::take(&mut self.counts[id as usize]).population;
     }
 
     /// The cells of one tile.
-    pub fn shape(&self, tiles: &Tiles, id: TileId) -> Shape {
+    fn shape(&self, tiles: &Tiles, id: TileId) -> Shape {
         let mut shape = Shape::default();
         self.visit(tiles, id, |run| shape.push(run));
         shape
     }
 
-    pub fn visit(&self, tiles: &Tiles, id: TileId, mut visit: impl FnMut(CellRun)) {
-        let (corner, rows, live) = (tiles.rect(id).corner(), tiles.cells(id), self.count(id).rect);
+    /// Visits the cells of one tile, in reading order.
+    fn visit(&self, tiles: &Tiles, id: TileId, mut visit: impl FnMut(CellRun)) {
+        let corner = tiles.rect(id).corner();
+        let rows = tiles.cells(id);
+        let live = self.count(id).rect;
         for y in live.top..live.bottom {
             bit_runs(rows[(y - corner.y) as usize], Point::new(corner.x, y)).for_each(&mut visit);
         }

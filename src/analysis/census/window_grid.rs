@@ -1,8 +1,9 @@
 //! The fast grid for small soups: one bitmap, and windows that follow the activity.
 //!
-//! A cell whose surroundings are as they were a step ago would become what it is already. So a step
-//! computes only what lies near the changes of the step before. Tiles do the same, but a patch of
-//! activity that one window covers usually straddles two or four of them.
+//! A step is [`MARGIN`] generations, in which still lifes and blinkers come back. A cell whose surroundings are as they
+//! were a step ago would therefore become what it is already. So a step computes only some square windows, placed on
+//! what the step before changed. The sparse engine's tiles sleep in the same way, but they lie on a fixed grid, and a
+//! patch of activity that one window covers usually straddles two or four of them.
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use crate::kernel::{Kernel, MARGIN, TILE_SIDE, Windows};
 use crate::pattern::Soup;
 use crate::pattern::store::CellRun;
 
+/// The side of a window.
 const WINDOW: i64 = TILE_SIDE as i64;
 
 /// With more windows than this in a step, placing them costs more than tiles would.
@@ -37,15 +39,18 @@ pub(super) struct WindowGrid {
     population: u64,
     /// Whether some cells have been left out for want of room.
     is_outgrown: bool,
-    /// Around all cells that have lived.
+    /// The rectangle around all cells that have lived.
     extent: Rect,
-    /// Around the changes since the previous sample, step after step.
+    /// The rectangles around the changes since the previous sample, step after step.
     changes: Vec<Rect>,
-    /// Where those of the latest step start, which the next must cover.
+    /// The index in `changes` of the first one of the latest step. The next step's windows must cover those from there
+    /// on.
     latest: usize,
     /// The changes as they were at the previous sample.
     earlier: Vec<Rect>,
+    /// The latest changes that have the size of one at the previous sample, but another place.
     candidates: Vec<Rect>,
+    /// The rectangles that the next step must compute. This is kept only for its memory.
     areas: Vec<Rect>,
     windows: Windows,
     _memory: Reservation,
@@ -69,7 +74,7 @@ impl WindowGrid {
         })
     }
 
-    /// As [`SoupGrid::advance`].
+    /// As [`SoupGrid::advance`]. It is inlined, so that it is compiled for the instruction set of its caller.
     #[inline(always)]
     fn run_interval(&mut self) -> bool {
         let first_earlier = self.latest;
@@ -97,6 +102,7 @@ impl WindowGrid {
     /// Places windows on all that can feel the latest changes, and says whether that was possible.
     #[inline(always)]
     fn place_windows(&mut self) -> bool {
+        // Changes that lie close together are gathered into one area, where that takes no more windows.
         self.areas.clear();
         for change in &self.changes[self.latest..] {
             let mut area = change.grown(MARGIN as i64);
@@ -105,13 +111,14 @@ impl WindowGrid {
             }
             self.areas.push(area);
         }
+        // Each area is covered by a block of windows that is centred on it.
         self.windows.corners.clear();
         for area in &self.areas {
             self.extent = self.extent.union(area);
             let (across, down) = (windows_along(area.width()), windows_along(area.height()));
             let left = area.left - (across * WINDOW - area.width()) / 2;
             let top = area.top - (down * WINDOW - area.height()) / 2;
-            // One loop is easier to predict than two.
+            // The processor predicts the end of one loop better than those of a loop over rows and one over columns.
             let mut corner = Point::new(left, top);
             while corner.y < area.bottom {
                 self.windows.corners.push(corner);
@@ -133,13 +140,15 @@ impl SoupGrid for WindowGrid {
     type Candidate = Rect;
 
     fn load(&mut self, soup: &Soup) -> Result<()> {
-        let (area, middle) = (soup.area(), (Bitmap::INTERIOR.left + Bitmap::INTERIOR.right) / 2);
+        let area = soup.area();
+        let middle = (Bitmap::INTERIOR.left + Bitmap::INTERIOR.right) / 2;
         self.cells.clear();
         self.extent = Rect::new(area.corner() + Point::new(middle, middle), area.width(), area.height());
         self.changes.clear();
         self.changes.push(self.extent);
         self.candidates.clear();
-        (self.latest, self.population) = (0, 0);
+        self.latest = 0;
+        self.population = 0;
         self.is_outgrown = !Bitmap::INTERIOR.encloses(&self.extent) || windows_for(&self.extent) > MAX_WINDOWS;
         if !self.is_outgrown {
             soup.for_each_word(&area.into(), |bits, at| {
@@ -187,26 +196,30 @@ impl SoupGrid for WindowGrid {
         if self.is_vacant(candidate.grown(ISOLATION), candidate) {
             self.cells.visit_within(candidate, |run| shape.push(run));
         }
-        Some(shape).filter(|shape| !shape.is_empty())
+        (!shape.is_empty()).then_some(shape)
     }
 
     fn has_clear_path(&self, candidate: Rect, ship: &Component) -> bool {
         if self.changes[self.latest..].iter().any(|&change| change != candidate && approaches(ship, change)) {
             return false;
         }
+        // Sleeping cells are among no changes, so the path itself is searched, until it leaves all that has ever lived.
         let mut ship = *ship;
-        let stretches = std::iter::repeat_with(|| {
+        loop {
             let start = ship.track.bounding_box;
             ship.travel(STRETCH);
-            start.union(&ship.track.bounding_box).grown(CLEARANCE)
-        });
-        stretches.map_while(|stretch| stretch.intersection(&self.extent)).all(|rect| self.is_vacant(rect, candidate))
+            let stretch = start.union(&ship.track.bounding_box).grown(CLEARANCE);
+            let Some(stretch) = stretch.intersection(&self.extent) else { return true };
+            if !self.is_vacant(stretch, candidate) {
+                return false;
+            }
+        }
     }
 
     fn remove(&mut self, candidate: Rect) -> Result<()> {
         self.cells.visit_within(candidate, |run| self.population -= run.length as u64);
         self.cells.erase(candidate);
-        // What is left never felt it, so there is nothing to wake.
+        // The other cells never felt the ship, so its going is no change that they must wake for.
         if let Some(index) = self.changes[self.latest..].iter().position(|&change| change == candidate) {
             self.changes.swap_remove(self.latest + index);
         }
@@ -225,6 +238,7 @@ impl SoupGrid for WindowGrid {
     }
 }
 
+/// How many windows it takes to cover a length. The division is cheaper in 32 bits.
 fn windows_along(length: i64) -> i64 {
     ((length + WINDOW - 1) as u32 / WINDOW as u32).into()
 }

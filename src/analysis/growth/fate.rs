@@ -1,19 +1,22 @@
 //! Whether a pattern comes to repeat, grows steadily, or does neither.
 
 use super::decomposition::Decomposition;
+use super::products::sources_and_ash;
 use super::steady::{Growth, GrowthSearch};
 use crate::analysis::ash::prover::Prover;
-use crate::analysis::objects::catalog::{ObjectId, Objects};
+use crate::analysis::objects::catalog::{Catalog, ObjectId};
 use crate::analysis::probe::SearchResult;
 use crate::analysis::search::{Repetition, Search};
 
-/// An explosion has more cells than this...
+/// An explosion has more active cells than this...
 const MAX_CELLS: u64 = 1 << 16;
-/// ...and more than this for each generation, which the trail of a puffer has not.
+/// ...and more than this for each generation so far, which even the restless trail of a puffer has not.
 const MAX_CELLS_PER_GENERATION: u64 = 32;
 
-/// A population that a round multiplies by more than this grows faster than linearly.
+/// A round adds half to the time, so steady growth multiplies the population by at most 1.5. A round that multiplies it
+/// by more than this is steep.
 const STEEP: f64 = 1.7;
+/// A large pattern with more steep rounds in a row than this has exploded, whether its cells are active or not.
 const MAX_STEEP_ROUNDS: u32 = 3;
 
 /// How a pattern goes on for ever.
@@ -23,18 +26,21 @@ pub(crate) enum Fate {
 }
 
 impl Fate {
-    /// Runs a search to its end, or until the pattern has exploded or has more than `most_cells`.
+    /// Runs a search until the fate is found. `None` if the search ends first, or the pattern explodes or comes to more
+    /// than `most_cells`.
     pub fn find(search: &mut Search, prover: &mut Prover, most_cells: u64) -> SearchResult<Option<Self>> {
-        let (mut growth, mut before, mut steep_rounds) = (GrowthSearch::new(search), u64::MAX, 0);
+        let mut growth_search = GrowthSearch::new(search);
+        let mut last_population = u64::MAX;
+        let mut steep_rounds = 0;
         while !search.is_over() {
-            // A round adds half to the time, so steady growth adds no more than half to the cells.
             let population = search.probe.population();
-            let is_steep = population as f64 > STEEP * std::mem::replace(&mut before, population) as f64;
+            let is_steep = population as f64 > STEEP * last_population as f64;
+            last_population = population;
             steep_rounds = if is_steep { steep_rounds + 1 } else { 0 };
             if population > most_cells || has_exploded(search, prover, steep_rounds)? {
                 break;
             }
-            if !is_steep && let Some(growth) = growth.trial(search, prover)? {
+            if !is_steep && let Some(growth) = growth_search.trial(search, prover)? {
                 return Ok(Some(Self::Grows(growth.into())));
             }
             if let Some(repetition) = search.round(Some(prover))? {
@@ -44,15 +50,17 @@ impl Fate {
         Ok(None)
     }
 
-    /// What a census counts, unless it cannot be made out. The search and the prover must be as they were left.
+    /// The objects that a census counts, unless they cannot be made out. The search and the prover must be as
+    /// [`Fate::find`] left them.
     pub fn objects(
         &self,
         search: &Search,
         prover: &mut Prover,
-        objects: &mut Objects,
+        catalog: &mut Catalog,
     ) -> SearchResult<Option<Vec<ObjectId>>> {
         match self {
-            Self::Grows(growth) => return growth.census(&prover.orbits, objects),
+            Self::Grows(growth) => return sources_and_ash(growth, &prover.orbits, catalog),
+            // The prover has the components already.
             Self::Repeats(Repetition::Ash(_)) => {}
             Self::Repeats(Repetition::Cycle(cycle)) => {
                 let cells = search.space.list(&search.probe)?;
@@ -61,13 +69,14 @@ impl Fate {
                 }
             }
         }
-        Ok(Some(objects.in_components(&prover.components, &prover.orbits)?))
+        Ok(Some(catalog.objects_in(&prover.components, &prover.orbits)?))
     }
 }
 
 /// Whether a pattern has multiplied into more cells than are worth following, which are active or keep multiplying.
 fn has_exploded(search: &mut Search, prover: &mut Prover, steep_rounds: u32) -> SearchResult<bool> {
-    let (population, most) = (search.probe.population(), MAX_CELLS.max(search.start.population().saturating_mul(4)));
+    let population = search.probe.population();
+    let most = MAX_CELLS.max(search.start.population().saturating_mul(4));
     if search.space.is_finite() || !search.is_rising() || population <= most {
         return Ok(false);
     }

@@ -20,6 +20,7 @@ use super::decomposition::{Decomposition, TRACED};
 use super::source::{GrowthSource, SourceSearch};
 use crate::analysis::ash::component::Component;
 use crate::analysis::ash::prover::Prover;
+use crate::analysis::ash::track::Track;
 use crate::analysis::probe::{Probe, SearchResult};
 use crate::analysis::search::Search;
 use crate::analysis::space::Space;
@@ -28,39 +29,48 @@ use crate::base::geometry::Rect;
 /// No source is looked for before this generation, unless the limit comes first.
 const FIRST_TRIAL: u64 = 1 << 10;
 
-/// Growth must last to this generation, unless the limit comes first...
+/// Unless the limit comes first, growth must last to this generation...
 const MIN_DURATION: u64 = 1 << 14;
-/// ...and until a slow spaceship has had time to cross the start and come back.
+/// ...and this many more for each cell of the start's longer side, in which a slow spaceship can cross it and come
+/// back.
 const GENERATIONS_PER_CELL: u64 = 16;
 
-/// The runs of cells that may be looked through in all the trials of one pattern.
+/// How many runs of cells may be looked through in all the trials of one pattern.
 const WORK_LIMIT: usize = 1 << 24;
 
-/// A multiple of the periods that the far end of a wick may have.
+/// About how many times a decomposition looks through the cells, unless it traces them.
+const LOOKS_PER_DECOMPOSITION: u64 = 4;
+
+/// A multiple of the periods that a fencepost, the fixed end of a wick, is likely to have.
 const FENCEPOST_PERIODS: u64 = 120;
 
 /// Steady growth, as it was found in one generation.
 pub(crate) struct Growth {
-    pub(in crate::analysis) sources: Vec<GrowthSource>,
+    /// There are several only if their velocities differ.
+    pub sources: Vec<GrowthSource>,
     /// A period of the sources and of every component.
-    pub(in crate::analysis) period: u64,
-    /// At the generation that was decomposed.
-    pub(in crate::analysis) probe: Probe,
-    pub(in crate::analysis) found: Decomposition,
+    pub(super) period: u64,
+    /// A probe at the generation that was decomposed.
+    pub(super) probe: Probe,
+    pub(super) found: Decomposition,
     /// The components that went on undisturbed. The others belong to a source.
-    pub(in crate::analysis) lasting: Vec<Component>,
-    /// Where the tracing began, if cells were traced.
-    pub(in crate::analysis) traced_from: Option<Probe>,
+    pub(super) lasting: Vec<Component>,
+    /// If the decomposition traced the cells, a probe at the generation where the tracing began.
+    pub(super) traced_from: Option<Probe>,
 }
 
 /// Looks for growth at the start of a search's rounds.
-pub(in crate::analysis) struct GrowthSearch {
+pub(super) struct GrowthSearch {
+    /// The time until which growth must last.
     duration: u64,
     longest_period: u64,
+    /// What remains of [`WORK_LIMIT`].
     work_left: usize,
-    /// Around the active cells at the last trial, and the greatest span that they have had.
+    /// The rectangle around the active cells at the last trial.
     active: Option<Rect>,
+    /// The greatest span that the active cells have had at a trial.
     widest: i64,
+    /// Whether decompositions trace the cells, which finds large spaceships but costs much more.
     traces: bool,
 }
 
@@ -77,34 +87,38 @@ impl GrowthSearch {
         }
     }
 
+    /// Tries whether the pattern grows steadily from the search's present generation on.
     pub fn trial(&mut self, search: &Search, prover: &mut Prover) -> SearchResult<Option<Growth>> {
         let time = search.probe.time();
         if time < FIRST_TRIAL.min(search.limit / 2) || self.work_left == 0 || !search.is_spreading() {
             return Ok(None);
         }
-        let looks = if self.traces { TRACED / 2 } else { 4 };
+        let looks = if self.traces { TRACED / 2 } else { LOOKS_PER_DECOMPOSITION };
+        // There are about two cells in a run.
         self.work_left = self.work_left.saturating_sub((search.probe.population() / 2 * looks) as usize);
         if self.work_left == 0 {
             return Ok(None);
         }
         prover.orbits.forget_if_full();
-        let (mut probe, traced_from) = (search.probe.fork()?, self.traces.then(|| search.probe.fork()).transpose()?);
+        let mut probe = search.probe.fork()?;
+        let traced_from = if self.traces { Some(search.probe.fork()?) } else { None };
         let found = Decomposition::of(&mut probe, self.traces, &mut prover.orbits)?;
         let Some(sources) = self.find_sources(&probe, &found, prover)? else { return Ok(None) };
 
         let components = found.components.iter().map(|component| prover.orbits[component.orbit].period());
         let wick = sources[0].has_wick.then_some(FENCEPOST_PERIODS);
-        let mut periods = sources.iter().map(|source| source.period).chain(wick).chain(components);
+        let periods = sources.iter().map(|source| source.period).chain(wick).chain(components);
         let longest = 16 * search.longest_period().min(time.max(FIRST_TRIAL));
-        let period =
-            periods.try_fold(1, |all: u64, one| all.checked_mul(one / all.gcd(&one)).filter(|all| *all <= longest));
-        let Some(period) = period else { return Ok(None) };
+        let Some(period) = common_period(periods, longest) else { return Ok(None) };
         let mut growth = Growth { sources, period, probe, found, lasting: Vec::new(), traced_from };
+        // It is checked again at four times the present time, if not later, after a whole number of periods.
         let wait = (3 * time).max(self.duration.saturating_sub(time)).max(2 * period).next_multiple_of(period);
         Ok(growth.lasts(wait, prover)?.then_some(growth))
     }
 
-    /// What to look for follows from how the active cells have moved since the last trial.
+    /// What to look for follows from how the active cells have moved since the last trial. If they keep their size,
+    /// they are a gun where they stay and a puffer where they go. If they get longer, they are several sources that
+    /// part, or a wickstretcher.
     fn find_sources(
         &mut self,
         probe: &Probe,
@@ -115,11 +129,12 @@ impl GrowthSearch {
             return Ok(None);
         }
         let active = found.active.rect();
+        // A source changes its size somewhat from phase to phase.
         let is_longer = active.span() > self.widest + self.widest / 8 + 16;
         self.widest = self.widest.max(active.span());
         let Some(before) = self.active.replace(active) else { return Ok(None) };
         if is_longer && self.traces {
-            // Such cells are seldom a source that has yet to settle, so they get fewer trials.
+            // Cells that keep spreading even when they are traced seldom become a source, so they get fewer trials.
             self.work_left = self.work_left.saturating_sub((found.active.population() * 4 * TRACED) as usize);
         }
         let mut search = SourceSearch {
@@ -129,31 +144,44 @@ impl GrowthSearch {
             longest: probe.time().min(self.longest_period),
             work_left: &mut self.work_left,
         };
-        let source = match (is_longer, before.intersection(&active).is_some()) {
-            (false, true) => search.gun()?,
-            (false, false) => search.puffer(&found.active)?,
-            (true, _) => match search.several()?.filter(|sources| !keep_pace(sources)) {
-                Some(sources) => return Ok(Some(sources)),
-                None => {
-                    // What seems to leave the source may be a spaceship in pieces.
-                    self.traces = true;
-                    search.wickstretcher(before)?
-                }
-            },
+        let source = if is_longer {
+            if let Some(sources) = search.several()?
+                && !keep_pace(&sources)
+            {
+                return Ok(Some(sources));
+            }
+            // What seems to leave the source may be a spaceship in pieces, so the next trials trace the cells.
+            self.traces = true;
+            search.wickstretcher(before)?
+        } else if before.intersection(&active).is_some() {
+            search.gun()?
+        } else {
+            search.puffer(&found.active)?
         };
         Ok(source.map(|source| vec![source]))
     }
 }
 
-/// Sources with one velocity may depend on each other, so they are found as one.
+/// The least common multiple of the periods, unless it is above `longest`.
+fn common_period(mut periods: impl Iterator<Item = u64>, longest: u64) -> Option<u64> {
+    periods.try_fold(1, |common: u64, period| {
+        let multiple = common.checked_mul(period / common.gcd(&period))?;
+        (multiple <= longest).then_some(multiple)
+    })
+}
+
+/// Whether all the sources have one velocity. They may then depend on each other, so they must be found as one.
 fn keep_pace(sources: &[GrowthSource]) -> bool {
     sources.iter().all(|source| source.track().velocity == sources[0].track().velocity)
 }
 
 impl Growth {
-    /// Whether the growth is still the same `wait` generations later, and nothing is about to end it.
+    /// Whether the growth is still the same `wait` generations later, and nothing is about to end it. On the way, this
+    /// notes the components that last.
     fn lasts(&mut self, wait: u64, prover: &mut Prover) -> SearchResult<bool> {
-        let (space, time, population) = (prover.orbits.space.clone(), self.probe.time(), self.probe.population());
+        let space = prover.space().clone();
+        let time = self.probe.time();
+        let population = self.probe.population();
         let mut probe = self.probe.fork()?;
         let changes = self.changes(&mut probe, &space)?;
         probe.advance_to(time + self.period)?;
@@ -171,6 +199,7 @@ impl Growth {
         Ok(self.changes(&mut probe, &space)? <= changes && !self.foresees_collision(wait, prover))
     }
 
+    /// Whether every source has the same cells, and has come as far as it should, a whole number of periods later.
     fn sources_recur(&self, later: &Probe, space: &Space) -> SearchResult<bool> {
         for source in &self.sources {
             let moved = source.area.moved(source.travel(later.time() - self.probe.time()));
@@ -181,8 +210,11 @@ impl Growth {
         Ok(true)
     }
 
-    /// Advances a probe by the period of a single source, and counts the cells that change as seen from it.
-    /// Those are the strays and the far end of what it has emitted, unless the period is too short.
+    /// Advances a probe by the period of the source, and counts the cells that have changed as seen from the source.
+    /// With several sources it does nothing, and gives 0.
+    ///
+    /// If the period is right, only the strays and the far end of the output change, however long that has become. If
+    /// it is too short, the whole output changes, and so the count rises with time.
     fn changes(&self, probe: &mut Probe, space: &Space) -> SearchResult<u64> {
         let [source] = self.sources[..] else { return Ok(0) };
         let mut cells = space.list(probe)?;
@@ -195,14 +227,14 @@ impl Growth {
     fn foresees_collision(&self, wait: u64, prover: &mut Prover) -> bool {
         prover.components.clone_from(&self.lasting);
         prover.components.iter_mut().for_each(|component| component.travel(wait as i64));
-        let reach = prover.orbits.space.within(prover.orbits.space.reach);
-        let is_threatened = |source: &GrowthSource| {
-            let track = GrowthSource { area: source.area.moved(source.travel(wait)), ..*source }.track();
-            prover
-                .components
-                .iter()
-                .any(|component| component.track.velocity != track.velocity && component.track.meets(&track, reach))
-        };
-        self.sources.iter().any(is_threatened) || prover.any_collision()
+        let reach = prover.space().reach_along_axes();
+        for source in &self.sources {
+            let track = Track { bounding_box: source.area.moved(source.travel(wait)), ..source.track() };
+            let threatens = |other: &Track| other.velocity != track.velocity && other.meets(&track, reach);
+            if prover.components.iter().any(|component| threatens(&component.track)) {
+                return true;
+            }
+        }
+        prover.any_collision()
     }
 }

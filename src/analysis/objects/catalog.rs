@@ -1,4 +1,8 @@
-//! Which objects each orbit consists of, worked out once for each.
+//! Which objects lie where in some ash, worked out once for each orbit.
+//!
+//! [`Catalog::locate`] is the one way from components to objects. Counting is a client of it that ignores the places.
+
+use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 use serde::ser::SerializeStruct;
@@ -14,23 +18,37 @@ use crate::base::geometry::{Point, Transform};
 use crate::base::{Cause, Error, Result};
 use crate::pattern::names::common_name;
 
-/// A kind of object's number among the [`Objects`].
+/// Room for the objects of nearly any soup, so that their list need not grow.
+const USUAL_OBJECTS: usize = 64;
+
+/// The number of a kind of object in a [`Catalog`]. Each apgcode has one.
 pub(crate) type ObjectId = usize;
 
-/// The objects seen so far, and how the orbits of one [`Orbits`] come apart into them.
-pub(crate) struct Objects {
+/// One of the objects that an orbit consists of.
+#[derive(Clone, Copy)]
+struct Member {
+    object: ObjectId,
+    /// The top left corner of its cells, in the orbit's first phase.
+    corner: Point,
+}
+
+/// The kinds of objects seen so far, and how the orbits of one [`Orbits`] come apart into them.
+pub(crate) struct Catalog {
     separator: Separator,
+    /// The orientations among which an apgcode is chosen.
     transforms: Vec<Transform>,
-    /// The orbits' epoch when they were last asked about. Objects keep their numbers from one to the next.
+    /// The epoch of the orbits when they were last asked about. Objects keep their numbers from one epoch to the next.
     epoch: u64,
-    /// Empty where an orbit has not been asked about.
-    by_orbit: Vec<Vec<ObjectId>>,
+    /// The objects of each orbit. The list is empty where an orbit has not been asked about.
+    by_orbit: Vec<Vec<Member>>,
+    /// The object that has this normalized shape as a phase.
     by_shape: HashMap<Shape, ObjectId>,
     by_code: HashMap<String, ObjectId>,
     codes: Vec<String>,
 }
 
-impl Objects {
+impl Catalog {
+    /// Fails if objects have no apgcodes under the space's rule, or on its board.
     pub fn new(space: &Space) -> Result<Self> {
         if !space.is_unbounded() {
             return Err(needs_unbounded_board());
@@ -46,74 +64,91 @@ impl Objects {
         })
     }
 
+    /// Takes the components apart, and visits each object with the top left corner of its cells at their time 0.
+    pub fn locate<'a>(
+        &mut self,
+        components: impl IntoIterator<Item = &'a Component>,
+        orbits: &Orbits,
+        mut visit: impl FnMut(ObjectId, Point),
+    ) -> Result<()> {
+        if self.epoch != orbits.epoch {
+            self.epoch = orbits.epoch;
+            self.by_orbit.clear();
+            self.by_shape.clear();
+        }
+        for component in components {
+            for member in self.members(component.orbit, orbits)? {
+                visit(member.object, component.place + member.corner);
+            }
+        }
+        Ok(())
+    }
+
     /// The objects that the components consist of, each as often as it occurs.
-    pub fn in_components<'a>(
+    pub fn objects_in<'a>(
         &mut self,
         components: impl IntoIterator<Item = &'a Component>,
         orbits: &Orbits,
     ) -> Result<Vec<ObjectId>> {
-        if std::mem::replace(&mut self.epoch, orbits.epoch) != orbits.epoch {
-            self.by_orbit.clear();
-            self.by_shape.clear();
-        }
-        let mut objects = Vec::with_capacity(64);
-        for component in components {
-            objects.extend_from_slice(self.in_orbit(component.orbit, orbits)?);
-        }
+        let mut objects = Vec::with_capacity(USUAL_OBJECTS);
+        self.locate(components, orbits, |object, _corner| objects.push(object))?;
         Ok(objects)
     }
 
-    fn in_orbit(&mut self, id: OrbitId, orbits: &Orbits) -> Result<&[ObjectId]> {
-        if self.by_orbit.get(id).is_none_or(Vec::is_empty) {
-            let _memory = orbits.space.job().budget().reserve(self.separator.bytes_for(&orbits[id]))?;
-            let separated = self.separator.separate(&orbits[id]);
-            let objects = separated.into_iter().map(|phases| self.recognize(&orbits.space, phases)).collect();
-            self.by_orbit.resize(self.by_orbit.len().max(id + 1), Vec::new());
-            self.by_orbit[id] = objects;
+    /// How often each of these objects occurs: commonest first, and then in the order of their apgcodes.
+    pub fn count(&self, mut objects: Vec<ObjectId>) -> Vec<ObjectCount> {
+        objects.sort_unstable_by_key(|&object| self.apgcode(object));
+        let mut counts = Vec::new();
+        for same in objects.chunk_by(|a, b| a == b) {
+            let apgcode = self.apgcode(same[0]).to_owned();
+            counts.push(ObjectCount { apgcode, count: same.len() as u64, own_name: None });
         }
-        Ok(&self.by_orbit[id])
+        counts.sort_by_key(|counted| Reverse(counted.count));
+        counts
     }
 
     pub fn apgcode(&self, object: ObjectId) -> &str {
         &self.codes[object]
     }
 
-    pub fn with_code(&mut self, code: String) -> ObjectId {
+    /// The number of the object with this code, which is added if it is new.
+    pub fn id_of(&mut self, code: String) -> ObjectId {
         *self.by_code.entry(code).or_insert_with_key(|code| {
             self.codes.push(code.clone());
             self.codes.len() - 1
         })
     }
 
-    /// How often each of these objects occurs: commonest first, and then in the order of their apgcodes.
-    pub(in crate::analysis) fn count(&self, mut objects: Vec<ObjectId>) -> Vec<ObjectCount> {
-        objects.sort_unstable_by_key(|&object| self.apgcode(object));
-        let count = |same: &[ObjectId]| ObjectCount {
-            apgcode: self.apgcode(same[0]).to_owned(),
-            count: same.len() as u64,
-            own_name: None,
-        };
-        let mut counts: Vec<_> = objects.chunk_by(|a, b| a == b).map(count).collect();
-        counts.sort_by_key(|counted| std::cmp::Reverse(counted.count));
-        counts
+    fn members(&mut self, id: OrbitId, orbits: &Orbits) -> Result<&[Member]> {
+        if self.by_orbit.get(id).is_none_or(Vec::is_empty) {
+            let _memory = orbits.space.job().budget().reserve(self.separator.bytes_for(&orbits[id]))?;
+            let separated = self.separator.separate(&orbits[id]);
+            let members = separated.into_iter().map(|phases| self.recognize(&orbits.space, phases)).collect();
+            self.by_orbit.resize(self.by_orbit.len().max(id + 1), Vec::new());
+            self.by_orbit[id] = members;
+        }
+        Ok(&self.by_orbit[id])
     }
 
-    /// The object with these phases, of which the last, and perhaps others, repeat the first.
-    fn recognize(&mut self, space: &Space, mut phases: Vec<Shape>) -> ObjectId {
-        let places: Vec<Point> = phases.iter_mut().map(|phase| space.normalize(phase)).collect();
-        if let Some(&known) = self.by_shape.get(&phases[0]) {
-            return known;
+    /// The object that has these phases, of which the last repeats the first.
+    fn recognize(&mut self, space: &Space, mut phases: Vec<Shape>) -> Member {
+        let corners: Vec<Point> = phases.iter_mut().map(|phase| space.normalize(phase)).collect();
+        let corner = corners[0];
+        if let Some(&object) = self.by_shape.get(&phases[0]) {
+            return Member { object, corner };
         }
-        let (background_period, last) = (space.background_period as usize, phases.len() - 1);
-        let period = (background_period..last)
-            .step_by(background_period)
-            .find(|&time| phases[time] == phases[0])
-            .unwrap_or(last);
+        // The object's own period may be shorter than its orbit's, as that of a block beside a blinker is.
+        let last = phases.len() - 1;
+        let step = space.background_period as usize;
+        let period = (step..last).step_by(step).find(|&time| phases[time] == phases[0]).unwrap_or(last);
         let mut coder = Coder::new(&self.transforms, space.rule());
-        (0..period).filter(|&time| space.is_named_at(time as u64)).for_each(|time| coder.show(&phases[time]));
-        let object = self.with_code(coder.finish(period as u64, places[period] != places[0]));
+        for time in (0..period).filter(|&time| space.is_named_at(time as u64)) {
+            coder.show(&phases[time]);
+        }
+        let moves = corners[period] != corner;
+        let object = self.id_of(coder.finish(period as u64, moves));
         self.by_shape.insert(phases.swap_remove(0), object);
-        object
+        Member { object, corner }
     }
 }
 
@@ -122,8 +157,8 @@ impl Objects {
 pub struct ObjectCount {
     apgcode: String,
     count: u64,
-    /// From a user's folder.
-    pub(crate) own_name: Option<String>,
+    /// The name that the object has in a user's folder.
+    pub(in crate::analysis) own_name: Option<String>,
 }
 
 impl ObjectCount {
@@ -155,4 +190,32 @@ impl Serialize for ObjectCount {
 
 pub(crate) fn needs_unbounded_board() -> Error {
     Error::usage("a census counts objects in unbounded space").because(Cause::NeedsUnboundedBoard)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::ash::prover::Prover;
+    use crate::analysis::probe::Probe;
+    use crate::{Life, Pattern, Simulation, Topology};
+
+    #[test]
+    fn objects_are_located_although_they_share_a_component() {
+        // Two blocks a cell apart are one component. The second block is not at its corner.
+        let scene: Pattern = "2ob2o$2ob2o5$10b3o5$21bo$22bo$20b3o!".parse().unwrap();
+        let simulation = Simulation::new(Topology::unbounded(), Life, scene).unwrap();
+        let space = Space::new(&simulation);
+        let cells = space.list(&Probe::new(&simulation).unwrap()).unwrap();
+        let mut prover = Prover::new(space.clone());
+        assert!(prover.prove(&cells, 0, 4).unwrap());
+        assert_eq!(prover.components.len(), 3);
+
+        let mut catalog = Catalog::new(&space).unwrap();
+        let mut found = Vec::new();
+        let visit = |object, corner| found.push((object, corner - cells.rect().corner()));
+        catalog.locate(&prover.components, &prover.orbits, visit).unwrap();
+        let mut found: Vec<_> = found.into_iter().map(|(object, at)| (at.x, at.y, catalog.apgcode(object))).collect();
+        found.sort_unstable();
+        assert_eq!(found, [(0, 0, "xs4_33"), (3, 0, "xs4_33"), (10, 6, "xp2_7"), (20, 11, "xq4_153")]);
+    }
 }

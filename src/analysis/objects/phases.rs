@@ -1,4 +1,4 @@
-//! What is measured over the phases of a pattern that comes back.
+//! What is measured over the phases of a pattern that comes back: the figures of a LifeWiki infobox.
 
 use super::apgcode::{Coder, symmetries};
 use crate::analysis::period::recurrence::divisors;
@@ -10,38 +10,63 @@ use crate::base::{Budget, Buffer, Count, Result};
 use crate::pattern::store::CellRun;
 use crate::rule::{Lattice, State, least_and_most};
 
+/// The rotor of an oscillator is not measured if its cells change more often than this in a period.
+const MAX_CHANGES: usize = 1 << 22;
+
+/// The measures of a still life, an oscillator or a spaceship. [`Identity`](crate::Identity) explains each.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::analysis) struct Phases {
+pub(crate) struct Phases {
     pub apgcode: Option<String>,
     pub min_population: Count,
     pub max_population: Count,
     pub heat: f64,
     pub modulus: u64,
-    /// Around all phases.
+    /// The rectangle around all phases.
     pub envelope: Rect,
     pub rotor: Option<Rotor>,
-    /// The rules with the fewest and the most conditions: by counts, and by letters.
-    pub rules: [Option<[String; 2]>; 2],
+    /// The B/S rules with the fewest and with the most conditions under which it does the same.
+    pub rule_range: Option<[String; 2]>,
+    /// The same among the rules with Hensel's letters.
+    pub isotropic_rule_range: Option<[String; 2]>,
 }
 
 impl Phases {
-    /// Goes through one period, from the start of an analysis.
+    /// Goes through one period. The probe must be at time 0.
     pub fn measure(mut probe: Probe, space: &Space, period: u64, moves: bool) -> SearchResult<Self> {
-        let (rule, first) = (space.rule(), space.list(&probe)?);
+        let rule = space.rule();
         let transforms = symmetries(rule);
-        let is_square = space.is_unbounded() && rule.lattice() != Lattice::Triangular;
-        let mut coder = is_square.then(|| Coder::new(&transforms, rule));
+        let first = space.list(&probe)?;
+
+        // These three are measured only where they have a meaning.
+        let is_open_grid = space.is_unbounded() && rule.lattice() != Lattice::Triangular;
+        let mut coder = is_open_grid.then(|| Coder::new(&transforms, rule));
         let mut rotor = (!moves && period > 1).then(|| RotorChanges::new(probe.budget()));
-        let mut squares = (is_square && rule.states() == 2 && rule.range() == 1).then_some([false; 512]);
-        let (mut fewest, mut most, mut changes, mut envelope, mut modulus) = (u64::MAX, 0, 0, first.rect(), period);
+        let mut squares = (is_open_grid && rule.states() == 2 && rule.range() == 1).then_some([false; 512]);
+
+        let mut min_population = u64::MAX;
+        let mut max_population = 0;
+        let mut births_and_deaths = 0;
+        let mut envelope = first.rect();
+        let mut modulus = period;
         let mut phase = first.clone();
         for time in 0..period {
+            // An apgcode has no way to write further states, except those of a Generations rule.
             coder.take_if(|_| !rule.is_generations() && phase.runs().iter().any(|run| run.state > 1));
-            coder.iter_mut().filter(|_| space.is_named_at(time)).for_each(|coder| coder.show(&phase));
-            squares.iter_mut().for_each(|squares| note_squares(&phase, squares));
-            (fewest, most) = (fewest.min(phase.population()), most.max(phase.population()));
-            envelope = if phase.is_empty() { envelope } else { envelope.union(&phase.rect()) };
-            // The modulus divides the period.
+            if let Some(coder) = &mut coder
+                && space.is_named_at(time)
+            {
+                coder.show(&phase);
+            }
+            if let Some(squares) = &mut squares {
+                note_squares(&phase, squares);
+            }
+            let population = phase.population();
+            min_population = min_population.min(population);
+            max_population = max_population.max(population);
+            if !phase.is_empty() {
+                envelope = envelope.union(&phase.rect());
+            }
+            // The modulus divides the period, so no other time is worth the comparison.
             if (1..modulus).contains(&time)
                 && period.is_multiple_of(time)
                 && time.is_multiple_of(space.background_period)
@@ -51,19 +76,24 @@ impl Phases {
             }
             probe.advance_to(time + 1)?;
             let next = space.list(&probe)?;
-            changes += phase.distance(&next);
-            rotor.iter_mut().try_for_each(|rotor| rotor.add(time, &phase, &next))?;
+            births_and_deaths += phase.distance(&next);
+            if let Some(rotor) = &mut rotor {
+                rotor.add(time, &phase, &next)?;
+            }
             phase = next;
         }
+        // A rule does the same to the pattern if it agrees on every square that occurs.
+        let rule_range = |by_letter| least_and_most(rule, squares.as_ref()?, by_letter);
         Ok(Self {
             apgcode: coder.map(|coder| coder.finish(period, moves)),
-            min_population: fewest.into(),
-            max_population: most.into(),
-            heat: changes as f64 / period as f64,
+            min_population: min_population.into(),
+            max_population: max_population.into(),
+            heat: births_and_deaths as f64 / period as f64,
             modulus,
             envelope,
             rotor: rotor.and_then(|rotor| rotor.finish(&first, period)),
-            rules: [false, true].map(|by_letter| least_and_most(rule, squares.as_ref()?, by_letter)),
+            rule_range: rule_range(false),
+            isotropic_rule_range: rule_range(true),
         })
     }
 }
@@ -80,31 +110,46 @@ fn is_image(shape: &Shape, other: &Shape, transforms: &[Transform]) -> bool {
 }
 
 /// Marks the 3x3 squares that occur in and around a shape. The bits of an index are a square's cells in reading order.
+///
+/// A square slides to the right along each band of three rows, and takes in one column of three cells at a time. Only
+/// the columns that have a live cell are listed, so a gap of any width costs at most three steps.
 fn note_squares(shape: &Shape, squares: &mut [bool; 512]) {
-    // Each cell is in a column of three for the squares of three rows.
-    let bits = |Point { x, y }| (0..3).map(move |row| (y - row, x, 4_usize << (3 * row)));
-    let mut columns: Vec<_> = shape.points().flat_map(bits).collect();
-    columns.sort_unstable();
-    let (mut square, mut last) = (0, None);
+    /// A live cell as part of a column.
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+    struct Entry {
+        /// The top row of the band.
+        band: i64,
+        x: i64,
+        /// The cell's bit, when its column is the right one of a square.
+        bit: usize,
+    }
+    // Each cell is in three bands: as the top row, the middle one and the bottom one.
+    let in_bands = |Point { x, y }| (0..3).map(move |row| Entry { band: y - row, x, bit: 0b100 << (3 * row) });
+    let mut entries: Vec<_> = shape.points().flat_map(in_bands).collect();
+    entries.sort_unstable();
+
+    let mut square = 0;
     let mut slide = |column: usize| {
         square = square >> 1 & 0b011_011_011 | column;
         squares[square] = true;
     };
-    for column in columns.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (y, x, _) = column[0];
-        let gap = last.replace((y, x)).filter(|last| last.0 == y).map_or(3, |last| x - last.1 - 1);
-        (0..gap.min(3)).for_each(|_| slide(0));
-        slide(column.iter().map(|cell| cell.2).sum());
+    let mut last: Option<Entry> = None;
+    for column in entries.chunk_by(|a, b| (a.band, a.x) == (b.band, b.x)) {
+        let empty_columns = match last {
+            Some(last) if last.band == column[0].band => (column[0].x - last.x - 1).min(3),
+            _ => 3,
+        };
+        (0..empty_columns).for_each(|_| slide(0));
+        slide(column.iter().map(|entry| entry.bit).sum());
+        last = Some(column[0]);
     }
     (0..3).for_each(|_| slide(0));
 }
 
-/// An oscillator with more changes in a period is not measured.
-const MAX_CHANGES: usize = 1 << 22;
-
 /// Counts of an oscillator's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::analysis) struct Rotor {
+pub(crate) struct Rotor {
+    /// The cells that change.
     pub changing: u64,
     /// Those of them whose own period is the oscillator's.
     pub at_full_period: u64,
@@ -112,50 +157,66 @@ pub(in crate::analysis) struct Rotor {
     pub stator: u64,
 }
 
-/// Each change of a cell: its place, its time and its new state.
-pub(in crate::analysis) struct RotorChanges(Buffer<(i128, u64, State)>);
+/// One cell takes a new state. Changes sort by their cell, and then by their time.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Change {
+    /// The cell's [`reading_rank`].
+    place: i128,
+    time: u64,
+    state: State,
+}
+
+/// All the changes in a period of an oscillator, from which its [`Rotor`] is counted.
+struct RotorChanges(Buffer<Change>);
 
 impl RotorChanges {
-    pub fn new(budget: &Budget) -> Self {
+    fn new(budget: &Budget) -> Self {
         Self(Buffer::new(budget))
     }
 
     /// Notes the step from the phase at `time` to the next.
-    pub fn add(&mut self, time: u64, phase: &Shape, next: &Shape) -> Result<()> {
+    fn add(&mut self, time: u64, phase: &Shape, next: &Shape) -> Result<()> {
         if self.0.len() > MAX_CHANGES {
             return Ok(());
         }
+        // Walk through both in reading order. Where one has no cell, its state is 0.
         let [mut before, mut after] =
             [phase, next].map(|shape| shape.cells().map(|(cell, state)| (reading_rank(cell), state)).peekable());
         while let Some(place) = before.peek().into_iter().chain(after.peek()).map(|(place, _)| *place).min() {
-            let [old, new] =
-                [&mut before, &mut after].map(|cells| cells.next_if(|cell| cell.0 == place).map_or(0, |cell| cell.1));
+            let old = before.next_if(|&(at, _)| at == place).map_or(0, |(_, state)| state);
+            let new = after.next_if(|&(at, _)| at == place).map_or(0, |(_, state)| state);
             if old != new {
-                self.0.push((place, time, new))?;
+                self.0.push(Change { place, time, state: new })?;
             }
         }
         Ok(())
     }
 
-    /// After a whole period, which began with `first`.
-    pub fn finish(mut self, first: &Shape, period: u64) -> Option<Rotor> {
+    /// Counts the cells after a whole period, which began with `first`. `None` if there were too many changes.
+    fn finish(mut self, first: &Shape, period: u64) -> Option<Rotor> {
         if self.0.len() > MAX_CHANGES {
             return None;
         }
         self.0.sort_unstable();
-        let (changes, mut shorter) = (&self.0[..], divisors(period));
-        shorter.pop();
-        let repeats = |own: &[(i128, u64, State)], shorter: u64| {
-            let times = (period / shorter) as usize;
-            own.len().is_multiple_of(times)
-                && own.iter().zip(&own[own.len() / times..]).all(|(a, b)| (a.1 + shorter, a.2) == (b.1, b.2))
-        };
-        let cells = || changes.chunk_by(|a, b| a.0 == b.0);
-        let is_still = |cell| changes.binary_search_by_key(&reading_rank(cell), |change| change.0).is_err();
+        let changes = &self.0[..];
+        let mut shorter_periods = divisors(period);
+        shorter_periods.pop();
+        let has_full_period = |own: &&[Change]| !shorter_periods.iter().any(|&shorter| repeats(own, shorter, period));
+        let by_cell = || changes.chunk_by(|a, b| a.place == b.place);
+        let is_still =
+            |cell: &Point| changes.binary_search_by_key(&reading_rank(*cell), |change| change.place).is_err();
         Some(Rotor {
-            changing: cells().count() as u64,
-            at_full_period: cells().filter(|own| !shorter.iter().any(|&shorter| repeats(own, shorter))).count() as u64,
-            stator: first.points().filter(|&cell| is_still(cell)).count() as u64,
+            changing: by_cell().count() as u64,
+            at_full_period: by_cell().filter(has_full_period).count() as u64,
+            stator: first.points().filter(is_still).count() as u64,
         })
     }
+}
+
+/// Whether the changes of one cell, over a whole `period`, repeat every `shorter` generations.
+fn repeats(changes: &[Change], shorter: u64, period: u64) -> bool {
+    let rounds = (period / shorter) as usize;
+    let a_round_later = &changes[changes.len() / rounds..];
+    changes.len().is_multiple_of(rounds)
+        && changes.iter().zip(a_round_later).all(|(a, b)| a.time + shorter == b.time && a.state == b.state)
 }

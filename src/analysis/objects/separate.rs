@@ -1,8 +1,24 @@
 //! Taking an orbit apart into the objects that Catagolue would count.
 //!
-//! Cells within range of each other, in one generation or from one to the next, form an island. Islands can
-//! matter to each other only at a junction: a dead cell that they crowd, but where some of them alone would
-//! cause a birth. A set of islands comes apart if it can be distributed into groups of which none does so.
+//! Cells within range of each other, in one generation or from one to the next, form an *island*, which is never
+//! divided. Islands that do not touch can still matter to each other, but only at a *junction*: a dead cell that they
+//! crowd together, and where some of them alone would cause a birth.
+//!
+//! ```text
+//!     oo.oo         oo..
+//!     oo.oo         oo..
+//!                   .xx.
+//!                   oooo
+//!                   o..o
+//! ```
+//!
+//! A cell between the two blocks on the left has two neighbours in each. Neither block alone would bring it to life, so
+//! there is no junction, and they are two objects. On the right, the table alone would cause births at each `x`, and
+//! the block prevents them. So those are junctions, and the block on the table is one object.
+//!
+//! A set of islands comes apart if it can be distributed into groups of which none, alone, causes a birth at any
+//! junction. That is like colouring a graph, and is done by backtracking. Two groups do not always suffice, since there
+//! are still lifes that come apart into three or four but not into two. Each group is then taken apart in its turn.
 
 use crate::analysis::partition::Partition;
 use crate::analysis::period::orbit::Orbit;
@@ -16,8 +32,10 @@ use crate::rule::{Lattice, State, Totals};
 /// What live cells add up to around a place: a bit for each cell of a 3x3 square, or else the rule's weights.
 type Sum = i32;
 
-/// The memory for each cell of an orbit's largest phase and each place in its range, and for each cell of all phases.
-const SEPARATING_BYTES: [f64; 2] = [64.0, 96.0];
+/// The memory for each pair of a cell and a place in its range, in an orbit's largest phase.
+const BYTES_PER_CONTRIBUTION: f64 = 64.0;
+/// The memory for each cell of each phase.
+const BYTES_PER_CELL: f64 = 96.0;
 
 /// The most groups that are tried at once. Each is then taken apart further.
 const MAX_GROUPS: usize = 7;
@@ -25,50 +43,80 @@ const MAX_GROUPS: usize = 7;
 /// How many choices are tried for each number of groups before the islands count as one object.
 const MAX_CHOICES: usize = 1 << 18;
 
-/// The islands around a dead cell, each with what it adds there.
+/// What the cells of one island add to the sum at a junction.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Share {
+    island: usize,
+    sum: Sum,
+}
+
+/// A dead cell that some of the islands around it would bring to life without the others.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Junction {
-    islands: Vec<(usize, Sum)>,
+    /// One for each island, in the order of their numbers.
+    shares: Vec<Share>,
+    /// 0 in an even phase and 1 in an odd one. Where space flashes, the two follow different rules.
     parity: usize,
+}
+
+/// Some islands that may or may not be one object.
+#[derive(Clone, Default)]
+struct Group {
+    /// Their numbers in the whole orbit.
+    islands: Vec<usize>,
+    /// The junctions among them, which know an island by its index in `islands`.
+    junctions: Vec<Junction>,
+}
+
+/// How one cell bears on one place, in one phase.
+struct Contribution {
+    /// The place's [`reading_rank`].
+    place: i128,
+    /// The cell's number. The cells of all phases are numbered in one series.
+    cell: usize,
+    /// What the cell adds to the sum there. `None` if the cell itself lies there, in this phase or the next.
+    sum: Option<Sum>,
 }
 
 /// The sums at which a dead cell is born.
 enum Births {
-    /// In the analysis' even and odd generations.
+    /// For each 3x3 square, at even times and at odd ones.
     Table(Box<[[bool; 512]; 2]>),
     Totals(Totals),
 }
 
-/// Knows where a rule gives birth.
-pub(in crate::analysis) struct Separator {
+/// Takes orbits apart, for which it needs to know only where the rule gives birth.
+pub(super) struct Separator {
     births: Births,
-    /// Every other place in range, and what a live cell there adds.
+    /// The offset of every other place in range, and what a live cell there adds to the sum.
     weights: Vec<(Point, Sum)>,
 }
 
 impl Separator {
+    /// Fails unless births depend on nothing but a sum over the cells in state 1, on a square lattice.
     pub fn new(space: &Space) -> Result<Self> {
-        let (rule, range) = (space.rule(), space.rule().range());
-        let around = Rect::new(Point::new(-range, -range), 2 * range + 1, 2 * range + 1).points();
+        let rule = space.rule();
+        let range = rule.range();
+        let side = 2 * range + 1;
+        let around = Rect::new(Point::new(-range, -range), side, side).points();
         let mut weights: Vec<_> = around.map(|offset| (offset, 0)).collect();
-        let births = match rule.totals().filter(|_| !rule.fills_empty_space()) {
-            Some(totals) if rule.lattice() != Lattice::Triangular => {
-                for (offset, &weight) in rule.neighborhood().iter().zip(&totals.weights) {
-                    weights[((offset.y + range) * (2 * range + 1) + offset.x + range) as usize].1 += weight;
-                }
-                Births::Totals(totals.clone())
+        let is_square = rule.lattice() != Lattice::Triangular;
+        let births = if let Some(totals) = rule.totals().filter(|_| is_square && !rule.fills_empty_space()) {
+            for (offset, &weight) in rule.neighborhood().iter().zip(&totals.weights) {
+                weights[((offset.y + range) * side + offset.x + range) as usize].1 += weight;
             }
-            _ if range == 1 && (rule.states() == 2 || rule.decays()) && rule.lattice() != Lattice::Triangular => {
-                weights.iter_mut().zip(0..).for_each(|((_, weight), bit)| *weight = 1 << bit);
-                Births::Table(birth_tables(space)?.into())
+            Births::Totals(totals.clone())
+        } else if is_square && range == 1 && (rule.states() == 2 || rule.decays()) {
+            for (bit, (_, weight)) in weights.iter_mut().enumerate() {
+                *weight = 1 << bit;
             }
-            _ => {
-                return Err(Error::usage(format!(
-                    "a census needs a rule of two states and range 1, a Generations rule or Larger than Life, \
-                     which {} is not",
-                    rule.name()
-                )));
-            }
+            Births::Table(birth_tables(space)?.into())
+        } else {
+            return Err(Error::usage(format!(
+                "a census needs a rule of two states and range 1, a Generations rule or Larger than Life, \
+                 which {} is not",
+                rule.name()
+            )));
         };
         weights.retain(|(offset, _)| *offset != Point::default());
         Ok(Self { births, weights })
@@ -83,175 +131,231 @@ impl Separator {
 
     /// The memory that separating an orbit takes.
     pub fn bytes_for(&self, orbit: &Orbit) -> f64 {
-        let cells = || orbit.phases.iter().map(|phase| phase.population() as f64);
-        SEPARATING_BYTES[0] * (self.weights.len() + 1) as f64 * cells().fold(0.0, f64::max)
-            + SEPARATING_BYTES[1] * cells().sum::<f64>()
+        let populations = || orbit.phases.iter().map(|phase| phase.population() as f64);
+        let contributions = (self.weights.len() + 1) as f64 * populations().fold(0.0, f64::max);
+        BYTES_PER_CONTRIBUTION * contributions + BYTES_PER_CELL * populations().sum::<f64>()
     }
 
-    /// The phases of each object, through one period of the whole orbit and back to the first.
+    /// The phases of each object, where they lie in the orbit. They go through one period of the whole orbit, and end
+    /// with the first phase again.
     pub fn separate(&self, orbit: &Orbit) -> Vec<Vec<Shape>> {
         let phases: Vec<Vec<_>> = orbit.phases.iter().map(|phase| phase.cells().collect()).collect();
-        let (islands, count, junctions) = self.islands(&phases, orbit.displacement);
-        let mut owners = vec![0; count];
-        let (mut objects, mut undecided) = (0, vec![((0..count).collect::<Vec<_>>(), junctions)]);
-        while let Some((members, junctions)) = undecided.pop() {
-            let Some(groups) = self.divide(members.len(), &junctions) else {
-                members.iter().for_each(|&island| owners[island] = objects);
-                objects += 1;
+        let (island_of_cell, whole) = self.find_islands(&phases, orbit.displacement);
+
+        let mut object_of_island = vec![0; whole.islands.len()];
+        let mut objects = 0;
+        let mut undecided = vec![whole];
+        while let Some(group) = undecided.pop() {
+            if let Some(colors) = self.divide(&group) {
+                undecided.extend(self.split(&group, &colors));
                 continue;
-            };
-            undecided.extend(self.distribute(&members, &junctions, &groups));
+            }
+            for island in group.islands {
+                object_of_island[island] = objects;
+            }
+            objects += 1;
         }
-        let mut separated = vec![vec![Shape::default(); phases.len() + 1]; objects];
+
+        let period = phases.len();
+        let mut separated = vec![vec![Shape::default(); period + 1]; objects];
         let cells = phases.iter().enumerate().flat_map(|(time, cells)| cells.iter().map(move |&cell| (time, cell)));
-        for ((time, (cell, state)), island) in cells.zip(islands) {
-            let object = &mut separated[owners[island]];
+        for ((time, (cell, state)), island) in cells.zip(island_of_cell) {
+            let object = &mut separated[object_of_island[island]];
             object[time].push(CellRun::cell(cell, state));
             if time == 0 {
-                object[phases.len()].push(CellRun::cell(cell + orbit.displacement, state));
+                object[period].push(CellRun::cell(cell + orbit.displacement, state));
             }
         }
         separated
     }
 
-    /// The island of each cell, phase after phase; how many islands there are; and their junctions.
-    fn islands(&self, phases: &[Vec<(Point, State)>], displacement: Point) -> (Vec<usize>, usize, Vec<Junction>) {
-        let mut cells = Partition::default();
-        cells.reset(phases.iter().map(Vec::len).sum());
-        let (mut junctions, mut first) = (Vec::new(), 0);
-        // For each place, the cells around it, and with no sum those that it holds now or next.
-        let mut contributions: Vec<(i128, usize, Option<Sum>)> = Vec::new();
-        for (time, phase) in phases.iter().enumerate() {
-            contributions.clear();
-            for (offset, weight) in
-                self.weights.iter().map(|&(at, weight)| (at, Some(weight))).chain([Default::default()])
-            {
-                let sum = |state| weight.map(|weight| if state == 1 { weight } else { 0 });
-                let around =
-                    phase.iter().zip(first..).map(|(&(cell, state), n)| (reading_rank(cell - offset), n, sum(state)));
-                contributions.extend(around);
+    /// The island of each cell, phase after phase, and the group of all the islands.
+    fn find_islands(&self, phases: &[Vec<(Point, State)>], displacement: Point) -> (Vec<usize>, Group) {
+        let mut islands = Partition::default();
+        islands.reset(phases.iter().map(Vec::len).sum());
+        // Until all phases have been seen, an island is known by the number of one of its cells.
+        let mut junctions = Vec::new();
+        let mut contributions = Vec::new();
+        let mut first_cell = 0;
+        for time in 0..phases.len() {
+            self.list_contributions(phases, time, first_cell, displacement, &mut contributions);
+            first_cell += phases[time].len();
+            let places = || contributions.chunk_by(|a, b| a.place == b.place);
+            // Where a cell lies, now or next, it and all that are in range of it are one island.
+            for around in places().filter(|around| around.iter().any(|contribution| contribution.sum.is_none())) {
+                for contribution in around {
+                    islands.join(around[0].cell, contribution.cell);
+                }
             }
-            first += phase.len();
-            let (next, next_first, shift) = match phases.get(time + 1) {
-                Some(next) => (next, first, Point::default()),
-                None => (&phases[0], 0, displacement),
-            };
-            contributions
-                .extend(next.iter().zip(next_first..).map(|((cell, _), n)| (reading_rank(*cell + shift), n, None)));
-            // They come in sorted stretches, which this sort only merges.
-            contributions.sort_by_key(|contribution| contribution.0);
-            let places = || contributions.chunk_by(|a, b| a.0 == b.0);
-            for around in places().filter(|around| around.iter().any(|contribution| contribution.2.is_none())) {
-                around.iter().for_each(|contribution| _ = cells.join(around[0].1, contribution.1));
-            }
+            // So a place that is still in range of several islands is dead, and stays dead.
             for around in places() {
-                if around.iter().any(|contribution| cells.find(contribution.1) != cells.find(around[0].1)) {
-                    let islands = around.iter().filter_map(|&(_, cell, sum)| Some((cells.find(cell), sum?))).collect();
-                    junctions.extend(self.renumber(&Junction { islands, parity: time % 2 }, Some));
+                if around.iter().any(|contribution| islands.find(contribution.cell) != islands.find(around[0].cell)) {
+                    let share = |from: &Contribution| Some(Share { island: islands.find(from.cell), sum: from.sum? });
+                    let shares = around.iter().filter_map(share).collect();
+                    junctions.extend(self.junction(shares, time % 2));
                 }
             }
         }
-        let mut islands = Vec::new();
-        let count = cells.label(&mut islands);
-        let mut junctions: Vec<_> =
-            junctions.iter().filter_map(|at| self.renumber(at, |cell| Some(islands[cell]))).collect();
+        let mut island_of_cell = Vec::new();
+        let count = islands.label(&mut island_of_cell);
+        let mut junctions: Vec<_> = junctions
+            .iter()
+            .filter_map(|junction| self.renumber(junction, |cell| Some(island_of_cell[cell])))
+            .collect();
         junctions.sort_unstable();
         junctions.dedup();
-        (islands, count, junctions)
+        (island_of_cell, Group { islands: (0..count).collect(), junctions })
     }
 
-    /// A junction with its islands renumbered, merged or left out, if it still is one.
-    fn renumber(&self, junction: &Junction, number: impl Fn(usize) -> Option<usize>) -> Option<Junction> {
-        let mut islands: Vec<_> = junction.islands.iter().filter_map(|&(old, sum)| Some((number(old)?, sum))).collect();
-        islands.sort_unstable();
-        islands.dedup_by(|later, kept| {
-            kept.1 += if later.0 == kept.0 { later.1 } else { 0 };
-            later.0 == kept.0
-        });
-        let some_of = |choice: usize| {
-            islands.iter().zip(0..).filter(|(_, bit)| choice >> bit & 1 == 1).map(|(at, _)| at.1).sum::<Sum>()
+    /// Lists, in the order of the places, what bears on each in the phase at `time`, whose cells are numbered from
+    /// `first_cell`.
+    fn list_contributions(
+        &self,
+        phases: &[Vec<(Point, State)>],
+        time: usize,
+        first_cell: usize,
+        displacement: Point,
+        contributions: &mut Vec<Contribution>,
+    ) {
+        let phase = &phases[time];
+        contributions.clear();
+        for &(offset, weight) in &self.weights {
+            contributions.extend(phase.iter().zip(first_cell..).map(|(&(at, state), cell)| {
+                // A dying cell takes up room, but adds nothing.
+                let sum = if state == 1 { weight } else { 0 };
+                Contribution { place: reading_rank(at - offset), cell, sum: Some(sum) }
+            }));
+        }
+        let mut occupy = |cells: &[(Point, State)], first: usize, shift: Point| {
+            let numbered = cells.iter().zip(first..);
+            contributions.extend(numbered.map(|(&(at, _), cell)| Contribution {
+                place: reading_rank(at + shift),
+                cell,
+                sum: None,
+            }));
         };
-        let matters = (1..1 << islands.len()).any(|choice| self.gives_birth(junction.parity, some_of(choice)));
-        matters.then_some(Junction { islands, parity: junction.parity })
+        occupy(phase, first_cell, Point::default());
+        match phases.get(time + 1) {
+            Some(next) => occupy(next, first_cell + phase.len(), Point::default()),
+            None => occupy(&phases[0], 0, displacement),
+        }
+        // They come in sorted stretches, which the stable sort only merges.
+        contributions.sort_by_key(|contribution| contribution.place);
     }
 
-    /// A group for each island, if they can be distributed into two or more that need no other.
-    fn divide(&self, count: usize, junctions: &[Junction]) -> Option<Vec<usize>> {
-        let (mut linked, mut groups) = (Partition::default(), Vec::new());
+    /// The junction with these shares, of which an island may have several. `None` if no choice of the islands causes a
+    /// birth, so that it is no junction.
+    fn junction(&self, mut shares: Vec<Share>, parity: usize) -> Option<Junction> {
+        shares.sort_unstable();
+        shares.dedup_by(|later, kept| {
+            let is_same_island = later.island == kept.island;
+            if is_same_island {
+                kept.sum += later.sum;
+            }
+            is_same_island
+        });
+        // A choice has a bit for each island.
+        let sum_of = |choice: usize| {
+            shares.iter().zip(0..).filter(|(_, bit)| choice >> bit & 1 == 1).map(|(share, _)| share.sum).sum::<Sum>()
+        };
+        let matters = (1..1 << shares.len()).any(|choice| self.gives_birth(parity, sum_of(choice)));
+        matters.then_some(Junction { shares, parity })
+    }
+
+    /// A junction with each island given a new number, or left out if it gets none. `None` if it is then no junction.
+    fn renumber(&self, junction: &Junction, number: impl Fn(usize) -> Option<usize>) -> Option<Junction> {
+        let shares = junction.shares.iter().filter_map(|share| Some(Share { island: number(share.island)?, ..*share }));
+        self.junction(shares.collect(), junction.parity)
+    }
+
+    /// A colour for each island, if the group comes apart into two or more colours that need no other.
+    fn divide(&self, group: &Group) -> Option<Vec<usize>> {
+        let count = group.islands.len();
+        let mut linked = Partition::default();
         linked.reset(count);
         let mut completed_by = vec![Vec::new(); count];
-        for junction in junctions {
-            let last = junction.islands.last()?.0;
-            junction.islands.iter().for_each(|&(island, _)| _ = linked.join(island, last));
+        for junction in &group.junctions {
+            let last = junction.shares.last()?.island;
+            for share in &junction.shares {
+                linked.join(share.island, last);
+            }
             completed_by[last].push(junction);
         }
-        if linked.label(&mut groups) > 1 {
-            return Some(groups);
+        // Islands that no chain of junctions links come apart without any search.
+        let mut colors = Vec::new();
+        if linked.label(&mut colors) > 1 {
+            return Some(colors);
         }
         (2..=count.min(MAX_GROUPS)).find_map(|most| self.color(most, &completed_by))
     }
 
-    /// Backtracks through the ways to distribute islands into at most `most` groups. Each island comes
-    /// with the junctions of which it is the last.
+    /// Backtracks through the ways to give the islands at most `most` colours, and at least two.
+    ///
+    /// `completed_by` has, for each island, the junctions of which it is the last. Those can be checked as soon as that
+    /// island has its colour.
     fn color(&self, most: usize, completed_by: &[Vec<&Junction>]) -> Option<Vec<usize>> {
-        let mut groups = vec![0];
+        // The colours of the first islands. The last is the one on trial.
+        let mut colors = vec![0];
         for _ in 0..MAX_CHOICES {
-            let is_quiet = |junction: &&Junction| {
-                let mut sums = [0; MAX_GROUPS];
-                junction.islands.iter().for_each(|&(island, sum)| sums[groups[island]] += sum);
-                !sums.iter().any(|&sum| self.gives_birth(junction.parity, sum))
-            };
-            if completed_by[groups.len() - 1].iter().all(is_quiet) {
-                if groups.len() < completed_by.len() {
-                    groups.push(0);
+            if completed_by[colors.len() - 1].iter().all(|junction| self.stays_dead(junction, &colors)) {
+                if colors.len() < completed_by.len() {
+                    colors.push(0);
                     continue;
-                } else if groups.iter().any(|&group| group > 0) {
-                    return Some(groups);
+                }
+                if colors.iter().any(|&color| color > 0) {
+                    return Some(colors);
                 }
             }
-            // Groups are opened in order, so that no division is tried again under other numbers.
+            // Go back to the last island that has another colour to try. A new colour is taken only if an earlier
+            // island has the one before it, so that no division is tried again with its colours swapped.
             let next = loop {
-                let group = groups.pop()?;
-                if group + 1 < most && groups.contains(&group) {
-                    break group + 1;
+                let color = colors.pop()?;
+                if color + 1 < most && colors.contains(&color) {
+                    break color + 1;
                 }
             };
-            groups.push(next);
+            colors.push(next);
         }
         None
     }
 
-    /// The members and junctions of each group, its islands numbered from 0 again.
-    fn distribute(
-        &self,
-        members: &[usize],
-        junctions: &[Junction],
-        groups: &[usize],
-    ) -> Vec<(Vec<usize>, Vec<Junction>)> {
-        let mut distributed = vec![(Vec::new(), Vec::new()); groups.iter().max().map_or(0, |last| last + 1)];
-        let mut numbers = Vec::new();
-        for (&member, &group) in members.iter().zip(groups) {
-            numbers.push(distributed[group].0.len());
-            distributed[group].0.push(member);
+    /// Whether the islands of no colour, alone, cause a birth at a junction.
+    fn stays_dead(&self, junction: &Junction, colors: &[usize]) -> bool {
+        let mut sums = [0; MAX_GROUPS];
+        for share in &junction.shares {
+            sums[colors[share.island]] += share.sum;
         }
-        for junction in junctions {
-            let mut present: Vec<_> = junction.islands.iter().map(|&(island, _)| groups[island]).collect();
+        !sums.iter().any(|&sum| self.gives_birth(junction.parity, sum))
+    }
+
+    /// A group for each colour.
+    fn split(&self, group: &Group, colors: &[usize]) -> Vec<Group> {
+        let mut parts = vec![Group::default(); colors.iter().max().map_or(0, |last| last + 1)];
+        // Each island's index in its part.
+        let mut indices = Vec::new();
+        for (&island, &color) in group.islands.iter().zip(colors) {
+            indices.push(parts[color].islands.len());
+            parts[color].islands.push(island);
+        }
+        for junction in &group.junctions {
+            let mut present: Vec<_> = junction.shares.iter().map(|share| colors[share.island]).collect();
             present.sort_unstable();
             present.dedup();
-            for group in present {
-                distributed[group]
-                    .1
-                    .extend(self.renumber(junction, |old| (groups[old] == group).then_some(numbers[old])));
+            for color in present {
+                let own = self.renumber(junction, |island| (colors[island] == color).then_some(indices[island]));
+                parts[color].junctions.extend(own);
             }
         }
-        distributed
+        parts
     }
 }
 
-/// Whether each 3x3 square gives birth, in the analysis' even and odd generations.
+/// Whether each 3x3 square gives birth, at even times and at odd ones.
 fn birth_tables(space: &Space) -> Result<[[bool; 512]; 2]> {
-    let (lives, backgrounds) = (space.rule().truth_table(), space.rule().backgrounds()?);
-    // Where empty space comes alive, the cells kept are those that differ from it.
+    let lives = space.rule().truth_table();
+    let backgrounds = space.rule().backgrounds()?;
+    // Where empty space comes alive, the cells that are kept are those that differ from it. So a square is inverted
+    // before it is looked up if the background lives now, and the answer is inverted if the background lives next.
     let is_background_alive = |time| backgrounds[usize::from(space.is_odd(time))] == 1;
     Ok([0, 1].map(|time| {
         std::array::from_fn(|square| {

@@ -1,9 +1,13 @@
 //! What a shape does when it is alone, worked out once for each shape.
+//!
+//! Ash consists of the same few shapes again and again. So the first time that a shape is asked about, it is run in a
+//! simulation of its own, and [`Orbits`] remembers the outcome: all its phases if it came back, or else how long it was
+//! waited for.
 
 use hashbrown::HashMap;
 use num_integer::Integer;
 
-use super::recurrence::find_recurrence;
+use super::recurrence::{Sighting, find_recurrence};
 use crate::analysis::probe::SearchResult;
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
@@ -17,26 +21,55 @@ pub(crate) const SHORT_PERIOD: u64 = 16;
 /// A shape of no more runs than this most likely has a short period, if any.
 const FEW_RUNS: usize = 64;
 
-/// A shape that has spread to twice its size and this many cells more is taken not to come back.
+/// A shape is taken not to come back once it has spread to twice its size, and this many times the rule's range more.
 const MAX_SPREAD: i64 = 512;
 
 /// The most runs that all the phases of an orbit may have.
 const MAX_RUNS: usize = 1 << 23;
 
-/// What has been learnt is forgotten when it takes more than this, or an eighth of the budget.
+/// What has been learnt is forgotten when it takes more memory than this, or more than an eighth of the budget.
 const MAX_BYTES_KEPT: f64 = (32 << 20) as f64;
 
 /// The memory for a run of a phase, and for the same in the envelope.
 const RUN_BYTES: f64 = 2.0 * size_of::<CellRun>() as f64;
 
+/// This many cells `right` and `down` in this many `generations`. It is in lowest terms, so equal velocities compare
+/// equal: a glider's and that of a ship that goes (24, 24) in 96 generations are both (1, 1) in 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Velocity {
+    pub right: i64,
+    pub down: i64,
+    pub generations: i64,
+}
+
+impl Velocity {
+    pub const STILL: Self = Self { right: 0, down: 0, generations: 1 };
+
+    pub fn new(displacement: Point, period: u64) -> Self {
+        let period = period as i64;
+        let common = displacement.x.gcd(&displacement.y).gcd(&period);
+        Self { right: displacement.x / common, down: displacement.y / common, generations: period / common }
+    }
+
+    pub fn moves(&self) -> bool {
+        (self.right, self.down) != (0, 0)
+    }
+
+    /// How far it goes in this many generations, rounded towards 0.
+    pub fn distance_in(&self, generations: i64) -> Point {
+        Point::new(self.right * generations / self.generations, self.down * generations / self.generations)
+    }
+}
+
 /// Every phase of a still life, an oscillator or a spaceship, or of several that move together.
 #[derive(Debug)]
 pub(crate) struct Orbit {
-    /// Each where it lies when the first is at 0.
+    /// The first phase is [normalized](Space::normalize), and the others lie where they then come to be.
     pub phases: Vec<Shape>,
+    /// How far the cells move in a period.
     pub displacement: Point,
-    pub velocity: (i64, i64, i64),
-    /// A rectangle that holds the cells at all times, if it glides along at their speed.
+    pub velocity: Velocity,
+    /// A rectangle that holds the cells at all times, if it glides along at their velocity.
     pub bounding_box: Rect,
     /// The cells that ever live, if they stay put.
     pub envelope: Option<Shape>,
@@ -45,13 +78,16 @@ pub(crate) struct Orbit {
 impl Orbit {
     fn new(phases: Vec<Shape>, displacement: Point) -> Self {
         let period = phases.len() as i64;
+        // By the time of each phase the box has glided some way, perhaps by a fraction of a cell. Moving the phase back
+        // by as much, and rounding outwards, gives what the box must cover at time 0.
         let extents = phases.iter().zip(0..).map(|(phase, time)| {
-            let (rect, x, y) = (phase.rect(), displacement.x * time, displacement.y * time);
+            let rect = phase.rect();
+            let glided = displacement.times(time);
             Rect {
-                left: rect.left + (-x).div_euclid(period),
-                top: rect.top + (-y).div_euclid(period),
-                right: rect.right - x.div_euclid(period),
-                bottom: rect.bottom - y.div_euclid(period),
+                left: rect.left - Integer::div_ceil(&glided.x, &period),
+                top: rect.top - Integer::div_ceil(&glided.y, &period),
+                right: rect.right - Integer::div_floor(&glided.x, &period),
+                bottom: rect.bottom - Integer::div_floor(&glided.y, &period),
             }
         });
         let bounding_box = extents.reduce(|a, b| a.union(&b)).unwrap_or_default();
@@ -59,7 +95,7 @@ impl Orbit {
             let runs = phases.iter().flat_map(Shape::runs).map(|run| CellRun { state: 1, ..*run });
             Shape::from_unsorted(runs.collect())
         });
-        Self { phases, displacement, velocity: velocity(displacement, period as u64), bounding_box, envelope }
+        Self { phases, displacement, velocity: Velocity::new(displacement, period as u64), bounding_box, envelope }
     }
 
     pub fn period(&self) -> u64 {
@@ -69,12 +105,6 @@ impl Orbit {
     pub fn moves(&self) -> bool {
         self.envelope.is_none()
     }
-}
-
-/// This many cells right and down in this many generations, in lowest terms.
-pub(in crate::analysis) fn velocity(displacement: Point, period: u64) -> (i64, i64, i64) {
-    let common = displacement.x.gcd(&displacement.y).gcd(&(period as i64));
-    (displacement.x / common, displacement.y / common, period as i64 / common)
 }
 
 /// An orbit's number among the [`Orbits`].
@@ -90,7 +120,7 @@ enum Behavior {
 /// The shapes seen so far and what they do. What is remembered changes no answer, only its cost.
 pub(crate) struct Orbits {
     pub space: Space,
-    /// How often everything has been forgotten.
+    /// How often everything has been forgotten. An [`OrbitId`] is valid only while this stays the same.
     pub epoch: u64,
     orbits: Vec<Orbit>,
     behaviors: HashMap<Shape, Behavior>,
@@ -121,6 +151,7 @@ impl Orbits {
         })
     }
 
+    /// Runs a shape that is new, or that has not been waited for so long, and remembers what it does.
     #[cold]
     fn learn(&mut self, shape: &Shape, longest: u64) -> SearchResult<Behavior> {
         let behavior = match self.follow(shape, longest)? {
@@ -136,17 +167,20 @@ impl Orbits {
         Ok(behavior)
     }
 
+    /// Reserves the memory to remember this many more runs.
     fn keep(&mut self, runs: usize) -> Result<()> {
         self.memory.resize(self.memory.bytes() + runs as f64 * RUN_BYTES)
     }
 
-    /// Forgets everything once too much is remembered. Numbers of orbits mean nothing after that.
+    /// Forgets everything once too much is remembered. No [`OrbitId`] may be kept across a call of this.
     pub fn forget_if_full(&mut self) {
         if self.memory.bytes() > MAX_BYTES_KEPT.min(self.memory.budget().limit() as f64 / 8.0) {
             *self = Self { epoch: self.epoch + 1, ..Self::new(self.space.clone()) };
         }
     }
 
+    /// Runs a shape alone until it comes back. A long period is first found with few looks, and only then traced, so
+    /// that the phases of a shape that never comes back are not all listed.
     fn follow(&self, shape: &Shape, longest: u64) -> SearchResult<Option<Orbit>> {
         if longest <= SHORT_PERIOD {
             return self.trace(shape, longest);
@@ -156,18 +190,26 @@ impl Orbits {
         {
             return Ok(Some(orbit));
         }
-        let (space, widest) = (&self.space, 2 * shape.rect().span() + MAX_SPREAD * self.space.reach / 2);
+        let space = &self.space;
+        let widest = 2 * shape.rect().span() + MAX_SPREAD * space.range();
         let recurrence = find_recurrence(&mut space.isolate(shape)?, longest, space.background_period, |probe| {
-            let mut cells = space.list(probe)?;
-            Ok((!space.is_unbounded() || cells.rect().span() <= widest).then(|| (space.normalize(&mut cells), cells)))
+            let cells = space.list(probe)?;
+            let has_spread = space.is_unbounded() && cells.rect().span() > widest;
+            Ok((!has_spread).then(|| Sighting::of(cells, space)))
         })?;
-        recurrence.map_or(Ok(None), |recurrence| self.trace(shape, recurrence.period))
+        match recurrence {
+            // What came back may be something that the shape turned into, which the trace will show.
+            Some(recurrence) => self.trace(shape, recurrence.period),
+            None => Ok(None),
+        }
     }
 
     /// Collects phases until the shape is back, for at most `longest` generations.
     fn trace(&self, shape: &Shape, longest: u64) -> SearchResult<Option<Orbit>> {
         let mut probe = self.space.isolate(shape)?;
-        let (mut phases, mut runs, mut memory) = (vec![shape.clone()], 0, self.memory.budget().reservation());
+        let mut phases = vec![shape.clone()];
+        let mut runs = 0;
+        let mut memory = self.memory.budget().reservation();
         for time in 1..=longest {
             probe.advance_to(time)?;
             let mut phase = self.space.list(&probe)?;
