@@ -1,18 +1,30 @@
 //! The table of output formats.
+//!
+//! All that the rest of the program knows about a format is in its entry: its name and description, which frames it
+//! holds, which options it uses, and how its writer is started. To add a format, write the writer in a file of
+//! `encode/`, declare that file in `encode/mod.rs`, and add an entry to [`FORMATS`].
 
 use std::fmt::{self, Debug};
 use std::path::Path;
 use std::str::FromStr;
 
-use super::data::{self, FrameRows, PatternFile};
-use super::encode::{self, Apng, Gif, Html, Mp4, Npy, Png, Svg, Terminal, Video, Webm, Y4m};
+use super::encode::array::{CsvMatrix, JsonMatrix, Npy};
+use super::encode::cells::{PatternFile, TextFile};
+use super::encode::gif::Gif;
+use super::encode::html::Html;
+use super::encode::picture;
+use super::encode::png::{Apng, Png};
+use super::encode::statistics::{FrameRows, SummaryFile};
+use super::encode::svg::Svg;
+use super::encode::terminal::Terminal;
+use super::encode::video::{Mp4, Video, Webm, Y4m};
 use super::rows::TableFormat;
 use super::writer::{FormatWriter, WriterSetup};
 use crate::base::suggest::find_named;
 use crate::base::{Cause, Error, Result};
 use crate::format::PatternFormat::{Life106, Macrocell, Plaintext, Rle};
 
-/// What an output is written as. As text, its extension.
+/// What an output is written as. It is parsed from its extension.
 ///
 /// ```
 /// let gif: life::Format = "gif".parse()?;
@@ -22,8 +34,10 @@ use crate::format::PatternFormat::{Life106, Macrocell, Plaintext, Rle};
 #[derive(Clone, Copy)]
 pub struct Format {
     name: &'static str,
+    description: &'static str,
     pub(super) holds: Holds,
-    /// The format whose extension files of this one usually have.
+    uses: &'static [Uses],
+    /// The name of another format whose extension this one's files usually have, as a matrix has `.csv`.
     pub(super) shares: Option<&'static str>,
     /// Whether the bytes would garble a terminal.
     pub(super) is_binary: bool,
@@ -34,76 +48,107 @@ pub struct Format {
 
 type Start = fn(WriterSetup<'_>) -> Result<Box<dyn FormatWriter>>;
 
-/// What one file holds.
+/// Which frames one file holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Holds {
-    /// Every frame, drawn.
-    Animation,
-    /// One frame, drawn.
-    Picture,
-    /// The states of every frame.
-    Array,
-    /// The states of one frame.
-    Board,
-    /// A row for each frame.
+    /// Only the last. With `%d` in its name, an output writes such a file for each frame.
+    LastFrame,
+    /// All of them, up to a limit on their number.
+    EveryFrame,
+    /// A row for each frame. Rows are small, so their number has no limit.
     Rows,
-    /// One frame's cells, or figures about them.
-    Cells,
 }
 
-const fn text(name: &'static str, holds: Holds, start: Start) -> Format {
-    Format { name, holds, shares: None, is_binary: false, check_installed: || Ok(()), start }
+/// A group of options that a format can use. A run warns of an option that none of its outputs uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Uses {
+    /// The camera and its margin, which choose the cells that are shown.
+    Window,
+    /// The theme, the colours, the colouring and the label.
+    Colors,
+    /// The scale, the grid, the size, the plot and the shape of cells. A still that uses these can also be a sheet.
+    Pixels,
+    /// The delay between frames, and the hold of the first and the last.
+    Timing,
+    Transparency,
+    /// The counts of births and deaths.
+    Changes,
 }
 
-const fn binary(name: &'static str, holds: Holds, start: Start) -> Format {
-    Format { is_binary: true, ..text(name, holds, start) }
-}
-
-const FORMATS: [Format; 23] = {
-    use Holds::{Animation, Array, Cells, Picture, Rows};
-    [
-        binary("gif", Animation, encode::start::<Gif>),
-        binary("apng", Animation, encode::start::<Apng>),
-        binary("png", Picture, encode::start::<Png>),
-        text("svg", Picture, encode::start::<Svg>),
-        text("html", Animation, encode::start::<Html>),
-        binary("y4m", Animation, encode::start::<Y4m>),
-        Format {
-            check_installed: Video::<Mp4>::require_ffmpeg,
-            ..binary("mp4", Animation, encode::start::<Video<Mp4>>)
-        },
-        Format {
-            check_installed: Video::<Webm>::require_ffmpeg,
-            ..binary("webm", Animation, encode::start::<Video<Webm>>)
-        },
-        binary("npy", Array, encode::start::<Npy>),
-        Format { shares: Some("csv"), ..text("matrix", Holds::Board, encode::start::<encode::Matrix<false>>) },
-        Format { shares: Some("json"), ..text("matrix-json", Holds::Board, encode::start::<encode::Matrix<true>>) },
-        text("csv", Rows, |setup| FrameRows::start(TableFormat::Csv, setup)),
-        text("jsonl", Rows, |setup| FrameRows::start(TableFormat::Jsonl, setup)),
-        text("json", Cells, data::start_summary),
-        text("txt", Cells, data::start_text),
-        Format::OF_STREAMS,
-        text("cells", Cells, |setup| PatternFile::start(Plaintext, false, setup)),
-        text("lif", Cells, |setup| PatternFile::start(Life106, false, setup)),
-        text("mc", Cells, |setup| PatternFile::start(Macrocell, false, setup)),
-        binary("rle.gz", Cells, |setup| PatternFile::start(Rle, true, setup)),
-        binary("cells.gz", Cells, |setup| PatternFile::start(Plaintext, true, setup)),
-        binary("lif.gz", Cells, |setup| PatternFile::start(Life106, true, setup)),
-        binary("mc.gz", Cells, |setup| PatternFile::start(Macrocell, true, setup)),
+/// Every format that has an extension, in the order that a list of them is shown in.
+const FORMATS: &[Format] = {
+    use Holds::{EveryFrame, Rows};
+    use Uses::{Changes, Colors, Pixels, Timing, Transparency, Window};
+    &[
+        Format::binary("gif", "An animated GIF", picture::start::<Gif>)
+            .using(&[Window, Colors, Pixels, Timing, Transparency])
+            .holding(EveryFrame),
+        Format::binary("apng", "An animated PNG", picture::start::<Apng>)
+            .using(&[Window, Colors, Pixels, Timing, Transparency])
+            .holding(EveryFrame),
+        Format::binary("png", "A picture of pixels", picture::start::<Png>).using(STILL_PICTURE),
+        Format::text("svg", "A picture of shapes and text", picture::start::<Svg>).using(STILL_PICTURE),
+        Format::text("html", "A web page that plays the run", picture::start::<Html>)
+            .using(&[Window, Colors, Pixels, Timing])
+            .holding(EveryFrame),
+        Format::binary("y4m", "Uncompressed video", picture::start::<Y4m>)
+            .using(&[Window, Colors, Pixels, Timing])
+            .holding(EveryFrame),
+        Format::binary("mp4", "H.264 video, made by ffmpeg", picture::start::<Video<Mp4>>)
+            .using(&[Window, Colors, Pixels, Timing])
+            .holding(EveryFrame)
+            .requiring(Video::<Mp4>::require_ffmpeg),
+        Format::binary("webm", "VP9 video, made by ffmpeg", picture::start::<Video<Webm>>)
+            .using(&[Window, Colors, Pixels, Timing, Transparency])
+            .holding(EveryFrame)
+            .requiring(Video::<Webm>::require_ffmpeg),
+        Format::binary("npy", "A NumPy array of states", picture::start::<Npy>).using(&[Window]).holding(EveryFrame),
+        Format::text("matrix", "States separated by commas", picture::start::<CsvMatrix>)
+            .using(&[Window])
+            .sharing("csv"),
+        Format::text("matrix-json", "States as a JSON array of rows", picture::start::<JsonMatrix>)
+            .using(&[Window])
+            .sharing("json"),
+        Format::text("csv", "Population and bounds, as CSV", |setup| FrameRows::start(TableFormat::Csv, setup))
+            .using(&[Changes])
+            .holding(Rows),
+        Format::text("jsonl", "Population and bounds, as JSON lines", |setup| {
+            FrameRows::start(TableFormat::Jsonl, setup)
+        })
+        .using(&[Changes])
+        .holding(Rows),
+        Format::text("json", "A summary of the run", SummaryFile::start),
+        Format::text("txt", "Rows of . and O", TextFile::start),
+        Format::RLE,
+        Format::text("cells", "A plaintext pattern", |setup| PatternFile::plain(Plaintext, setup)),
+        Format::text("lif", "A Life 1.06 pattern", |setup| PatternFile::plain(Life106, setup)),
+        Format::text("mc", "A macrocell pattern", |setup| PatternFile::plain(Macrocell, setup)),
+        Format::binary("rle.gz", "An RLE pattern, gzipped", |setup| PatternFile::gzipped(Rle, setup)),
+        Format::binary("cells.gz", "A plaintext pattern, gzipped", |setup| PatternFile::gzipped(Plaintext, setup)),
+        Format::binary("lif.gz", "A Life 1.06 pattern, gzipped", |setup| PatternFile::gzipped(Life106, setup)),
+        Format::binary("mc.gz", "A macrocell pattern, gzipped", |setup| PatternFile::gzipped(Macrocell, setup)),
     ]
 };
 
+const STILL_PICTURE: &[Uses] = &[Uses::Window, Uses::Colors, Uses::Pixels, Uses::Transparency];
+
 impl Format {
     /// A picture made of characters, which fits the terminal on standard output. It has no extension.
-    pub const TERMINAL: Self = text("terminal", Holds::Picture, encode::start::<Terminal>);
+    pub const TERMINAL: Self = Self::text("terminal", "A picture made of characters", picture::start::<Terminal>)
+        .using(&[Uses::Window, Uses::Colors]);
 
-    /// The format of a stream that was given none.
-    pub(super) const OF_STREAMS: Self = text("rle", Holds::Cells, |setup| PatternFile::start(Rle, false, setup));
+    /// RLE has a name of its own, because it is the format of a stream that was given none.
+    pub(super) const RLE: Self = Self::text("rle", "An RLE pattern", |setup| PatternFile::plain(Rle, setup));
 
-    /// Every format that has an extension.
+    /// Every format that has an extension, with related ones side by side.
+    ///
+    /// ```
+    /// for format in life::Format::all() {
+    ///     println!("{:12} {}", format.name(), format.description());
+    /// }
+    /// ```
     pub fn all() -> impl Iterator<Item = Self> {
-        FORMATS.into_iter()
+        FORMATS.iter().copied()
     }
 
     /// The extension, without its first dot.
@@ -111,21 +156,64 @@ impl Format {
         self.name
     }
 
-    /// Whether one file holds all frames. Otherwise it holds the last, and a run can be a numbered sequence of them.
-    pub fn holds_every_frame(self) -> bool {
-        !matches!(self.holds, Holds::Picture | Holds::Board | Holds::Cells)
+    /// What a file of this format is, in a few words for a help text.
+    pub fn description(self) -> &'static str {
+        self.description
     }
 
-    /// The format that a file's extension tells.
+    /// Whether one file holds all frames. Otherwise it holds the last, and a run can be a numbered sequence of them.
+    pub fn holds_every_frame(self) -> bool {
+        self.holds != Holds::LastFrame
+    }
+
+    pub(super) fn uses(self, options: Uses) -> bool {
+        self.uses.contains(&options)
+    }
+
+    /// The format that a file's extension tells. In `a.rle.gz`, the extension is `rle.gz`.
     pub(crate) fn of_path(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let stem = name.strip_suffix(".gz").unwrap_or(&name);
-        let extension = match stem.rfind('.') {
+        let format = match stem.rfind('.') {
             Some(dot) => name[dot + 1..].parse(),
             None => Err(Error::usage("no extension tells the format; add one such as .gif or .rle")
                 .because(Cause::UnknownFormat)),
         };
-        extension.map_err(|error| error.in_file(path.display()))
+        format.map_err(|error| error.in_file(path.display()))
+    }
+
+    /// An entry of the table. Until the methods below say otherwise, it holds the last frame and uses no options.
+    const fn text(name: &'static str, description: &'static str, start: Start) -> Self {
+        Self {
+            name,
+            description,
+            holds: Holds::LastFrame,
+            uses: &[],
+            shares: None,
+            is_binary: false,
+            check_installed: || Ok(()),
+            start,
+        }
+    }
+
+    const fn binary(name: &'static str, description: &'static str, start: Start) -> Self {
+        Self { is_binary: true, ..Self::text(name, description, start) }
+    }
+
+    const fn holding(self, holds: Holds) -> Self {
+        Self { holds, ..self }
+    }
+
+    const fn using(self, uses: &'static [Uses]) -> Self {
+        Self { uses, ..self }
+    }
+
+    const fn sharing(self, extension: &'static str) -> Self {
+        Self { shares: Some(extension), ..self }
+    }
+
+    const fn requiring(self, check_installed: fn() -> Result<()>) -> Self {
+        Self { check_installed, ..self }
     }
 }
 
@@ -147,20 +235,31 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        find_named("output format", text.trim_start_matches('.'), &FORMATS, |format| format.name)
+        find_named("output format", text.trim_start_matches('.'), FORMATS, |format| format.name)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::ErrorKind;
 
     #[test]
     fn the_last_extension_counts_in_any_case() {
         let of = |name: &str| Format::of_path(Path::new(name));
         assert_eq!(of("run.2/A.b.GIF").unwrap().name(), "gif");
         assert_eq!(of("a.b.mc.gz").unwrap().name(), "mc.gz");
-        assert!(of("a.gfi").unwrap_err().to_string().starts_with("a.gfi: there is no output format"));
+        let misspelt = of("a.gfi").unwrap_err();
+        assert_eq!((misspelt.kind(), misspelt.file()), (ErrorKind::Usage, Some("a.gfi")));
+        assert_eq!(of("a").unwrap_err().cause(), Some(&Cause::UnknownFormat));
         assert!(["a", "a.gz", "a.png.gz", "x.gif/a"].into_iter().all(|name| of(name).is_err()));
+    }
+
+    #[test]
+    fn every_entry_is_found_by_its_name() {
+        for format in Format::all() {
+            assert_eq!(format.name().parse::<Format>().unwrap().description(), format.description());
+            assert!(format.shares.is_none_or(|extension| extension.parse::<Format>().is_ok()), "{format:?}");
+        }
     }
 }

@@ -1,9 +1,18 @@
 //! The built-in views: pictures, animations, tables and pattern files.
 //!
-//! An [`Output`] looks its [`Format`] up in one table. That gives a `FormatWriter` from `data` or `encode`, which writes
-//! to the output's `Sink`. The picture formats get their pixels from `render`.
+//! `request` opens the outputs that a run is asked for. Each [`Output`] looks its [`Format`] up in the table of
+//! `format`, which says what the format holds and which `options` it uses, and starts its `writer`. The writers are in
+//! `encode`, and those of pictures get their pixels from `render`. Every byte goes to a `sink`.
+//!
+//! ```text
+//! Snapshot --> Output --> FormatWriter (encode) --> Sink --> file, stdout or any writer
+//!                              |
+//!                       camera, palette and canvas (render)
+//! ```
+//!
+//! `table` writes results that are not frames, such as those of a sweep. It shares the sink, and the spelling of CSV
+//! and JSON in `rows`, with the outputs.
 
-mod data;
 mod encode;
 mod format;
 mod options;

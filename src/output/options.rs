@@ -1,10 +1,10 @@
 //! How outputs are written and how pictures look.
 
+use std::fmt::Display;
 use std::time::Duration;
 
-use super::render::figure::{CellShape, FigureOptions};
+use super::render::figure::CellShape;
 use super::render::{Camera, Color, Coloring, Scale, Theme};
-use crate::base::Keyword;
 use crate::format::Marks;
 use crate::simulation::Outline;
 
@@ -23,9 +23,11 @@ use crate::simulation::Outline;
 pub struct OutputOptions {
     pub(crate) scale: Option<Scale>,
     pub(crate) delay: Duration,
+    pub(crate) hold: Hold,
     pub(crate) theme: Theme,
     pub(crate) alive: Option<Color>,
     pub(crate) dead: Option<Color>,
+    pub(crate) is_transparent: bool,
     pub(crate) coloring: Coloring,
     pub(crate) grid: bool,
     pub(crate) camera: Camera,
@@ -35,14 +37,37 @@ pub struct OutputOptions {
     pub(crate) counts_changes: bool,
 }
 
+/// How much longer than the other frames the first and the last frame of an animation are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Hold {
+    pub first: Duration,
+    pub last: Duration,
+}
+
+/// The options that make a picture a figure: one that is more than its cells as squares from edge to edge.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FigureOptions {
+    /// The exact width and height in pixels.
+    pub size: Option<(u32, u32)>,
+    pub label: Option<String>,
+    pub has_plot: bool,
+    /// If the figure is a sheet of all frames, the number of frames in each of its rows.
+    pub sheet: Option<u32>,
+    /// The pixels between the frames of a sheet.
+    pub gap: Option<u32>,
+    pub shape: CellShape,
+}
+
 impl Default for OutputOptions {
     fn default() -> Self {
         Self {
             scale: None,
             delay: Duration::from_millis(100),
+            hold: Hold::default(),
             theme: Theme::default(),
             alive: None,
             dead: None,
+            is_transparent: false,
             coloring: Coloring::State,
             grid: false,
             camera: Camera::Fit,
@@ -135,15 +160,13 @@ impl OutputOptions {
     }
 
     /// Makes the first and the last frame of an animation last this much longer.
-    pub fn with_hold(mut self, first: Duration, last: Duration) -> Self {
-        self.figure.hold = [first, last];
-        self
+    pub fn with_hold(self, first: Duration, last: Duration) -> Self {
+        Self { hold: Hold { first, last }, ..self }
     }
 
     /// Leaves dead space out of GIF, APNG, PNG, SVG and WebM.
-    pub fn with_transparency(mut self, is_transparent: bool) -> Self {
-        self.figure.is_transparent = is_transparent;
-        self
+    pub fn with_transparency(self, is_transparent: bool) -> Self {
+        Self { is_transparent, ..self }
     }
 
     /// Sets the shape of cells.
@@ -162,7 +185,7 @@ impl OutputOptions {
         Self { counts_changes, ..self }
     }
 
-    /// The options with a view of the core replaced by the window that the run has found for it, if any.
+    /// These options, with a camera on the core replaced by the window that the run has found around the core, if any.
     pub(super) fn for_run(&self, outline: &Outline) -> Self {
         match (&self.camera, &outline.core) {
             (Camera::Core, Some(window)) => self.clone().with_camera(Camera::Window(window.clone())),
@@ -170,69 +193,188 @@ impl OutputOptions {
         }
     }
 
-    /// For a format that holds the cells and nothing else.
-    pub(super) fn without_figure(self) -> Self {
+    /// These options for a format that holds a rectangle of cells and nothing else, such as an array or a terminal.
+    pub(super) fn for_bare_cells(self) -> Self {
         let camera = if self.camera == Camera::Zoom { Camera::Fit } else { self.camera };
-        Self { figure: FigureOptions::default(), camera, ..self }
+        Self { figure: FigureOptions::default(), hold: Hold::default(), is_transparent: false, camera, ..self }
     }
 
-    /// All that bears on how pictures look. Journals hold a digest of it, so the text must stay as it is.
+    /// Whether the picture must be laid out as a figure. Otherwise it takes the faster path of plain pictures.
+    pub(super) fn is_figure(&self) -> bool {
+        let figure = &self.figure;
+        figure.size.is_some()
+            || figure.label.is_some()
+            || figure.has_plot
+            || figure.sheet.is_some()
+            || figure.shape != CellShape::Square
+            || self.camera == Camera::Zoom
+    }
+
+    /// All that bears on how pictures look, as text.
+    ///
+    /// A sweep's journal holds a digest of this text, and is resumed only if the digest is the same. So for the options
+    /// that a release has, the text must never change, and every word is spelled out here and not taken from the name
+    /// of a type. A new option must add nothing while it has its default.
     pub(crate) fn describe_pictures(&self) -> String {
+        // No `..` here, so that a new field cannot be forgotten.
         let Self {
             scale,
             delay,
+            hold,
             theme,
             alive,
             dead,
+            is_transparent,
             coloring,
             grid,
             camera,
             margin,
-            figure,
+            figure: FigureOptions { size, label, has_plot, sheet, gap, shape },
             marks: _,
             counts_changes: _,
         } = self;
-        let scale = scale.as_ref().map(|scale| format!("{}/{}", scale.pixels, scale.span)).unwrap_or_default();
-        let [alive, dead] = [alive, dead].map(|color| color.map(|color| color.to_string()).unwrap_or_default());
-        let view = match camera {
-            Camera::Fit => "fit".to_owned(),
-            Camera::Follow => "follow".to_owned(),
-            Camera::Core => "core".to_owned(),
-            Camera::Zoom => "zoom".to_owned(),
-            Camera::Window(area) => format!("{},{},{},{}", area.x(), area.y(), area.width(), area.height()),
+        let coloring = match coloring {
+            Coloring::State => "state",
+            Coloring::Age => "age",
+            Coloring::Trail => "trail",
+            Coloring::Change => "change",
         };
-        let FigureOptions { size, label, has_plot, sheet, gap, shape, hold, is_transparent } = figure;
-        let figure =
-            format!("{size:?} {label:?} {has_plot} {sheet:?} {gap:?} {} {hold:?} {is_transparent}", shape.name());
-        format!(
-            "{scale} {} {} {alive} {dead} {} {grid} {view} {margin} {figure}",
-            delay.as_nanos(),
-            theme.name(),
-            coloring.name()
-        )
+        let camera = match camera {
+            Camera::Fit => "fit",
+            Camera::Follow => "follow",
+            Camera::Core => "core",
+            Camera::Zoom => "zoom",
+            Camera::Window(area) => &format!("{},{},{},{}", area.x(), area.y(), area.width(), area.height()),
+        };
+        let shape = match shape {
+            CellShape::Square => "square",
+            CellShape::Circle => "circle",
+            CellShape::Hex => "hex",
+            CellShape::Triangle => "triangle",
+        };
+        let words = [
+            scale.as_ref().map(|scale| format!("{}/{}", scale.pixels, scale.span)).unwrap_or_default(),
+            delay.as_nanos().to_string(),
+            theme.name().to_owned(),
+            alive.map(|color| color.to_string()).unwrap_or_default(),
+            dead.map(|color| color.to_string()).unwrap_or_default(),
+            coloring.to_owned(),
+            grid.to_string(),
+            camera.to_owned(),
+            margin.to_string(),
+            describe_option(size.map(|(width, height)| format!("({width}, {height})"))),
+            describe_option(label.as_deref().map(describe_text)),
+            has_plot.to_string(),
+            describe_option(*sheet),
+            describe_option(*gap),
+            shape.to_owned(),
+            format!("[{}, {}]", describe_duration(hold.first), describe_duration(hold.last)),
+            is_transparent.to_string(),
+        ];
+        words.join(" ")
     }
+}
+
+fn describe_option(value: Option<impl Display>) -> String {
+    value.map_or("None".to_owned(), |value| format!("Some({value})"))
+}
+
+/// Text in double quotes, with escapes as in a Rust literal.
+fn describe_text(text: &str) -> String {
+    let spell = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
+        '\0' => "\\0".to_owned(),
+        '\t' => "\\t".to_owned(),
+        '\n' => "\\n".to_owned(),
+        '\r' => "\\r".to_owned(),
+        ' '..='~' => character.to_string(),
+        // Combining and unprintable characters are escaped. Only the standard library's Unicode tables say which those
+        // are, so a character that Unicode has just assigned is the one thing whose spelling a new compiler can change.
+        _ if character.escape_debug().len() > 1 => format!("\\u{{{:x}}}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(spell).collect::<String>())
+}
+
+/// An exact duration in the largest unit that it has one of, such as `1.5s`, `250ms` or `0ns`.
+fn describe_duration(duration: Duration) -> String {
+    let nanoseconds = duration.as_nanos();
+    let (unit, decimals) = match nanoseconds {
+        1_000_000_000.. => ("s", 9),
+        1_000_000.. => ("ms", 6),
+        1_000.. => ("µs", 3),
+        _ => ("ns", 0),
+    };
+    let one = 10_u128.pow(decimals);
+    let number = format!("{}.{:02$}", nanoseconds / one, nanoseconds % one, decimals as usize);
+    format!("{}{unit}", number.trim_end_matches('0').trim_end_matches('.'))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::Bounds;
 
+    /// The digests of these texts are those in the journals that commit 13c5ee2 writes for the same options.
     #[test]
-    fn reads_scales() {
-        assert_eq!("4".parse::<Scale>().unwrap(), Scale::pixels_per_cell(4));
-        assert_eq!("1/2^10".parse::<Scale>().unwrap(), Scale::cells_per_pixel(1024));
-        for text in ["0", "1/0", "2/3", "0.5", "-1", "", "2^32"] {
-            assert!(text.parse::<Scale>().is_err(), "{text}");
+    fn pictures_are_described_as_stored_journals_have_them() {
+        let default = OutputOptions::default;
+        let microseconds = Duration::from_micros;
+        let cases = [
+            (default(), " 100000000 coral   state false fit 2 None None false None None square [0ns, 0ns] false"),
+            (
+                default()
+                    .with_scale(Scale::pixels_per_cell(4))
+                    .with_delay(microseconds(40_000))
+                    .with_theme("paper".parse().unwrap())
+                    .with_alive(Color::rgb(0, 255, 0))
+                    .with_dead(Color::rgb(0, 0, 128))
+                    .with_coloring(Coloring::Age)
+                    .with_grid(true)
+                    .with_camera("-5,-6,30,20".parse().unwrap())
+                    .with_margin(7),
+                "4/1 40000000 paper #00ff00 #000080 age true -5,-6,30,20 7 None None false None None square [0ns, 0ns] false",
+            ),
+            (
+                default()
+                    .with_coloring(Coloring::Trail)
+                    .with_camera(Camera::Zoom)
+                    .with_size(300, 200)
+                    .with_label("{generation}")
+                    .with_plot(true)
+                    .with_sheet(3)
+                    .with_gap(2)
+                    .with_cell_shape(CellShape::Circle)
+                    .with_hold(microseconds(250_000), microseconds(1_500_000))
+                    .with_transparency(true),
+                r#" 100000000 coral   trail false zoom 2 Some((300, 200)) Some("{generation}") true Some(3) Some(2) circle [250ms, 1.5s] true"#,
+            ),
+            (
+                default()
+                    .with_scale(Scale::cells_per_pixel(3))
+                    .with_coloring(Coloring::Change)
+                    .with_camera(Camera::Follow)
+                    .with_label("it's \"a\\b\"\t\r\n\u{1}\u{7f} é世 e\u{301}\u{a0}")
+                    .with_cell_shape(CellShape::Hex)
+                    .with_hold(microseconds(1_000), microseconds(10_000_000)),
+                r#"1/3 100000000 coral   change false follow 2 None Some("it's \"a\\b\"\t\r\n\u{1}\u{7f} é世 e\u{301}\u{a0}") false None None hex [1ms, 10s] false"#,
+            ),
+            (
+                default()
+                    .with_camera(Camera::Core)
+                    .with_cell_shape(CellShape::Triangle)
+                    .with_hold(microseconds(1_001_000), Duration::ZERO),
+                " 100000000 coral   state false core 2 None None false None None triangle [1.001s, 0ns] false",
+            ),
+        ];
+        for (options, text) in cases {
+            assert_eq!(options.describe_pictures(), text);
         }
     }
 
+    /// Only the library can ask for a hold that is not a whole number of milliseconds.
     #[test]
-    fn reads_views() {
-        assert_eq!("-20, 1e3,25,12".parse::<Camera>().unwrap(), Camera::Window(Bounds::new(-20, 1000, 25, 12)));
-        assert!("folow".parse::<Camera>().unwrap_err().to_string().ends_with("did you mean follow?"));
-        for text in ["1,2,3", "0,0,0,5", "0,0,-5,5", "a,b,c,d"] {
-            assert!(text.parse::<Camera>().is_err(), "{text}");
-        }
+    fn short_holds_are_described_exactly() {
+        let described = [10, 1_500, 500_000, 2_050_001].map(Duration::from_nanos).map(describe_duration);
+        assert_eq!(described, ["10ns", "1.5µs", "500µs", "2.050001ms"]);
     }
 }

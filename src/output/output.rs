@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Stdout, Write};
 use std::path::Path;
 
-use super::format::{Format, Holds};
+use super::format::{Format, Holds, Uses};
 use super::options::OutputOptions;
 use super::sink::{DynSink, Sink};
 use super::writer::{FormatWriter, WriterSetup};
@@ -30,7 +30,8 @@ const MAX_FRAMES: u64 = 10_000_000;
 /// # Ok::<(), life::Error>(())
 /// ```
 pub struct Output<W: Write = Stdout> {
-    // Declared first, so that ffmpeg is stopped before its file is removed.
+    /// The writer exists from the beginning of a run until it finishes or fails. It is declared before the sink, and so
+    /// dropped before it, because ffmpeg must be stopped before its file is removed.
     writer: Option<Box<dyn FormatWriter>>,
     sink: Sink<Named<W>>,
     format: Format,
@@ -73,11 +74,11 @@ impl Output {
     }
 }
 
-/// The format that a name's extension tells, or else the `fallback`. Streams and devices need neither.
+/// The format that a name's extension tells, or else the `fallback`. A stream or a device that has neither gets RLE.
 pub(super) fn format_of(path: &Path, fallback: Option<Format>) -> Result<Format> {
     Format::of_path(path).or_else(|error| {
         let is_stream = path.as_os_str() == "-" || is_written_in_place(path);
-        fallback.or(is_stream.then_some(Format::OF_STREAMS)).ok_or(error)
+        fallback.or(is_stream.then_some(Format::RLE)).ok_or(error)
     })
 }
 
@@ -116,8 +117,8 @@ impl<W: Write> Output<W> {
         OutputKind { format: self.format, is_still: !self.sink.is_numbered() && !self.format.holds_every_frame() }
     }
 
-    /// Refuses a run from `start` that this output could not hold, and writes nothing. Beginning does the same, so this
-    /// is for when a long search comes first.
+    /// Refuses a run from `start` that this output could not hold, and writes nothing. [`View::begin`] makes the same
+    /// checks, but only after the search for the end of the run, which can take long.
     pub(crate) fn check(&self, start: &Snapshot<'_>) -> Result<()> {
         self.make_writer(start, &Outline { frames: 1.into(), end: End::Generation, core: None }).map(drop)
     }
@@ -139,7 +140,8 @@ impl<W: Write> Output<W> {
         (self.format.start)(setup).map_err(|error| self.sink.locate_error(error))
     }
 
-    /// Passes a call on to the writer. After a failure its memory and its unfinished file go at once.
+    /// Passes a call on to the writer. If the call fails, the writer's memory and its unfinished file are freed at
+    /// once, since the run goes on for the other outputs.
     fn forward(&mut self, call: impl FnOnce(&mut dyn FormatWriter, &mut DynSink<'_>) -> Result<()>) -> Result<()> {
         let writer =
             self.writer.as_deref_mut().ok_or_else(|| Error::usage("an output must begin before it is used"))?;
@@ -182,7 +184,7 @@ impl<W: Write> View for Output<W> {
     }
 
     fn wants_changes(&self) -> bool {
-        self.options.counts_changes && self.format.holds == Holds::Rows
+        self.options.counts_changes && self.format.uses(Uses::Changes)
     }
 
     fn wants_preview(&self) -> bool {
@@ -190,21 +192,29 @@ impl<W: Write> View for Output<W> {
     }
 }
 
-/// All about an output that decides which frames and which settings it uses.
+/// The facts about an output that decide which frames and which options it uses.
 #[derive(Clone, Copy)]
 pub(crate) struct OutputKind {
     pub format: Format,
-    /// Whether it is one file of one picture or frame.
+    /// Whether the output is a single file of the last frame, and neither an animation nor a numbered sequence.
     pub is_still: bool,
 }
 
 impl OutputKind {
-    pub fn wants_every_frame(self, options: &OutputOptions) -> bool {
-        let is_figure = self.format.holds == Holds::Picture && self.format != Format::TERMINAL;
-        !self.is_still || is_figure && (options.figure.sheet.is_some() || options.figure.has_plot)
+    /// Whether the output can put all frames side by side in one picture.
+    pub(super) fn can_be_sheet(self) -> bool {
+        self.is_still && self.format.uses(Uses::Pixels)
     }
 
+    /// A still needs only the last frame, unless it is a sheet of all frames or plots their populations.
+    pub fn wants_every_frame(self, options: &OutputOptions) -> bool {
+        let shows_whole_run = options.figure.sheet.is_some() || options.figure.has_plot;
+        !self.is_still || self.format.uses(Uses::Pixels) && shows_whole_run
+    }
+
+    /// How many frames before the last a picture needs for its colours, such as those of a trail.
     pub fn lead_in(self, options: &OutputOptions) -> u64 {
-        if self.format.holds == Holds::Picture { options.coloring.memory() } else { 0 }
+        let is_one_picture = !self.format.holds_every_frame() && self.format.uses(Uses::Colors);
+        if is_one_picture { options.coloring.frames_remembered() } else { 0 }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::format::{Format, Holds};
+use super::format::{Format, Uses};
 use super::options::OutputOptions;
 use super::output::{Output, OutputKind, format_of};
 use super::render::Camera;
@@ -24,7 +24,8 @@ impl OutputRequest {
         let mut paths: Vec<_> = self.paths.iter().collect();
         paths.sort_by_key(|path| path.as_os_str() == "-");
         let mut formats: Vec<_> = paths.iter().map(|path| format_of(path, self.format)).collect::<Result<_>>()?;
-        // A matrix is usually named `.csv`, so such a name takes that format if it was asked for and no other has it.
+        // A matrix is usually named `.csv`. So `--format matrix -o a.csv` writes a matrix, unless another output has
+        // already taken that format.
         if let Some(asked) = self.format.filter(|asked| !formats.contains(asked))
             && let Some(shared) = formats.iter_mut().find(|format| asked.shares == Some(format.name()))
         {
@@ -65,33 +66,32 @@ impl OutputRequest {
 
 /// The settings that differ from their defaults, and that none of the outputs uses.
 fn unused_settings(options: &OutputOptions, kinds: &[OutputKind]) -> impl Iterator<Item = &'static str> {
-    let any = |uses: fn(Format) -> bool| kinds.iter().map(|kind| kind.format).any(uses);
-    let is_timed = any(|format| format.holds == Holds::Animation);
-    let is_colored = is_timed || any(|format| format.holds == Holds::Picture);
-    let has_pixels = is_timed || any(|format| format.holds == Holds::Picture && format != Format::TERMINAL);
-    let is_framed = is_colored || any(|format| matches!(format.holds, Holds::Array | Holds::Board));
-    let has_alpha = any(|format| matches!(format.name(), "gif" | "apng" | "png" | "svg" | "webm"));
-    let is_sheet = kinds.iter().any(|kind| kind.is_still && matches!(kind.format.name(), "png" | "svg"));
-    let (figure, default) = (&options.figure, OutputOptions::default());
+    let is_used = |group: Uses| kinds.iter().any(|kind| kind.format.uses(group));
+    let can_be_sheet = kinds.iter().any(|kind| kind.can_be_sheet());
+    let figure = &options.figure;
+    let default = OutputOptions::default();
+    // An array of states has a window too, but it cannot zoom.
+    let group_of_camera = if options.camera == Camera::Zoom { Uses::Colors } else { Uses::Window };
+    // Each entry has a setting's name, whether it was changed, and whether any output uses it.
     let settings = [
-        ("scale", options.scale.is_some(), has_pixels),
-        ("delay", options.delay != default.delay, is_timed),
-        ("theme", options.theme != default.theme, is_colored),
-        ("alive", options.alive.is_some(), is_colored),
-        ("dead", options.dead.is_some(), is_colored),
-        ("coloring", options.coloring != default.coloring, is_colored),
-        ("grid", options.grid, has_pixels),
-        ("view", options.camera != default.camera, if options.camera == Camera::Zoom { is_colored } else { is_framed }),
-        ("changes", options.counts_changes, any(|format| format.holds == Holds::Rows)),
-        ("size", figure.size.is_some(), has_pixels),
-        ("label", figure.label.is_some(), is_colored),
-        ("plot", figure.has_plot, has_pixels),
-        ("cell-shape", figure.shape != default.figure.shape, has_pixels),
-        ("sheet", figure.sheet.is_some(), is_sheet),
-        ("gap", figure.gap.is_some(), is_sheet && figure.sheet.is_some()),
-        ("hold", figure.hold != default.figure.hold, is_timed),
-        ("transparency", figure.is_transparent, has_alpha),
-        ("margin", options.margin != default.margin, is_framed),
+        ("scale", options.scale.is_some(), is_used(Uses::Pixels)),
+        ("delay", options.delay != default.delay, is_used(Uses::Timing)),
+        ("theme", options.theme != default.theme, is_used(Uses::Colors)),
+        ("alive", options.alive.is_some(), is_used(Uses::Colors)),
+        ("dead", options.dead.is_some(), is_used(Uses::Colors)),
+        ("coloring", options.coloring != default.coloring, is_used(Uses::Colors)),
+        ("grid", options.grid, is_used(Uses::Pixels)),
+        ("view", options.camera != default.camera, is_used(group_of_camera)),
+        ("changes", options.counts_changes, is_used(Uses::Changes)),
+        ("size", figure.size.is_some(), is_used(Uses::Pixels)),
+        ("label", figure.label.is_some(), is_used(Uses::Colors)),
+        ("plot", figure.has_plot, is_used(Uses::Pixels)),
+        ("cell-shape", figure.shape != default.figure.shape, is_used(Uses::Pixels)),
+        ("sheet", figure.sheet.is_some(), can_be_sheet),
+        ("gap", figure.gap.is_some(), can_be_sheet && figure.sheet.is_some()),
+        ("hold", options.hold != default.hold, is_used(Uses::Timing)),
+        ("transparency", options.is_transparent, is_used(Uses::Transparency)),
+        ("margin", options.margin != default.margin, is_used(Uses::Window)),
     ];
-    settings.into_iter().filter(|(_, is_set, is_used)| *is_set && !is_used).map(|(name, ..)| name)
+    settings.into_iter().filter(|(_, is_changed, is_used)| *is_changed && !is_used).map(|(name, ..)| name)
 }

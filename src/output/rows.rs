@@ -21,7 +21,7 @@ pub enum TableFormat {
     Jsonl,
 }
 
-/// The form of a table's rows.
+/// Writes the rows of one table, in its format and with its columns.
 #[derive(Clone, Copy)]
 pub(crate) struct RowWriter {
     pub format: TableFormat,
@@ -54,7 +54,8 @@ pub(crate) fn write_json(value: &impl Serialize, is_compact: bool, out: &mut dyn
     out.write_all(&line)
 }
 
-/// A row's value in each column, as JSON spells it, but for text and nulls.
+/// A row's value in each column. Text loses its quotes, a null or a missing field is empty, and any other value is
+/// spelled as in JSON.
 pub(crate) fn cells(row: &impl Serialize, columns: &[&str]) -> io::Result<Vec<Field>> {
     let json = serde_json::to_string(row)?;
     let fields: BTreeMap<Cow<'_, str>, &RawValue> = serde_json::from_str(&json)?;
@@ -66,14 +67,16 @@ pub(crate) fn cells(row: &impl Serialize, columns: &[&str]) -> io::Result<Vec<Fi
     Ok(columns.iter().map(field).collect::<serde_json::Result<_>>()?)
 }
 
+/// One cell of a row.
 pub(crate) enum Field {
-    /// Which may come from a user.
+    /// Text, which may come from a user's file and so must be made safe to show.
     Text(String),
+    /// A number or any other value that the program itself has spelled.
     Value(String),
 }
 
-/// A spreadsheet takes a cell that starts with one of these signs for a formula, unless an apostrophe
-/// comes first. A terminal obeys control characters, so those are spelled out.
+/// A cell as it is written in CSV. A spreadsheet takes text that starts with `=`, `+`, `-` or `@` for a formula, so an
+/// apostrophe is put before it. A terminal obeys control characters, so those are spelled out as escapes.
 fn as_text(field: Field) -> String {
     match field {
         Field::Value(value) => value,

@@ -7,7 +7,7 @@ use std::{env, fs};
 use crate::base::files::{Draft, Named, OutputFile, cannot_write, is_same_file};
 use crate::base::{Error, ErrorKind, Result};
 
-/// More digits than any number of frames has.
+/// The most digits that a name may pad its number to. No number of frames has more.
 const MAX_DIGITS: usize = 20;
 
 /// A sink as the formats see it, whatever its stream is.
@@ -19,7 +19,8 @@ pub(super) struct Sink<W: Write + ?Sized> {
     name: Option<FileName>,
     /// The file being written.
     file: Option<OutputFile>,
-    /// Holds back what is meant for a stream or a device, while it may still change.
+    /// A temporary file that stands in for a stream or a device, for a format that goes back to change its bytes. It
+    /// is copied to its destination when the sink is committed.
     spool: Option<Draft>,
     committed_files: u64,
     /// Whether a file is on the disk once it is committed, so that a journal of its content can be removed.
@@ -34,7 +35,7 @@ impl Sink<Named<Stdout>> {
         Self { name, ..Self::to_writer("standard output", io::stdout()) }
     }
 
-    /// One durable file, or without a path standard output.
+    /// A sink for one durable file, or for standard output if there is no path.
     pub fn for_table(path: Option<PathBuf>) -> Self {
         Self { name: path.map(FileName::Single), is_durable: true, ..Self::to_writer("standard output", io::stdout()) }
     }
@@ -68,7 +69,7 @@ impl<W: Write + ?Sized> Sink<W> {
     /// Finds out whether the first file could be written, and leaves nothing behind.
     pub fn check(&self) -> Result<()> {
         let Some(path) = self.path(0) else { return Ok(()) };
-        // Numbered files have their folders made for them, so there the outermost missing folder is what counts.
+        // The folders of numbered files are made for them. So for `new/f/%d.png`, the check is that `new` can be made.
         let is_missing = |place: &&Path| !place.as_os_str().is_empty() && !place.exists();
         let first_created = path.ancestors().take_while(is_missing).last().filter(|_| self.is_numbered());
         OutputFile::check(first_created.unwrap_or(&path))
@@ -85,16 +86,17 @@ impl<W: Write + ?Sized> Sink<W> {
         paths.any(|path| is_same_file(&path, &theirs))
     }
 
-    /// Says which output an error is about. A failed write says so already.
+    /// Adds the output's name to an error, unless it is that of a failed write, which has the name already.
     pub fn locate_error(&self, error: Error) -> Error {
-        match self.path(0).filter(|_| !matches!(error.kind(), ErrorKind::Io | ErrorKind::ClosedPipe)) {
-            Some(path) => error.in_file(path.display()),
-            None => error,
+        let is_failed_write = matches!(error.kind(), ErrorKind::Io | ErrorKind::ClosedPipe);
+        match self.path(0) {
+            Some(path) if !is_failed_write => error.in_file(path.display()),
+            _ => error,
         }
     }
 
-    /// The file being written, as one whose bytes can still be changed. A format that needs this must ask for it before
-    /// it writes anything.
+    /// The file being written, as one whose bytes can still be changed: APNG corrects its number of frames at the end,
+    /// for example. A format that needs a draft must ask for it before it writes anything.
     pub fn draft(&mut self) -> Result<&mut Draft> {
         self.open()?;
         Ok(match (&mut self.file, &mut self.spool) {
@@ -174,7 +176,10 @@ impl FileName {
             let (digits, after) = text[at + 1..].split_once('d')?;
             let is_padding =
                 digits.bytes().all(|digit| digit.is_ascii_digit()) && (digits.len() < 2 || digits.starts_with('0'));
-            let digits = if digits.is_empty() { 0 } else { digits.parse().ok().filter(|_| is_padding)? };
+            if !is_padding {
+                return None;
+            }
+            let digits = if digits.is_empty() { 0 } else { digits.parse().ok()? };
             (digits <= MAX_DIGITS).then(|| Self::Numbered { before: text[..at].into(), digits, after: after.into() })
         });
         numbered.unwrap_or_else(|| Self::Single(path.to_owned()))

@@ -31,17 +31,19 @@ impl TableOutput {
         let path = Some(path.as_ref()).filter(|path| path.as_os_str() != "-");
         let extension = path.and_then(Path::extension).unwrap_or_default();
         let named = extension.to_str().and_then(TableFormat::named);
-        let format = match (named.or(format), path.filter(|path| !is_written_in_place(path))) {
-            (Some(_), Some(file)) if named.is_none() && is_pattern_or_picture(file) => {
-                let message = "this is the name of a pattern or a picture, not of a table; use .csv or .jsonl";
-                return Err(Error::usage(message).in_file(file.display()));
-            }
-            (None, Some(file)) => {
+        if let Some(file) = path.filter(|path| !is_written_in_place(path))
+            && named.is_none()
+        {
+            if format.is_none() {
                 let message = "the extension tells no format of a table; use .csv or .jsonl";
                 return Err(Error::usage(message).because(Cause::UnknownFormat).in_file(file.display()));
             }
-            (format, _) => format.unwrap_or(TableFormat::Csv),
-        };
+            if is_pattern_or_picture(file) {
+                let message = "this is the name of a pattern or a picture, not of a table; use .csv or .jsonl";
+                return Err(Error::usage(message).in_file(file.display()));
+            }
+        }
+        let format = named.or(format).unwrap_or(TableFormat::Csv);
         path.map(OutputFile::check).transpose()?;
         Ok(Self { path: path.map(Path::to_owned), format })
     }
@@ -49,7 +51,9 @@ impl TableOutput {
     /// As [`TableOutput::new`], for a shard, which is always JSON lines.
     pub(crate) fn for_shard(path: &Path, format: Option<TableFormat>) -> Result<Self> {
         let is_stream = path.as_os_str() == "-" || is_written_in_place(path);
-        let output = Self::new(path, format.or(Some(if is_stream { TableFormat::Jsonl } else { TableFormat::Csv })))?;
+        // A file whose name tells no format is taken for CSV, so that it gets the refusal below.
+        let default = if is_stream { TableFormat::Jsonl } else { TableFormat::Csv };
+        let output = Self::new(path, Some(format.unwrap_or(default)))?;
         match output.format {
             TableFormat::Jsonl => Ok(output),
             _ => Err(Error::usage("a shard is a .jsonl file; merging turns the shards into CSV")),
@@ -85,14 +89,19 @@ impl TableOutput {
     }
 }
 
-/// A name such as `a.txt` tells nothing, so there the content does. `-o *.txt` is an easy slip.
+/// Whether a table would overwrite a pattern or a picture, which is an easy slip: the shell turns `-o *.txt` into an
+/// output and several inputs. An extension such as `.txt` does not tell, so there the file's content does.
 fn is_pattern_or_picture(file: &Path) -> bool {
+    /// The extensions of files that are read as patterns or rules, and that no output format has.
     const ONLY_READ: [&str; 10] = ["life", "mcl", "rule", "bmp", "pbm", "pgm", "ppm", "jpg", "jpeg", "webp"];
     let extension = file.extension().unwrap_or_default();
-    Format::of_path(file).is_ok_and(|format| !["json", "txt"].contains(&format.name()))
-        || ONLY_READ.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        || !extension.eq_ignore_ascii_case("json")
-            && Pattern::read(file).is_ok_and(|pattern| !pattern.population().is_zero())
+    let has_extension = |known: &str| extension.eq_ignore_ascii_case(known);
+    // These two formats have extensions that a table may well be given too.
+    let is_of_an_output = Format::of_path(file).is_ok_and(|format| !["json", "txt"].contains(&format.name()));
+    if is_of_an_output || ONLY_READ.into_iter().any(has_extension) {
+        return true;
+    }
+    !has_extension("json") && Pattern::read(file).is_ok_and(|pattern| !pattern.population().is_zero())
 }
 
 /// Rows being written. A file appears when the table is finished.

@@ -1,30 +1,20 @@
-//! The formats that draw cells, and the writer that drives them all.
+//! The writer of each output format.
+//!
+//! `cells` and `statistics` write what they read from a snapshot, so they implement `FormatWriter` themselves. Every
+//! other format shows a rectangle of cells, and implements the `Encoder` of `picture`, which aims the camera, paints
+//! the frames and shares the encoding among threads. `screen` is no format: it draws frames with the characters of
+//! `terminal` while a run is being watched.
 
-mod animation;
-mod encoder;
-mod ffmpeg;
-mod frame_writer;
-mod gif;
-mod html;
-mod markup;
-mod matrix;
-mod npy;
-mod pipeline;
-mod png;
+pub(super) mod array;
+pub(super) mod cells;
+pub(super) mod gif;
+pub(super) mod html;
+pub(super) mod picture;
+pub(super) mod png;
 mod screen;
-mod size;
-mod svg;
-mod terminal;
-mod y4m;
+pub(super) mod statistics;
+pub(super) mod svg;
+pub(super) mod terminal;
+pub(super) mod video;
 
-pub(super) use self::animation::start;
-pub(super) use self::ffmpeg::{Mp4, Video, Webm};
-pub(super) use self::gif::Gif;
-pub(super) use self::html::Html;
-pub(super) use self::matrix::Matrix;
-pub(super) use self::npy::Npy;
-pub(super) use self::png::{Apng, Png};
 pub use self::screen::Screen;
-pub(super) use self::svg::Svg;
-pub(super) use self::terminal::Terminal;
-pub(super) use self::y4m::Y4m;

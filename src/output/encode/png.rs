@@ -9,14 +9,14 @@ use std::io::{self, Write};
 use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
 
-use super::encoder::{Encoder, Frame, RenderSettings};
+use super::picture::{Encoder, Frame, RenderSettings};
 use crate::base::Result;
 use crate::output::render::Canvas;
 use crate::output::sink::DynSink;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
-/// The signature and the header chunk, which the animation chunk follows.
+/// The length of the signature and the header chunk. In an APNG, the chunk with the number of frames comes next.
 const HEADER_BYTES: u64 = 33;
 
 /// Pixel data goes in chunks of this size, well within what decoders allow.
@@ -36,11 +36,8 @@ impl Encoder for Png {
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Vec<u8>> {
         let mut file = Vec::new();
         write_header(&mut file, settings)?;
-        write_colors_and_text(
-            &mut file,
-            settings,
-            &format!("{}, generation {}", settings.description(), frame.generation),
-        )?;
+        let comment = format!("{}, generation {}", settings.description(), frame.generation);
+        write_colors_and_text(&mut file, settings, &comment)?;
         for data in compress(settings, &frame.canvas)?.chunks(CHUNK_BYTES) {
             write_chunk(&mut file, b"IDAT", &[data])?;
         }
@@ -54,7 +51,8 @@ impl Encoder for Png {
 }
 
 pub(in crate::output) struct Apng {
-    /// Frame controls and frame data are numbered together.
+    /// The number of the next chunk. The chunks that control frames and those that hold their pixels share one
+    /// sequence.
     sequence: u32,
 }
 
@@ -90,7 +88,8 @@ impl Encoder for Apng {
             Some(patch) => (frame.canvas.crop(patch), patch.left, patch.top),
             None => (Cow::Borrowed(&*frame.canvas), 0, 0),
         };
-        let ((width, height), tile) = (settings.layout.size_of(&canvas), settings.layout.tile);
+        let (width, height) = settings.raster.size_of(&canvas);
+        let tile = settings.raster.tile;
         let place = [width, height, left * tile, top * tile].map(|pixels| (pixels as u32).to_be_bytes());
         let delay = <[u16; 2]>::from(settings.delay_fraction(frame.hold)).map(u16::to_be_bytes);
         Ok(Update {
@@ -100,8 +99,11 @@ impl Encoder for Apng {
     }
 
     fn append(&mut self, Update { control, data }: Update, sink: &mut DynSink<'_>) -> Result<()> {
+        /// The frame stays when the next is drawn, and its pixels replace those below them without blending.
         const KEEP_AND_REPLACE: [u8; 2] = [0, 0];
-        let (is_first, mut file) = (self.sequence == 0, sink.file()?);
+        // The first frame is the ordinary picture of the file, which is all that a plain PNG reader shows.
+        let is_first = self.sequence == 0;
+        let mut file = sink.file()?;
         let number = self.next_in_sequence();
         write_chunk(&mut file, b"fcTL", &[&number, &control, &KEEP_AND_REPLACE])?;
         for data in data.chunks(CHUNK_BYTES) {
@@ -124,7 +126,8 @@ impl Encoder for Apng {
 }
 
 fn write_chunk(out: &mut impl Write, kind: &[u8; 4], parts: &[&[u8]]) -> io::Result<()> {
-    out.write_all(&(parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes())?;
+    let length: usize = parts.iter().map(|part| part.len()).sum();
+    out.write_all(&(length as u32).to_be_bytes())?;
     let mut check = Crc::new();
     for part in [&kind[..]].iter().chain(parts) {
         check.update(part);
@@ -135,7 +138,7 @@ fn write_chunk(out: &mut impl Write, kind: &[u8; 4], parts: &[&[u8]]) -> io::Res
 
 fn write_header(out: &mut impl Write, settings: &RenderSettings) -> io::Result<()> {
     const INDEXED: u8 = 3;
-    let size = [settings.layout.width(), settings.layout.height()].map(|pixels| (pixels as u32).to_be_bytes());
+    let size = [settings.raster.width(), settings.raster.height()].map(|pixels| (pixels as u32).to_be_bytes());
     out.write_all(SIGNATURE)?;
     write_chunk(out, b"IHDR", &[size.as_flattened(), &[bit_depth(settings) as u8, INDEXED, 0, 0, 0]])
 }
@@ -163,24 +166,29 @@ fn bit_depth(settings: &RenderSettings) -> usize {
     [1, 2, 4].into_iter().find(|depth| settings.palette.colors.len() <= 1 << depth).unwrap_or(8)
 }
 
+/// The compressed pixels of a canvas. A row that repeats the one above, as most do when cells are large, is written as
+/// zeros under the filter "up", which compress to almost nothing.
 fn compress(settings: &RenderSettings, canvas: &Canvas) -> io::Result<Vec<u8>> {
     const UNFILTERED: u8 = 0;
     const SAME_AS_ABOVE: u8 = 2;
     let depth = bit_depth(settings);
     let mut zlib = ZlibEncoder::new(Vec::new(), Compression::default());
-    let (mut line, mut written) = (Vec::new(), Ok(()));
+    let mut line = Vec::new();
+    let mut written = Ok(());
     let mut write_rows = |pixels: &[u8], rows: usize| {
         line.clear();
         line.push(UNFILTERED);
         line.extend(pixels.chunks(8 / depth).map(|pixels| {
-            pixels.iter().fold(0, |byte: u32, &pixel| byte << depth | u32::from(pixel)) << (8 - depth * pixels.len())
-        } as u8));
+            let packed = pixels.iter().fold(0, |byte: u32, &pixel| byte << depth | u32::from(pixel));
+            // The first pixel takes the highest bits, even in a last byte that is not full.
+            (packed << (8 - depth * pixels.len())) as u8
+        }));
         zlib.write_all(&line)?;
         line.fill(0);
         line[0] = SAME_AS_ABOVE;
         (1..rows).try_for_each(|_| zlib.write_all(&line))
     };
-    settings.layout.pixel_rows(
+    settings.raster.pixel_rows(
         canvas,
         settings.palette.line,
         |color| color,

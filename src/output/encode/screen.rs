@@ -5,7 +5,7 @@ use crate::base::geometry::Bounds;
 use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::figure::Label;
-use crate::output::render::{Camera, Layout, Palette, Sampler, widened};
+use crate::output::render::{Camera, Palette, Raster, Sampler, widened};
 use crate::pattern::store::Zoom;
 use crate::simulation::{Outline, Snapshot};
 
@@ -22,8 +22,10 @@ use crate::simulation::{Outline, Snapshot};
 /// ```
 pub struct Screen {
     options: OutputOptions,
-    /// Around the place that the picture is centred on, and as large as any frame has needed.
+    /// The cells that the picture is centred on. It moves only when it must, and never shrinks, so that the picture is
+    /// calm.
     focus: Option<Bounds>,
+    /// The sampler is made with the first frame, since its colours depend on the rule.
     sampler: Option<Sampler>,
 }
 
@@ -53,25 +55,34 @@ impl Screen {
         let sampler = self.sampler.get_or_insert_with(|| Sampler::new(&colors(false)));
         let canvas =
             sampler.sample(frame, Zoom { corner: window.corner, span: scale.span.clone(), width, height }, None);
-        let layout = Layout { columns: width, rows: height, tile: scale.pixels as usize, grid: false };
+        let raster = Raster { columns: width, rows: height, tile: scale.pixels as usize, grid: false };
         let caption = caption(label.as_ref(), frame.scene, &scale.span, frame.generation, &frame.population());
-        Ok(picture(&layout, &colors(scale.is_zoomed_out()), &canvas) + &caption)
+        Ok(picture(&raster, &colors(scale.is_zoomed_out()), &canvas) + &caption)
     }
 
-    /// The cells to show.
+    /// Moves the focus to suit a frame, and returns the cells to show.
     fn aim(&mut self, frame: &Snapshot<'_>) -> Bounds {
         let is_following = match &self.options.camera {
             Camera::Window(window) => return window.clone(),
             camera => *camera == Camera::Follow,
         };
+        // Unless the camera follows the pattern, a finite side of the board is shown whole.
         let on_board = |area: Bounds| if is_following { area } else { frame.scene.universe.with_finite_sides(area) };
         let live = frame.bounds().map(|live| live.grown(self.options.margin)).or(self.focus.clone());
         let live = on_board(live.unwrap_or(Bounds::new(0, 0, 1, 1)));
-        let focus = widened(self.focus.as_ref().unwrap_or(&live), &live);
-        let (scale, room) = fitting_scale(&focus.width, &focus.height);
-        let [width, height] = [room.0, room.1].map(|pixels| Count(&scale.span.0 * (pixels / u64::from(scale.pixels))));
-        let window = |focus: &Bounds| on_board(widened(focus, &Bounds::new(0, 0, &width, &height)));
-        let allowed = if is_following { focus.clone() } else { window(&focus) };
-        window(self.focus.insert(if allowed.union(&live) == allowed { focus } else { widened(&live, &focus) }))
+        let mut focus = widened(self.focus.as_ref().unwrap_or(&live), &live);
+
+        // The picture fills the terminal with the cells around the focus.
+        let (scale, (across, down)) = fitting_scale(&focus.width, &focus.height);
+        let [width, height] = [across, down].map(|pixels| Count(&scale.span.0 * (pixels / u64::from(scale.pixels))));
+        let window_around = |focus: &Bounds| on_board(widened(focus, &Bounds::new(0, 0, &width, &height)));
+
+        // A camera that follows turns as soon as the pattern leaves the focus, and any other when it leaves the
+        // picture.
+        let allowed = if is_following { focus.clone() } else { window_around(&focus) };
+        if allowed.union(&live) != allowed {
+            focus = widened(&live, &focus);
+        }
+        window_around(self.focus.insert(focus))
     }
 }

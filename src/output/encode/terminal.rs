@@ -1,19 +1,25 @@
 //! A picture made of characters, which fits the terminal's window.
+//!
+//! A character shows two pixels as half blocks, or eight as Braille dots. Half blocks look better and keep every
+//! colour, so Braille is used only where it lets each cell have a dot of its own and half blocks would not.
 
 use std::{env, io};
 
 use num_integer::Integer;
 
-use super::encoder::{Encoder, Frame, RenderSettings};
+use super::picture::{Encoder, Frame, RenderSettings};
 use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::figure::Label;
-use crate::output::render::{Canvas, Color, Layout, Palette, Scale};
+use crate::output::render::{Canvas, Color, Palette, Raster, Scale};
 use crate::output::sink::DynSink;
 use crate::simulation::Scene;
 
 /// The lines left free for the command, the seed, the caption and the next prompt.
 const SPARE_LINES: u64 = 4;
+
+/// The columns and lines that are assumed if standard output is not a terminal.
+const USUAL_WINDOW: (u64, u64) = (80, 24);
 
 pub(in crate::output) struct Terminal;
 
@@ -27,6 +33,7 @@ enum Glyphs {
 }
 
 impl Glyphs {
+    /// The pixels across and down in one character.
     fn size(self) -> (usize, usize) {
         match self {
             Self::HalfBlocks => (1, 2),
@@ -34,20 +41,22 @@ impl Glyphs {
         }
     }
 
-    /// The pixels that fit the window.
+    /// The pixels across and down that fit the window.
     fn room(self) -> (u64, u64) {
         let size = terminal_size::terminal_size_of(io::stdout());
-        let (columns, lines) = size.map_or((80, 24), |(width, height)| (u64::from(width.0), u64::from(height.0)));
-        (columns * self.size().0 as u64, lines.saturating_sub(SPARE_LINES).max(1) * self.size().1 as u64)
+        let (columns, lines) = size.map_or(USUAL_WINDOW, |(width, height)| (u64::from(width.0), u64::from(height.0)));
+        let (across, down) = self.size();
+        (columns * across as u64, lines.saturating_sub(SPARE_LINES).max(1) * down as u64)
     }
 
     fn fit(self, width: &Count, height: &Count) -> bool {
-        let room = self.room();
-        *width <= room.0.into() && *height <= room.1.into()
+        let (across, down) = self.room();
+        *width <= across.into() && *height <= down.into()
     }
 
-    /// The character at `x` in a line's rows of pixels, with its foreground and background.
+    /// The character at `x` in a line's rows of pixels, with the colours of its foreground and background.
     fn at(self, rows: &[Vec<u8>], x: usize, has_color: bool) -> (char, u8, u8) {
+        /// The column and row of the dot that each bit of a Braille character stands for.
         const DOTS: [(usize, usize); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
         let pixel = |(right, down): (usize, usize)| *rows.get(down).and_then(|row| row.get(x + right)).unwrap_or(&0);
         match (self, pixel((0, 0)), pixel((0, 1))) {
@@ -73,7 +82,7 @@ impl Encoder for Terminal {
     const WRITES_LABEL: bool = true;
 
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {
-        Ok(options.without_figure().with_grid(false))
+        Ok(options.for_bare_cells().with_grid(false))
     }
 
     fn scale(_: Option<&Scale>, width: &Count, height: &Count) -> Scale {
@@ -85,9 +94,9 @@ impl Encoder for Terminal {
     }
 
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Vec<u8>> {
-        let RenderSettings { layout, palette, scene, span, label, .. } = settings;
+        let RenderSettings { raster, palette, scene, span, label, .. } = settings;
         let caption = caption(label.as_ref(), scene, span, &frame.generation, &frame.population);
-        Ok((picture(layout, palette, &frame.canvas) + &caption).into())
+        Ok((picture(raster, palette, &frame.canvas) + &caption).into())
     }
 
     fn append(&mut self, text: Vec<u8>, sink: &mut DynSink<'_>) -> Result<()> {
@@ -95,7 +104,8 @@ impl Encoder for Terminal {
     }
 }
 
-/// The largest scale that shows every cell, or if none does, that of shaded half blocks. With it, the pixels that fit.
+/// The scale at which this many cells fit the window, and the pixels across and down that the window then has. It is
+/// the largest scale that shows every cell. If none does, the picture is zoomed out, and drawn in shaded half blocks.
 pub(super) fn fitting_scale(width: &Count, height: &Count) -> (Scale, (u64, u64)) {
     let room = Glyphs::HalfBlocks.room();
     if Glyphs::HalfBlocks.fit(&(width + width), &(height + height)) {
@@ -105,22 +115,30 @@ pub(super) fn fitting_scale(width: &Count, height: &Count) -> (Scale, (u64, u64)
     } else if Glyphs::Braille.fit(width, height) {
         (Scale::pixels_per_cell(1), Glyphs::Braille.room())
     } else {
-        (Scale::cells_per_pixel(Count(width.0.div_ceil(&room.0.into()).max(height.0.div_ceil(&room.1.into())))), room)
+        let (across, down) = room;
+        let span = width.0.div_ceil(&across.into()).max(height.0.div_ceil(&down.into()));
+        (Scale::cells_per_pixel(Count(span)), room)
     }
 }
 
 /// The lines that show a canvas.
-pub(super) fn picture(layout: &Layout, palette: &Palette, canvas: &Canvas) -> String {
+pub(super) fn picture(raster: &Raster, palette: &Palette, canvas: &Canvas) -> String {
     let mut pixels = Vec::new();
-    layout.pixel_rows(canvas, 0, |color| color, |row, times| pixels.extend(vec![row.to_vec(); times]));
-    let [width, height] = [layout.width(), layout.height()].map(|side| Count::from(side as u64));
+    raster.pixel_rows(canvas, 0, |color| color, |row, times| pixels.extend(vec![row.to_vec(); times]));
+    let [width, height] = [raster.width(), raster.height()].map(|side| Count::from(side as u64));
     let glyphs = if Glyphs::HalfBlocks.fit(&width, &height) { Glyphs::HalfBlocks } else { Glyphs::Braille };
-    let (support, mut text) = (ColorSupport::of_terminal(), String::new());
-    for rows in pixels.chunks(glyphs.size().1) {
+    let (across, down) = glyphs.size();
+    let support = ColorSupport::of_terminal();
+    let mut text = String::new();
+    for rows in pixels.chunks(down) {
+        // Colours are set only where they differ from those of the character before.
         let mut in_use = None;
-        for x in (0..layout.width()).step_by(glyphs.size().0) {
+        for x in (0..raster.width()).step_by(across) {
             let (glyph, front, back) = glyphs.at(rows, x, support.is_some());
-            if let Some(support) = support.filter(|_| in_use.replace((front, back)) != Some((front, back))) {
+            if let Some(support) = support
+                && in_use != Some((front, back))
+            {
+                in_use = Some((front, back));
                 let [front, back] = [front, back].map(|index| support.name(palette.colors[usize::from(index)]));
                 text += &format!("\x1b[38;{front};48;{back}m");
             }
@@ -131,7 +149,8 @@ pub(super) fn picture(layout: &Layout, palette: &Palette, canvas: &Canvas) -> St
     text
 }
 
-/// The line below a picture that has this many cells along a pixel's side.
+/// The line below a picture: the label if there is one, or else the rule and the frame's numbers. `span` is the number
+/// of cells along a pixel's side.
 pub(super) fn caption(
     label: Option<&Label>,
     scene: &Scene,
@@ -156,14 +175,14 @@ enum ColorSupport {
 }
 
 impl ColorSupport {
+    /// `None` if the terminal has no colours, or the user wants none.
     fn of_terminal() -> Option<Self> {
         let variable = |name: &str| env::var(name).unwrap_or_default();
+        if !variable("NO_COLOR").is_empty() || variable("TERM") == "dumb" {
+            return None;
+        }
         let is_exact = matches!(&*variable("COLORTERM"), "truecolor" | "24bit");
-        (variable("NO_COLOR").is_empty() && variable("TERM") != "dumb").then_some(if is_exact {
-            Self::Exact
-        } else {
-            Self::Indexed
-        })
+        Some(if is_exact { Self::Exact } else { Self::Indexed })
     }
 
     /// What follows 38 or 48 in the escape sequence for a colour.

@@ -1,8 +1,8 @@
-//! One frame as palette indices.
+//! The tiles of one frame as palette indices, and how they differ from those of the frame before.
 
 use std::borrow::Cow;
 
-/// A palette index for each tile, row by row. There is at least one tile.
+/// A palette index for each tile, row by row. A canvas that has been painted has at least one tile.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::output) struct Canvas {
     pub columns: usize,
@@ -14,7 +14,7 @@ pub(in crate::output) struct Canvas {
 
 /// Tiles or pixels of one colour, side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::output) struct Span {
+pub(in crate::output) struct ColorRun {
     pub color: u8,
     pub length: u32,
 }
@@ -26,6 +26,15 @@ pub(in crate::output) struct Patch {
     pub top: usize,
     pub columns: usize,
     pub rows: usize,
+}
+
+/// How often neighbouring tiles differ in a patch, which is roughly what the patch costs to compress.
+#[derive(Debug, PartialEq, Eq)]
+pub(in crate::output) struct Edges {
+    /// The edges in a [crop](Canvas::crop).
+    pub of_crop: u32,
+    /// The edges in a [crop of the changes](Canvas::crop_changes).
+    pub of_changes: u32,
 }
 
 impl Canvas {
@@ -40,8 +49,10 @@ impl Canvas {
             return None;
         }
         let changed = self.rows().zip(previous.rows()).enumerate().filter(|(_, (now, before))| now != before);
-        let (mut left, mut right, mut rows) = (self.columns, 0, None);
+        let (mut left, mut right) = (self.columns, 0);
+        let mut rows = None;
         for (y, (now, before)) in changed {
+            // Only the tiles outside the columns found so far need to be compared.
             let differs = |x: &usize| now[*x] != before[*x];
             left = (0..left).find(differs).unwrap_or(left);
             right = (right..self.columns).rfind(differs).map_or(right, |x| x + 1);
@@ -68,7 +79,7 @@ impl Canvas {
         })
     }
 
-    /// A crop in which the tiles that are the same in `previous` are `unchanged`.
+    /// A crop in which every tile that is the same in `previous` has the index `unchanged`.
     pub fn crop_changes(&self, patch: Patch, previous: &Self, unchanged: u8) -> Self {
         let mut tiles = Vec::with_capacity(patch.columns * patch.rows);
         for (now, before) in self.rows_of(patch).zip(previous.rows_of(patch)) {
@@ -77,27 +88,27 @@ impl Canvas {
         Self { columns: patch.columns, tiles, offset: None }
     }
 
-    /// How often neighbouring tiles differ in a [crop](Canvas::crop) and in a
-    /// [crop of the changes](Canvas::crop_changes), which is roughly what each costs to compress.
-    /// A tall patch is judged by some of its rows.
-    pub fn edges(&self, patch: Patch, previous: &Self) -> (u32, u32) {
+    /// Counts the edges in both kinds of crop, without making either. A tall patch is judged by a sample of its rows.
+    pub fn edges(&self, patch: Patch, previous: &Self) -> Edges {
         const SAMPLE_ROWS: usize = 32;
-        let (mut plain, mut changes) = (0, 0);
+        let (mut of_crop, mut of_changes) = (0, 0);
         for (now, before) in self.rows_of(patch).zip(previous.rows_of(patch)).step_by(patch.rows.div_ceil(SAMPLE_ROWS))
         {
             for ((left, right), (old_left, old_right)) in now.iter().zip(&now[1..]).zip(before.iter().zip(&before[1..]))
             {
-                let (is_edge, changed) = (left != right, (left != old_left, right != old_right));
-                plain += u32::from(is_edge);
-                changes += u32::from((changed.0 != changed.1) | (changed.0 & is_edge));
+                let is_edge = left != right;
+                let (left_changed, right_changed) = (left != old_left, right != old_right);
+                of_crop += u32::from(is_edge);
+                of_changes += u32::from((left_changed != right_changed) | (left_changed & is_edge));
             }
         }
-        (plain, changes)
+        Edges { of_crop, of_changes }
     }
 }
 
-impl Span {
-    /// Visits the longest possible spans in `tiles`, which is not empty.
+impl ColorRun {
+    /// Visits the longest possible runs in `tiles`, which must not be empty. It compares 64 tiles at a time with their
+    /// right-hand neighbours, so a long run costs no branch for each tile.
     #[inline]
     pub fn each_in(tiles: &[u8], mut visit: impl FnMut(Self)) {
         let mut start = 0;
@@ -114,7 +125,7 @@ impl Span {
     }
 }
 
-/// A bit for each of up to 64 places at which the two differ.
+/// Compares up to 64 pairs of bytes, and sets the bit of each place at which the two slices differ.
 #[inline]
 fn differences(these: &[u8], those: &[u8]) -> u64 {
     /// Multiplying by this brings the lowest bits of eight bytes together in the highest byte.
@@ -133,11 +144,11 @@ mod tests {
 
     proptest! {
         #[test]
-        fn spans_are_the_runs_of_equal_tiles(tiles in prop::collection::vec(0..3_u8, 1..300)) {
-            let mut spans = Vec::new();
-            Span::each_in(&tiles, |span| spans.push(span));
-            let runs = tiles.chunk_by(|a, b| a == b).map(|run| Span { color: run[0], length: run.len() as u32 });
-            prop_assert_eq!(&spans, &runs.collect::<Vec<_>>());
+        fn runs_are_as_long_as_they_can_be(tiles in prop::collection::vec(0..3_u8, 1..300)) {
+            let mut found = Vec::new();
+            ColorRun::each_in(&tiles, |run| found.push(run));
+            let runs = tiles.chunk_by(|a, b| a == b).map(|run| ColorRun { color: run[0], length: run.len() as u32 });
+            prop_assert_eq!(&found, &runs.collect::<Vec<_>>());
         }
     }
 
@@ -149,6 +160,6 @@ mod tests {
         let patch = now.changes_since(&before).unwrap();
         assert_eq!(patch, Patch { left: 1, top: 1, columns: 2, rows: 2 });
         assert_eq!(now.crop_changes(patch, &before, 9).tiles, [9, 1, 1, 9]);
-        assert_eq!(now.edges(patch, &before), (1, 2));
+        assert_eq!(now.edges(patch, &before), Edges { of_crop: 1, of_changes: 2 });
     }
 }

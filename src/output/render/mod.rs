@@ -1,34 +1,36 @@
-//! From cells to pixels: the camera, palette and rasteriser that every picture format shares.
+//! From cells to pixels: what every picture format shares.
 //!
-//! A [`CameraFit`] of the frames places a [`Viewport`]. A [`Painter`] turns what the camera sees into a
-//! [`Canvas`] of tiles, each a cell or a shaded square of cells, that index a [`Palette`]. A
-//! [`Layout`] spreads the tiles over pixels.
+//! A picture is a grid of *tiles*. A tile is one cell, or in a picture that is zoomed out a square of cells that is
+//! shaded by how many of them live. The [`Scale`] says how many cells and how many pixels lie along a tile's side.
+//!
+//! ```text
+//! Snapshot --> Viewport --------> Painter ---------> Canvas --> Raster --> rows of pixels
+//!              which cells        the palette index             how tiles
+//!              are in sight       of each tile                  become pixels
+//! ```
+//!
+//! `camera` fits a [`Viewport`] to the frames. The `painter` reads the cells in it through `sampling`, applies the
+//! `coloring`, and gives a [`Canvas`] for each frame. Its tiles are indices into the [`Palette`], whose colours come
+//! from `color`. Formats work on tiles for as long as they can, since there are far fewer tiles than pixels. A picture
+//! with more in it than square cells is laid out by `figure`.
 
 mod camera;
-mod camera_fit;
 mod canvas;
 mod color;
 mod coloring;
 pub(crate) mod figure;
-mod framing;
-mod layout;
 mod painter;
 mod palette;
-mod sampler;
+mod raster;
 mod sampling;
 mod scale;
-mod theme;
-mod velocity;
 
-pub(super) use camera::{Viewport, widened};
-pub(super) use camera_fit::CameraFit;
-pub(super) use canvas::{Canvas, Span};
-pub use color::Color;
+pub use camera::Camera;
+pub(super) use camera::{CameraFit, Viewport, widened};
+pub(super) use canvas::{Canvas, ColorRun};
+pub use color::{Color, Theme};
 pub use coloring::Coloring;
-pub use framing::Camera;
-pub(super) use layout::Layout;
-pub(super) use painter::Painter;
+pub(super) use painter::{Painter, Sampler, painting_bytes};
 pub(super) use palette::Palette;
-pub(super) use sampler::Sampler;
+pub(super) use raster::Raster;
 pub use scale::Scale;
-pub use theme::Theme;

@@ -1,20 +1,24 @@
 //! The colour of each palette index.
+//!
+//! Index 0 is dead space. The indices from 1 up are states, ages, steps of a trail, kinds of change, or the shades of a
+//! picture that is zoomed out. After them come the grid's lines and then a figure's ink, if there is room among the
+//! 256.
 
 use super::coloring::{Coloring, OLDEST, TRAIL};
-use super::framing::Camera;
-use super::{Color, Theme};
+use super::{Camera, Color, Theme};
 use crate::output::options::OutputOptions;
 use crate::rule::{Rule, State};
 
-/// The shades of a zoomed-out picture, besides that of empty space.
+/// The number of shades in a zoomed-out picture, besides that of empty space.
 pub(super) const SHADES: u8 = 30;
 
 /// How far from dead to alive the faintest shade is: enough for a lone pixel to catch the eye.
 const FAINTEST: f32 = 0.25;
-/// The same for a camera that zooms, which must not dim the picture at a stroke when cells come to share pixels.
+/// The faintest shade under a camera that zooms. It is brighter, so that the picture does not suddenly dim in the frame
+/// where cells begin to share pixels.
 const FAINTEST_IN_ZOOM: f32 = 0.6;
 
-/// The most further states that find room among the shades, a line and a figure's colours.
+/// The most states beyond 1 that have room in a palette beside the shades, the lines and a figure's ink.
 const STATES_BESIDE_SHADES: usize = 220;
 
 /// Up to 256 colours. Index 0 is dead space.
@@ -22,7 +26,8 @@ const STATES_BESIDE_SHADES: usize = 220;
 pub(in crate::output) struct Palette {
     pub colors: Vec<Color>,
     pub(super) coloring: Coloring,
-    /// If the colours begin with shades, the index of each state, for frames that are not zoomed out.
+    /// The index of each state, if the colours begin with shades. A camera that zooms needs it for its early frames,
+    /// which show single cells.
     pub(super) state_colors: Option<Vec<u8>>,
     /// The index of grid lines, which is 0 if there are none or no index is left for them.
     pub line: u8,
@@ -36,22 +41,26 @@ pub(in crate::output) struct Palette {
 }
 
 impl Palette {
+    /// The options' colours come before those of the rule, and those before the theme's.
     pub fn new(rule: &dyn Rule, options: &OutputOptions, is_zoomed_out: bool, grid: bool) -> Self {
         let rule_color = |state: usize| rule.color(state as State).map(Color);
         let dead = options.dead.or(rule_color(0)).unwrap_or(options.theme.dead);
-        // A rule's white would vanish on a white theme.
+        // A rule's colour is passed over if it is that of dead cells, as its white would be under a white theme, unless
+        // the rule itself chose that background.
         let visible_color =
             |state: usize| rule_color(state).filter(|color| *color != dead || rule_color(0) == Some(dead));
         let alive = options.alive.or(visible_color(1)).unwrap_or(options.theme.alive);
         let theme = Theme { dead, alive, ..options.theme };
-        let own = |state: usize| {
+        let theme_color = |state: usize| {
             if rule.is_generations() { theme.dying(state, rule.states()) } else { theme.distinct(state) }
         };
-        let further_states = (2..rule.states()).map(|state| visible_color(state).unwrap_or_else(|| own(state)));
-        let (mut colors, mut state_colors) = (vec![dead], None);
+        let further_states = (2..rule.states()).map(|state| visible_color(state).unwrap_or_else(|| theme_color(state)));
+        let mut colors = vec![dead];
+        let mut state_colors = None;
         match options.coloring {
             Coloring::State if is_zoomed_out => {
-                // A camera that zooms shows single cells first. States that find no room look like state 1.
+                // A camera that zooms shows single cells first, so it needs the states as well as the shades. State 1
+                // has the last shade, and so does any state that finds no room.
                 let (faintest, states) = if options.camera == Camera::Zoom {
                     (FAINTEST_IN_ZOOM, STATES_BESIDE_SHADES)
                 } else {
@@ -63,19 +72,23 @@ impl Palette {
                 state_colors = Some(indices.take(rule.states()).collect());
             }
             Coloring::State => colors.extend([alive].into_iter().chain(further_states)),
-            Coloring::Age => colors.extend((1..=OLDEST).map(|age| theme.aged(age))),
+            Coloring::Age => colors.extend((1..=OLDEST).map(|age| theme.aged(age, OLDEST))),
             Coloring::Trail => {
                 colors.extend([alive].into_iter().chain(steps(TRAIL.into()).map(|part| theme.faded(part))))
             }
             Coloring::Change => colors.extend([alive, theme.young, theme.dying_color]),
         }
-        let line = u8::try_from(colors.len()).ok().filter(|_| grid);
-        colors.extend(line.map(|_| theme.line()));
-        let (coloring, is_transparent) = (options.coloring, options.figure.is_transparent);
-        Self { colors, coloring, state_colors, line: line.unwrap_or(0), alive, is_transparent, ink: 1, curve: 1 }
+        let mut line = 0;
+        if grid && let Ok(index) = u8::try_from(colors.len()) {
+            line = index;
+            colors.push(theme.line());
+        }
+        let OutputOptions { coloring, is_transparent, .. } = *options;
+        Self { colors, coloring, state_colors, line, alive, is_transparent, ink: 1, curve: 1 }
     }
 
-    /// Which of two colours a pixel shows that has both: the denser shade, or else the lower state or newer trail.
+    /// The colour that a pixel shows when two tiles fall on it. Among shades that is the denser one. Otherwise it is
+    /// the lower index that is not dead, which is the lower state or the newer trail.
     pub fn bolder(&self, old: u8, new: u8) -> u8 {
         if old == 0 || self.state_colors.is_some() { old.max(new) } else { old.min(new) }
     }
@@ -84,19 +97,17 @@ impl Palette {
     pub fn with_ink(mut self) -> Self {
         let dead = self.colors[0];
         // Grey can be read on whatever lies behind a transparent picture.
-        let ink = if self.is_transparent {
-            Color::hex(0x808080)
-        } else {
-            dead.toward(Color::hex(if dead.luma() < 0.5 { 0xffffff } else { 0 }), 0.8)
-        };
+        let ink = if self.is_transparent { Color::hex(0x808080) } else { dead.toward(dead.opposite_extreme(), 0.8) };
         if let Ok(curve) = u8::try_from(self.colors.len() + 1) {
             self.colors.extend([ink, self.alive]);
-            (self.ink, self.curve) = (curve - 1, curve);
+            self.ink = curve - 1;
+            self.curve = curve;
         }
         self
     }
 
-    /// The dead colour as it looks on white, by which the picture is read again.
+    /// The text that records the dead colour in a file, so that the picture can be read back as a pattern. Transparent
+    /// pixels are read as if they lay on white.
     pub fn tag(&self) -> String {
         crate::format::dead_color_tag(if self.is_transparent { [255; 3] } else { self.colors[0].0 })
     }
@@ -110,37 +121,4 @@ impl Palette {
 /// This many even steps from 0 to 1.
 fn steps(count: usize) -> impl Iterator<Item = f32> {
     (0..count).map(move |step| step as f32 / (count - 1) as f32)
-}
-
-impl Theme {
-    /// Most cells die young, so the first few ages get most of the range.
-    fn aged(&self, age: u8) -> Color {
-        Color::along(&[self.young, self.alive, self.old], f32::from(age).ln() / f32::from(OLDEST).ln())
-    }
-
-    /// A trail dims quickly at first, so that the living stand out from it.
-    fn faded(&self, part: f32) -> Color {
-        self.dead.toward(self.dying_color, 0.06 + 0.94 * (1.0 - part).powi(2))
-    }
-
-    fn dying(&self, state: usize, states: usize) -> Color {
-        let stops =
-            [self.alive.toward(self.dying_color, 0.45), self.dying_color, self.dying_color.toward(self.dead, 0.8)];
-        Color::along(&stops, (state as f32 - 1.5) / (states - 2) as f32)
-    }
-
-    /// For states in no order: the theme's colours, and then hues a golden angle apart.
-    fn distinct(&self, state: usize) -> Color {
-        const WHEEL: [u32; 7] = [0xf05050, 0xe8d040, 0x50d060, 0x40d0e0, 0x6078ff, 0xe060e0, 0xf05050];
-        const GOLDEN_TURN: f32 = 0.381_966;
-        [self.old, self.young, self.dying_color].get(state - 2).copied().unwrap_or_else(|| {
-            let hue = Color::along(&WHEEL.map(Color::hex), (state as f32 * GOLDEN_TURN + 0.45).fract());
-            hue.toward(Color::rgb(0, 0, 0), [0.0, 0.2, 0.4][(state - 5) / 5 % 3])
-        })
-    }
-
-    fn line(&self) -> Color {
-        let is_dark = self.dead.luma() < 0.5;
-        if is_dark { self.dead.toward(Color::hex(0xffffff), 0.12) } else { self.dead.toward(Color::hex(0), 0.16) }
-    }
 }

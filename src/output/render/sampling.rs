@@ -1,12 +1,16 @@
-//! Reading a byte for each tile out of the cells.
+//! Reading a byte for each tile out of the cells: whether a cell lives, or the shade of a square of cells.
+//!
+//! There are two ways to find shades, and they give the same result. For a crowded picture, it is fastest to fetch
+//! every cell as a bit and count. For a sparse or a huge one, the store itself works out the share of each pixel that
+//! lives.
 
 use crate::base::geometry::{Point, Window};
 use crate::pattern::store::{Cells, Zoom};
 
-/// The cells whose bits are fetched at once when they are counted.
+/// The most cells whose bits are fetched at once to be counted.
 const BAND_CELLS: usize = 1 << 24;
 
-/// Counting every bit beats visiting the live cells unless fewer than one in this many live.
+/// Counting every bit is faster than visiting the live cells, unless fewer than one cell in this many lives.
 const SPARSE: f64 = 256.0;
 
 /// Each byte's bits as eight bytes, lowest first.
@@ -20,7 +24,8 @@ const BITS_AS_BYTES: [[u8; 8]; 256] = {
     table
 };
 
-/// 1 for each cell that is not dead. Engines hand over bits much faster than states.
+/// A byte for each cell in the window: 0 if it is dead, and otherwise 1. It is made from bits, since engines hand those
+/// over much faster than states.
 pub(super) fn live_cells(cells: &dyn Cells, window: &Window) -> Vec<u8> {
     let (columns, rows) = (window.width as usize, window.height as usize);
     let mut words = vec![0; columns.div_ceil(64) * rows];
@@ -38,8 +43,10 @@ pub(super) fn live_cells(cells: &dyn Cells, window: &Window) -> Vec<u8> {
 
 /// For each pixel, 0 if nothing lives under it, or else one of this many shades from 1 up.
 pub(super) fn shades(cells: &dyn Cells, zoom: &Zoom, shades: u8) -> Vec<u8> {
-    let (span, scale) = (zoom.span.to_f64(), ShadeScale::new(zoom, shades));
+    let span = zoom.span.to_f64();
+    let scale = ShadeScale::new(zoom, shades);
     let row_of_pixels = span * span * zoom.width as f64;
+    // The count of a column of cells under a pixel must fit a byte, and a row of pixels must fit a band.
     let can_count = span <= f64::from(u8::MAX) && row_of_pixels <= BAND_CELLS as f64;
     if can_count && row_of_pixels * zoom.height as f64 <= SPARSE * cells.population().to_f64() {
         by_counting(cells, zoom, &scale)
@@ -48,7 +55,7 @@ pub(super) fn shades(cells: &dyn Cells, zoom: &Zoom, shades: u8) -> Vec<u8> {
     }
 }
 
-/// The least share of a pixel for each shade after the first.
+/// For each shade after the first, the least share of a pixel's cells that must live for it to get that shade.
 ///
 /// The shade follows the logarithm of the number of cells, so that from any distance a line of
 /// gliders is about halfway up the scale.
@@ -57,11 +64,8 @@ struct ShadeScale(Vec<f32>);
 impl ShadeScale {
     fn new(zoom: &Zoom, shades: u8) -> Self {
         let cells = zoom.span.to_f64().powi(2);
-        Self(
-            (1..shades)
-                .map(|shade| cells.powf((f64::from(shade) - 0.5) / f64::from(shades - 1) - 1.0) as f32)
-                .collect(),
-        )
+        let least_share = |shade: u8| cells.powf((f64::from(shade) - 0.5) / f64::from(shades - 1) - 1.0) as f32;
+        Self((1..shades).map(least_share).collect())
     }
 
     fn shade(&self, share: f32) -> u8 {
@@ -75,13 +79,17 @@ fn by_shares(cells: &dyn Cells, zoom: &Zoom, scale: &ShadeScale) -> Vec<u8> {
     shares.into_iter().map(|share| scale.shade(share)).collect()
 }
 
-/// Sums each column of cells in a byte, and then the columns under each pixel.
+/// Counts the live cells under each row of pixels in two steps. First each column of cells is summed in a byte, eight
+/// columns with one addition of words. Then the columns under each pixel are added up.
 fn by_counting(cells: &dyn Cells, zoom: &Zoom, scale: &ShadeScale) -> Vec<u8> {
     let span = zoom.span.at_most(u8::MAX.into()) as usize;
-    let (area, columns) = (span * span, span * zoom.width);
+    let area = span * span;
+    let columns = span * zoom.width;
     let shade_of_count: Vec<u8> = (0..=area).map(|count| scale.shade((count as f64 / area as f64) as f32)).collect();
-    let (stride, band_rows) = (columns.div_ceil(64), (BAND_CELLS / (area * zoom.width)).max(1));
-    let (mut words, mut sums) = (Vec::new(), vec![0_u8; 64 * stride]);
+    let stride = columns.div_ceil(64);
+    let band_rows = (BAND_CELLS / (area * zoom.width)).max(1);
+    let mut words = Vec::new();
+    let mut sums = vec![0_u8; 64 * stride];
     let mut tiles = Vec::with_capacity(zoom.width * zoom.height);
     for top in (0..zoom.height).step_by(band_rows) {
         let height = span * band_rows.min(zoom.height - top);

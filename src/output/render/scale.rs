@@ -6,6 +6,16 @@ use num_integer::Integer;
 
 use crate::base::{Count, Error, Result};
 
+/// The width and height in pixels that the default scale fills, if the cells are few enough.
+const COMFORTABLE_WIDTH: u64 = 1024;
+const COMFORTABLE_HEIGHT: u64 = 512;
+
+/// The default scale zooms out so that no side has more pixels than this.
+const LONGEST_SIDE: u64 = 4096;
+
+/// The default scale draws a cell no larger than this.
+const MAX_PIXELS_PER_CELL: u64 = 16;
+
 /// How large a cell is drawn. As text, `4` is four pixels a cell and `1/4` is four cells a pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scale {
@@ -29,6 +39,22 @@ impl Scale {
     pub(in crate::output) fn is_zoomed_out(&self) -> bool {
         self.span != 1
     }
+
+    /// The scale for a window of this many cells when none is asked for.
+    pub(in crate::output) fn suiting(width: &Count, height: &Count) -> Self {
+        let longest = width.max(height);
+        if *longest > LONGEST_SIDE.into() {
+            return Self::cells_per_pixel(Count(longest.0.div_ceil(&LONGEST_SIDE.into())));
+        }
+        let fitting = |room: u64, cells: &Count| room / cells.at_most(LONGEST_SIDE).max(1);
+        let pixels = fitting(COMFORTABLE_WIDTH, width).min(fitting(COMFORTABLE_HEIGHT, height));
+        Self::pixels_per_cell(pixels.min(MAX_PIXELS_PER_CELL) as u32)
+    }
+
+    /// The tiles along a side of this many cells.
+    pub(in crate::output) fn tiles(&self, cells: &Count) -> Count {
+        Count(cells.0.div_ceil(&self.span.0)).max(1.into())
+    }
 }
 
 impl FromStr for Scale {
@@ -46,27 +72,25 @@ impl FromStr for Scale {
     }
 }
 
-/// The size that the default scale fills, and the most it lets a side be.
-const COMFORTABLE: (u64, u64) = (1024, 512);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-const LONGEST_SIDE: u64 = 4096;
-
-const MAX_PIXELS_PER_CELL: u64 = 16;
-
-impl Scale {
-    /// The scale for a window of this many cells when none is asked for.
-    pub(in crate::output) fn suiting(width: &Count, height: &Count) -> Self {
-        let longest = width.max(height);
-        if *longest > LONGEST_SIDE.into() {
-            return Self::cells_per_pixel(Count(longest.0.div_ceil(&LONGEST_SIDE.into())));
+    #[test]
+    fn reads_scales() {
+        assert_eq!("4".parse::<Scale>().unwrap(), Scale::pixels_per_cell(4));
+        assert_eq!("1/2^10".parse::<Scale>().unwrap(), Scale::cells_per_pixel(1024));
+        for text in ["0", "1/0", "2/3", "0.5", "-1", "", "2^32"] {
+            assert!(text.parse::<Scale>().is_err(), "{text}");
         }
-        let fitting = |room: u64, cells: &Count| room / cells.at_most(LONGEST_SIDE).max(1);
-        let pixels = fitting(COMFORTABLE.0, width).min(fitting(COMFORTABLE.1, height));
-        Self::pixels_per_cell(pixels.min(MAX_PIXELS_PER_CELL) as u32)
     }
 
-    /// The tiles along a side of this many cells.
-    pub(in crate::output) fn tiles(&self, cells: &Count) -> Count {
-        Count(cells.0.div_ceil(&self.span.0)).max(1.into())
+    #[test]
+    fn the_default_scale_suits_the_size() {
+        let cases =
+            [(3, 3, "16"), (100, 100, "5"), (280, 100, "3"), (4096, 9, "1"), (9, 4097, "1/2"), (1 << 40, 1, "1/2^28")];
+        for (width, height, scale) in cases {
+            assert_eq!(Scale::suiting(&width.into(), &height.into()), scale.parse().unwrap());
+        }
     }
 }

@@ -1,24 +1,37 @@
-//! GIF's LZW compression, a run of equal pixels at a step.
+//! GIF's LZW compression, taking a whole run of equal pixels at each step.
 //!
-//! The usual dictionary is a tree with an edge for each pixel. Here the strings that extend one
-//! string by 1, 2, 3... pixels of one colour form a *chain*, with their codes side by side in
-//! memory, so a run of any length is matched by two look-ups. The codes that come out are those of
-//! the usual algorithm.
+//! LZW keeps a dictionary of strings of pixels, each with a code. It matches the longest known string, writes its code,
+//! and adds that string and the next pixel as a new entry. The usual dictionary is a tree with an edge for each pixel,
+//! so a cell that is 16 pixels wide costs 16 look-ups in each of its rows.
+//!
+//! Here the strings that extend one string by 1, 2, 3... pixels of one colour form a *chain*, and their codes lie side
+//! by side in memory:
+//!
+//! ```text
+//! the chain of the string "ab" and the colour c:    "abc"  "abcc"  "abccc"
+//!                         their codes, in `links`:    17      42       90
+//! ```
+//!
+//! So a run of any length is matched by two look-ups: one for the chain, and one for the code at the run's length. If
+//! the run is longer than the chain, the chain's last code is written, the chain grows by one, and the rest of the run
+//! starts from the empty string. The codes that come out are those of the usual algorithm.
 
 use std::ops::Range;
 
-use crate::output::render::Span;
+use crate::output::render::ColorRun;
 
+/// GIF's codes have at most 12 bits.
 const MAX_CODES: usize = 4096;
 
-/// The room that a chain starts with. It moves to twice the room whenever it is full.
+/// The number of codes that a new chain has room for. A full chain moves to the end of `links`, with twice the room.
 const FIRST_ROOM: usize = 8;
 
-/// A full dictionary is judged after each this many codes.
+/// How well a full dictionary compresses is measured each time that this many codes have been written.
 const TRIAL_CODES: u32 = 1024;
 
-/// Beyond these multiples of the pixels a bit that it gave while it was built, a dictionary is taken
-/// to have met another kind of picture.
+/// A dictionary's rate is the number of pixels for each bit written. While the rate stays within these multiples of
+/// what it was when the dictionary was built, the picture is still of the same kind. Otherwise the dictionary is
+/// cleared.
 const FAMILIAR_RATES: Range<f64> = 0.75..2.5;
 
 /// Where in `Lzw::links` the codes of a chain are.
@@ -32,15 +45,17 @@ pub(super) struct Lzw {
     /// The bits of a pixel, which GIF calls the minimum code size.
     depth: u32,
     colors: usize,
-    /// For each colour and code. The clear code stands for the empty string.
+    /// The chain of each colour and code, at `color * MAX_CODES + code`. The clear code stands for the empty string.
     chains: Vec<Chain>,
+    /// The codes of all chains.
     links: Vec<u16>,
     next_code: usize,
     /// The code of the pixels matched so far.
     matched: usize,
-    /// A run that the next span may yet lengthen.
-    pending: Span,
+    /// The run at the end of the last row, which the start of the next row may continue.
+    pending: ColorRun,
     output: Bits,
+    /// The pixels taken so far.
     pixels: u64,
     rate_check: DictionaryRate,
 }
@@ -49,14 +64,17 @@ pub(super) struct Lzw {
 /// another, for as long as the picture stays like the part that it was built from.
 #[derive(Default)]
 struct DictionaryRate {
-    /// The pixels taken and the bits written when the stretch now measured began.
-    start: (u64, u64),
+    /// The pixels taken and the bits written before the stretch that is now being measured.
+    pixels_before: u64,
+    bits_before: u64,
+    /// The rate while the dictionary was being built.
     first_rate: Option<f64>,
+    /// The codes until the next measurement.
     codes_left: u32,
 }
 
 impl Lzw {
-    /// For pixels below `colors`, which is at most 256.
+    /// A compressor for pixels whose values are below `colors`, which is at most 256.
     pub fn new(colors: usize) -> Self {
         let depth = colors.next_power_of_two().ilog2().max(2);
         let mut lzw = Self {
@@ -66,7 +84,7 @@ impl Lzw {
             links: Vec::with_capacity(MAX_CODES * FIRST_ROOM),
             next_code: 0,
             matched: 1 << depth,
-            pending: Span { color: 0, length: 0 },
+            pending: ColorRun { color: 0, length: 0 },
             output: Bits { bytes: vec![depth as u8], word: 0, filled: 0, width: depth + 1 },
             pixels: 0,
             rate_check: DictionaryRate::default(),
@@ -79,32 +97,37 @@ impl Lzw {
         1 << self.depth
     }
 
-    /// Adds a row of pixels, in which neighbouring spans differ in colour.
-    pub fn add_row(&mut self, spans: &[Span]) {
-        let Some((first, rest)) = spans.split_first() else { return };
-        let (mut run, mut matched) = (self.pending, self.matched);
+    /// Adds a row of pixels, in which neighbouring runs differ in colour.
+    pub fn add_row(&mut self, runs: &[ColorRun]) {
+        let Some((first, rest)) = runs.split_first() else { return };
+        let mut run = self.pending;
+        let mut matched = self.matched;
         if run.color == first.color {
             run.length += first.length;
         } else {
             matched = self.add_run(matched, std::mem::replace(&mut run, *first));
         }
-        for span in rest {
-            matched = self.add_run(matched, std::mem::replace(&mut run, *span));
+        for next in rest {
+            matched = self.add_run(matched, std::mem::replace(&mut run, *next));
         }
-        (self.pending, self.matched) = (run, matched);
+        self.pending = run;
+        self.matched = matched;
     }
 
     /// Goes on from the code `matched`, and returns the code of what is matched after the run.
     #[inline(always)]
-    fn add_run(&mut self, mut matched: usize, Span { color, length }: Span) -> usize {
+    fn add_run(&mut self, mut matched: usize, ColorRun { color, length }: ColorRun) -> usize {
         self.pixels += u64::from(length);
-        let (mut left, chains_of_color) = (length as usize, usize::from(color) * MAX_CODES);
+        let mut left = length as usize;
+        let chains_of_color = usize::from(color) * MAX_CODES;
         loop {
             let slot = chains_of_color + matched;
             let (start, length) = (usize::from(self.chains[slot].start), usize::from(self.chains[slot].length));
             if left <= length {
                 return if left == 0 { matched } else { self.links[start + left - 1].into() };
             }
+            // If the chain is empty, the longest match is the string so far. That is hard to predict, so both are
+            // loaded.
             let longest = usize::from(self.links[(start + length).saturating_sub(1)]);
             self.output.write(std::hint::select_unpredictable(length == 0, matched, longest));
             if self.next_code < MAX_CODES {
@@ -112,7 +135,8 @@ impl Lzw {
             } else {
                 self.check_rate();
             }
-            (left, matched) = (left - length, self.clear_code());
+            left -= length;
+            matched = self.clear_code();
         }
     }
 
@@ -135,21 +159,26 @@ impl Lzw {
         self.next_code += 1;
     }
 
+    /// Counts a code that was written with a full dictionary, and clears the dictionary if it no longer suits the
+    /// picture.
     #[inline(always)]
     fn check_rate(&mut self) {
         if self.rate_check.codes_left > 0 {
             self.rate_check.codes_left -= 1;
             return;
         }
-        let now = (self.pixels, self.output.written());
-        let rate = (now.0 - self.rate_check.start.0) as f64 / (now.1 - self.rate_check.start.1) as f64;
+        let bits = self.output.written();
+        let rate = (self.pixels - self.rate_check.pixels_before) as f64 / (bits - self.rate_check.bits_before) as f64;
         if !FAMILIAR_RATES.contains(&(rate / *self.rate_check.first_rate.get_or_insert(rate))) {
             self.clear();
         } else {
-            (self.rate_check.start, self.rate_check.codes_left) = (now, TRIAL_CODES);
+            self.rate_check.pixels_before = self.pixels;
+            self.rate_check.bits_before = bits;
+            self.rate_check.codes_left = TRIAL_CODES;
         }
     }
 
+    /// Writes the clear code, and starts again with a dictionary that has only the single pixels.
     #[cold]
     fn clear(&mut self) {
         let clear_code = self.clear_code();
@@ -160,11 +189,17 @@ impl Lzw {
             self.chains[color * MAX_CODES + clear_code] = Chain { start: self.links.len() as u16, length: 1 };
             self.links.extend([color as u16; FIRST_ROOM]);
         }
-        (self.next_code, self.output.width) = (clear_code + 2, self.depth + 1);
-        self.rate_check = DictionaryRate { start: (self.pixels, self.output.written()), ..DictionaryRate::default() };
+        // The code after the clear code is the one that ends the data.
+        self.next_code = clear_code + 2;
+        self.output.width = self.depth + 1;
+        self.rate_check = DictionaryRate {
+            pixels_before: self.pixels,
+            bits_before: self.output.written(),
+            ..DictionaryRate::default()
+        };
     }
 
-    /// The minimum code size, and then the codes. There must have been a pixel.
+    /// Returns a byte with the minimum code size, and then the codes. At least one pixel must have been added.
     pub fn finish(mut self) -> Vec<u8> {
         let matched = self.add_run(self.matched, self.pending);
         self.output.write(matched);
@@ -180,6 +215,7 @@ impl Lzw {
 /// Codes packed into bytes, lowest bit first.
 struct Bits {
     bytes: Vec<u8>,
+    /// The bits that are not in `bytes` yet, and their number.
     word: u64,
     filled: u32,
     /// The bits of each code.
@@ -193,7 +229,8 @@ impl Bits {
         self.filled += self.width;
         if self.filled >= 48 {
             self.bytes.extend_from_slice(&self.word.to_le_bytes()[..6]);
-            (self.word, self.filled) = (self.word >> 48, self.filled - 48);
+            self.word >>= 48;
+            self.filled -= 48;
         }
     }
 
@@ -211,9 +248,9 @@ mod tests {
     fn round_trip(colors: usize, pixels: &[u8], width: usize) -> Vec<u8> {
         let mut lzw = Lzw::new(colors);
         for row in pixels.chunks(width) {
-            let mut spans = Vec::new();
-            Span::each_in(row, |span| spans.push(span));
-            lzw.add_row(&spans);
+            let mut runs = Vec::new();
+            ColorRun::each_in(row, |run| runs.push(run));
+            lzw.add_row(&runs);
         }
         let packed = lzw.finish();
         weezl::decode::Decoder::new(weezl::BitOrder::Lsb, packed[0]).decode(&packed[1..]).unwrap()

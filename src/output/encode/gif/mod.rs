@@ -1,4 +1,8 @@
 //! Animated GIF.
+//!
+//! The gif crate writes the file's structure, and `lzw` compresses the pixels. It takes them as runs of one colour
+//! straight from the tiles, so a frame's pixels are never laid out in memory. A frame holds only the rectangle in which
+//! it differs from the frame before.
 
 mod lzw;
 
@@ -8,14 +12,15 @@ use std::time::Duration;
 use gif::{DisposalMethod, EncodingError, Extension, Repeat};
 
 use self::lzw::Lzw;
-use super::encoder::{Encoder, Frame, RenderSettings};
+use super::picture::{Encoder, Frame, RenderSettings};
 use crate::base::{Cause, Error, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::Canvas;
 use crate::output::sink::DynSink;
 
-/// Browsers take any shorter delay for 100 ms.
+/// Browsers show a frame with any shorter delay for 100 ms.
 const SHORTEST_DELAY: Duration = Duration::from_millis(20);
+/// A delay is stored in 16 bits, as hundredths of a second.
 const LONGEST_DELAY: Duration = Duration::from_millis(655_350);
 
 pub(in crate::output) struct Gif(gif::Encoder<Vec<u8>>);
@@ -35,8 +40,10 @@ impl Encoder for Gif {
 
     fn open(settings: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         let mut palette = settings.palette.bytes();
-        palette.extend(transparent_index(settings).map(|_| settings.palette.colors[0].0).into_iter().flatten());
-        let (width, height) = (settings.layout.width() as u16, settings.layout.height() as u16);
+        if transparent_index(settings).is_some() {
+            palette.extend(settings.palette.colors[0].0);
+        }
+        let (width, height) = (settings.raster.width() as u16, settings.raster.height() as u16);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette).map_err(failure)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
         let comment = format!("{}\n{}", settings.palette.tag(), settings.description());
@@ -47,20 +54,22 @@ impl Encoder for Gif {
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Self::Packet> {
         let Update { canvas, left, top, transparent } = Update::of(settings, frame);
         let mut lzw = Lzw::new(settings.palette.colors.len() + usize::from(transparent.is_some()));
-        settings.layout.strips(&canvas, transparent.unwrap_or(settings.palette.line), |spans, rows| {
-            (0..rows).for_each(|_| lzw.add_row(spans));
+        settings.raster.strips(&canvas, transparent.unwrap_or(settings.palette.line), |runs, rows| {
+            (0..rows).for_each(|_| lzw.add_row(runs));
         });
-        let (width, height) = settings.layout.size_of(&canvas);
-        // Rounding each frame's end, not its length, keeps the speed right between hundredths.
+        let (width, height) = settings.raster.size_of(&canvas);
+        // Delays are whole hundredths of a second. Rounding the time at which each frame ends, and not its length,
+        // keeps the speed right: 30 frames a second get delays of 3, 4 and 3.
         let hundredths = |frames: u64| (settings.delay.as_secs_f64() * 100.0 * frames as f64).round();
+        let delay = hundredths(frame.number + 1) - hundredths(frame.number);
+        let hold = (frame.hold.as_secs_f64() * 100.0).round();
         Ok(gif::Frame {
-            delay: (hundredths(frame.number + 1) - hundredths(frame.number)
-                + (frame.hold.as_secs_f64() * 100.0).round()) as u16,
-            // Only clearing a frame makes its pixels transparent again.
+            delay: (delay + hold) as u16,
+            // A later frame cannot make a pixel transparent again, so a transparent picture clears each frame away.
             dispose: if settings.palette.is_transparent { DisposalMethod::Background } else { DisposalMethod::Keep },
             transparent: transparent.or(settings.palette.is_transparent.then_some(0)),
-            left: (left * settings.layout.tile) as u16,
-            top: (top * settings.layout.tile) as u16,
+            left: (left * settings.raster.tile) as u16,
+            top: (top * settings.raster.tile) as u16,
             width: width as u16,
             height: height as u16,
             buffer: lzw.finish().into(),
@@ -78,11 +87,12 @@ impl Encoder for Gif {
     }
 }
 
-/// What is drawn over the frame before, and at which tile.
+/// The tiles that are drawn over the frame before, and the column and row at which they go.
 struct Update<'a> {
     canvas: Cow<'a, Canvas>,
     left: usize,
     top: usize,
+    /// The index that stands for a tile that has not changed, if such tiles are left out.
     transparent: Option<u8>,
 }
 
@@ -93,10 +103,11 @@ impl<'a> Update<'a> {
         let Some((previous, patch)) = changes else {
             return Self { canvas: Cow::Borrowed(canvas), left: 0, top: 0, transparent: None };
         };
-        // Leaving out unchanged tiles takes a colour more, so it must save a tenth of the edges to
-        // pay. With a grid it always does, for the lines never change.
-        let (plain, changes) = canvas.edges(patch, previous);
-        let transparent = transparent_index(settings).filter(|_| settings.layout.grid || 10 * changes < 9 * plain);
+        // Leaving out the unchanged tiles takes one more colour, so it pays only if it saves a tenth of the edges
+        // between colours. With a grid it always pays, because the lines never change and are left out too.
+        let edges = canvas.edges(patch, previous);
+        let does_pay = settings.raster.grid || 10 * edges.of_changes < 9 * edges.of_crop;
+        let transparent = if does_pay { transparent_index(settings) } else { None };
         let canvas = match transparent {
             Some(index) => Cow::Owned(canvas.crop_changes(patch, previous, index)),
             None => canvas.crop(patch),
@@ -105,7 +116,7 @@ impl<'a> Update<'a> {
     }
 }
 
-/// The index after the palette's own, if there is room for one.
+/// The index for unchanged tiles, which is the one after the palette's last. A palette of 256 colours leaves none.
 fn transparent_index(settings: &RenderSettings) -> Option<u8> {
     settings.palette.colors.len().try_into().ok()
 }

@@ -1,7 +1,8 @@
 //! The frames of a page, in blocks that `player/recording.js` inflates one at a time.
 //!
 //! A block is an element with two deflate streams in base64, and a space between them. The first holds a
-//! key frame and then differences. The second has a line for each frame: generation and population.
+//! key frame, which depends on no other, and then the differences of the later frames. The second has a line for each
+//! frame, with its generation and its population.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -12,36 +13,38 @@ use flate2::write::DeflateEncoder;
 
 use super::difference;
 use crate::base::{Cause, Error, Result};
-use crate::output::encode::encoder::Frame;
+use crate::output::encode::picture::Frame;
 use crate::output::render::Canvas;
 
-/// A browser keeps the whole page in memory, more than once while it loads.
+/// The largest page that is written. A browser keeps the whole page in memory, and more than once while it loads.
 const MAX_BYTES: usize = 256 << 20;
 
-/// To reach a frame the player decodes its block from the start, so a block ends at any of these.
+/// To reach a frame the player decodes its block from the start, so a block ends when it reaches any of these limits.
 const BLOCK_BYTES: usize = 1 << 20;
 const BLOCK_TILES: usize = 1 << 28;
 const BLOCK_FRAMES: usize = 4096;
 
-/// With fewer frames to a block, key frames would take most of a large page.
+/// A block has this many frames whatever the limits above say, or key frames would take most of a large page.
 const MIN_BLOCK_FRAMES: usize = 16;
 
 /// Deflate looks back 32 KiB. A larger difference gains nothing from the one before, so any thread can compress it.
 const MIN_BYTES_ALONE: usize = 1 << 15;
 
-/// One thread compresses all smaller differences, and higher levels would hold it up.
+/// The level of compression is low, because one thread compresses all the smaller differences and would fall behind.
 const LEVEL: Compression = Compression::new(2);
 
 /// The empty block that ends a deflate stream.
 const STREAM_END: [u8; 2] = [3, 0];
 
+/// A frame as a worker has prepared it.
 pub(in crate::output) struct CodedFrame {
     difference: Vec<u8>,
-    /// The same, if it is large.
+    /// The difference compressed by itself, if it is large enough for that.
     compressed: Option<Vec<u8>>,
-    /// In case the frame starts a block.
+    /// The canvas is kept in case the frame starts a block, and must be coded again as a key frame.
     canvas: Arc<Canvas>,
-    figures: String,
+    /// The line with the generation and the population.
+    numbers: String,
 }
 
 impl CodedFrame {
@@ -51,12 +54,12 @@ impl CodedFrame {
             compressed: (difference.len() >= MIN_BYTES_ALONE).then(|| deflate(&difference)).transpose()?,
             difference,
             canvas: frame.canvas.clone(),
-            figures: format!("{} {}\n", frame.generation, frame.population),
+            numbers: format!("{} {}\n", frame.generation, frame.population),
         })
     }
 }
 
-/// A piece of a deflate stream, which can follow any other.
+/// Compresses `bytes` as a piece of a deflate stream, which can follow any other such piece.
 fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut encoder = DeflateEncoder::new(Vec::new(), LEVEL);
     encoder.write_all(bytes)?;
@@ -65,12 +68,13 @@ fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
 
 #[derive(Default)]
 struct Block {
-    /// The cells that are not compressed yet, and before them those that are but have not been written.
-    plain: Vec<u8>,
+    /// The differences that have been compressed, but not written yet.
     compressed: Vec<u8>,
-    figures: String,
+    /// The differences after those, which are still to be compressed together.
+    plain: Vec<u8>,
+    numbers: String,
     frames: usize,
-    /// What the player gets by inflating it.
+    /// The size of the block once the player has inflated it.
     bytes: usize,
 }
 
@@ -87,6 +91,7 @@ pub(super) struct BlockWriter {
     colors: usize,
     block: Block,
     frames: u64,
+    /// The bytes of all blocks so far.
     written: usize,
 }
 
@@ -98,15 +103,19 @@ impl BlockWriter {
     pub fn add(&mut self, mut frame: CodedFrame, file: &mut dyn Write) -> Result<()> {
         if self.block.frames == 0 {
             self.write(r#"<script type="text/plain">"#, file)?;
-            (frame.difference, frame.compressed) = (difference::encode(&frame.canvas, None, self.colors), None);
+            frame.difference = difference::encode(&frame.canvas, None, self.colors);
+            frame.compressed = None;
         }
         let block = &mut self.block;
         match frame.compressed {
-            Some(piece) => block.compress().map(|()| block.compressed.extend(piece))?,
+            Some(piece) => {
+                block.compress()?;
+                block.compressed.extend(piece);
+            }
             None => block.plain.extend(&frame.difference),
         }
-        block.figures += &frame.figures;
-        block.bytes += frame.difference.len() + frame.figures.len();
+        block.numbers += &frame.numbers;
+        block.bytes += frame.difference.len() + frame.numbers.len();
         block.frames += 1;
         self.frames += 1;
 
@@ -126,15 +135,16 @@ impl BlockWriter {
             return Ok(());
         }
         block.compress()?;
-        let streams = [block.compressed, deflate(block.figures.as_bytes())?];
-        let [cells, figures] = streams.map(|stream| BASE64_STANDARD.encode([&stream[..], &STREAM_END].concat()));
-        self.write(&format!("{cells} {figures}</script>\n"), file)
+        let streams = [block.compressed, deflate(block.numbers.as_bytes())?];
+        let [cells, numbers] = streams.map(|stream| BASE64_STANDARD.encode([&stream[..], &STREAM_END].concat()));
+        self.write(&format!("{cells} {numbers}</script>\n"), file)
     }
 
     fn write(&mut self, text: &str, file: &mut dyn Write) -> Result<()> {
         self.written += text.len();
         if self.written > MAX_BYTES {
-            let (limit, frames) = (MAX_BYTES >> 20, self.frames);
+            let limit = MAX_BYTES >> 20;
+            let frames = self.frames;
             let cause = if frames > 1 { Cause::TooManyFrames } else { Cause::PictureTooLarge { is_scaled: true } };
             let message = format!("the page is too large for a browser: it passes {limit} MiB at frame {frames}");
             return Err(Error::limit(message).because(cause));

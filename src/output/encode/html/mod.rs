@@ -1,12 +1,15 @@
 //! One self-contained page that plays the run.
+//!
+//! `template` writes the page with its style and the player, whose modules are in `player/`. The frames follow at the
+//! end of the page, so that it can be played while it is still loading. `difference` codes each frame against the one
+//! before, and `blocks` compresses those in groups that the player can decode without reading the others.
 
 mod blocks;
 mod difference;
 mod template;
-mod variables;
 
 use self::blocks::{BlockWriter, CodedFrame};
-use super::encoder::{Encoder, Frame, RenderSettings};
+use super::picture::{Encoder, Frame, RenderSettings};
 use crate::base::Result;
 use crate::output::sink::DynSink;
 

@@ -1,94 +1,108 @@
-//! Laying out each frame's cells and strips.
+//! Laying out each frame's cells and strips as a panel of the figure.
 
 use std::sync::Arc;
 
 use super::label::Label;
-use super::lattice::size_of;
-use super::lattice_camera::{Cover, LatticeViewport};
-use super::options::CellShape;
-use super::panel::{Figure, Panel};
-use super::preview::Preview;
-use super::sizes::Sizes;
-use super::surface::Area;
-use super::tiling::Tiling;
+use super::lattice_viewport::{AFTER_ALL_FRAMES, Cover, LatticeViewport};
+use super::parts::{Area, Figure, Panel, Tiling};
+use super::shape::{CellShape, size_of};
+use super::sizes::FigureSizes;
+use super::survey::FigureSurvey;
 use crate::base::Count;
+use crate::base::geometry::Point;
 use crate::output::options::OutputOptions;
-use crate::output::render::{Layout, Painter, Palette, Scale, Viewport};
+use crate::output::render::{Painter, Palette, Raster, Scale, Viewport};
 use crate::simulation::{Scene, Snapshot};
 
-/// While it zooms, a camera shows the grid from this many pixels to a cell, below which the lines would cause moiré.
+/// A camera that zooms shows the grid only while a cell has this many pixels. With fewer, the lines would cause moiré.
 const SMALLEST_RULED: f64 = 4.0;
 
 /// Takes the frames of a figure, in order.
 pub(in crate::output) struct Composer {
-    pub painter: Painter,
-    pub palette: Palette,
-    /// If there is one, it takes the place of the painter's.
-    camera: Option<LatticeViewport>,
-    sizes: Sizes,
+    painter: Painter,
+    palette: Palette,
+    /// If there is one, it chooses the cells in place of the painter's own viewport.
+    lattice_viewport: Option<LatticeViewport>,
+    sizes: FigureSizes,
     shape: CellShape,
-    /// Of the cells that the painter's camera shows.
-    layout: Layout,
+    /// The tiles that the painter's own viewport shows.
+    raster: Raster,
     label: Option<Label>,
     is_sheet: bool,
-    added: u64,
+    frames_added: u64,
     figure: Arc<Figure>,
 }
 
 impl Composer {
     /// The sizes must have been found to fit the format and the memory.
-    pub fn new(options: &OutputOptions, scene: &Scene, sizes: Sizes, mut camera: Viewport, preview: Preview) -> Self {
-        let (shape, is_sheet) = (options.figure.shape, options.figure.sheet.is_some());
+    pub fn new(
+        options: &OutputOptions,
+        scene: &Scene,
+        sizes: FigureSizes,
+        mut viewport: Viewport,
+        survey: FigureSurvey,
+    ) -> Self {
+        let FigureSurvey { plot, viewport: lattice_viewport, label, .. } = survey;
+        let shape = options.figure.shape;
+        let is_sheet = options.figure.sheet.is_some();
+        let is_zooming = sizes.scale.is_none();
         let scale = sizes.scale.clone().unwrap_or(Scale::pixels_per_cell(1));
-        // Only the middle of a window that is too large is painted.
-        let in_sight = <[f64; 2]>::from(sizes.tiles_in_sight(shape, sizes.side));
-        let [columns, rows] = in_sight.map(|tiles| Count(&scale.span.0 * tiles as u64));
-        camera.narrow(&columns, &rows);
-        let [columns, rows] =
-            <[&Count; 2]>::from(camera.size()).map(|cells| scale.tiles(cells).at_most(u32::MAX.into()) as usize);
-        let grid = options.grid && (scale.pixels > 1 || sizes.scale.is_none());
-        let layout = Layout { columns, rows, tile: scale.pixels as usize, grid };
-        let is_zoomed_out = match &preview.camera {
-            Some(camera) if sizes.scale.is_none() => camera.scale_at(usize::MAX, sizes.area) <= 0.5,
+
+        // If the window is too large for the figure at this scale, only its middle is painted.
+        let in_sight = sizes.tiles_in_sight(shape, sizes.side);
+        let [width, height] = [in_sight.width, in_sight.height].map(|tiles| Count(&scale.span.0 * tiles as u64));
+        viewport.narrow(&width, &height);
+        let (width, height) = viewport.size();
+        let [columns, rows] = [width, height].map(|cells| scale.tiles(cells).at_most(u32::MAX.into()) as usize);
+        let grid = options.grid && (scale.pixels > 1 || is_zooming);
+        let raster = Raster { columns, rows, tile: scale.pixels as usize, grid };
+
+        // A zoom needs shades if it ends with two or more cells along a pixel's side.
+        let is_zoomed_out = match &lattice_viewport {
+            Some(viewport) if is_zooming => viewport.scale_at(AFTER_ALL_FRAMES, sizes.area) <= 0.5,
             _ => scale.is_zoomed_out(),
         };
-        let palette = Palette::new(&*scene.universe.rule, options, is_zoomed_out, grid || is_sheet);
-        let palette = if sizes.strips.height() > 0.0 { palette.with_ink() } else { palette };
-        // A camera glides between cells only on a lattice that has straight edges.
-        let painted = Layout { grid: grid && shape.has_square_lattice(), ..layout.clone() };
-        let painter = Painter::new(camera, &painted, scale.span, &palette);
+        let mut palette = Palette::new(&*scene.universe.rule, options, is_zoomed_out, grid || is_sheet);
+        if sizes.strips.height() > 0.0 {
+            palette = palette.with_ink();
+        }
+        // The painter lets its viewport glide between cells if there is a grid, which suits only a lattice of squares.
+        let painted = Raster { grid: grid && shape.has_square_lattice(), ..raster.clone() };
+        let painter = Painter::new(viewport, &painted, scale.span, &palette);
 
-        let (width, cells_height) = (sizes.area.0 as usize, sizes.area.1 as usize);
-        let label_height = sizes.strips.lettering.map_or(0, |lettering| lettering.height());
-        let label = Area { left: 0, top: cells_height, width, height: label_height };
-        let plot = Area { top: label.top + label.height, height: sizes.strips.plot_height as usize, ..label };
+        let caption_strip = Area {
+            left: 0,
+            top: sizes.area.height as usize,
+            width: sizes.area.width as usize,
+            height: sizes.strips.lettering.map_or(0, |lettering| lettering.height()),
+        };
+        let plot_strip = Area {
+            top: caption_strip.top + caption_strip.height,
+            height: sizes.strips.plot_height as usize,
+            ..caption_strip
+        };
         let pen = (sizes.strips.dot as usize).div_ceil(2);
-        // The gaps part the frames, unless their own lines do.
+        // The gaps of a sheet take the colour of lines to set the panels apart, unless a grid does that already.
         let has_background = is_sheet && !grid && !palette.is_transparent && options.figure.size.is_none();
         let figure = Arc::new(Figure {
-            size: (sizes.whole.0 as usize, sizes.whole.1 as usize),
+            size: (sizes.whole.width as usize, sizes.whole.height as usize),
             background: if has_background { palette.line } else { 0 },
             panels: Vec::new(),
-            lettering: sizes.strips.lettering.map(|lettering| (lettering, label)),
-            plot: preview.plot.map(|populations| (populations.curve(plot, pen).into(), plot)),
+            lettering: sizes.strips.lettering.map(|lettering| (lettering, caption_strip)),
+            plot: plot.map(|populations| (populations.curve(plot_strip, pen).into(), plot_strip)),
         });
-        let Preview { camera, label, .. } = preview;
-        Self { painter, palette, camera, sizes, shape, layout, label, is_sheet, added: 0, figure }
+        Self { painter, palette, lattice_viewport, sizes, shape, raster, label, is_sheet, frames_added: 0, figure }
     }
 
-    /// The figure with this frame in it.
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    /// The figure with this frame in it: as its only panel, or on a sheet as one more.
     pub fn compose(&mut self, frame: &Snapshot<'_>) -> Arc<Figure> {
-        let Sizes { area, panels, gap, whole, .. } = self.sizes;
-        let (width, height) = (area.0, area.1 + self.sizes.strips.height());
-        let place = if self.is_sheet { self.added as f64 } else { 0.0 };
-        let start = |number: f64, side: f64, panels: f64, whole: f64| {
-            (number * (side + gap) + (whole + gap - panels * (side + gap)) / 2.0) as usize
-        };
-        let left = start(place % panels.0, width, panels.0, whole.0);
-        let top = start((place / panels.0).floor().min(panels.1 - 1.0), height, panels.1, whole.1);
         let panel = Panel {
-            area: Area { left, top, width: width as usize, height: height as usize },
-            number: self.added,
+            area: self.area_of_panel(if self.is_sheet { self.frames_added } else { 0 }),
+            number: self.frames_added,
             cells: self.paint(frame),
             caption: self.label.iter().map(|label| label.text(frame.generation, &frame.population())).collect(),
         };
@@ -97,46 +111,75 @@ impl Composer {
             panels.clear();
         }
         panels.push(panel);
-        self.added += 1;
+        self.frames_added += 1;
         self.figure.clone()
     }
 
-    /// The cells as the next frame shows them.
+    /// Where the panel with this number lies. The panels fill rows from the top, and are centred together in the
+    /// figure.
+    fn area_of_panel(&self, number: u64) -> Area {
+        let FigureSizes { area, columns, rows, gap, whole, .. } = self.sizes;
+        let (width, height) = (area.width, area.height + self.sizes.strips.height());
+        let start = |place: f64, side: f64, panels: f64, whole: f64| {
+            (place * (side + gap) + (whole + gap - panels * (side + gap)) / 2.0) as usize
+        };
+        let column = number as f64 % columns;
+        let row = (number as f64 / columns).floor().min(rows - 1.0);
+        Area {
+            left: start(column, width, columns, whole.width),
+            top: start(row, height, rows, whole.height),
+            width: width as usize,
+            height: height as usize,
+        }
+    }
+
+    /// Paints the cells of the next frame, without adding a panel.
     pub fn paint(&mut self, frame: &Snapshot<'_>) -> Tiling {
-        let Some(camera) = &self.camera else { return self.paint_window(frame) };
-        let (number, Sizes { area: size, is_closed, .. }) = (self.added as usize, &self.sizes);
-        let fixed = self.sizes.scale.as_ref().map(|scale| self.sizes.side / scale.span.to_f64());
-        let Cover { tiles, origin, side } =
-            camera.cover(number, *size, fixed.unwrap_or(camera.scale_at(number, *size)));
-        let has_grid = self.layout.grid && (fixed.is_some() || side >= SMALLEST_RULED);
+        let Some(viewport) = &self.lattice_viewport else { return self.paint_window(frame) };
+        let number = self.frames_added as usize;
+        let FigureSizes { area, is_closed, .. } = self.sizes;
+        let fixed_scale = self.sizes.scale.as_ref().map(|scale| self.sizes.side / scale.span.to_f64());
+        let pixels_per_cell = fixed_scale.unwrap_or(viewport.scale_at(number, area));
+        let Cover { tiles, origin, side } = viewport.cover(number, area, pixels_per_cell);
         let is_zoomed_out = tiles.span != 1;
         Tiling {
             tiles: self.painter.sampler.sample(frame, tiles, None),
             shape: self.shape,
-            area: Area { left: 0, top: 0, width: size.0 as usize, height: size.1 as usize },
+            area: Area { left: 0, top: 0, width: area.width as usize, height: area.height as usize },
             origin,
             side,
             is_odd: self.painter.sampler.starts_odd(),
             is_zoomed_out,
-            has_grid,
-            has_border: *is_closed,
+            has_grid: self.raster.grid && (fixed_scale.is_some() || side >= SMALLEST_RULED),
+            has_border: is_closed,
         }
     }
 
-    /// Puts the painter's window in the middle of the room for the cells.
+    /// Treats the frames painted so far as the period of a loop that comes before the next frame.
+    pub fn rewind(&mut self, displacement: Point) {
+        self.painter.sampler.rewind(displacement);
+    }
+
+    /// Paints the painter's own window, and puts it in the middle of the area for the cells.
     fn paint_window(&mut self, frame: &Snapshot<'_>) -> Tiling {
-        let (tiles, side, is_closed) = (self.painter.paint(frame), self.sizes.side, self.sizes.is_closed);
-        let edges = self.shape.edges_of([0.0, 0.0, self.layout.columns as f64, self.layout.rows as f64]);
-        // Lines lie on the last pixels of each tile, after a line of their own if they close.
-        let shift = f64::from(u8::from(is_closed)) - f64::from(u8::from(self.layout.grid)) / 2.0;
+        let tiles = self.painter.paint(frame);
+        let FigureSizes { area, side, is_closed, .. } = self.sizes;
+        let closing_line = f64::from(u8::from(is_closed));
+        // A tiling draws its lines centred on the edges of the tiles. They belong on the last pixel of each tile, as in
+        // a plain picture, so the tiles move back by half a pixel. A closing line moves them on by a whole one.
+        let shift = closing_line - f64::from(u8::from(self.raster.grid)) / 2.0;
+        // Along one axis, this gives the first pixel that is drawn on, their number, and the middle of the first tile.
         let centered = |room: f64, extent: f64, edge: f64, offset: usize| {
-            let length = (extent * side).ceil() + f64::from(u8::from(is_closed));
+            let length = (extent * side).ceil() + closing_line;
             let start = ((room - length) / 2.0).trunc();
             (start.max(0.0) as usize, length.min(room) as usize, start.min(0.0) + shift - edge * side - offset as f64)
         };
-        let (room, extent, offset) = (self.sizes.area, size_of(edges), tiles.offset.unwrap_or_default());
-        let (left, width, x) = centered(room.0, extent.0, edges[0], offset.0);
-        let (top, height, y) = centered(room.1, extent.1, edges[1], offset.1);
+        let edges = self.shape.edges_of([0.0, 0.0, self.raster.columns as f64, self.raster.rows as f64]);
+        let [left_edge, top_edge, ..] = edges;
+        let extent = size_of(edges);
+        let (offset_x, offset_y) = tiles.offset.unwrap_or_default();
+        let (left, width, x) = centered(area.width, extent.width, left_edge, offset_x);
+        let (top, height, y) = centered(area.height, extent.height, top_edge, offset_y);
         Tiling {
             tiles,
             shape: self.shape,
@@ -145,7 +188,7 @@ impl Composer {
             side,
             is_odd: self.painter.sampler.starts_odd(),
             is_zoomed_out: self.sizes.scale.as_ref().is_some_and(Scale::is_zoomed_out),
-            has_grid: self.layout.grid,
+            has_grid: self.raster.grid,
             has_border: is_closed && self.shape.has_square_lattice(),
         }
     }

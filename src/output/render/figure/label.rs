@@ -5,6 +5,7 @@ use std::fmt::Display;
 use crate::base::{Error, Result};
 use crate::simulation::Scene;
 
+/// A template such as `{name} at {generation}`. The fields that are the same in every frame are filled in already.
 #[derive(Clone)]
 pub(in crate::output) struct Label(Vec<Piece>);
 
@@ -16,7 +17,8 @@ enum Piece {
 }
 
 impl Label {
-    /// Refuses a misspelt field. Braces around anything but a word are text.
+    /// Reads a template, and refuses a misspelt field. Braces around anything but a word are ordinary text. Control
+    /// characters other than a line break become spaces.
     pub fn new(template: &str, scene: &Scene) -> Result<Self> {
         let text = |text: &str| Piece::Text(text.replace(|letter: char| letter.is_control() && letter != '\n', " "));
         let is_word = |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphabetic());
@@ -51,7 +53,8 @@ impl Label {
         self.quoted(str::to_owned, generation, population)
     }
 
-    /// The caption, with all but the two numbers passed through `quote`.
+    /// The caption, with everything but the two numbers passed through `quote`. A page uses this to escape the text,
+    /// and to put elements in place of the numbers.
     pub fn quoted(&self, quote: fn(&str) -> String, generation: &dyn Display, population: &dyn Display) -> String {
         let fill = |piece: &Piece| match piece {
             Piece::Text(text) => quote(text),

@@ -1,29 +1,29 @@
-//! Finished figures: an exact size, captions, a plot, sheets, the shapes of cells, and a camera that zooms.
+//! Figures: pictures with an exact size, a caption, a plot, a sheet of frames, shaped cells or a camera that zooms.
+//! Plain pictures never come this way.
 //!
-//! A [`Composer`] lays the frames out as a [`Figure`]. SVG writes that as shapes and text. For the other formats
-//! it is drawn on a canvas whose tiles are pixels, which they take as any other. Plain pictures never come this way.
+//! ```text
+//! FigureSurvey --> FigureSizes --> Composer --> Figure --+--> a canvas whose tiles are pixels, for most formats
+//!                                                        +--> shapes and text, for SVG
+//! ```
+//!
+//! The `survey` learns what a figure must know of all frames, such as its longest caption. From that, `sizes` finds how
+//! large each part is. The `composer` then lays each frame out as a [`Figure`], which is only data: `parts` has its
+//! types and draws them in pixels. A format sees the finished figure and nothing of the run that it came from.
+//!
+//! `label` fills in a caption's fields, `shape` knows where hexagons and triangles lie in the plane, and
+//! `lattice_viewport` chooses the part of that plane to show.
 
 mod composer;
 mod label;
-mod lattice;
-mod lattice_camera;
-mod lettering;
-mod options;
-mod panel;
-mod plot;
-mod preview;
+mod lattice_viewport;
+mod parts;
+mod shape;
 mod sizes;
-mod surface;
-mod tiling;
+mod survey;
 
 pub(in crate::output) use composer::Composer;
 pub(in crate::output) use label::Label;
-pub(in crate::output) use lettering::{LINE_DOTS, Lettering};
-pub use options::CellShape;
-pub(in crate::output) use options::FigureOptions;
-pub(in crate::output) use panel::Figure;
-pub(in crate::output) use plot::Curve;
-pub(in crate::output) use preview::Preview;
-pub(in crate::output) use sizes::Sizes;
-pub(in crate::output) use surface::Area;
-pub(in crate::output) use tiling::Tiling;
+pub(in crate::output) use parts::{Area, Curve, Figure, LINE_DOTS, Lettering, Tiling};
+pub use shape::CellShape;
+pub(in crate::output) use sizes::FigureSizes;
+pub(in crate::output) use survey::FigureSurvey;

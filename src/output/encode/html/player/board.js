@@ -11,9 +11,9 @@ import { board, clamp, color, pen, picture } from "./dom.js";
  * @property {number} size Pixels along a tile's side.
  */
 
-/** How far from dead to alive a pixel is at least, if any of its tiles lives. */
+/** A pixel in which any tile lives is at least this far from the dead colour towards that of its tiles. */
 const FAINTEST_PIXEL = 0.4;
-/** In CSS pixels: tiles smaller than the first are marked with a dot of the second size, while they are few. */
+/** While few tiles live, those smaller than TINY_TILE are marked with a dot of the size DOT. Both are in CSS pixels. */
 const [TINY_TILE, DOT] = [1.5, 3];
 /** The dots fade out as the live tiles near this share of the board's CSS pixels. */
 const CROWDED = 0.02;
@@ -22,7 +22,7 @@ const scratch = document.createElement("canvas");
 const swatches = Object.assign(document.createElement("canvas"), { width: picture.colors, height: 1 });
 
 /**
- * Drawing the colours lets the browser read any that CSS allows.
+ * Finds the channels of colours by drawing them, so that the browser parses any spelling that CSS allows.
  * @param {string[]} colors
  * @returns {Uint8ClampedArray} Red, green, blue and alpha of each.
  */
@@ -111,7 +111,7 @@ function drawReduced({ rows, x, y, size }, channels) {
 }
 
 /**
- * A lone pixel is easy to miss on a large board.
+ * Marks tiny tiles with dots, because a lone pixel is easy to miss on a large board.
  * @param {Sight} sight
  * @param {string[]} colors
  */

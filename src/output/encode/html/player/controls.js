@@ -2,7 +2,7 @@
 
 import { clamp, element } from "./dom.js";
 
-/** In CSS pixels. */
+/** How far a key pans the picture, in CSS pixels. */
 const PAN_STEP = 48;
 
 /**

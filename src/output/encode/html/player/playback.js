@@ -2,7 +2,7 @@
 
 import { clamp, picture } from "./dom.js";
 
-/** In milliseconds. A hidden tab gets no ticks, and is not to race through what it missed. */
+/** A tick counts for at most this many milliseconds, so that a hidden tab does not race through what it missed. */
 const LONGEST_TICK = 250;
 
 export class Playback {

@@ -4,7 +4,7 @@ import { board, clamp, element, picture } from "./dom.js";
 
 /** From this size up, tiles are a whole number of pixels, so that all are alike. */
 const WHOLE_FROM = 3;
-/** In CSS pixels. */
+/** Zooming stops when a tile is this many CSS pixels wide, or at four times the picture's scale if that is more. */
 const LARGEST_TILE = 64;
 
 export class Viewport {

@@ -3,7 +3,7 @@
 use super::surface::{Area, Surface};
 use crate::pattern::lettering::glyph;
 
-/// In the font's dots: a letter's side, the distance between lines, and the room above the first.
+/// A letter's side, the distance between lines, and the room above the first line, all in dots of the font.
 const LETTER_DOTS: usize = 8;
 pub(in crate::output) const LINE_DOTS: usize = 11;
 const PADDING_DOTS: usize = 5;
@@ -15,7 +15,8 @@ pub(in crate::output) struct Lettering {
     pub dot: usize,
     width: usize,
     lines: usize,
-    /// The letters in the longest line of any frame, if the captions are to start at one place so as not to jitter.
+    /// The letters in the longest line of any frame, if captions change during an animation. All lines then start where
+    /// that one would, since centring each would make the text jitter.
     steady: Option<usize>,
 }
 
@@ -26,9 +27,9 @@ pub(in crate::output) struct Line<'a> {
 }
 
 impl Lettering {
-    /// Fits the `longest` caption to a strip of this width. Dots shrink to half the `default` size, and then lines are
-    /// broken.
-    pub(super) fn new(longest: &str, width: usize, default: usize, is_steady: bool) -> Self {
+    /// Fits the `longest` caption to a strip of this width. The dots first shrink, to as little as half their
+    /// `default` size. If that is not enough, the lines are broken.
+    pub fn new(longest: &str, width: usize, default: usize, is_steady: bool) -> Self {
         let letters = longest.lines().map(length).max().unwrap_or(0);
         let dot = (width / (LETTER_DOTS * (letters + 1))).clamp(default.div_ceil(2), default);
         let lettering = Self { dot, width, lines: 1, steady: None };
@@ -37,7 +38,7 @@ impl Lettering {
         Self { lines: lines.len().max(1), steady, ..lettering }
     }
 
-    pub(super) fn height(&self) -> usize {
+    pub fn height(&self) -> usize {
         (PADDING_DOTS + self.lines * LINE_DOTS) * self.dot
     }
 

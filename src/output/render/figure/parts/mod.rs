@@ -1,19 +1,32 @@
-//! A figure's parts in their places, and their pixels.
+//! The parts of a figure in their places, and how they are drawn in pixels.
+//!
+//! A [`Figure`] is a list of panels. Each has its cells as a `tiling`, and may have strips below them for the
+//! `lettering` of a caption and for a `plot`. Every part draws itself on a `surface`. SVG reads the same parts, and
+//! writes them as shapes and text.
+
+mod lettering;
+mod plot;
+mod surface;
+mod tiling;
 
 use std::sync::Arc;
 
-use super::lettering::Lettering;
-use super::plot::Curve;
-use super::surface::{Area, Surface};
-use super::tiling::Tiling;
+pub(in crate::output) use self::lettering::{LINE_DOTS, Lettering};
+pub(in crate::output) use self::plot::Curve;
+pub(super) use self::plot::Plot;
+pub(in crate::output) use self::surface::Area;
+use self::surface::Surface;
+pub(in crate::output) use self::tiling::Tiling;
 use crate::output::render::{Canvas, Palette};
 
+/// One whole picture, laid out.
 #[derive(Clone)]
 pub(in crate::output) struct Figure {
+    /// The width and height in pixels.
     pub size: (usize, usize),
-    /// The colour around the panels.
+    /// The palette index of the space around the panels.
     pub background: u8,
-    /// One, or those of a sheet.
+    /// A sheet has a panel for each frame, and any other figure has one.
     pub panels: Vec<Panel>,
     /// The strips, each with its area within a panel.
     pub lettering: Option<(Lettering, Area)>,
@@ -24,14 +37,14 @@ pub(in crate::output) struct Figure {
 #[derive(Clone)]
 pub(in crate::output) struct Panel {
     pub area: Area,
-    /// The frame's, counted from 0.
+    /// The number of the frame, counted from 0.
     pub number: u64,
     pub cells: Tiling,
     pub caption: String,
 }
 
 impl Figure {
-    /// A canvas whose tiles are pixels.
+    /// Draws the figure on a canvas whose tiles are pixels.
     pub fn draw(&self, palette: &Palette) -> Canvas {
         let mut canvas =
             Canvas { columns: self.size.0, tiles: vec![self.background; self.size.0 * self.size.1], offset: None };

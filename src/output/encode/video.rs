@@ -1,4 +1,4 @@
-//! MP4 and WebM, which ffmpeg makes from a stream of y4m.
+//! Video. YUV4MPEG2 is written here, and ffmpeg makes MP4 and WebM from a stream of it.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -6,15 +6,88 @@ use std::io::{self, Read, Seek, Write};
 use std::marker::PhantomData;
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use shared_child::SharedChild;
 
-use super::encoder::{Encoder, Frame, RenderSettings};
-use super::y4m::{self, Y4m};
+use super::picture::{Encoder, Frame, RenderSettings};
 use crate::base::files::spawn_writer;
 use crate::base::{Error, ErrorKind, Result};
 use crate::output::options::OutputOptions;
+use crate::output::render::Color;
 use crate::output::sink::DynSink;
+
+/// The longest header of a y4m stream that ffmpeg 4.2 can read.
+const LONGEST_HEADER: usize = 80;
+
+/// YUV4MPEG2: uncompressed video, with colour at full resolution so that cells stay sharp.
+pub(in crate::output) struct Y4m;
+
+impl Encoder for Y4m {
+    type Packet = Vec<u8>;
+
+    const NAME: &'static str = "y4m";
+    const REPEATS_FRAMES: bool = true;
+
+    fn adapt(options: OutputOptions) -> Result<OutputOptions> {
+        Ok(options.with_transparency(false))
+    }
+
+    fn working_bytes(_: f64, pixels: f64) -> f64 {
+        4.0 * pixels
+    }
+
+    fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
+        sink.file()?.write_all(y4m_header(settings).as_bytes())?;
+        Ok(Self)
+    }
+
+    fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Vec<u8>> {
+        const MARKER: &[u8] = b"FRAME\n";
+        let mut bytes = Vec::with_capacity(MARKER.len() + 3 * settings.raster.width() * settings.raster.height());
+        bytes.extend(MARKER);
+        // The planes are Y, Cb and Cr. Only a stream that is on its way to WebM can have a fourth, for the opacity.
+        let planes = if settings.palette.is_transparent { 4 } else { 3 };
+        for plane in 0..planes {
+            let level = |(index, color): (usize, &Color)| {
+                let [luma, blue, red] = to_ycbcr(*color);
+                let opacity = if index == 0 { 0 } else { u8::MAX };
+                [luma, blue, red, opacity][plane]
+            };
+            let levels: Vec<_> = settings.palette.colors.iter().enumerate().map(level).collect();
+            let value = |color: u8| levels[usize::from(color)];
+            settings.raster.pixel_rows(&frame.canvas, settings.palette.line, value, |pixels, rows| {
+                (0..rows).for_each(|_| bytes.extend_from_slice(pixels));
+            });
+        }
+        Ok(bytes)
+    }
+
+    fn append(&mut self, frame: Vec<u8>, sink: &mut DynSink<'_>) -> Result<()> {
+        Ok(sink.file()?.write_all(&frame)?)
+    }
+}
+
+fn y4m_header(settings: &RenderSettings) -> String {
+    let (width, height) = (settings.raster.width(), settings.raster.height());
+    let (seconds, frames) = settings.delay_fraction(Duration::ZERO);
+    let planes = if settings.palette.is_transparent { "444alpha" } else { "444" };
+    let seed = settings.scene.notes.seed.map(|seed| format!(" XSEED={seed}")).unwrap_or_default();
+    let header = |defaults| format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} Ip C{planes}{defaults}{seed}\n");
+    // Readers assume square pixels and limited range anyway, so those are left unsaid if the header would be too long.
+    let fitting =
+        [" A1:1 XCOLORRANGE=LIMITED", " A1:1"].map(header).into_iter().find(|header| header.len() <= LONGEST_HEADER);
+    fitting.unwrap_or_else(|| header(""))
+}
+
+/// A colour as Y, Cb and Cr, by BT.601 in limited range. The format cannot name a standard, and readers assume this
+/// one.
+fn to_ycbcr(color: Color) -> [u8; 3] {
+    let [red, _, blue] = color.0.map(|channel| f32::from(channel) / 255.0);
+    let luma = color.luma();
+    [16.0 + 219.0 * luma, 128.0 + 224.0 * (blue - luma) / 1.772, 128.0 + 224.0 * (red - luma) / 1.402]
+        .map(|level| level.round() as u8)
+}
 
 /// A kind of video file, in ffmpeg's words.
 pub(in crate::output) trait Container: Send + 'static {
@@ -44,6 +117,7 @@ impl Container for Webm {
     const SETTINGS: &'static str = "-deadline good -cpu-used 4 -row-mt 1 -crf 24 -b:v 0";
 }
 
+/// A video in the container `C`. Its frames are piped to ffmpeg, which writes the draft of the file itself.
 pub(in crate::output) struct Video<C> {
     ffmpeg: Ffmpeg,
     container: PhantomData<C>,
@@ -70,14 +144,15 @@ impl<C: Container> Encoder for Video<C> {
     type Packet = Vec<u8>;
 
     const NAME: &'static str = C::FORMAT;
-    /// What ffmpeg takes in both directions at once.
+    /// ffmpeg limits the area of a frame. It takes this many pixels in both directions at once.
     const LONGEST_SIDE: u64 = 16_000;
 
     const REPEATS_FRAMES: bool = true;
 
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {
-        if let Some((width, height)) =
-            options.figure.size.filter(|size| !C::HAS_ODD_SIDES && (size.0 | size.1) % 2 == 1)
+        if let Some((width, height)) = options.figure.size
+            && !C::HAS_ODD_SIDES
+            && (width % 2 == 1 || height % 2 == 1)
         {
             return Err(Error::usage(format!("{} needs an even width and height, not {width}x{height}", C::FORMAT)));
         }
@@ -92,15 +167,16 @@ impl<C: Container> Encoder for Video<C> {
         // The prefix keeps ffmpeg from taking a name for an option or a protocol.
         let mut target = OsString::from("file:");
         target.push(sink.draft()?.path());
-        // Players want colour at half resolution, and so even sides.
         let dead = settings.palette.colors[0];
         let (opacity, pixels) = if settings.palette.is_transparent { (0, "yuva420p") } else { (1, "yuv420p") };
         // ffmpeg 9 takes the colour tags from the frames, and older ones from the options below.
         let tags = "setparams=range=tv:colorspace=smpte170m:color_primaries=bt709:color_trc=iec61966-2-1";
+        // Players want colour at half resolution, so an odd side is padded with dead space to make it even. A figure
+        // keeps its exact size where the container allows that.
         let size = if C::HAS_ODD_SIDES && settings.is_figure { "iw:ih" } else { "ceil(iw/2)*2:ceil(ih/2)*2" };
         let filter = format!("pad={size}:color={dead}@{opacity}.0,scale=flags=area,format={pixels},{tags}");
         let mut command = Command::new("ffmpeg");
-        // Without -xerror, it may report a full disk and still exit with 0.
+        // Without -xerror, ffmpeg may report a full disk and still exit with 0.
         command.args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0 -vf".split(' ')).arg(filter);
         command.args(["-c:v", C::CODEC, "-threads", &settings.threads.to_string()]).args(C::SETTINGS.split(' '));
         command.args("-colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv".split(' '));
@@ -108,7 +184,7 @@ impl<C: Container> Encoder for Video<C> {
             .args(["-metadata", &format!("comment={}", settings.description().replace('\0', "")), "-f", C::FORMAT])
             .arg(target);
         let mut ffmpeg = Ffmpeg::start(command)?;
-        ffmpeg.feed(y4m::header(settings).as_bytes())?;
+        ffmpeg.feed(y4m_header(settings).as_bytes())?;
         Ok(Self { ffmpeg, container: PhantomData })
     }
 
@@ -129,13 +205,13 @@ impl<C: Container> Encoder for Video<C> {
 struct Ffmpeg {
     process: Arc<SharedChild>,
     input: Option<ChildStdin>,
-    /// A file, since a pipe that nobody reads would fill up and stall it.
+    /// Where ffmpeg's messages go. It is a file, since a pipe that nobody reads would fill up and stall ffmpeg.
     stderr: File,
 }
 
 impl Ffmpeg {
     fn start(mut command: Command) -> Result<Self> {
-        // Ctrl-C is for us alone: ffmpeg is to finish the frames that it has been given.
+        // In a process group of its own, ffmpeg does not get Ctrl-C, and so finishes the frames that it has been given.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut start = || -> io::Result<Self> {
@@ -151,10 +227,12 @@ impl Ffmpeg {
         if self.input.as_mut().is_some_and(|input| input.write_all(bytes).is_ok()) {
             return Ok(());
         }
+        // ffmpeg has closed its input. If it failed, its own message is the better error.
         self.wait()?;
         Err(Error::new(ErrorKind::Io, "ffmpeg stopped before the last frame"))
     }
 
+    /// Ends the input, and waits for ffmpeg to finish the file.
     fn wait(&mut self) -> Result<()> {
         self.input = None;
         let status = self.process.wait()?;

@@ -1,8 +1,11 @@
-//! Placing a camera so that it shows all the frames.
+//! Placing a viewport so that it shows all the frames.
+//!
+//! A camera that stays put needs only the union of the frames' bounds. One that follows is smoothest if it moves at the
+//! pattern's own velocity, so the first frames are searched for one. If there is none, the viewport is made as large as
+//! the largest frame, and the pattern pushes it along.
 
-use super::camera::{Motion, Viewport, widened};
-use super::framing::Camera;
-use super::velocity::{FrameBounds, Velocity};
+use super::Camera;
+use super::viewport::{FrameBounds, Motion, Velocity, Viewport, widened};
 use crate::base::Count;
 use crate::base::geometry::Bounds;
 use crate::output::options::OutputOptions;
@@ -11,7 +14,7 @@ use crate::simulation::{End, Scene, Snapshot};
 /// The most frames that are searched for a spaceship's period.
 const MAX_FRAMES_COMPARED: usize = 2048;
 
-/// What is learnt from the frames before the first is drawn.
+/// Takes the frames before the first is drawn, and finds the viewport that a [`Camera`] needs for them.
 pub(in crate::output) struct CameraFit {
     camera: Camera,
     margin: u32,
@@ -19,9 +22,9 @@ pub(in crate::output) struct CameraFit {
     first_generation: Option<Count>,
     /// All that any frame touches.
     touched: Option<Bounds>,
-    /// The greatest width and height of any one frame, around the first.
+    /// For a camera that follows: the first frame's bounds, widened to the greatest width and height of any one frame.
     largest: Option<Bounds>,
-    /// The first frames, kept until they tell whether there is a steady velocity.
+    /// The first frames, which are kept until they have been searched for a steady velocity. `None` after that search.
     frames: Option<Vec<FrameBounds>>,
     velocity: Option<Velocity>,
     /// All that any frame touches, as seen when moving at that velocity.
@@ -55,8 +58,8 @@ impl CameraFit {
     }
 
     pub fn add(&mut self, frame: &Snapshot<'_>) {
-        let time =
-            frame.generation.saturating_sub(self.first_generation.get_or_insert_with(|| frame.generation.clone()));
+        let first_generation = self.first_generation.get_or_insert_with(|| frame.generation.clone());
+        let time = frame.generation.saturating_sub(first_generation);
         let Some(bounds) = frame.bounds() else { return };
         include(&mut self.touched, bounds.clone());
         if self.camera == Camera::Follow {
@@ -79,6 +82,7 @@ impl CameraFit {
         }
     }
 
+    /// Searches the frames that were kept for a velocity, once, and then takes them again to find their envelope.
     fn find_velocity(&mut self) {
         if let Some(frames) = self.frames.take() {
             self.velocity = Velocity::of(&frames);
@@ -86,7 +90,7 @@ impl CameraFit {
         }
     }
 
-    /// A window no larger than the camera's will be, whatever frames are still to come.
+    /// A window that is no larger than the final one will be, whatever frames are still to come.
     pub fn least_window(&self) -> Bounds {
         match &self.camera {
             Camera::Zoom => Bounds::new(0, 0, 1, 1),
@@ -100,15 +104,13 @@ impl CameraFit {
         area.as_ref().unwrap_or(&Bounds::new(0, 0, 1, 1)).grown(self.margin)
     }
 
-    /// The camera that shows every frame added.
-    pub fn camera(&mut self) -> Viewport {
-        // Whatever crosses a joined edge is on both sides at once, and cannot be followed.
-        let spans = |side: Option<u64>, live: &Count| side.is_some_and(|side| *live >= side.into());
-        let (board_width, board_height) = (self.scene.universe.board.width(), self.scene.universe.board.height());
-        if self
-            .largest
-            .as_ref()
-            .is_some_and(|live| spans(board_width, &live.width) || spans(board_height, &live.height))
+    /// The viewport that shows every frame added.
+    pub fn viewport(&mut self) -> Viewport {
+        // A pattern that crosses a joined edge is on both sides of the board at once, and cannot be followed.
+        let board = &self.scene.universe.board;
+        let fills = |side: Option<u64>, live: &Count| side.is_some_and(|side| *live >= side.into());
+        if let Some(live) = &self.largest
+            && (fills(board.width(), &live.width) || fills(board.height(), &live.height))
         {
             self.camera = Camera::Fit;
         }
@@ -126,5 +128,8 @@ impl CameraFit {
 }
 
 fn include(all: &mut Option<Bounds>, more: Bounds) {
-    *all = Some(all.take().map_or(more.clone(), |all| all.union(&more)));
+    *all = Some(match all {
+        Some(all) => all.union(&more),
+        None => more,
+    });
 }

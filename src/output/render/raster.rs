@@ -1,23 +1,28 @@
-//! The rasteriser: how tiles become pixels.
+//! How tiles become pixels.
+//!
+//! All the rows of pixels in a row of tiles are alike, apart from a grid line. So a row is worked out once, as runs of
+//! one colour, and handed over with the number of times that it repeats. GIF compresses the runs as they are.
 
-use super::{Canvas, Span};
+use super::{Canvas, ColorRun};
 
 /// The size of a picture and of its tiles.
 #[derive(Clone, Debug)]
-pub(in crate::output) struct Layout {
+pub(in crate::output) struct Raster {
     pub columns: usize,
     pub rows: usize,
-    /// Pixels along a tile's side.
+    /// The pixels along a tile's side.
     pub tile: usize,
     /// Whether each tile's last column and row of pixels are a line.
     pub grid: bool,
 }
 
-impl Layout {
+impl Raster {
+    /// The width in pixels.
     pub fn width(&self) -> usize {
         self.columns * self.tile
     }
 
+    /// The height in pixels.
     pub fn height(&self) -> usize {
         self.rows * self.tile
     }
@@ -28,38 +33,39 @@ impl Layout {
         ((canvas.columns - spare) * self.tile, (canvas.rows().len() - spare) * self.tile)
     }
 
-    /// Visits the pixels from the top down, as a row's spans and the number of rows just like it.
+    /// Visits the pixels from the top down, as a row's runs and the number of rows just like it.
     /// Grid lines get the colour `line`.
-    pub fn strips(&self, canvas: &Canvas, line: u8, mut visit: impl FnMut(&[Span], usize)) {
+    pub fn strips(&self, canvas: &Canvas, line: u8, mut visit: impl FnMut(&[ColorRun], usize)) {
         let (width, height) = self.size_of(canvas);
         let (left, top) = canvas.offset.unwrap_or_default();
+        // The number of these rows of pixels that are in sight, given the canvas's offset.
         let seen = |from: usize, to: usize| to.min(top + height).saturating_sub(from.max(top));
-        let mut spans = Vec::new();
+        let mut runs = Vec::new();
         for (row, tiles) in canvas.rows().enumerate() {
             let (start, end) = (row * self.tile, (row + 1) * self.tile);
             let line_start = end - usize::from(self.grid);
-            spans.clear();
+            runs.clear();
             if self.grid {
-                self.ruled_spans(tiles, line, left..left + width, &mut spans);
+                self.ruled_runs(tiles, line, left..left + width, &mut runs);
             } else {
-                Span::each_in(tiles, |span| spans.push(Span { length: span.length * self.tile as u32, ..span }));
+                ColorRun::each_in(tiles, |run| runs.push(ColorRun { length: run.length * self.tile as u32, ..run }));
             }
-            let across = [Span { color: line, length: width as u32 }];
-            for (spans, rows) in [(&spans[..], seen(start, line_start)), (&across, seen(line_start, end))] {
+            let across = [ColorRun { color: line, length: width as u32 }];
+            for (runs, rows) in [(&runs[..], seen(start, line_start)), (&across, seen(line_start, end))] {
                 if rows > 0 {
-                    visit(spans, rows);
+                    visit(runs, rows);
                 }
             }
         }
     }
 
-    /// The spans of a row with lines between its tiles, within the pixels `seen`.
-    fn ruled_spans(&self, tiles: &[u8], line: u8, seen: std::ops::Range<usize>, spans: &mut Vec<Span>) {
+    /// Appends the runs of a row that has lines between its tiles, keeping only the pixels within `seen`.
+    fn ruled_runs(&self, tiles: &[u8], line: u8, seen: std::ops::Range<usize>, runs: &mut Vec<ColorRun>) {
         let mut add = |color: u8, from: usize, to: usize| {
             let length = to.min(seen.end).saturating_sub(from.max(seen.start)) as u32;
-            match spans.last_mut() {
+            match runs.last_mut() {
                 Some(last) if last.color == color => last.length += length,
-                _ if length > 0 => spans.push(Span { color, length }),
+                _ if length > 0 => runs.push(ColorRun { color, length }),
                 _ => {}
             }
         };
@@ -70,12 +76,12 @@ impl Layout {
         }
     }
 
-    /// Visits the pixels like [`Layout::strips`], as a byte for each: `value` of its colour.
+    /// As [`Raster::strips`], but gives each row as a byte for every pixel, which is the `value` of its colour.
     pub fn pixel_rows(&self, canvas: &Canvas, line: u8, value: impl Fn(u8) -> u8, mut visit: impl FnMut(&[u8], usize)) {
         let mut pixels = Vec::new();
-        self.strips(canvas, line, |spans, rows| {
+        self.strips(canvas, line, |runs, rows| {
             pixels.clear();
-            spans.iter().for_each(|span| pixels.resize(pixels.len() + span.length as usize, value(span.color)));
+            runs.iter().for_each(|run| pixels.resize(pixels.len() + run.length as usize, value(run.color)));
             visit(&pixels, rows);
         });
     }
@@ -84,12 +90,11 @@ impl Layout {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::Scale;
 
     fn drawn(grid: bool, offset: Option<(usize, usize)>) -> String {
         let canvas = Canvas { columns: 2, tiles: b"abcc".into(), offset };
         let mut text = String::new();
-        Layout { columns: 2, rows: 2, tile: 3, grid }.pixel_rows(
+        Raster { columns: 2, rows: 2, tile: 3, grid }.pixel_rows(
             &canvas,
             b'+',
             |color| color,
@@ -105,14 +110,5 @@ mod tests {
         assert_eq!(drawn(false, None), "aaabbb aaabbb aaabbb cccccc cccccc cccccc ");
         assert_eq!(drawn(true, None), "aa+bb+ aa+bb+ ++++++ cc+cc+ cc+cc+ ++++++ ");
         assert_eq!(drawn(true, Some((1, 1))), "a+b +++ c+c ");
-    }
-
-    #[test]
-    fn the_default_scale_suits_the_size() {
-        let cases =
-            [(3, 3, "16"), (100, 100, "5"), (280, 100, "3"), (4096, 9, "1"), (9, 4097, "1/2"), (1 << 40, 1, "1/2^28")];
-        for (width, height, scale) in cases {
-            assert_eq!(Scale::suiting(&width.into(), &height.into()), scale.parse().unwrap());
-        }
     }
 }

@@ -3,10 +3,11 @@
 use super::surface::{Area, Surface};
 use crate::output::render::Palette;
 
-/// More frames than this share their ranges, so that memory does not grow with the run.
+/// The most ranges that are kept. In a longer run, neighbouring frames share one, so that memory does not grow with it.
 const MAX_RANGES: u64 = 8192;
 
-pub(super) struct Plot {
+/// The populations of a run, gathered frame by frame.
+pub(in crate::output::render::figure) struct Plot {
     frames: u64,
     added: u64,
     /// The least and the greatest population in each stretch of frames.
@@ -15,10 +16,11 @@ pub(super) struct Plot {
 
 /// A plot laid out in a strip. Lengths are in pixels.
 pub(in crate::output) struct Curve {
+    /// The side of the square pen that draws the curve.
     pub pen: usize,
-    /// Where the pen's top left corner can be.
+    /// The area within which the pen's top left corner moves.
     pub room: Area,
-    /// For each column of that, the pen's highest and lowest place.
+    /// The pen's highest and lowest place in each column of that area.
     pub columns: Vec<(f64, f64)>,
     frames: u64,
 }
@@ -37,7 +39,8 @@ impl Plot {
         self.added += 1;
     }
 
-    /// The curve from 0 up, for a pen this many pixels wide. It spans each column's populations, so no peak is lost.
+    /// Lays the plot out in a strip, with a population of 0 at the bottom. In each column the curve reaches from the
+    /// least to the greatest population there, so that no peak is lost.
     pub fn curve(&self, strip: Area, pen: usize) -> Curve {
         let margin = 4 * pen;
         let [width, height] = [strip.width, strip.height].map(|side| side.saturating_sub(2 * margin + pen));
@@ -60,7 +63,7 @@ impl Plot {
 }
 
 impl Curve {
-    /// The axis, and the mark at frame `number`.
+    /// Two rectangles: the horizontal axis, and the upright line that marks the frame `number`.
     pub fn marks(&self, number: u64) -> [Area; 2] {
         let (pen, room, last) = (self.pen, self.room, self.frames - 1);
         let column = (number.min(last) * room.width as u64 / last.max(1)) as usize;

@@ -1,6 +1,6 @@
-//! Where cells of each shape lie in the plane. The unit of length is a cell's side, or a hexagon's width.
-
-use super::options::CellShape;
+//! The shapes of cells, and where the cells of each shape lie in the plane.
+//!
+//! The unit of length is a cell's side, or a hexagon's width.
 
 /// The height of an equilateral triangle of side 1, which is also how far apart rows of hexagons are.
 const RISE: f64 = 0.866_025_403_784_438_6;
@@ -8,8 +8,31 @@ const RISE: f64 = 0.866_025_403_784_438_6;
 /// A rectangle's left, top, right and bottom.
 pub(super) type Extent = [f64; 4];
 
+/// A width and a height, which need not be whole.
+#[derive(Clone, Copy)]
+pub(in crate::output) struct Size {
+    pub width: f64,
+    pub height: f64,
+}
+
+/// How a cell is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum CellShape {
+    /// A square.
+    #[default]
+    Square,
+    /// A disc within its square.
+    Circle,
+    /// A hexagon, on the true lattice of a hexagonal rule.
+    Hex,
+    /// A triangle, on the true lattice of a triangular rule.
+    Triangle,
+}
+
 impl CellShape {
-    /// Whether its cells lie in a grid of squares.
+    /// Whether cells of this shape lie in a grid of squares.
     pub(in crate::output) fn has_square_lattice(self) -> bool {
         matches!(self, Self::Square | Self::Circle)
     }
@@ -24,7 +47,8 @@ impl CellShape {
         }
     }
 
-    /// The corners of a cell at which x + y is even, from its middle. Where it is odd, they are upside down.
+    /// The corners of a cell, measured from its middle. A triangle has these where x + y is even, and is upside down
+    /// where it is odd.
     pub(in crate::output) fn corners(self) -> &'static [(f64, f64)] {
         const TIP: f64 = 0.5 / RISE;
         const SHOULDER: f64 = TIP / 2.0;
@@ -41,7 +65,8 @@ impl CellShape {
         -self.corners()[0].1
     }
 
-    /// Half the width of such a cell, `depth` below its middle, with its sides moved out by `growth`.
+    /// Half the width of an upright cell at `depth` below its middle, when its sides are moved out by `growth`. It is
+    /// `None` above and below the cell.
     pub(super) fn half_width(self, depth: f64, growth: f64) -> Option<f64> {
         let apothem = 0.5 + growth;
         let half = match self {
@@ -56,20 +81,23 @@ impl CellShape {
 
     /// The part of the plane that a rectangle of cells takes.
     pub(super) fn edges_of(self, [left, top, right, bottom]: Extent) -> Extent {
-        let (bottom_left, top_right) = (self.middle(left, bottom - 1.0), self.middle(right - 1.0, top));
-        [bottom_left.0 - 0.5, top_right.1 - self.half_height(), top_right.0 + 0.5, bottom_left.1 + self.half_height()]
+        // Rows of hexagons slant to the left, so the bottom left and the top right cell are the outermost.
+        let (left_x, bottom_y) = self.middle(left, bottom - 1.0);
+        let (right_x, top_y) = self.middle(right - 1.0, top);
+        [left_x - 0.5, top_y - self.half_height(), right_x + 0.5, bottom_y + self.half_height()]
     }
 
     /// A rectangle of cells that covers a part of the plane.
     pub(super) fn cells_over(self, [left, top, right, bottom]: Extent) -> Extent {
-        let (across, (slant, down)) = (self.middle(1.0, 0.0).0, self.middle(0.0, 1.0));
+        let (across, _) = self.middle(1.0, 0.0);
+        let (slant, down) = self.middle(0.0, 1.0);
         let (top, bottom) = ((top / down).floor(), (bottom / down).ceil());
         [((left - slant * top) / across).floor(), top, ((right - slant * bottom) / across).ceil() + 1.0, bottom + 1.0]
     }
 }
 
-pub(super) fn size_of([left, top, right, bottom]: Extent) -> (f64, f64) {
-    (right - left, bottom - top)
+pub(super) fn size_of([left, top, right, bottom]: Extent) -> Size {
+    Size { width: right - left, height: bottom - top }
 }
 
 pub(super) fn union(a: Extent, b: Extent) -> Extent {

@@ -1,16 +1,25 @@
-//! Which cells a picture shows.
+//! Which cells each frame shows.
+//!
+//! A [`Camera`] is what the user asks for. A [`CameraFit`] looks at all the frames, and turns that choice into a
+//! [`Viewport`]: a window of one size, and the way that it moves. A camera that zooms has no one size, so it belongs to
+//! the figures.
+
+mod fit;
+mod viewport;
 
 use std::str::FromStr;
 
+pub(in crate::output) use self::fit::CameraFit;
+pub(in crate::output) use self::viewport::{Viewport, widened};
 use crate::base::geometry::{Bounds, Coordinate};
 use crate::base::suggest::nearest_name;
 use crate::base::{Count, Error, Result};
 
-/// Which cells a picture shows. As text, `fit`, `follow`, `core`, `zoom` or `X,Y,W,H`.
+/// Which cells a picture shows. It is parsed from `fit`, `follow`, `core`, `zoom` or `X,Y,W,H`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Camera {
-    /// A finite board whole; on an unbounded one, all that any frame touches.
+    /// The whole of a finite board, or on an unbounded one, all that any frame touches.
     #[default]
     Fit,
     /// A window that moves with the pattern.
@@ -37,9 +46,8 @@ impl FromStr for Camera {
                 Ok(Self::Window(Bounds::new(x, y, side(width)?, side(height)?)))
             }
             _ => {
-                let hint =
-                    nearest_name(text, ["fit", "follow", "core", "zoom"]).map(|name| format!("; did you mean {name}?"));
-                let hint = hint.unwrap_or_default();
+                let nearest = nearest_name(text, ["fit", "follow", "core", "zoom"]);
+                let hint = nearest.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
                 Err(Error::usage(format!("{text:?} is not a view: give fit, follow, core, zoom or X,Y,W,H{hint}")))
             }
         }
@@ -49,4 +57,24 @@ impl FromStr for Camera {
 fn side(text: &str) -> Result<Count> {
     let side: Count = text.parse()?;
     if side.is_zero() { Err(Error::usage("a view's width and height must be at least 1")) } else { Ok(side) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_views() {
+        assert_eq!("-20, 1e3,25,12".parse::<Camera>().unwrap(), Camera::Window(Bounds::new(-20, 1000, 25, 12)));
+        for text in ["1,2,3", "0,0,0,5", "0,0,-5,5", "a,b,c,d"] {
+            assert!(text.parse::<Camera>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_misspelt_view_gets_a_suggestion() {
+        // Every refusal lists all the names, so the one that is suggested appears twice.
+        let mentions = |text: &str| text.parse::<Camera>().unwrap_err().to_string().matches("follow").count();
+        assert_eq!([mentions("folow"), mentions("xyz")], [2, 1]);
+    }
 }

@@ -20,7 +20,7 @@ pub(super) struct Surface<'a> {
 }
 
 impl Area {
-    /// The same pixels, if it was measured from the corner of `outer`.
+    /// Turns an area that is measured from the corner of `outer` into one that is measured as `outer` is.
     pub fn within(self, outer: Self) -> Self {
         Self { left: outer.left + self.left, top: outer.top + self.top, ..self }
     }

@@ -6,13 +6,17 @@ use std::time::Duration;
 use num_integer::Integer;
 
 use crate::base::{Count, Result};
-use crate::output::options::OutputOptions;
+use crate::output::options::{Hold, OutputOptions};
 use crate::output::render::figure::{Figure, Label};
-use crate::output::render::{Canvas, Layout, Palette, Scale};
+use crate::output::render::{Canvas, Palette, Raster, Scale};
 use crate::output::sink::DynSink;
 use crate::simulation::Scene;
 
-/// A picture format. Frames are encoded on any thread, and then appended in order.
+/// A picture format.
+///
+/// [`open`](Encoder::open) starts the file. Each frame is then [encoded](Encoder::encode) as a packet on any thread,
+/// and the packets are [appended](Encoder::append) in the order of their frames. [`close`](Encoder::close) ends the
+/// file.
 pub(in crate::output) trait Encoder: Sized + Send + 'static {
     /// An encoded frame.
     type Packet: Send;
@@ -21,29 +25,30 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
     const NAME: &'static str;
     /// The most pixels that a side may have.
     const LONGEST_SIDE: u64 = i32::MAX as u64;
-    /// Whether the scale is the user's to choose.
+    /// Whether the user chooses the scale, so that a smaller one is worth advising when the picture is too large.
     const IS_SCALED: bool = true;
-    /// Whether [`Frame::population`] is wanted.
+    /// Whether the format uses [`Frame::population`], which takes time to count.
     const COUNTS_CELLS: bool = false;
 
-    /// Whether a figure comes as [`Frame::figure`], and not as pixels.
+    /// Whether the format takes a figure as shapes and text, in [`Frame::figure`], and not as pixels.
     const IS_VECTOR: bool = false;
-    /// Whether it lays out [`RenderSettings::label`] itself, and so takes no strips.
+    /// Whether the format shows [`RenderSettings::label`] itself. Its frames then get no strips for a caption or a
+    /// plot.
     const WRITES_LABEL: bool = false;
-    /// Whether all frames last as long, so that one is held by repeating it.
+    /// Whether the format shows all frames for the same time, so that a frame can be held only by repeating it.
     const REPEATS_FRAMES: bool = false;
 
-    /// The options as the format uses them, unless it must refuse some.
+    /// Refuses options that the format cannot follow, and changes those that it has its own values for.
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {
         Ok(options)
     }
 
-    /// The scale for a window of this many cells.
+    /// The scale for a window of this many cells, given the one that was `asked` for.
     fn scale(asked: Option<&Scale>, width: &Count, height: &Count) -> Scale {
         asked.cloned().unwrap_or_else(|| Scale::suiting(width, height))
     }
 
-    /// About the most memory that encoding one frame takes.
+    /// An estimate of the most memory that encoding one frame of so many tiles and pixels takes.
     fn working_bytes(tiles: f64, pixels: f64) -> f64 {
         2.0 * tiles + pixels / 8.0
     }
@@ -62,41 +67,44 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
 
 /// What all frames of a picture share.
 pub(in crate::output) struct RenderSettings {
-    pub layout: Layout,
+    pub raster: Raster,
     pub palette: Palette,
-    /// Cells along a tile's side.
+    /// The cells along a tile's side, which is 1 unless the picture is zoomed out.
     pub span: Count,
     /// Whether the tiles are the pixels of a figure, and not cells.
     pub is_figure: bool,
+    /// The caption, if the format [writes it itself](Encoder::WRITES_LABEL).
     pub label: Option<Label>,
     pub delay: Duration,
-    /// How much longer the first and the last frame last.
-    pub hold: [Duration; 2],
+    pub hold: Hold,
     pub scene: Scene,
     /// The number of frames planned.
     pub frames: u64,
     /// Whether those frames are one period, so that the first can follow the last.
     pub is_loop: bool,
-    /// For a format whose encoder has threads of its own.
+    /// The threads that the run may use, for a format whose encoder has threads of its own, as ffmpeg does.
     pub threads: usize,
 }
 
+/// One step of an animation, painted and ready to be encoded.
 #[derive(Clone)]
 pub(in crate::output) struct Frame {
-    /// Counted from 0.
+    /// The frame's place in the run, counted from 0.
     pub number: u64,
     pub canvas: Arc<Canvas>,
+    /// The canvas of the frame before, if there was one.
     pub previous: Option<Arc<Canvas>>,
     pub generation: Count,
+    /// This is 0 unless the format [counts cells](Encoder::COUNTS_CELLS).
     pub population: Count,
-    /// How much longer it lasts than the others.
+    /// How much longer than the delay this frame is shown.
     pub hold: Duration,
-    /// In place of the canvas.
+    /// A [vector format](Encoder::IS_VECTOR) gets a figure here, and its canvas is then empty.
     pub figure: Option<Arc<Figure>>,
 }
 
 impl RenderSettings {
-    /// What it takes to make the run again: `B3/S23:T30,20, seed 7`.
+    /// The rule, the board and the seed, with which the run can be made again: `B3/S23:T30,20, seed 7`.
     pub fn description(&self) -> String {
         let seed = self.scene.notes.seed.map(|seed| format!(", seed {seed}"));
         format!("{}{}", self.scene.universe.name(), seed.unwrap_or_default())
@@ -107,15 +115,18 @@ impl RenderSettings {
         self.scene.notes.name.clone().unwrap_or_else(|| self.scene.universe.rule.name())
     }
 
-    /// The seconds of a frame as a fraction of two 16-bit numbers. It is exact for whole
-    /// milliseconds up to a minute, and for whole frames a second.
+    /// The seconds for which a frame with this `hold` is shown, as a numerator and a denominator of 16 bits each. The
+    /// fraction is exact for whole milliseconds up to a minute, and for a whole number of frames a second.
     pub fn delay_fraction(&self, hold: Duration) -> (u16, u16) {
+        const LARGEST: f64 = u16::MAX as f64;
         let seconds = (self.delay + hold).as_secs_f64();
-        let error = |parts: &f64| ((seconds * parts).round() / parts - seconds).abs();
-        let candidates = [1.0, 100.0, 1000.0, (1.0 / seconds).round(), 30_000.0];
-        let fits = |parts: &f64| (1.0..=65_535.0).contains(parts) && seconds * parts <= 65_535.0;
-        let parts = candidates.into_iter().filter(fits).min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(1.0);
-        let (numerator, denominator) = (((seconds * parts).round() as u16).max(1), parts as u16);
+        let frame_rate = (1.0 / seconds).round();
+        let denominators = [1.0, 100.0, 1000.0, frame_rate, 30_000.0];
+        let fits = |denominator: &f64| (1.0..=LARGEST).contains(denominator) && seconds * denominator <= LARGEST;
+        let error = |denominator: &f64| ((seconds * denominator).round() / denominator - seconds).abs();
+        let best = denominators.into_iter().filter(fits).min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(1.0);
+        let numerator = ((seconds * best).round() as u16).max(1);
+        let denominator = best as u16;
         let common = numerator.gcd(&denominator);
         (numerator / common, denominator / common)
     }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::options::CellShape;
 use super::surface::{Area, Surface};
-use crate::output::render::{Canvas, Palette, Span};
+use crate::output::render::figure::CellShape;
+use crate::output::render::{Canvas, ColorRun, Palette};
 
-/// With fewer pixels along their side, tiles are drawn as rectangles, since a shape could miss every pixel.
+/// Tiles with fewer pixels than this along their side are drawn as rectangles, since a shape could miss every pixel.
 const SMALLEST_SHAPE: f64 = 3.0;
 
-/// Lengths are in pixels.
+/// The cells of one panel, and where and how they are drawn. Lengths are in pixels.
 #[derive(Clone)]
 pub(in crate::output) struct Tiling {
     pub tiles: Arc<Canvas>,
@@ -24,12 +24,12 @@ pub(in crate::output) struct Tiling {
     pub is_zoomed_out: bool,
     /// Whether a line one pixel wide runs along each tile's edge.
     pub has_grid: bool,
-    /// Whether one runs around the area too.
+    /// Whether such a line runs around the area too.
     pub has_border: bool,
 }
 
 impl Tiling {
-    /// The radius of a disc, in sides. Discs that are large enough do not touch.
+    /// The radius of a disc, as a share of a tile's side. Discs that are large enough leave a gap between them.
     pub fn radius(&self) -> f64 {
         if self.side > 4.0 { 0.46 - f64::from(u8::from(self.has_grid)) * 0.5 / self.side } else { 0.5 }
     }
@@ -85,7 +85,8 @@ impl Tiling {
         }
     }
 
-    /// Draws each run of live tiles as a rectangle of at least a pixel. Where they share one, the boldest shows.
+    /// Draws each run of live tiles as a rectangle of at least a pixel. Where tiles share a pixel, the boldest
+    /// colour shows.
     fn draw_rectangles(&self, surface: &mut Surface<'_>, palette: &Palette) {
         let (across, down) = (self.shape.middle(self.side, 0.0).0, self.shape.middle(0.0, self.side).1);
         let pixels = |from: f64, length: f64, most: usize| {
@@ -95,7 +96,7 @@ impl Tiling {
         for (row, tiles) in self.tiles.rows().enumerate() {
             let (left, middle) = self.middle(0.0, row as f64);
             let (rows, mut column) = (pixels(middle - down / 2.0, down, surface.height), -0.5);
-            Span::each_in(tiles, |Span { color, length }| {
+            ColorRun::each_in(tiles, |ColorRun { color, length }| {
                 if color != 0 {
                     let columns = pixels(left + column * across, f64::from(length) * across, surface.width);
                     for y in rows.clone() {

@@ -1,0 +1,176 @@
+//! The cells of one frame as a pattern file, or as rows of `.` and `O`.
+//!
+//! These formats list every live cell, so writing a huge pattern can take far longer than the run did. A [`WriteLimit`]
+//! keeps an interrupt from having to wait for that.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::base::geometry::{Bounds, Point, Window};
+use crate::base::{Cause, Error, ErrorKind, Interrupt, Result};
+use crate::format::{Document, PatternFormat, RuleTraits};
+use crate::output::sink::DynSink;
+use crate::output::writer::{FormatWriter, WriterSetup};
+use crate::pattern::MAX_LISTED_CELLS;
+use crate::simulation::{Scene, Snapshot};
+
+/// The most cells of a text file that are held in memory at once.
+const PIECE_CELLS: i64 = 1 << 20;
+
+/// A write may go on for at least this long after an interrupt.
+const MIN_GRACE: Duration = Duration::from_millis(700);
+
+/// An RLE, plaintext, Life 1.06 or macrocell file.
+pub(in crate::output) struct PatternFile {
+    format: PatternFormat,
+    is_gzipped: bool,
+    limit: WriteLimit,
+}
+
+impl PatternFile {
+    pub fn plain(format: PatternFormat, setup: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
+        Ok(Box::new(Self::new(format, setup)?))
+    }
+
+    pub fn gzipped(format: PatternFormat, setup: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
+        Ok(Box::new(Self { is_gzipped: true, ..Self::new(format, setup)? }))
+    }
+
+    fn new(format: PatternFormat, setup: WriterSetup<'_>) -> Result<Self> {
+        format.check(setup.scene.universe.rule.states())?;
+        Ok(Self { format, is_gzipped: false, limit: WriteLimit::new(setup.resources.interrupt()) })
+    }
+}
+
+impl FormatWriter for PatternFile {
+    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
+        let Snapshot { cells, generation, scene, resources, .. } = *frame;
+        let rule = scene.universe.name();
+        let traits = RuleTraits::of(&*scene.universe.rule);
+        let document = Document { cells, generation, rule, traits, notes: &scene.notes, budget: resources.budget() };
+        let write = |out: &mut dyn Write| {
+            if !self.is_gzipped {
+                return self.format.write(&document, out);
+            }
+            let mut packed = GzEncoder::new(out, Compression::default());
+            self.format.write(&document, &mut packed)?;
+            Ok(packed.try_finish()?)
+        };
+        let out = sink.next_file()?;
+        // A macrocell file is what an interrupted run is resumed from, so it is finished however long that takes.
+        if self.format == PatternFormat::Macrocell { write(out) } else { self.limit.write(out, write) }
+    }
+}
+
+/// A whole finite board, or else the pattern's bounds, with a character for each cell.
+pub(in crate::output) struct TextFile {
+    dead: char,
+    alive: char,
+    limit: WriteLimit,
+}
+
+impl TextFile {
+    pub fn start(WriterSetup { scene, options, resources, .. }: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
+        let states = scene.universe.rule.states();
+        if states > 2 {
+            let rule = scene.universe.rule.name();
+            return Err(Error::usage(format!(
+                "txt holds two states, but {rule} has {states}; write rle or npy instead"
+            )));
+        }
+        // A finite board that is too large can be refused before the run.
+        Self::window(scene, None)?;
+        Ok(Box::new(Self {
+            dead: options.marks.map_or('.', |marks| marks.dead),
+            alive: options.marks.map_or('O', |marks| marks.alive),
+            limit: WriteLimit::new(resources.interrupt()),
+        }))
+    }
+
+    /// The cells to write, given the bounds of those that live.
+    fn window(scene: &Scene, live: Option<Bounds>) -> Result<Window> {
+        let area = scene.universe.with_finite_sides(live.unwrap_or_else(|| Bounds::new(0, 0, 1, 1)));
+        area.to_window().filter(|window| window.rect().cells() <= MAX_LISTED_CELLS as f64).ok_or_else(|| {
+            let (width, height) = (area.width(), area.height());
+            Error::limit(format!("{width}x{height} cells are over txt's limit of 10^10; write rle or mc instead"))
+        })
+    }
+
+    /// Writes the window a piece at a time. A piece is several whole rows, or a part of one very long row.
+    fn write_rows(&self, frame: &Snapshot<'_>, window: &Window, out: &mut dyn Write) -> Result<()> {
+        let marks = [self.dead, self.alive];
+        let mut cells = Vec::new();
+        for band in window.bands((PIECE_CELLS / window.width).max(1)) {
+            for left in (0..band.width).step_by(PIECE_CELLS as usize) {
+                let width = PIECE_CELLS.min(band.width - left);
+                let piece = Window { corner: band.corner.plus(Point::new(left, 0)), width, ..band };
+                cells.resize((piece.width * piece.height) as usize, 0);
+                frame.cells.paint(&piece, &mut cells);
+                for row in cells.chunks(width as usize) {
+                    let text: String = row.iter().map(|cell| marks[usize::from(*cell != 0)]).collect();
+                    out.write_all(text.as_bytes())?;
+                    if left + width == band.width {
+                        out.write_all(b"\n")?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FormatWriter for TextFile {
+    fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
+        let window = Self::window(frame.scene, frame.bounds())?;
+        self.limit.write(sink.next_file()?, |out| self.write_rows(frame, &window, out))
+    }
+}
+
+/// Limits how long a file is written after an interrupt. A long run is worth a longer wait, so the limit is a tenth of
+/// the time that the run took before the write, or [`MIN_GRACE`] if that is more.
+struct WriteLimit {
+    interrupt: Interrupt,
+    run_began: Instant,
+}
+
+impl WriteLimit {
+    fn new(interrupt: &Interrupt) -> Self {
+        Self { interrupt: interrupt.clone(), run_began: Instant::now() }
+    }
+
+    fn write(&self, out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let grace = MIN_GRACE.max(self.run_began.elapsed() / 10);
+        let mut limited = Limited { out, interrupt: &self.interrupt, grace, noticed: None, is_given_up: false };
+        let written = write(&mut limited);
+        let message = "not written, since that would take too long after the interrupt; an mc file is always finished";
+        written.map_err(|error| match limited.is_given_up {
+            true => Error::new(ErrorKind::Limit, message).because(Cause::WriteInterrupted),
+            false => error,
+        })
+    }
+}
+
+/// A writer that fails once an interrupt has been waiting for longer than `grace`.
+struct Limited<'a> {
+    out: &'a mut dyn Write,
+    interrupt: &'a Interrupt,
+    grace: Duration,
+    /// When a write first found the interrupt raised.
+    noticed: Option<Instant>,
+    is_given_up: bool,
+}
+
+impl Write for Limited<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.is_given_up =
+            self.interrupt.is_raised() && self.noticed.get_or_insert_with(Instant::now).elapsed() > self.grace;
+        if self.is_given_up { Err(io::ErrorKind::TimedOut.into()) } else { self.out.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
