@@ -99,7 +99,8 @@ fn the_grid_glides_under_a_followed_ship() {
 
 #[test]
 fn more_life_under_a_pixel_is_brighter() {
-    let (scratch, cells) = (Scratch::new(), soup_history(30).pop().unwrap());
+    let scratch = Scratch::new();
+    let cells = soup_history(30).pop().unwrap();
     scratch.output(&format!("{SOUP} --gens 30 --scale 1/4 -o a.png"));
     let picture = still(&scratch.path("a.png"));
     assert_eq!(picture.dimensions(), (18, 9));

@@ -12,7 +12,8 @@ fn drawn(scratch: &Scratch, line: &str) -> RgbImage {
     still(&scratch.path("a.png"))
 }
 
-/// Asserts that cells have the same colour exactly if `kind` says the same of their lives, newest first.
+/// Asserts that two cells have the same colour exactly if they are of the same `kind`. That is told from a cell's
+/// states in all frames, newest first, and kind 0 must look dead.
 fn assert_colors_tell(coloring: &str, kind: impl Fn(&[u8]) -> usize) {
     let history = soup_history(120);
     let picture = drawn(&Scratch::new(), &format!("{SOUP} --gens 120 --scale 1 --color-by {coloring}"));
@@ -33,7 +34,8 @@ fn age_counts_up_to_30_frames() {
 #[test]
 fn a_trail_fades_over_24_frames() {
     // The faintest steps are too fine for 8 bits a channel, so they are told apart only from dead space.
-    let (history, scratch) = (soup_history(60), Scratch::new());
+    let scratch = Scratch::new();
+    let history = soup_history(60);
     let picture = drawn(&scratch, &format!("{SOUP} --gens 60 --scale 1 --color-by trail"));
     let ago = |x: u32, y: u32| history.iter().rev().take(25).position(|cells| cells[y as usize][x as usize] == 1);
     let mut reds: Vec<_> =
@@ -68,7 +70,8 @@ fn a_far_still_needs_only_its_last_frames() {
 
 #[test]
 fn grid_lines_take_the_last_pixels_of_each_cell() {
-    let (scratch, last) = (Scratch::new(), soup_history(3).pop().unwrap());
+    let scratch = Scratch::new();
+    let last = soup_history(3).pop().unwrap();
     let picture = drawn(&scratch, &format!("{SOUP} --gens 3 --scale 4 --grid"));
     let line = picture.get_pixel(3, 3).0;
     assert!(picture.dimensions() == (280, 132) && line != ALIVE && line != DEAD);

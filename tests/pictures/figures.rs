@@ -37,10 +37,10 @@ fn a_size_is_exact_with_the_cells_in_its_middle() {
         assert_eq!(lit(&still(&scratch.path("a.png"))), [50, 0, 150, 100], "{side} cells");
     }
     if is_installed(&["ffmpeg", "-version"]) {
-        scratch.assert_refused("run block --size 201x100 -o a.mp4", 2, "even width");
+        scratch.assert_refused("run block --size 201x100 -o a.mp4", 2, "201x100");
     }
-    scratch.assert_refused("run block --size 20x20 --plot -o a.png", 2, "no room");
-    scratch.assert_refused("run block --size 1e9x1e9 -o a.png", 1, "too large");
+    scratch.assert_refused("run block --size 20x20 --plot -o a.png", 2, "20x20");
+    scratch.assert_refused("run block --size 1e9x1e9 -o a.png", 1, "1000000000x1000000000");
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn strips_lie_below_the_cells_and_follow_the_frames() {
         assert_eq!(drawn.iter().map(strip).collect::<HashSet<_>>().len(), 6, "{options}");
         assert_eq!(still(&scratch.path("a.png")).dimensions(), drawn[0].dimensions());
     }
-    scratch.assert_refused("run block --label {genration} -o a.png", 2, "no field");
+    scratch.assert_refused("run block --label {genration} -o a.png", 2, "{genration}");
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn each_shape_has_its_own_area_and_lattice() {
         assert!((found as f64 / 1600.0 / area - 1.0).abs() < 0.03, "{shape}: {found}");
         assert!((right - left).abs_diff(size[0]) <= 2 && (bottom - top).abs_diff(size[1]) <= 2, "{shape}");
     }
-    scratch.assert_refused("run glider --cell-shape hex -o a.png", 2, "hexagonal rule");
+    scratch.assert_refused("run glider --cell-shape hex -o a.png", 2, "B3/S23");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use life::{Output, OutputOptions, Schedule};
+use life::{Format, Output, OutputOptions, Schedule};
 use rayon::prelude::*;
 
 use crate::common::{Scratch, is_installed};
@@ -10,7 +10,8 @@ use crate::reading::*;
 
 #[test]
 fn animations_hold_every_frame_at_any_scale() {
-    let (scratch, history) = (Scratch::new(), soup_history(70));
+    let scratch = Scratch::new();
+    let history = soup_history(70);
     for scale in [1, 2, 5] {
         scratch.output(&format!("{SOUP} --gens 70 --scale {scale} -o a.gif -o a.apng"));
         for name in ["a.gif", "a.apng"] {
@@ -21,7 +22,8 @@ fn animations_hold_every_frame_at_any_scale() {
 
 #[test]
 fn one_run_feeds_animations_stills_and_sequences() {
-    let (scratch, history) = (Scratch::new(), soup_history(50));
+    let scratch = Scratch::new();
+    let history = soup_history(50);
     scratch.output(&format!("{SOUP} --gens 50 --from 5 --every 20 --scale 3 -o a.gif -o last.png -o new/f/%03d.png"));
     let wanted = [5, 25, 45, 50].map(|generation| history[generation].clone());
     assert_eq!(animation(&scratch.path("a.gif"), 3), wanted);
@@ -70,8 +72,8 @@ fn the_pace_is_kept_between_hundredths_of_a_second() {
 
 #[test]
 fn the_seed_is_recorded() {
-    let (scratch, names) =
-        (Scratch::new(), ["a.gif", "a.apng", "a.png", "a.svg", "a.html", "a.y4m", "a.json", "a.rle"]);
+    let scratch = Scratch::new();
+    let names = ["a.gif", "a.apng", "a.png", "a.svg", "a.html", "a.y4m", "a.json", "a.rle"];
     scratch.output(&format!("run --width 9 --gens 2 --seed 987654321 -o {}", names.join(" -o ")));
     for name in names {
         assert!(String::from_utf8_lossy(&fs::read(scratch.path(name)).unwrap()).contains("987654321"), "{name}");
@@ -88,6 +90,26 @@ fn the_bytes_do_not_depend_on_the_threads_or_the_destination() {
         scratch.output(&format!("{run} --threads 1 -o file"));
         let piped = scratch.command(&format!("{run} --threads 3 -o -")).output().unwrap().stdout;
         assert!(piped == fs::read(scratch.path("file")).unwrap(), "{format}");
+    }
+}
+
+/// This holds each entry of the table of formats to what its writer does.
+#[test]
+fn an_option_is_warned_of_exactly_if_it_changes_nothing() {
+    let scratch = Scratch::new();
+    // ffmpeg may be missing, and does not always write the same bytes twice.
+    for format in Format::all().map(Format::name).filter(|name| !["mp4", "webm"].contains(name)) {
+        let run = |option: &str| {
+            let outcome = scratch.call(&format!("run glider --gens 2 {option} -o a.{format}"));
+            assert_eq!(outcome.status, Some(0), "{format} {option}: {}", outcome.stderr);
+            (fs::read(scratch.path(&format!("a.{format}"))).unwrap(), outcome.stderr)
+        };
+        let (plain, _) = run("");
+        for option in ["--margin 5", "--theme paper", "--scale 3", "--delay 50", "--dead transparent", "--changes"] {
+            let (bytes, warnings) = run(option);
+            let name = option.split(' ').next().unwrap();
+            assert_eq!(warnings.contains(name), bytes == plain, "{format} {option}: {warnings}");
+        }
     }
 }
 
@@ -109,7 +131,8 @@ fn ffmpeg_reads_the_videos_and_animations() {
     if !is_installed(&["ffmpeg", "-version"]) {
         return;
     }
-    let (scratch, history) = (Scratch::new(), soup_history(12));
+    let scratch = Scratch::new();
+    let history = soup_history(12);
     // The odd scale makes the height odd, which MP4 and WebM must pad.
     scratch.output(&format!("{SOUP} --gens 12 --scale 7 -o a.y4m -o a.mp4 -o a.webm -o a.gif -o a.apng"));
     for (name, height, tolerance) in

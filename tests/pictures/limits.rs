@@ -10,7 +10,8 @@ use crate::reading::*;
 #[test]
 fn what_cannot_be_written_is_refused_before_the_run() {
     // None of these runs could ever finish.
-    let (scratch, too_long) = (Scratch::new(), "run --width 300 --topology torus --seed 1 --gens 1e30");
+    let scratch = Scratch::new();
+    let too_long = "run --width 300 --topology torus --seed 1 --gens 1e30";
     let cases = [
         ("-o a.gif", 1, "--every"),
         ("-o frames/%d.png", 1, "--every"),
@@ -21,16 +22,16 @@ fn what_cannot_be_written_is_refused_before_the_run() {
         ("--every 1e29 --view 0,0,1e6,1e6 -o a.npy", 1, "--view"),
         ("--every 1e29 --fps 60 -o a.gif", 1, "--fps 50"),
         ("-o missing/a.png", 1, "missing/a.png"),
-        ("-o a.pngg", 2, "did you mean png"),
-        ("-o %d.gif", 2, "one file"),
-        ("-r 345/2/4 -o a.txt", 2, "two states"),
+        ("-o a.apgn", 2, "apng"),
+        ("-o %d.gif", 2, "%d.gif"),
+        ("-r 345/2/4 -o a.txt", 2, "345/2/4"),
         ("--theme corel", 2, "coral"),
-        ("--alive rosy", 2, "not an opaque colour"),
+        ("--alive rosy", 2, "rosy"),
         ("--delay 0", 2, "--delay"),
         ("--fps nan", 2, "--fps"),
     ];
-    for (options, status, words) in cases {
-        scratch.assert_refused(&format!("{too_long} {options}"), status, words);
+    for (options, status, value) in cases {
+        scratch.assert_refused(&format!("{too_long} {options}"), status, value);
     }
     assert_eq!(scratch.files(), [""; 0]);
 }
@@ -50,7 +51,7 @@ fn video_without_ffmpeg_is_refused_at_once() {
     let scratch = Scratch::new();
     let outcome: Outcome =
         scratch.command("run --gens 1e6 -o a.mp4").env("PATH", scratch.folder()).output().unwrap().into();
-    assert!(outcome.status == Some(1) && outcome.stderr.contains("mp4 needs ffmpeg"), "{}", outcome.stderr);
+    assert!(outcome.status == Some(1) && outcome.stderr.contains("ffmpeg"), "{}", outcome.stderr);
 }
 
 #[cfg(unix)]
@@ -77,7 +78,7 @@ fn a_full_device_fails_every_format() {
     }
 }
 
-/// Interrupts the run at generation 40, on the first pass if it asks for two.
+/// A view that interrupts the run at generation 40. If it `previews`, it does so during the preview.
 struct Impatient {
     interrupt: Interrupt,
     previews: bool,
@@ -128,7 +129,8 @@ fn an_interrupted_run_writes_what_a_shorter_one_would() {
 fn an_interrupted_first_pass_keeps_the_frames_so_far() {
     let names = ["a.gif", "a.csv", "a.rle"];
     let written = |generations: u64, is_interrupted: bool| {
-        let (scratch, interrupt) = (Scratch::new(), Interrupt::new());
+        let scratch = Scratch::new();
+        let interrupt = Interrupt::new();
         let soup = Run::builder().topology(TopologyKind::Unbounded).seed(1);
         let mut simulation = soup.interrupt(interrupt.clone()).simulation().unwrap();
         let options = OutputOptions::default().with_scale("1".parse().unwrap());

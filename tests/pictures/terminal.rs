@@ -42,7 +42,8 @@ fn a_terminal_gets_colours_it_knows_and_no_binary() {
     assert!(shown("NO_COLOR= COLORTERM=truecolor", "").contains("\x1b[38;2;255;117;107;"));
     assert!(shown("NO_COLOR= COLORTERM=", "").contains("\x1b[38;5;209;"));
     assert!(shown("", "-o -").starts_with("#CXRLE"));
-    assert!(shown("", "--format gif").contains("garble"));
+    let refused = shown("", "--format gif; echo status $?");
+    assert!(refused.contains("status 2") && !refused.contains("GIF89a"), "{refused}");
 }
 
 #[test]
