@@ -46,6 +46,10 @@ pub enum Cause {
     RuleAsPath(PathBuf),
     /// A rule file was given as a pattern.
     RuleFileAsPattern,
+    /// The file holds no pattern in any format that is read. It may be empty, a web page or other data.
+    NotAPattern,
+    /// The file ends before its pattern does, so it should be fetched or copied again.
+    Truncated,
 
     /// The content could be a matrix or coordinates.
     AmbiguousFormat,

@@ -3,23 +3,31 @@
 
 use std::io::Write;
 
-use super::common::lines::{Line, Located, strip_keyword};
-use super::common::metadata::Metadata;
+use super::common::lines::{Line, is_comment, strip_keyword};
+use super::common::metadata::{Extent, Metadata};
 use super::common::notes::{self, Prefixes};
 use super::common::number::{self, FARTHEST_LISTED};
+use super::common::reader::{InputFormat, Located, Recognition};
 use super::common::unordered::UnorderedRuns;
-use super::common::writer::{Listing, put_number};
-use super::{Document, plaintext};
+use super::common::writer::{Document, Listing, put_number};
+use super::plaintext;
 use crate::base::geometry::{Point, Position, Rect};
 use crate::base::{Error, Result};
 use crate::pattern::store::{Body, CellRun};
 use crate::rule::DEFAULT_RULE;
 
+pub(super) const FORMAT: InputFormat = InputFormat {
+    name: "Life 1.05 and 1.06",
+    extensions: &["lif", "life", "l"],
+    doubtful_extensions: &[],
+    recognition: Recognition::Signature { is_signature, read },
+};
+
 /// `#N` means the normal rule here, so the name needs a label.
 const PREFIXES: Prefixes = Prefixes { name: "#D Name: ", author: "#D Author: ", comment: "#D " };
 
 /// Whether a line announces either version.
-pub(super) fn is_signature(line: &str) -> bool {
+fn is_signature(line: &str) -> bool {
     strip_keyword(line, "#Life").is_some_and(|version| version.trim_start().starts_with("1.0"))
 }
 
@@ -39,7 +47,7 @@ pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Meta
         metadata.warn(first_line, "no cells follow the header, so the pattern is empty");
     }
     if !reader.is_placed {
-        metadata.frame = Some((0, 0));
+        metadata.extent = Some(Extent::UNKNOWN);
     }
     Ok(Body::Runs(runs))
 }
@@ -48,13 +56,15 @@ struct Reader<'a> {
     runs: UnorderedRuns,
     /// Where the block's next row begins.
     next_row: Point,
+    /// The indent of the block's first row, which its other rows must share.
     block_indent: Option<&'a str>,
+    /// Whether the file has given any coordinates. If not, it is a shape that may be put anywhere.
     is_placed: bool,
 }
 
 impl<'a> Reader<'a> {
     fn read_line(&mut self, line: Line<'a>, metadata: &mut Metadata) -> Result<()> {
-        if line.text.starts_with(['#', '!']) {
+        if is_comment(line.text) {
             return self.read_comment(line, metadata);
         }
         if line.text.starts_with(['.', '*', 'O', 'o', '…']) {
@@ -71,12 +81,14 @@ impl<'a> Reader<'a> {
     }
 
     fn read_comment(&mut self, line: Line<'_>, metadata: &mut Metadata) -> Result<()> {
+        // `#P 3 4` has an argument, but `#Puffer` is a comment.
         let is_argument = |text: &str| !text.starts_with(char::is_alphabetic);
         match line.text.split_at_checked(2) {
             _ if is_signature(line.text) => {}
             Some(("#P" | "#p", place)) if is_argument(place) => {
                 self.next_row = if place.is_empty() { Point::default() } else { number::point(place)? };
-                (self.block_indent, self.is_placed) = (None, true);
+                self.block_indent = None;
+                self.is_placed = true;
             }
             Some(("#N" | "#n", "")) => metadata.set_rule(DEFAULT_RULE, line.number)?,
             Some(("#R" | "#r", rule)) if is_argument(rule) || rule.contains('/') && !rule.contains(' ') => {

@@ -1,7 +1,11 @@
 //! Pattern files, with a module for each format.
 //!
-//! `read` goes from bytes (`input`) through text (`crate::base::text`) and the choice of a format
-//! (`detect`, or else `guess`) to that format's reader, which gives the cells and fills in the `metadata`.
+//! `input` turns a path or a name into bytes, and `read` turns those into a pattern. A binary format is known by its
+//! first bytes. Anything else is decoded as text, in which `detect` looks for a format that announces itself; text that
+//! announces none goes to `plain`. `own_rule` handles a rule's table that comes with the pattern. `write` goes the
+//! other way, and `common` has what the formats share.
+//!
+//! To read a new format, write a module with an [`InputFormat`], and add that to [`INPUT_FORMATS`].
 
 pub(crate) mod apgcode;
 mod common;
@@ -27,3 +31,18 @@ pub(crate) use common::writer::{Document, RuleTraits};
 pub use input::folders::{check_stdin_once, expand_folders};
 pub(crate) use picture::dead_color_tag;
 pub use write::PatternFormat;
+
+use self::common::reader::InputFormat;
+
+/// Every format that is read, in the order in which an error lists them.
+const INPUT_FORMATS: &[InputFormat] = &[
+    rle::FORMAT,
+    plaintext::FORMAT,
+    life_1::FORMAT,
+    macrocell::FORMAT,
+    mcell::FORMAT,
+    apgcode::FORMAT,
+    plain::FORMAT,
+    npy::FORMAT,
+    picture::FORMAT,
+];

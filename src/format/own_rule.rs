@@ -1,108 +1,129 @@
 //! A rule's table that comes with the pattern: pasted into its file, or beside it in an archive.
 //!
-//! The table is kept among the pattern's comments, from its `@RULE` line on. So every format saves it,
-//! and the saved file still loads.
+//! The table is kept among the pattern's comments, from its `@RULE` line on. Every format saves comments, so a saved
+//! file still has the table, and [`find_in_comments`] takes it up again when that file is read.
 
+use std::iter::repeat_n;
 use std::sync::Arc;
 
-use super::common::lines::{Line, Lines};
+use super::common::lines::Lines;
 use super::common::metadata::Metadata;
 use super::rle;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Reservation, Result};
 use crate::rule::file::FileRule;
-use crate::rule::split_suffix;
 
 /// A text taken apart into its rules and the rest.
 pub(super) struct PastedRules<'a> {
-    /// With empty lines in place of the rules.
+    /// The text with empty lines in place of the rules, so that the other lines keep their numbers.
     pub rest: String,
-    /// Each one's first line, and all its text.
-    rules: Vec<(Line<'a>, &'a str)>,
+    /// There is at least one.
+    rules: Vec<PastedRule<'a>>,
     _memory: Reservation,
 }
 
+struct PastedRule<'a> {
+    name: &'a str,
+    /// The number of the `@RULE` line.
+    line: usize,
+    /// The whole rule, from that line on.
+    text: &'a str,
+}
+
 impl<'a> PastedRules<'a> {
-    /// `None` unless there are both a rule with transitions and something else.
+    /// `None` unless the text has both a rule with transitions and something that may be a pattern.
     pub fn split(text: &'a str) -> Result<Option<Self>> {
         if !text.contains("@RULE") {
             return Ok(None);
         }
         let _memory = Budget::process().reserve(text.len() as f64)?;
-        let (mut lines, mut rest, mut rules) = (Lines::new(text), String::new(), Vec::new());
+        let mut lines = Lines::new(text);
+        let mut rest = String::new();
+        let mut rules = Vec::new();
         loop {
-            let here = lines.rest;
+            let here = lines.clone();
             let Some(line) = lines.next() else { break };
-            let length = if rule_name(line.text).is_some() { rule_length(here) } else { None };
-            let Some(rule) = length.map(|length| &here[..length]) else {
+            if let Some(name) = rule_name(line.text)
+                && let Some(length) = rule_length(here.rest)
+            {
+                let (text, after) = here.rest.split_at(length);
+                rules.push(PastedRule { name, line: line.number, text });
+                rest.extend(text.matches('\n'));
+                lines = here;
+                lines.skip_to(after);
+            } else {
                 rest.extend([line.whole, "\n"]);
-                continue;
-            };
-            rules.push((line, rule));
-            rest.extend(rule.matches('\n'));
-            lines = Lines { rest: &here[rule.len()..], number: line.number + rule.matches('\n').count() };
+            }
         }
         let has_pattern = Lines::new(&rest).non_empty().any(|line| !line.text.starts_with('#'));
         Ok((has_pattern && !rules.is_empty()).then_some(Self { rest, rules, _memory }))
     }
 
-    /// Gives the pattern the rule of its name, or the first if it names none.
+    /// Gives the pattern the rule that it names, or the first rule if it names none.
     pub fn attach(&self, metadata: &mut Metadata) -> Result<()> {
-        let named = metadata.source.rule.as_ref().map(|(rule, _)| split_suffix(rule).0.to_owned());
-        let mut rules = self.rules.iter().filter_map(|(line, text)| Some((rule_name(line.text)?, line.number, *text)));
-        let Some((name, line, text)) =
-            rules.find(|(name, ..)| named.as_ref().is_none_or(|named| named.eq_ignore_ascii_case(name)))
-        else {
-            let message =
-                format!("this rule is not used, since the pattern names {}", excerpt(&named.unwrap_or_default()));
-            metadata.warn(self.rules[0].0.number, message);
-            return Ok(());
+        let first = &self.rules[0];
+        let Some(named) = metadata.rule_name() else {
+            metadata.set_rule(first.name, first.line)?;
+            return first.keep_as(first.name, metadata);
         };
-        if named.is_none() {
-            metadata.set_rule(name, line)?;
+        if let Some(rule) = self.rules.iter().find(|rule| rule.name.eq_ignore_ascii_case(&named)) {
+            return rule.keep_as(&named, metadata);
         }
-        // The empty lines give an error its place in the file.
-        let unquoted = Lines::new(text).flat_map(|line| [line.text.trim_end_matches("[/code]"), "\n"]);
-        let text: String = std::iter::repeat_n("\n", line - 1).chain(unquoted).collect();
-        keep(named.as_deref().unwrap_or(name), &text, metadata).map(drop)
+        metadata.warn(first.line, format!("this rule is not used, since the pattern names {}", excerpt(&named)));
+        Ok(())
     }
 }
 
-/// Makes the content of a rule file the pattern's rule, and says whether it has any transitions.
+impl PastedRule<'_> {
+    fn keep_as(&self, name: &str, metadata: &mut Metadata) -> Result<()> {
+        // With empty lines in place of all that comes before, an error in the rule names its line in the whole file.
+        let padding = repeat_n("\n", self.line - 1);
+        let unquoted = Lines::new(self.text).flat_map(|line| [line.text.trim_end_matches("[/code]"), "\n"]);
+        keep(name, &padding.chain(unquoted).collect::<String>(), metadata)?;
+        Ok(())
+    }
+}
+
+/// Makes the content of a rule file the pattern's rule, and copies what is needed of it into the comments.
+///
+/// It returns false, and does nothing, for a file without transitions, such as one that has only colours.
 pub(super) fn keep(name: &str, text: &str, metadata: &mut Metadata) -> Result<bool> {
-    if !Lines::new(text).any(|line| has_transitions(line.text)) {
+    if !Lines::new(text).any(|line| begins_transitions(line.text)) {
         return Ok(false);
     }
     adopt(name, text, metadata)?;
     metadata.notes.comments.push(format!("@RULE {name}"));
-    let mut is_needed = false;
-    for line in Lines::new(text)
-        .map(|line| line.text.split('#').next().unwrap_or_default().trim())
-        .filter(|line| !line.is_empty())
-    {
+    // Descriptions, icons and remarks are left out.
+    let mut is_in_needed_section = false;
+    for line in Lines::new(text) {
+        let line = line.text.split('#').next().unwrap_or_default().trim();
         if line.starts_with('@') {
-            is_needed = has_transitions(line) || line.starts_with("@COLORS");
+            is_in_needed_section = begins_transitions(line) || line.starts_with("@COLORS");
         }
-        metadata.notes.comments.extend(is_needed.then(|| line.to_owned()));
+        if is_in_needed_section && !line.is_empty() {
+            metadata.notes.comments.push(line.to_owned());
+        }
     }
     Ok(true)
 }
 
-/// Takes up the table that a saved pattern has in its comments.
+/// Takes up the table that a saved pattern has in its comments. A damaged one gives only a warning, since the rule may
+/// still be found by its name.
 pub(super) fn find_in_comments(metadata: &mut Metadata) {
-    let (None, Some((rule, _))) = (&metadata.source.table, &metadata.source.rule) else { return };
-    let (name, comments) = (split_suffix(rule).0.to_owned(), &metadata.notes.comments);
+    if metadata.source.table.is_some() {
+        return;
+    }
+    let Some(name) = metadata.rule_name() else { return };
+    let comments = &metadata.notes.comments;
     let Some(start) = comments.iter().rposition(|comment| rule_name(comment) == Some(&name)) else { return };
-    if !comments[start..].iter().any(|comment| has_transitions(comment)) {
+    if !comments[start..].iter().any(|comment| begins_transitions(comment)) {
         return;
     }
     let text = comments[start..].join("\n");
-    let failure = match metadata.dropped_comments {
-        true => Some("it is too long".to_owned()),
-        false => adopt(&name, &text, metadata).err().map(|error| error.to_string()),
-    };
-    if let Some(cause) = failure {
-        metadata.warn_of_file(format_args!("the rule in the comments is not used: {cause}"));
+    if metadata.has_dropped_comments {
+        metadata.warn_of_file("the rule in the comments is not used: it is too long");
+    } else if let Err(error) = adopt(&name, &text, metadata) {
+        metadata.warn_of_file(format_args!("the rule in the comments is not used: {error}"));
     }
 }
 
@@ -111,34 +132,42 @@ fn adopt(name: &str, text: &str, metadata: &mut Metadata) -> Result<()> {
     Ok(())
 }
 
+/// The name in a line such as `@RULE Coral`.
 fn rule_name(line: &str) -> Option<&str> {
     line.trim_start_matches("[code]").strip_prefix("@RULE ")?.split_whitespace().next()
 }
 
-fn has_transitions(line: &str) -> bool {
+fn begins_transitions(line: &str) -> bool {
     line.starts_with("@TABLE") || line.starts_with("@TREE")
 }
 
-/// How much of `text` is the rule that it begins with; `None` if that has no transitions.
+/// How many bytes of `text` belong to the rule that it begins with, or `None` if that rule has no transitions.
+///
+/// Nothing marks a rule's end. It reaches to the next rule, to the end of its block of code, or to a pattern.
 fn rule_length(text: &str) -> Option<usize> {
-    let (mut lines, mut is_whole, mut comments_start) = (Lines::new(text), false, None);
+    let mut lines = Lines::new(text);
     lines.next();
+    let mut has_transitions = false;
+    // Comments such as `#N Glider` just above a pattern's header belong to the pattern. This is where they begin.
+    let mut pattern_comments = None;
     loop {
         let at = text.len() - lines.rest.len();
-        let Some(line) = lines.next() else { return is_whole.then_some(at) };
+        let Some(line) = lines.next() else { return has_transitions.then_some(at) };
         if rule_name(line.text).is_some() || line.text.starts_with("```") {
-            return is_whole.then_some(at);
+            return has_transitions.then_some(at);
         }
         if line.text.ends_with("[/code]") {
-            return is_whole.then_some(text.len() - lines.rest.len());
+            return has_transitions.then_some(text.len() - lines.rest.len());
         }
-        // Before the transitions, RLE is an example in the rule's description.
-        if is_whole && (rle::is_header(line.text) || line.text.starts_with("[M2]")) {
-            return Some(comments_start.unwrap_or(at));
+        // Before the transitions, a pattern is only an example in the rule's description.
+        if has_transitions && (rle::is_header(line.text) || line.text.starts_with("[M2]")) {
+            return Some(pattern_comments.unwrap_or(at));
         }
-        is_whole |= has_transitions(line.text);
-        let is_patterns = ["#C", "#N ", "#O "].iter().any(|mark| line.text.starts_with(mark));
-        comments_start =
-            if is_patterns { comments_start.or(Some(at)) } else { comments_start.filter(|_| line.text.is_empty()) };
+        has_transitions |= begins_transitions(line.text);
+        if ["#C", "#N ", "#O "].iter().any(|mark| line.text.starts_with(mark)) {
+            pattern_comments.get_or_insert(at);
+        } else if !line.text.is_empty() {
+            pattern_comments = None;
+        }
     }
 }

@@ -3,18 +3,25 @@
 use std::io::Write;
 use std::iter::repeat_n;
 
-use super::Document;
-use super::common::lines::{Line, Located, is_prose};
+use super::common::lines::{Line, is_comment, is_prose};
 use super::common::marks::{ELLIPSIS, is_plaintext_row};
 use super::common::metadata::Metadata;
 use super::common::notes::{self, Prefixes};
-use super::common::writer::Listing;
+use super::common::reader::{InputFormat, Located, Recognition};
+use super::common::writer::{Document, Listing};
 use crate::base::geometry::{Point, Window};
 use crate::base::text::excerpt;
 use crate::base::{Budget, Cause, Error, Notice, Result};
 use crate::pattern::MAX_LISTED_CELLS;
 use crate::pattern::store::{Body, CellRun, RunList, bit_runs};
 use crate::rule::{DEFAULT_RULE, parse_rule, split_suffix};
+
+pub(super) const FORMAT: InputFormat = InputFormat {
+    name: "plaintext",
+    extensions: &["cells"],
+    doubtful_extensions: &[],
+    recognition: Recognition::Content,
+};
 
 const PREFIXES: Prefixes = Prefixes { name: "!Name: ", author: "!Author: ", comment: "! " };
 
@@ -24,6 +31,7 @@ const WIDEST_WRITTEN: i64 = 19_999;
 /// Visits the live cells of a row that begins at `start`, and returns its length.
 pub(super) fn read_row(text: &str, start: Point, visit: &mut impl FnMut(CellRun) -> Result<()>) -> Result<i64> {
     let is_live = |byte: u8| (byte == b'O') | (byte == b'o') | (byte == b'*');
+    // The fold has no early exit, so that the compiler checks a vector of bytes at a time.
     if !text.bytes().fold(true, |is_plain, byte| is_plain & (is_live(byte) | (byte == b'.'))) {
         let Some(stray) = text.chars().find(|cell| !is_plaintext_row(cell.encode_utf8(&mut [0; 4]))) else {
             return read_row(&text.replace(ELLIPSIS, "..."), start, visit);
@@ -44,26 +52,29 @@ pub(super) fn uneven_indent() -> Error {
 }
 
 pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
-    let (mut rows, mut runs) = (Rows::default(), RunList::new(&Budget::process()));
+    let mut rows = Rows::default();
+    let mut runs = RunList::new(&Budget::process());
     let double_spacing = find_double_spacing(preamble.clone().chain(lines.clone()));
     let mut is_after_comment = false;
     for line in preamble {
-        // As in Golly, empty lines count as rows once the comments have begun.
+        // As in Golly, the empty lines between the last `!` comment and the first cells are empty rows.
         if line.text.is_empty() {
             rows.y += i64::from(is_after_comment);
         } else {
-            (rows.y, is_after_comment) = (0, line.text.starts_with('!'));
+            rows.y = 0;
+            is_after_comment = line.text.starts_with('!');
             read_comment(line, metadata).map_err(|error| error.at_line(line.number))?;
         }
     }
+    // The first line of words below the rows, such as the signature of a mail. An empty line must come before it.
     let mut footer = None;
     for line in lines {
         let outcome = if line.text.is_empty() {
             rows.y += 1;
             Ok(())
-        } else if line.text.starts_with(['!', '#']) {
+        } else if is_comment(line.text) {
             read_comment(line, metadata)
-        } else if rows.y > rows.height && is_prose(line.text) || footer.is_some() && !is_plaintext_row(line.text) {
+        } else if rows.has_gap_below() && is_prose(line.text) || footer.is_some() && !is_plaintext_row(line.text) {
             footer.get_or_insert(line);
             read_comment(line, metadata)
         } else if let Some(footer) = footer {
@@ -80,10 +91,12 @@ pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Meta
     if let Some(line) = double_spacing.filter(|_| rows.count > 1) {
         metadata.warn(line, "every other line is empty, and those between rows are taken for empty rows");
     }
-    rows.finish(metadata).map(|()| Body::Runs(runs))
+    rows.finish(metadata)?;
+    Ok(Body::Runs(runs))
 }
 
-/// The first empty line, if one follows each of several others, as after a copy from some web pages.
+/// Text that is copied from some web pages has an empty line after every line. If that holds of three lines or more,
+/// this gives the number of the first empty one.
 fn find_double_spacing<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<usize> {
     let mut non_empty = lines.filter(|line| !line.text.is_empty()).map(|line| line.number);
     let first = non_empty.next()?;
@@ -91,6 +104,7 @@ fn find_double_spacing<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<usiz
     (last >= first + 4).then_some(first + 1)
 }
 
+/// Reads a comment, which may give the rule after `!Rule:`, `#R` or `#r`.
 fn read_comment(line: Line<'_>, metadata: &mut Metadata) -> Result<()> {
     if line.text.starts_with('#') && line.text.bytes().all(|byte| b"#.".contains(&byte)) && line.text != "#" {
         return Err(Error::input(
@@ -113,6 +127,7 @@ fn read_comment(line: Line<'_>, metadata: &mut Metadata) -> Result<()> {
     Ok(())
 }
 
+/// The size of the rows so far, and the signs that they may not be plaintext after all.
 #[derive(Default)]
 struct Rows<'a> {
     /// Where the next row goes.
@@ -124,13 +139,19 @@ struct Rows<'a> {
     unevenly_indented: Option<usize>,
     is_ragged: bool,
     has_dots: bool,
-    /// The first line with `o`, and whether any has `O` or `*`.
+    /// The first line with `o`. Without any dots, `o` may stand for dead cells and `O` for live ones.
     first_small: Option<usize>,
+    /// Whether any row has `O` or `*`.
     has_large: bool,
     count: i64,
 }
 
 impl<'a> Rows<'a> {
+    /// Whether an empty line has come since the last row.
+    fn has_gap_below(&self) -> bool {
+        self.y > self.height
+    }
+
     fn add(&mut self, line: Line<'a>, runs: &mut RunList) -> Result<()> {
         let width = read_row(line.text, Point::new(0, self.y), &mut |run| runs.push(run))?;
         if *self.first_indent.get_or_insert(line.indent) != line.indent {
@@ -142,8 +163,10 @@ impl<'a> Rows<'a> {
             self.first_small = self.first_small.or(line.text.contains('o').then_some(line.number));
             self.has_large |= line.text.contains(['O', '*']);
         }
-        (self.count, self.y) = (self.count + 1, self.y + 1);
-        (self.width, self.height) = (self.width.max(width), self.y);
+        self.count += 1;
+        self.y += 1;
+        self.width = self.width.max(width);
+        self.height = self.y;
         Ok(())
     }
 

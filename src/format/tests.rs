@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use super::common::number::MAX_FILE_BITS;
 use super::{Document, PatternFormat, RuleTraits, apgcode};
 use crate::base::geometry::{Point, Position, Rect};
-use crate::base::{Budget, Count, ErrorKind, Result};
+use crate::base::{Budget, Cause, Count, ErrorKind, Result};
 use crate::pattern::Pattern;
 use crate::pattern::library::BuiltinPattern;
 use crate::pattern::source::Notes;
@@ -25,8 +25,9 @@ fn write_to(out: &mut dyn Write, format: PatternFormat, pattern: &Pattern, rule:
         Ok(rule) if rule.states() == states => RuleTraits::of(&*rule),
         _ => RuleTraits { states, is_multistate: states > 2 || rule.starts_with("SomeTable"), flashes: false },
     };
-    let (generation, notes, budget) = (&pattern.generation, &pattern.notes, &Budget::unlimited());
-    format.write(&Document { cells: pattern, generation, rule, traits, notes, budget }, out)
+    let generation = &pattern.generation;
+    let budget = &Budget::unlimited();
+    format.write(&Document { cells: pattern, generation, rule, traits, notes: &pattern.notes, budget }, out)
 }
 
 fn written(format: PatternFormat, pattern: &Pattern, rule: &str, states: usize) -> String {
@@ -144,7 +145,8 @@ proptest! {
         let pattern = Pattern::new(Body::Runs(list(&model.into_iter().chain(around).collect(), &Position::default())));
         let text = written(PatternFormat::Macrocell, &pattern, DEFAULT_RULE, 2);
         let lines: Vec<_> = text.lines().collect();
-        prop_assert!(lines[..lines.len() - lost].join("\n").parse::<Pattern>().is_err());
+        let error = lines[..lines.len() - lost].join("\n").parse::<Pattern>().unwrap_err();
+        prop_assert_eq!(error.cause(), Some(&Cause::Truncated));
     }
 }
 

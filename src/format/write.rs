@@ -1,7 +1,6 @@
 //! Writing a pattern in any format.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use super::common::writer::{Document, RuleTraits};
 use super::{life_1, macrocell, plaintext, rle};
@@ -63,14 +62,18 @@ impl Pattern {
     /// If the format cannot hold the pattern, or the write fails.
     pub fn write(&self, format: PatternFormat, mut out: impl Write) -> Result<()> {
         let rule = self.rule().unwrap_or(DEFAULT_RULE);
-        let found = self.own_rule(&Rules::default()).map(|own| own.unwrap_or_else(|| Arc::new(Life)));
-        // A rule whose file is missing can still be named.
-        let traits =
-            found.map_or(RuleTraits { states: 2, is_multistate: true, flashes: false }, |rule| RuleTraits::of(&*rule));
-        let states = traits.states.max(usize::from(self.body().highest_state()) + 1);
-        let traits = RuleTraits { states, is_multistate: traits.is_multistate || states > 2, ..traits };
-        let (generation, notes, budget) = (&self.generation, &self.notes, &Budget::process());
-        format.write(&Document { cells: self, generation, rule, traits, notes, budget }, &mut out)
+        let mut traits = match self.own_rule(&Rules::default()) {
+            Ok(Some(own)) => RuleTraits::of(&*own),
+            Ok(None) => RuleTraits::of(&Life),
+            // A rule whose file is missing can still be named. It is a table, which Golly stores as many states.
+            Err(_) => RuleTraits { states: 2, is_multistate: true, flashes: false },
+        };
+        // The cells are written as they are, even if they have states that the rule lacks.
+        traits.states = traits.states.max(usize::from(self.body().highest_state()) + 1);
+        traits.is_multistate |= traits.states > 2;
+        let budget = &Budget::process();
+        let document = Document { cells: self, generation: &self.generation, rule, traits, notes: &self.notes, budget };
+        format.write(&document, &mut out)
     }
 
     /// The pattern as RLE.

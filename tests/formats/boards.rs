@@ -1,4 +1,4 @@
-//! Matrices, grids, coordinates and arrays, as people and programs save them.
+//! Matrices, grids and coordinates, as people and programs save them.
 
 use life::{Bounds, Cause, Pattern, ReadAs, ReadOptions};
 
@@ -22,6 +22,8 @@ fn a_board_of_three_by_three_in_every_spelling() {
         "\t1\t\n\t\t1\n1\t1\t1\n",
         "\"0\";\"1,0\";\"0\"\r\n\"0\";\"0\";\"1\"\r\n1;1;1\r\n",
         "Week 3;;\n;1;\n;;1\n1;1;1\n",
+        "\"0,1,0\"\n\"0,0,1\"\n\"1,1,1\"\n",
+        "\"0,0\",\"1,0\",0\n0,0,1\n1,1,1\n",
         "sep=;\n0;1;0\n0;0;1\n1;1;1\n",
         "0.0e+00 1.0e+00 0.0e+00\n0.0e+00 0.0e+00 1.0e+00\n1.0e+00 1.0e+00 1.0e+00\n",
         "FALSE,TRUE,FALSE\nFALSE,FALSE,TRUE\nTRUE,TRUE,TRUE\n",
@@ -131,25 +133,4 @@ fn older_formats() {
     assert_eq!(read("x = 1, y = 1, rule = B3/S23\n#r 23/36\no!").rule(), Some("B3/S23"));
     assert!(read("o!\n#C [[ PASTE 3o! 4 4 ]]").warnings()[0].to_string().contains("PASTE"));
     assert_eq!(drawing(&read([crate::gzip("bo$2bo"), crate::gzip("$3o!"), vec![0; 9]].concat())), GLIDER);
-}
-
-fn npy(kind: &str, is_fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{kind}', 'fortran_order': {is_fortran}, 'shape': ({shape}), }}\n");
-    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
-}
-
-#[test]
-fn arrays_of_any_type_and_order() {
-    let cells = [0_u8, 1, 0, 0, 0, 1, 1, 1, 1];
-    for file in [
-        npy("|b1", "False", "3, 3", &cells),
-        npy("|u1", "True", "3, 3", &[0, 0, 1, 1, 0, 1, 0, 1, 1]),
-        npy(">i4", "False", "3, 3", cells.map(|cell| i32::from(cell).to_be_bytes()).as_flattened()),
-        npy("<f8", "False", "3, 3", cells.map(|cell| f64::from(cell).to_le_bytes()).as_flattened()),
-        npy("|u1", "False", "2, 3, 3", &[[1; 9], cells].concat()),
-    ] {
-        assert_eq!(drawing(&read(file)), GLIDER);
-    }
-    assert!(refusal(npy("|u1", "False", "99999999999, 99999999999", &cells)).to_string().contains("cut short"));
-    assert!(refusal(npy("|i1", "False", "1, 1", &[255])).to_string().contains("0 to 255"));
 }

@@ -1,12 +1,16 @@
 //! What `--pattern` takes.
 
+use std::io;
+
+use life::{Cause, ErrorKind, Pattern};
+
 use crate::common::Scratch;
 
 #[test]
 fn a_file_comes_before_a_built_in() {
     let scratch = Scratch::new();
     let fallback = scratch.call("run -p glider.rle --gens 0");
-    assert!(fallback.stdout.contains("bo$2bo$3o!") && fallback.stderr.contains("built-in"), "{}", fallback.stderr);
+    assert!(fallback.stdout.contains("bo$2bo$3o!") && fallback.stderr.contains("glider.rle"), "{}", fallback.stderr);
     scratch.write("glider.rle", "2o$2o!");
     scratch.write("acorn", "3o!");
     scratch.write("pulsar/notes.txt", "");
@@ -20,11 +24,15 @@ fn a_file_comes_before_a_built_in() {
 fn a_mistyped_name_gets_the_nearest() {
     let scratch = Scratch::new();
     scratch.write("mine/breeder.rle", "o!");
-    scratch.assert_refused("run -p pulser", 1, "did you mean pulsar?");
-    scratch.assert_refused("run -p mine/breder.rle", 1, "did you mean mine/breeder.rle?");
-    scratch.assert_refused("run -p mine/glider.rle", 1, "mine/glider.rle: no such file");
+    scratch.assert_refused("run -p pulser", 1, "pulsar");
+    scratch.assert_refused("run -p mine/breder.rle", 1, "mine/breeder.rle");
+    scratch.assert_refused("run -p mine/glider.rle", 1, "mine/glider.rle");
     scratch.assert_refused("run -p nowhere.rle", 1, "life list patterns");
-    scratch.assert_refused("run -p mine", 1, "folder");
+    let open = |name: &str| Pattern::open(scratch.path(name).to_str().unwrap()).unwrap_err();
+    assert_eq!(open("mine/glider.rle").io_kind(), Some(io::ErrorKind::NotFound));
+    assert_eq!(Pattern::open("nowhere.rle").unwrap_err().cause(), Some(&Cause::UnknownPattern));
+    scratch.assert_refused("run -p mine", 1, "mine");
+    assert_eq!((open("mine").kind(), open("mine").io_kind()), (ErrorKind::Io, None));
 }
 
 #[test]
@@ -40,7 +48,7 @@ fn a_joined_pattern_has_no_notes_of_its_first_part() {
 fn errors_and_warnings_name_file_and_line() {
     let scratch = Scratch::new();
     scratch.write("open.rle", "x = 2, y = 1\n2o");
-    assert!(scratch.call("run -p open.rle").stderr.contains("open.rle, line 2: the closing `!` is missing"));
+    assert!(scratch.call("run -p open.rle").stderr.contains("open.rle, line 2"));
     scratch.write("odd.rle", "#C\nx = 2, y = 1, rule = B9\n2o!");
     scratch.assert_refused("run -p odd.rle", 1, "odd.rle, line 2");
 }

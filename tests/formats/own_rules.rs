@@ -7,7 +7,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::common::Scratch;
-use crate::{drawing, read};
+use crate::{OVER_A_LIMIT, drawing, read, refused, warned};
 
 /// A dead cell beside exactly one live one is born.
 const TABLE: &str = "n_states:2 # dead and alive\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,1\n";
@@ -30,14 +30,14 @@ fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
 
 #[test]
 fn a_pasted_table_is_the_rule_whatever_its_name() {
-    let (rle, rule) =
-        ("#N Seed\nx = 1, y = 1, rule = Coral\no!\n", format!("@RULE Coral\nIt creeps.\n@TABLE\n{TABLE}"));
+    let rle = "#N Seed\nx = 1, y = 1, rule = Coral\no!\n";
+    let rule = format!("@RULE Coral\nIt creeps.\n@TABLE\n{TABLE}");
     for text in
         [format!("{rle}{rule}"), format!("{rule}\n{rle}"), format!("[code]{rule}[/code]\nand\n[code]{rle}[/code]")]
     {
         assert_eq!((stepped(read(&text)), read(&text).name()), (CROSS.into(), Some("Seed")), "{text}");
     }
-    assert!(read(format!("x = 1, y = 1, rule = B3/S23\no!\n{rule}")).warnings()[0].to_string().contains("not used"));
+    warned(&read(format!("x = 1, y = 1, rule = B3/S23\no!\n{rule}")), Some(3), &["B3/S23"]);
     assert_eq!(format!("{rle}{rule}0,1,7\n").parse::<Pattern>().unwrap_err().line(), Some(11));
 }
 
@@ -77,12 +77,13 @@ fn a_rule_of_any_name_is_written_so_that_it_reads_back() {
 
 #[test]
 fn an_archive_gives_its_pattern_and_rule() {
-    let (scratch, seed) = (Scratch::new(), ("set/seed.rle", "x = 1, y = 1, rule = Creep\no!\n"));
+    let scratch = Scratch::new();
+    let seed = ("set/seed.rle", "x = 1, y = 1, rule = Creep\no!\n");
     let others = [("Creep.table", TABLE), ("README.txt", "Words"), ("__MACOSX/set/._seed.rle", "\0")];
     assert_eq!(stepped(read(zipped(&[&others[..], &[seed]].concat()))), CROSS);
     scratch.write("all.zip", zipped(&[seed, ("row.rle", "3o!"), others[0]]));
     scratch.assert_refused("run all.zip", 1, r#""set/seed.rle", "row.rle""#);
-    scratch.assert_refused("run all.zip/none.rle", 1, "no such member");
+    scratch.assert_refused("run all.zip/none.rle", 1, r#""set/seed.rle", "row.rle""#);
     assert_eq!(scratch.summary("run all.zip/set/seed.rle --gens 1")["population"], 5);
     assert_eq!(scratch.summary("run all.zip/row.rle")["population"], 3);
 }
@@ -93,10 +94,12 @@ fn an_archive_cannot_pass_the_size_limit() {
         let mut archive = zipped(&[("a.rle", &format!("{}o!", " ".repeat(9000)))]);
         let directory = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
         archive[directory + 24..][..4].copy_from_slice(&size.to_le_bytes());
-        Pattern::from_bytes(&archive).unwrap_err().to_string()
+        archive
     };
-    assert!(stating(3 << 30).contains("limit"));
-    assert!(["damaged", "size"].iter().any(|word| stating(10).contains(word)), "{}", stating(10));
+    refused(stating(3 << 30), OVER_A_LIMIT, None, &["a.rle", "1 GiB"]);
+    // Reading stops at the stated size, so the pattern's end is never reached.
+    let error = Pattern::from_bytes(&stating(10)).unwrap_err();
+    assert!(error.cause().is_none() && error.to_string().contains("a.rle"), "{error}");
 }
 
 #[test]

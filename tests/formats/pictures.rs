@@ -3,9 +3,9 @@
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
-use life::{ErrorKind, Pattern};
+use life::{Cause, ErrorKind, Pattern};
 
-use crate::{corner, drawing, gzip, read};
+use crate::{DAMAGED, corner, drawing, gzip, read, refused};
 
 const GLIDER: &str = ".O./..O/OOO";
 
@@ -77,7 +77,7 @@ fn the_dark_pixels_of_a_photograph_live() {
         (100.0 * pattern.population().to_f64() / 4096.0).round()
     };
     for file in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP].map(|format| encode(&ramp, format)) {
-        assert!(read(&file).warnings()[0].to_string().contains("photograph"));
+        assert_eq!(read(&file).warnings()[0].cause(), Some(&Cause::ThresholdGuessed));
         let options = life::ReadOptions::default;
         let shares =
             [options(), options().with_threshold(0.25), options().with_dither()].map(|options| share(&file, options));
@@ -92,7 +92,7 @@ fn the_dark_pixels_of_a_photograph_live() {
 fn a_damaged_or_enormous_picture_is_refused() {
     for format in [ImageFormat::Png, ImageFormat::Gif, ImageFormat::Bmp] {
         let whole = encode(&glider(|_| [255; 4]), format);
-        assert!(Pattern::from_bytes(&whole[..whole.len() * 2 / 3]).unwrap_err().to_string().contains("cut short"));
+        refused(&whole[..whole.len() * 2 / 3], DAMAGED, None, &[]);
     }
     assert_eq!(Pattern::from_bytes(b"P4\n60000 60000\n").unwrap_err().kind(), ErrorKind::Limit);
 }

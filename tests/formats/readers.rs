@@ -1,6 +1,6 @@
 //! What each format allows.
 
-use crate::{corner, drawing, read, states};
+use crate::{corner, drawing, read, states, warned};
 
 const GLIDER: &str = ".O./..O/OOO";
 
@@ -46,14 +46,12 @@ fn rle_bodies_vary() {
 
 #[test]
 fn doubtful_rle_is_read_with_a_warning() {
-    for (body, warning) in [
-        ("bo$2bo$3o", "line 2: the closing `!` is missing"),
-        ("ba$2bo$3o!", "line 2: 'a' is taken for a live cell"),
-        ("bo$2bo$3o!\nx = 1, y = 1\no!", "line 3: more RLE follows"),
-    ] {
+    for (body, line, value) in
+        [("bo$2bo$3o", 2, "`!`"), ("ba$2bo$3o!", 2, "'a'"), ("bo$2bo$3o!\nx = 1, y = 1\no!", 3, "`!`")]
+    {
         let pattern = read(format!("x = 3, y = 3\n{body}"));
         assert_eq!(drawing(&pattern), GLIDER);
-        assert!(pattern.warnings()[0].to_string().starts_with(warning), "{:?}", pattern.warnings());
+        warned(&pattern, Some(line), &[value]);
     }
 }
 
@@ -87,14 +85,14 @@ fn plaintext_varies() {
 
 #[test]
 fn doubtful_plaintext_is_read_with_a_warning() {
-    for (text, wanted, warning) in [
-        ("My pattern\nOO", "OO", "line 1: \"My pattern\" is taken for a title"),
-        ("OO\n\nSent from my phone", "OO", "line 3: \"Sent from my phone\" is taken for a comment"),
-        ("! Spaced\n\nOO\n\nOO", "OO/../OO", "line 2: every other line is empty"),
+    for (text, wanted, line, values) in [
+        ("My pattern\nOO", "OO", 1, &["\"My pattern\""][..]),
+        ("OO\n\nSent from my phone", "OO", 3, &["\"Sent from my phone\""]),
+        ("! Spaced\n\nOO\n\nOO", "OO/../OO", 2, &[]),
     ] {
         let pattern = read(text);
         assert_eq!(drawing(&pattern), wanted);
-        assert!(pattern.warnings()[0].to_string().starts_with(warning), "{:?}", pattern.warnings());
+        warned(&pattern, Some(line), values);
     }
 }
 
@@ -156,5 +154,5 @@ fn a_plaintext_rule_with_spaces_is_never_dropped_in_silence() {
     assert_eq!(read("!Rule: Day & Night\nOO").rule(), Some("Day & Night"));
     let remarked = read("!Rule: B36/S23 (HighLife)\nOO");
     assert_eq!(remarked.rule(), None);
-    assert!(remarked.warnings()[0].to_string().contains("taken for a comment"));
+    warned(&remarked, Some(1), &["B36/S23 (HighLife)"]);
 }

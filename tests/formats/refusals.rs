@@ -1,141 +1,143 @@
 //! Damaged, ambiguous and oversized input.
 
-use life::{ErrorKind, Life, Pattern, Simulation, Topology};
+use life::{Cause, ErrorKind, Life, Pattern, Simulation, Topology};
 
 use crate::common::Scratch;
-use crate::gzip;
+use crate::{DAMAGED, NOT_A_PATTERN, OVER_A_LIMIT, TRUNCATED, gzip, read, refused, warned};
 
-/// Asserts that the message begins with `place` and has `words`.
+/// As [`refused`], for damage in a line.
 #[track_caller]
-fn refused(content: impl AsRef<[u8]>, place: &str, words: &str) -> ErrorKind {
-    let shown = String::from_utf8_lossy(&content.as_ref()[..content.as_ref().len().min(200)]).into_owned();
-    let Err(error) = Pattern::from_bytes(content.as_ref()) else { panic!("accepted {shown}") };
-    let message = error.to_string();
-    assert!(message.starts_with(place) && message.contains(words), "{shown}\ngave: {message}");
-    assert!(message.len() < 300 && !message.contains(char::is_control), "{message}");
-    error.kind()
+fn damaged(content: impl AsRef<[u8]>, line: usize, values: &[&str]) {
+    refused(content, DAMAGED, Some(line), values);
 }
 
 #[test]
 fn what_is_no_pattern() {
-    refused("", "", "empty");
-    refused("\u{feff} \r\n", "", "empty");
-    refused("#N Lost\n#C Nothing follows\n", "", "only comments");
-    refused("\n<!DOCTYPE html>\n<pre>x = 1, y = 1\no!</pre>", "line 2", "web page");
-    refused("bob and \x1b[2J otto\n", "line 1", "known format");
-    refused("0 0\n1 0\n", "", "matrix or a list of coordinates");
-    refused("@RULE Mine\n", "line 1", "rule file");
-    refused(b"PK\x03\x04\x14\0\0\0", "", "zip");
-    refused((0..=255).collect::<Vec<u8>>(), "", "binary");
+    refused("", NOT_A_PATTERN, None, &[]);
+    refused("\u{feff} \r\n", NOT_A_PATTERN, None, &[]);
+    refused("#N Lost\n#C Nothing follows\n", NOT_A_PATTERN, None, &[]);
+    refused("\n<!DOCTYPE html>\n<pre>x = 1, y = 1\no!</pre>", NOT_A_PATTERN, Some(2), &["HTML"]);
+    refused("bob and \x1b[2J otto\n", NOT_A_PATTERN, Some(1), &["bob and", "RLE", "macrocell", "npy"]);
+    refused("%PDF-1.7\n", NOT_A_PATTERN, None, &["PDF"]);
+    refused((0..=255).collect::<Vec<u8>>(), NOT_A_PATTERN, Some(1), &["NUL"]);
+    refused("0 0\n1 0\n", (ErrorKind::Input, Some(Cause::AmbiguousFormat)), None, &[]);
+    refused("@RULE Mine\n", (ErrorKind::Input, Some(Cause::RuleFileAsPattern)), Some(1), &[]);
+    refused(b"PK\x03\x04\x14\0\0\0", DAMAGED, None, &["zip"]);
 }
 
 #[test]
 fn damaged_gzip() {
     let mut packed = gzip("x = 3, y = 3\nbo$2bo$3o!\n");
-    refused(&packed[..packed.len() - 5], "", "truncated");
+    refused(gzip(&packed), NOT_A_PATTERN, None, &["gzip"]);
+    refused(&packed[..packed.len() - 5], TRUNCATED, None, &["gzip"]);
     let checksum = packed.len() - 8;
     packed[checksum] ^= 1;
-    refused(&packed, "", "damaged");
+    refused(&packed, DAMAGED, None, &["gzip"]);
+}
+
+#[test]
+fn truncated_rle() {
+    refused("x = 3, y = 3\nbo$\n2bo$", TRUNCATED, Some(3), &[" 2 ", " 3 "]);
+    refused("x = 3, y = 3\nbo$2bo$o3", TRUNCATED, Some(2), &[]);
+    refused("x = 3, y = 3\n", TRUNCATED, Some(1), &[" 0 ", " 3 "]);
+    refused("bo$2bo$3o", TRUNCATED, Some(1), &[]);
 }
 
 #[test]
 fn damaged_rle() {
-    refused("x = 3, y = 3\nbo$\n2bo$", "line 3", "after 2 of its 3 rows");
-    refused("x = 3, y = 3\nbo$2bo$3", "line 2", "inside a run");
-    refused("x = 3, y = 3\n", "line 1", "after 0 of its 3 rows");
-    refused("bo$2bo$3o", "line 1", "cut short");
-    refused("x = 3, y = 3\nbo$\n2b%$3o!", "line 3", "'%'");
-    refused("x = 3, y = 3\nbo$2bo$3o\nthanks for looking!", "line 3", "'t'");
-    refused("x = 3, y = 3\nbo$2bo\nx = 3, y = 3\nbo$2bo$3o!", "line 3", "'='");
-    refused("x = 3, y = 1\n0b3o!", "line 2", "begins with 0");
-    refused("x = 1, y = 1\nyP!", "line 2", "yP");
-    refused("x = 2, y = 1\nBp!", "line 2", "'p'");
-    refused("x = three, y = 3\no!", "line 1", "\"three\"");
-    refused("x = 1, y = 1, rulr = B2/S\no!", "line 1", "did you mean rule");
-    refused("x = 1, y = 1, rule =\no!", "line 1", "rule is missing");
-    refused(" = 1, y = 1, rule = B2/S\no!", "line 1", "neither a header");
-    refused("bo$2b%\no$3o!", "line 1", "neither a header");
-    refused("#CXRLE Pos=1.5,2\no!", "line 1", "\"1.5\"");
-    refused("#C\n#CXRLE Gen=1,000\no!", "line 2", "\"1,000\"");
+    damaged("x = 3, y = 3\nbo$\n2b%$3o!", 3, &["'%'"]);
+    damaged("x = 3, y = 3\nbo$2bo$3o\nthanks for looking!", 3, &["'t'"]);
+    damaged("x = 3, y = 3\nbo$2bo\nx = 3, y = 3\nbo$2bo$3o!", 3, &["'='"]);
+    damaged("x = 3, y = 1\n0b3o!", 2, &[" 0"]);
+    damaged("x = 1, y = 1\nyP!", 2, &["yP"]);
+    damaged("x = 2, y = 1\nBp!", 2, &["'p'"]);
+    damaged("x = three, y = 3\no!", 1, &["\"three\""]);
+    damaged("x = 1, y = 1,\nX = 1\no!", 2, &["X"]);
+    damaged("x = 1, y = 1, rulr = B2/S\no!", 1, &["\"rulr\"", "rule"]);
+    damaged("x = 1, y = 1, rule =\no!", 1, &["B3/S23"]);
+    damaged(" = 1, y = 1, rule = B2/S\no!", 1, &["\"= 1, y = 1"]);
+    damaged("bo$2b%\no$3o!", 1, &["\"bo$2b%\""]);
+    damaged("#CXRLE Pos=1.5,2\no!", 1, &["\"1.5\""]);
+    damaged("#C\n#CXRLE Gen=1,000\no!", 2, &["\"1,000\""]);
 }
 
 #[test]
 fn lost_line_breaks() {
-    refused("#N Glider x = 3, y = 3, rule = B3/S23 bo$2bo$3o!", "line 1", "line breaks");
+    damaged("#N Glider x = 3, y = 3, rule = B3/S23 bo$2bo$3o!", 1, &["x ="]);
     for glue in ["", "<br>", "\\n"] {
-        refused(format!("x = 0, y = 0, rule = B3/S23{glue}bo$2bo$3o!"), "line 1", "runs into the cells");
+        damaged(format!("x = 0, y = 0, rule = B3/S23{glue}bo$2bo$3o!"), 1, &["\"B3/S23", "3o!\""]);
     }
 }
 
 #[test]
 fn damaged_or_ambiguous_rows() {
-    refused(".O\n..X\nOOO", "line 2", "'X'");
-    refused("..X\nOOO", "line 2", "both 'X' and 'O'");
-    refused(".O. is the first row\nOOO", "line 1", "neither a header");
-    refused("###\n.O.", "line 1", "'#'");
-    refused(" .O\n  O\nOOO", "line 2", "indented");
-    refused("OO\n\nsome words\nOO", "line 3", "between rows");
-    refused("#Life 1.05\n#P 0 0\n *\n***", "line 4", "indented");
-    refused("#Life 1.05\n#P 4\n*", "line 2", "two whole numbers");
+    damaged(".O\n..X\nOOO", 2, &["'X'"]);
+    refused("..X\nOOO", (ErrorKind::Input, Some(Cause::AmbiguousMarks)), Some(2), &["'X'", "'O'"]);
+    damaged(".O. is the first row\nOOO", 1, &["\".O. is the first row\""]);
+    damaged("###\n.O.", 1, &["'#'"]);
+    damaged(" .O\n  O\nOOO", 2, &[]);
+    damaged("OO\n\nsome words\nOO", 3, &["\"some words\""]);
+    damaged("#Life 1.05\n#P 0 0\n *\n***", 4, &[]);
+    damaged("#Life 1.05\n#P 4\n*", 2, &["\"4\""]);
 }
 
 #[test]
 fn damaged_pairs() {
-    refused("#Life 1.06\n0 0\n1 one\n", "line 3", "\"one\"");
-    refused("#Life 1.06\n0 0\n1", "line 3", "two whole numbers");
-    refused("#Life 1.06\n0 0 2\n", "line 2", "two whole numbers");
+    damaged("#Life 1.06\n0 0\n1 one\n", 3, &["\"one\""]);
+    damaged("#Life 1.06\n0 0\n1", 3, &["\"1\""]);
+    damaged("#Life 1.06\n0 0 2\n", 2, &["\"0 0 2\""]);
 }
 
 #[test]
 fn damaged_macrocell() {
-    refused("[M2]\n*$\n4 1 0 0 2\n", "line 3", "square 2 is used");
-    refused("[M2]\n*$\n5 1 0 0 1\n", "line 3", "level 3");
-    refused("[M2]\n*$\n4 1 0 0\n", "line 3", "five whole numbers");
-    refused("[M2]\n*$\n4 1 0 0 0\n.*$\n", "line 4", "cut short");
-    refused("[M2]\n........*$\n", "line 2", "8x8");
-    refused("[M2]\n1 0 0 0 256\n", "line 2", "state 256");
-    refused("[M2]\n#G soon\n", "line 2", "\"soon\"");
+    damaged("[M2]\n*$\n4 1 0 0 2\n", 3, &["square 2"]);
+    damaged("[M2]\n*$\n5 1 0 0 1\n", 3, &["level 3", "level 5"]);
+    damaged("[M2]\n*$\n4 1 0 0\n", 3, &["\"4 1 0 0\""]);
+    refused("[M2]\n*$\n4 1 0 0 0\n.*$\n", TRUNCATED, Some(4), &[]);
+    damaged("[M2]\n........*$\n", 2, &["8x8"]);
+    damaged("[M2]\n1 0 0 0 256\n", 2, &["256"]);
+    damaged("[M2]\n#G soon\n", 2, &["\"soon\""]);
 }
 
 #[test]
 fn damaged_mcell() {
-    refused("#MCell 4.00\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L AB", "line 2", "Cyclic CA");
-    refused("#MCell 4.00\n#BOARD big\n#L A", "line 2", "100x80");
-    refused("#MCell 4.00\n#L A$\nAA", "line 3", "#L");
-    refused("#MCell 4.00\n#L A$3", "line 2", "cut short");
+    damaged("#MCell 4.00\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L AB", 2, &["Cyclic CA"]);
+    damaged("#MCell 4.00\n#BOARD big\n#L A", 2, &["\"#BOARD big\""]);
+    damaged("#MCell 4.00\n#L A$\nAA", 3, &["\"AA\"", "#L"]);
+    refused("#MCell 4.00\n#L A$3", TRUNCATED, Some(2), &[]);
 }
 
 #[test]
 fn damaged_apgcodes() {
-    refused("xs5_33", "line 1", "draws 4 cells");
-    refused("xp2_7y", "line 1", "lacks its digit");
-    refused("xp2_7_7", "line 1", "layers");
-    refused("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "line 1", "xs, xp or xq");
-    refused("xs4_33\nxp2_7", "line 2", "one pattern");
+    damaged("xs5_33", 1, &["xs5_33", " 4 "]);
+    damaged("xp2_7y", 1, &["xp2_7y", " y "]);
+    damaged("xp2_7_7", 1, &["xp2_7_7", "Generations"]);
+    damaged("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", 1, &["xs", "xp", "xq"]);
+    damaged("xs4_33\nxp2_7", 2, &["\"xp2_7\""]);
 }
 
 #[test]
 fn numbers_that_no_coordinate_could_be() {
     let huge = "9".repeat(2000);
-    for text in [
-        format!("#C\n{huge}o!"),
-        format!("#C\n{}!", "999999999999999999bo".repeat(20)),
-        format!("#C\n{}o!", "999999999999999999$".repeat(20)),
-        format!("#C\nx = {huge}, y = 1\no!"),
-        format!("#C\n#CXRLE Pos=0,{huge}\no!"),
-        format!("#Life 1.06\n0 {}", i64::MIN),
-        format!("#Life 1.05\n#P {huge} 0\n*"),
-        format!("[M2]\n#G {huge}"),
-        "[M2]\n5000 0 0 0 0".into(),
+    for (text, limit) in [
+        (format!("#C\n{huge}o!"), "2^60"),
+        (format!("#C\n{}!", "999999999999999999bo".repeat(20)), "2^60"),
+        (format!("#C\n{}o!", "999999999999999999$".repeat(20)), "2^60"),
+        (format!("#C\nx = {huge}, y = 1\no!"), "2^60"),
+        (format!("#C\n#CXRLE Pos=0,{huge}\no!"), "2^4128"),
+        (format!("#Life 1.06\n0 {}", i64::MIN), "2^59"),
+        (format!("#Life 1.05\n#P {huge} 0\n*"), "2^4128"),
+        (format!("[M2]\n#G {huge}"), "2^4128"),
+        ("[M2]\n5000 0 0 0 0".into(), "4128"),
     ] {
-        assert_eq!(refused(text, "line 2", "limit"), ErrorKind::Limit);
+        refused(text, OVER_A_LIMIT, Some(2), &[limit]);
     }
 }
 
 #[test]
 fn more_than_a_gibibyte() {
     let bomb = gzip(vec![b'b'; 1 << 20]).repeat(1025);
-    assert_eq!(refused(bomb, "", "1 GiB"), ErrorKind::Limit);
+    refused(bomb, OVER_A_LIMIT, None, &["1 GiB"]);
     let scratch = Scratch::new();
     std::fs::File::create(scratch.path("hole.rle")).unwrap().set_len((1 << 30) + 1).unwrap();
     scratch.assert_refused("run -p hole.rle", 1, "1 GiB");
@@ -143,9 +145,12 @@ fn more_than_a_gibibyte() {
 
 #[test]
 fn too_many_comments_are_dropped_with_a_warning() {
-    for comments in ["#C and so on\n".repeat(100_001), format!("#C {}\n", "long".repeat(1 << 22))] {
-        let pattern = crate::read(comments + "#CXRLE Gen=5\no!");
-        assert!(pattern.warnings()[0].to_string().contains("comments are too long") && *pattern.generation() == 5);
+    let many = "#C and so on\n".repeat(100_001);
+    let long = format!("#C {}\n", "long".repeat(1 << 22));
+    for (comments, kept) in [(many, " 100000 "), (long, " 0 ")] {
+        let pattern = read(comments + "#CXRLE Gen=5\no!");
+        warned(&pattern, None, &[kept]);
+        assert_eq!(*pattern.generation(), 5);
     }
 }
 
@@ -153,7 +158,8 @@ fn too_many_comments_are_dropped_with_a_warning() {
 fn a_state_that_the_rule_lacks_is_traced_to_its_line() {
     let scratch = Scratch::new();
     scratch.write("far.rle", "x = 2, y = 3\nA$\nAC$\nD!");
-    let pattern = Pattern::read(scratch.path("far.rle")).unwrap();
-    let message = Simulation::new(Topology::unbounded(), Life, pattern).err().unwrap().to_string();
-    assert!(message.contains("far.rle, line 3: the pattern has state 3"), "{message}");
+    let path = scratch.path("far.rle");
+    let error = Simulation::new(Topology::unbounded(), Life, Pattern::read(&path).unwrap()).err().unwrap();
+    assert_eq!((error.file(), error.line()), (path.to_str(), Some(3)));
+    assert!(error.to_string().contains("state 3"), "{error}");
 }

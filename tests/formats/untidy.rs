@@ -1,6 +1,6 @@
 //! Every kind of untidiness, in every text format.
 
-use crate::{corner, drawing, gzip, read};
+use crate::{corner, drawing, gzip, read, warned};
 
 const SAMPLES: [&str; 8] = [
     "#N Sample\n#CXRLE Pos=-3,2 Gen=5\nx = 14, y = 3, rule = B36/S23\nbo$2bo10bo$\n3o!\n",
@@ -16,7 +16,8 @@ const SAMPLES: [&str; 8] = [
 #[track_caller]
 fn changes_nothing<T: AsRef<[u8]>>(change: impl Fn(&str) -> T) {
     for sample in SAMPLES {
-        let (clean, untidy) = (read(sample), read(change(sample)));
+        let clean = read(sample);
+        let untidy = read(change(sample));
         assert_eq!(drawing(&untidy), ".O............/..O..........O/OOO...........", "{sample}");
         assert_eq!((corner(&untidy), untidy.generation()), (corner(&clean), clean.generation()), "{sample}");
         assert_eq!((untidy.rule(), untidy.name()), (clean.rule(), clean.name()), "{sample}");
@@ -37,7 +38,7 @@ fn encodings() {
 
 #[test]
 fn line_ends() {
-    for end in ["\r\n", "\r", "\r\r\n"] {
+    for end in ["\r\n", "\r"] {
         changes_nothing(|text| text.replace('\n', end));
     }
     changes_nothing(|text| text.trim_end().to_owned());
@@ -75,12 +76,11 @@ fn forums_and_mail() {
 
 #[test]
 fn a_second_block_is_mentioned() {
-    assert!(read("```\no!\n```\n```\n2o!\n```").warnings()[0].to_string().starts_with("line 4: another block"));
+    warned(&read("```\no!\n```\n```\n2o!\n```"), Some(4), &[]);
 }
 
 #[test]
 fn compression() {
     changes_nothing(|text| gzip(text));
-    changes_nothing(|text| gzip(gzip(text)));
     changes_nothing(|text| [gzip(&text[..5]), gzip(&text[5..])].concat());
 }

@@ -1,21 +1,21 @@
-//! Numbered lines of text.
+//! Numbered lines of text, and telling a line of words from a line of cells.
 
 use super::marks::is_plaintext_row;
 
 /// One line, without its end.
 #[derive(Clone, Copy)]
 pub(in crate::format) struct Line<'a> {
-    /// Counted from 1 in the whole file.
+    /// The line's number in the whole file, counted from 1.
     pub number: usize,
-    /// Without the space around it.
+    /// The line without the space around it.
     pub text: &'a str,
-    /// The space before the text.
+    /// The spaces, tabs and `>` before the text.
     pub indent: &'a str,
-    /// With the space on both sides.
+    /// The line as it is in the file, with the space on both sides.
     pub whole: &'a str,
 }
 
-/// The lines of a part of a file.
+/// The lines of a part of a file. A clone is cheap, and is the way to look ahead.
 #[derive(Clone)]
 pub(in crate::format) struct Lines<'a> {
     /// The text not yet read.
@@ -29,10 +29,15 @@ impl<'a> Lines<'a> {
         Self { rest: text, number: 1 }
     }
 
-    /// Goes on to `rest`, which is an end of the text not yet read.
+    /// Skips text until only `rest` is left, which must be a suffix of the text not yet read.
     pub fn skip_to(&mut self, rest: &'a str) {
-        self.number += self.rest[..self.rest.len() - rest.len()].matches('\n').count();
+        self.number += self.before(rest).rest.matches('\n').count();
         self.rest = rest;
+    }
+
+    /// The lines that come before `rest`, which must be a suffix of the text not yet read.
+    pub fn before(&self, rest: &str) -> Self {
+        Self { rest: &self.rest[..self.rest.len() - rest.len()], number: self.number }
     }
 
     /// Only the lines with something on them.
@@ -53,9 +58,19 @@ impl<'a> Iterator for Lines<'a> {
         let margin = whole.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count();
         let (indent, text) = whole.split_at(margin);
         let line = Line { number: self.number, text: text.trim_ascii_end(), indent, whole };
-        (self.rest, self.number) = (rest, self.number + 1);
+        self.rest = rest;
+        self.number += 1;
         Some(line)
     }
+}
+
+/// How sure a format is that some lines are its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Fit {
+    No,
+    /// The lines look like the format, but its reader will refuse them.
+    Damaged,
+    Whole,
 }
 
 /// What follows `prefix`, in capitals or not, at the start of `text`.
@@ -64,32 +79,23 @@ pub(in crate::format) fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Optio
     start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
-/// Where a pattern lies in its file.
-pub(in crate::format) struct Located<'a> {
-    /// The comments and titles before the pattern.
-    pub preamble: Lines<'a>,
-    /// From the header, or else from the first cells.
-    pub lines: Lines<'a>,
+/// Whether a line begins with `#` or `!`, the two marks that the formats of Life programs have for a comment.
+pub(in crate::format) fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '!'])
 }
 
-/// How sure a format is that some lines are its own.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::format) enum Fit {
-    No,
-    /// They look like it, but its reader will refuse them.
-    Damaged,
-    Whole,
-}
-
-/// Whether a line is surely words, and no damaged header or line of cells.
+/// Whether a line is surely a title or a remark, and so can be passed over.
+///
+/// `My glider` and `-----` are. `..X` and ` = 3, y = 3` are not, since they may be a damaged row and a damaged header.
 pub(in crate::format) fn is_prose(line: &str) -> bool {
-    if line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte)) {
+    let is_underline = line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte));
+    if is_underline {
         return true;
     }
-    let count = |wanted: &dyn Fn(char) -> bool| line.chars().filter(|&letter| wanted(letter)).count();
-    let cell_marks = count(&|mark| ".…*boOxX".contains(mark));
-    let has_words = count(&|letter| letter.is_alphabetic() && !"boOxX".contains(letter))
-        > count(&|mark| ".*".contains(mark)).max(1);
+    let has_cell_marks = line.contains(|mark| ".…*boOxX".contains(mark));
+    let other_letters = line.chars().filter(|&letter| letter.is_alphabetic() && !"boOxX".contains(letter)).count();
+    let dots_and_stars = line.matches(['.', '*']).count();
+    let has_words = other_letters > dots_and_stars.max(1);
     let begins_with_row = line.split(' ').next().is_some_and(|word| word.len() > 1 && is_plaintext_row(word));
-    (has_words || cell_marks == 0) && !begins_with_row && !line.contains(['=', '$'])
+    (has_words || !has_cell_marks) && !begins_with_row && !line.contains(['=', '$'])
 }

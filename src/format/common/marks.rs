@@ -7,11 +7,12 @@ use crate::base::{Error, Result};
 /// What a word processor makes of three dots.
 pub(in crate::format) const ELLIPSIS: char = '…';
 
+/// Whether a line is a row such as `.O.`.
 pub(in crate::format) fn is_plaintext_row(line: &str) -> bool {
     !line.is_empty() && line.chars().all(|cell| matches!(cell, '.' | 'O' | 'o' | '*' | ELLIPSIS))
 }
 
-/// The characters for a dead and a live cell. As text, those two in that order.
+/// The characters for a dead and a live cell. They are parsed from a text of those two, in that order.
 ///
 /// ```
 /// assert_eq!(".#".parse::<life::Marks>()?, life::Marks::new('.', '#')?);
@@ -24,7 +25,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// The two marks.
+    /// Checks and pairs the two marks.
     ///
     /// # Errors
     ///
@@ -54,7 +55,7 @@ pub(in crate::format) fn is_usually_dead(mark: char) -> bool {
     matches!(mark, '.' | '-' | '_' | '…' | '·' | '░' | '□' | '◻' | '○' | '⬜')
 }
 
-/// `0` is alive only beside dots.
+/// This includes `0`, which people type for `O`. A grid takes it for a live cell only beside dots.
 pub(in crate::format) fn is_usually_alive(mark: char) -> bool {
     matches!(mark, '#' | 'X' | 'x' | '@' | 'O' | 'o' | '*' | '0' | '█' | '▓' | '■' | '◼' | '●' | '⬛' | '🟥'..='🟫')
 }

@@ -1,28 +1,25 @@
-//! Names, authors, comments and the seed, in the comment lines of every format.
+//! How names, authors, comments and the seed are spelled in the comment lines of every format.
 //!
-//! What a format has no line of its own for goes into a comment with a label, such as `Name: Acorn`.
+//! If a format has no line of its own for a note, the note goes into a comment with a label, such as `Name: Acorn`.
+//! `Metadata::add_note` reads all of these back.
 
 use std::io::{self, Write};
 
-use super::metadata::Metadata;
-use super::number;
-use crate::format::Document;
+use super::writer::Document;
 use crate::pattern::source::Notes;
 
-const NAME: &str = "Name:";
-const AUTHOR: &str = "Author:";
-const SEED: &str = "Random seed:";
-const ODD_GENERATION: &str = "Odd generation:";
-/// Only plaintext needs this one.
+pub(super) const NAME: &str = "Name:";
+pub(super) const AUTHOR: &str = "Author:";
+pub(super) const SEED: &str = "Random seed:";
+pub(super) const ODD_GENERATION: &str = "Odd generation:";
+/// Only plaintext needs a label for the rule.
 pub(in crate::format) const RULE: &str = "Rule:";
 
-const MAX_LINES: usize = 100_000;
-const MAX_BYTES: usize = 1 << 24;
-
-/// Golly cuts a line of 20,000 bytes in two, and takes the second part for cells.
+/// A longer note is broken into lines of this many characters, because Golly cuts a line of 20,000 bytes in two and
+/// takes the second part for cells.
 const LONGEST_LINE: usize = 4000;
 
-/// How a format begins each kind of note.
+/// How a format begins the line for each kind of note.
 pub(in crate::format) struct Prefixes {
     pub name: &'static str,
     pub author: &'static str,
@@ -32,73 +29,47 @@ pub(in crate::format) struct Prefixes {
 /// The prefixes of RLE, which macrocell shares.
 pub(in crate::format) const HASH_PREFIXES: Prefixes = Prefixes { name: "#N ", author: "#O ", comment: "#C " };
 
-impl Metadata {
-    /// Takes a line that means nothing else in its format: a comment with either mark, or a title.
-    pub fn add_note(&mut self, line: &str) {
-        self.note_bytes += line.len();
-        if self.note_bytes > MAX_BYTES || self.notes.comments.len() >= MAX_LINES {
-            self.dropped_comments = true;
-            return;
-        }
-        if let Some(text) = line.strip_prefix('!') {
-            return self.add_labelled(text.strip_prefix(' ').unwrap_or(text));
-        }
-        let Some(text) = line.strip_prefix('#') else { return self.add_comment(line) };
-        match text.split_once([' ', '\t']).unwrap_or((text, "")) {
-            ("N", name) if self.notes.name.is_none() => self.notes.name = non_empty(name),
-            ("O", author) if self.notes.author.is_none() => self.notes.author = non_empty(author),
-            ("" | "C" | "c" | "D" | "d" | "N" | "O", comment) => self.add_labelled(comment),
-            _ => self.add_comment(text),
-        }
-    }
-
-    /// Takes the text of a comment line, which may begin with a label.
-    fn add_labelled(&mut self, text: &str) {
-        let notes = &mut self.notes;
-        if let Some(name) = text.strip_prefix(NAME).filter(|_| notes.name.is_none()) {
-            notes.name = non_empty(name);
-        } else if let Some(author) = text.strip_prefix(AUTHOR).filter(|_| notes.author.is_none()) {
-            notes.author = non_empty(author);
-        } else if let Some(seed) = text.strip_prefix(SEED).and_then(|seed| seed.trim().parse().ok()) {
-            notes.seed = Some(seed);
-        } else if let Some(Ok(generation)) = text.strip_prefix(ODD_GENERATION).map(number::generation) {
-            self.generation = generation;
-        } else {
-            self.add_comment(text.strip_prefix(' ').filter(|text| seems_labelled(text)).unwrap_or(text));
-        }
-    }
-
-    fn add_comment(&mut self, text: &str) {
-        let (comments, text) = (&mut self.notes.comments, printable(text));
-        if !(comments.is_empty() && text.is_empty()) {
-            comments.push(text);
-        }
-    }
-}
-
 /// Writes each note as lines that no reader takes for anything else.
 pub(in crate::format) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn Write) -> io::Result<()> {
-    let mut write_note = |mark: Option<&str>, text: &str| {
-        let text = printable(text);
-        let (mut rest, mut mark) = (text.as_str(), mark);
-        loop {
-            let (piece, later) = rest.split_at(rest.char_indices().nth(LONGEST_LINE).map_or(rest.len(), |(at, _)| at));
-            let escape = if mark.is_none() && seems_labelled(piece) { " " } else { "" };
-            writeln!(out, "{}", format!("{}{escape}{piece}", mark.take().unwrap_or(prefixes.comment)).trim_end())?;
-            if later.is_empty() {
-                return io::Result::Ok(());
-            }
-            rest = later;
-        }
-    };
-    notes.name.iter().try_for_each(|name| write_note(Some(prefixes.name), name))?;
-    notes.author.iter().try_for_each(|author| write_note(Some(prefixes.author), author))?;
-    notes.comments.iter().try_for_each(|comment| write_note(None, comment))?;
-    notes.seed.iter().try_for_each(|seed| writeln!(out, "{}{SEED} {seed}", prefixes.comment))
+    if let Some(name) = &notes.name {
+        write_note(name, Some(prefixes.name), prefixes, out)?;
+    }
+    if let Some(author) = &notes.author {
+        write_note(author, Some(prefixes.author), prefixes, out)?;
+    }
+    for comment in &notes.comments {
+        write_note(comment, None, prefixes, out)?;
+    }
+    if let Some(seed) = notes.seed {
+        writeln!(out, "{}{SEED} {seed}", prefixes.comment)?;
+    }
+    Ok(())
 }
 
-/// For a format that has no line for the generation. Under a rule whose background flashes, the same
-/// cells mean the opposite in an odd one, and would go on differently from generation 0.
+/// Writes a note after `own_prefix`, or as a comment if it has none. What does not fit the line goes on as comments.
+fn write_note(text: &str, mut own_prefix: Option<&str>, prefixes: &Prefixes, out: &mut dyn Write) -> io::Result<()> {
+    let text = printable(text);
+    let mut rest = text.as_str();
+    loop {
+        let length = rest.char_indices().nth(LONGEST_LINE).map_or(rest.len(), |(at, _)| at);
+        let (piece, later) = rest.split_at(length);
+        let line = match own_prefix.take() {
+            Some(prefix) => format!("{prefix}{piece}"),
+            None if seems_labelled(piece) => format!("{} {piece}", prefixes.comment),
+            None => format!("{}{piece}", prefixes.comment),
+        };
+        writeln!(out, "{}", line.trim_end())?;
+        if later.is_empty() {
+            return Ok(());
+        }
+        rest = later;
+    }
+}
+
+/// Keeps an odd generation in a format that has no line for the generation, if the rule's background flashes.
+///
+/// Under such a rule the same cells mean the opposite in an odd generation, so they would go on differently if they
+/// were read back as generation 0.
 pub(in crate::format) fn write_odd_generation(
     document: &Document<'_>,
     prefixes: &Prefixes,
@@ -110,17 +81,14 @@ pub(in crate::format) fn write_odd_generation(
     Ok(())
 }
 
-/// Such a comment is written after one more space, which keeps it a comment.
-fn seems_labelled(text: &str) -> bool {
+/// Whether a comment begins with a label, as `Name: unknown` does. It is then written after one more space, so that it
+/// is read back as a comment and not as the name.
+pub(super) fn seems_labelled(text: &str) -> bool {
     [NAME, AUTHOR, SEED, ODD_GENERATION, RULE].iter().any(|label| text.trim_start_matches(' ').starts_with(label))
 }
 
-fn non_empty(text: &str) -> Option<String> {
-    Some(printable(text).trim_start().to_owned()).filter(|text| !text.is_empty())
-}
-
-/// One line of text, without anything that a terminal would obey.
-fn printable(text: &str) -> String {
+/// The text on one line, with a space for each character that a terminal would obey.
+pub(super) fn printable(text: &str) -> String {
     let is_unsafe = |letter: char| letter != '\t' && (letter.is_control() || letter.is_whitespace());
     text.trim_end_matches(|letter| is_unsafe(letter) || letter == '\t').replace(is_unsafe, " ")
 }

@@ -1,8 +1,10 @@
 //! What a reader may be told where the content leaves something open.
 
+use std::path::PathBuf;
+
 use super::marks::Marks;
 
-/// A format that the content does not always tell.
+/// A format that cannot always be told from the content: two columns of 0 and 1 fit both of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -30,10 +32,10 @@ pub struct ReadOptions {
     pub(in crate::format) marks: Option<Marks>,
     pub(in crate::format) width: Option<u32>,
     pub(in crate::format) cut: Option<Binarization>,
-    pub(crate) folders: Vec<std::path::PathBuf>,
+    pub(crate) folders: Vec<PathBuf>,
 }
 
-/// How greys become cells.
+/// How a picture's greys become cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::format) enum Binarization {
     Threshold(f64),
@@ -42,12 +44,12 @@ pub(in crate::format) enum Binarization {
 
 impl ReadOptions {
     /// Also finds a pattern by its file name or its own name in this folder and below, after the built-in ones.
-    pub fn with_folder(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+    pub fn with_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.folders.push(folder.into());
         self
     }
 
-    /// These options, and `defaults` for what they leave open.
+    /// These options, with `defaults` for those that are not set. The folders of both are searched.
     pub(crate) fn or(&self, defaults: &Self) -> Self {
         Self {
             format: self.format.or(defaults.format),
@@ -58,12 +60,17 @@ impl ReadOptions {
         }
     }
 
-    /// Says what rows of numbers are.
+    /// Whether any option is set that only a picture can obey.
+    pub(in crate::format) fn is_for_picture(&self) -> bool {
+        self.width.is_some() || self.cut.is_some()
+    }
+
+    /// Says whether rows of numbers are a matrix or coordinates.
     pub fn with_format(self, format: ReadAs) -> Self {
         Self { format: Some(format), ..self }
     }
 
-    /// Says which characters a grid has. A file without such rows is read as defaults.
+    /// Says which characters a grid has. A file without such rows is read as if none were given.
     pub fn with_marks(self, marks: Marks) -> Self {
         Self { marks: Some(marks), ..self }
     }

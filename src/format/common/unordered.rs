@@ -1,4 +1,7 @@
-//! Gathering runs that may come in any order.
+//! Gathering runs of cells that may come in any order, as in a list of coordinates.
+//!
+//! A [`RunList`] is compact, but takes its runs only in reading order. Most files have that order anyway, so a run that
+//! keeps it goes straight into the list. Only the others are held aside, and are sorted and merged in at the end.
 
 use crate::base::{Budget, Buffer, Result};
 use crate::pattern::store::{CellRun, RunList};
@@ -24,13 +27,15 @@ impl UnorderedRuns {
             return Ok(self.ordered);
         }
         self.others.sort_unstable_by_key(|run| (run.y, run.x));
-        let (mut runs, mut others) = (RunList::new(&Budget::process()), self.others.iter().copied().peekable());
+        let mut merged = RunList::new(&Budget::process());
+        let mut others = self.others.iter().copied().peekable();
         for run in self.ordered.iter() {
             while let Some(earlier) = others.next_if(|other| (other.y, other.x) < (run.y, run.x)) {
-                runs.push(earlier)?;
+                merged.push(earlier)?;
             }
-            runs.push(run)?;
+            merged.push(run)?;
         }
-        runs.extend(others).map(|()| runs)
+        merged.extend(others)?;
+        Ok(merged)
     }
 }

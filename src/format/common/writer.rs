@@ -1,4 +1,4 @@
-//! What the writers have in common: limits, whole runs in order, and buffered text.
+//! What the writers have in common: the document that they are given, its cells as whole runs, and buffered text.
 
 use std::io::Write;
 
@@ -10,16 +10,48 @@ use crate::pattern::store::{CellRun, Cells};
 use crate::rule::Rule;
 
 /// Text is handed on in pieces of about this many bytes.
-const PIECE: usize = 1 << 16;
+const PIECE_BYTES: usize = 1 << 16;
 
-/// Cells that are few and close enough to list.
+/// All that a pattern file can hold, and the budget for writing it.
+pub(crate) struct Document<'a> {
+    pub cells: &'a dyn Cells,
+    pub generation: &'a Count,
+    /// The rule's name with the board's suffix, as in `B3/S23:T30,20`.
+    pub rule: &'a str,
+    pub traits: RuleTraits,
+    pub notes: &'a Notes,
+    pub budget: &'a Budget,
+}
+
+/// The facts about a rule that decide how a file is written.
+#[derive(Clone, Copy)]
+pub(crate) struct RuleTraits {
+    pub states: usize,
+    /// Whether macrocell takes its form for many states; see [`Rule::is_multistate`].
+    pub is_multistate: bool,
+    /// Whether empty space is dead and alive by turns.
+    pub flashes: bool,
+}
+
+impl RuleTraits {
+    pub fn of(rule: &dyn Rule) -> Self {
+        Self {
+            states: rule.states(),
+            is_multistate: rule.states() > 2 || rule.is_multistate(),
+            flashes: rule.flashes(),
+        }
+    }
+}
+
+/// Cells that are few enough, and close enough together, for a format that lists them one run after another.
 pub(in crate::format) struct Listing<'a> {
     cells: &'a dyn Cells,
-    /// The smallest around the cells.
+    /// The smallest window around the cells.
     pub window: Window,
 }
 
 impl<'a> Listing<'a> {
+    /// Refuses cells that cannot be listed. `format` is the name that the error gives.
     pub fn new(cells: &'a dyn Cells, format: &str) -> Result<Self> {
         let population = cells.population();
         if population > MAX_LISTED_CELLS.into() {
@@ -30,7 +62,8 @@ impl<'a> Listing<'a> {
         let window = match cells.bounds() {
             None => Window::default(),
             Some(bounds) => bounds.to_window().ok_or_else(|| {
-                let (width, height, bits) = (bounds.width(), bounds.height(), MAX_SIDE.ilog2());
+                let (width, height) = (bounds.width(), bounds.height());
+                let bits = MAX_SIDE.ilog2();
                 Error::limit(format!(
                     "{width}x{height} is too large for {format}, where a side is 2^{bits} at most; \
                      use the mc (macrocell) format"
@@ -40,13 +73,18 @@ impl<'a> Listing<'a> {
         Ok(Self { cells, window })
     }
 
-    /// Writes the text that `spell` makes of each whole run, measured from the window's corner.
+    /// Writes the text that `spell` makes of each run, in reading order and measured from the window's corner.
+    ///
+    /// A store may give a run in parts, such as one for each word of 64 cells. They are joined first, so that the file
+    /// does not depend on the store.
     pub fn write(
         &self,
         out: &mut dyn Write,
         mut spell: impl FnMut(CellRun, &mut TextBuffer<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (mut buffer, mut open) = (TextBuffer::new(out), None::<CellRun>);
+        let mut buffer = TextBuffer::new(out);
+        // The latest run, which the next may still continue.
+        let mut open = None::<CellRun>;
         self.cells.runs(&self.window, &mut |run| {
             if open.as_mut().is_some_and(|open| open.absorb(&run)) {
                 return Ok(());
@@ -54,7 +92,9 @@ impl<'a> Listing<'a> {
             buffer.flush_if_full()?;
             open.replace(run).map_or(Ok(()), |whole| spell(whole, &mut buffer))
         })?;
-        open.map_or(Ok(()), |last| spell(last, &mut buffer))?;
+        if let Some(last) = open {
+            spell(last, &mut buffer)?;
+        }
         buffer.finish()
     }
 }
@@ -72,7 +112,7 @@ impl<'a> TextBuffer<'a> {
 
     #[inline]
     pub fn flush_if_full(&mut self) -> Result<()> {
-        if self.text.len() >= PIECE {
+        if self.text.len() >= PIECE_BYTES {
             self.out.write_all(&self.text)?;
             self.text.clear();
         }
@@ -87,35 +127,4 @@ impl<'a> TextBuffer<'a> {
 /// Appends a number in decimal, several times faster than `write!`.
 pub(in crate::format) fn put_number(number: i64, text: &mut Vec<u8>) {
     text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-}
-
-/// All that a pattern file can hold, and the budget for writing it.
-pub(crate) struct Document<'a> {
-    pub cells: &'a dyn Cells,
-    pub generation: &'a Count,
-    /// With the board's suffix.
-    pub rule: &'a str,
-    pub traits: RuleTraits,
-    pub notes: &'a Notes,
-    pub budget: &'a Budget,
-}
-
-/// What a file's form depends on in its rule.
-#[derive(Clone, Copy)]
-pub(crate) struct RuleTraits {
-    pub states: usize,
-    /// As [`Rule::is_multistate`].
-    pub is_multistate: bool,
-    /// Whether empty space is dead and alive by turns.
-    pub flashes: bool,
-}
-
-impl RuleTraits {
-    pub fn of(rule: &dyn Rule) -> Self {
-        Self {
-            states: rule.states(),
-            is_multistate: rule.states() > 2 || rule.is_multistate(),
-            flashes: rule.flashes(),
-        }
-    }
 }

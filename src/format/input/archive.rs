@@ -1,111 +1,138 @@
 //! Zip archives: one pattern, with the rule files beside it. Nothing is unpacked to disk.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::bytes;
+use super::bytes::read_stream;
 use crate::base::text::{decode, excerpt, one_line};
 use crate::base::{Buffer, Error, Result};
 use crate::format::common::metadata::Metadata;
-use crate::format::common::reader::{MAX_BYTES, too_large};
-use crate::format::own_rule;
+use crate::format::common::reader::{BinaryReader, InputFormat, MAX_FILE_BYTES, too_large};
+use crate::format::{INPUT_FORMATS, own_rule};
 use crate::pattern::store::Body;
-use crate::rule::split_suffix;
 
-/// The extensions of patterns, and then those that count only if there are none of the first.
-const EXTENSIONS: [&[&str]; 2] = [
-    &["rle", "cells", "lif", "life", "l", "mc", "mcl", "csv", "tsv", "json", "npy"],
-    &["txt", "png", "gif", "bmp", "pbm", "jpg", "jpeg", "webp"],
-];
+/// An error lists no more of an archive's patterns than this.
+const MAX_LISTED: usize = 8;
 
-const MAX_NAMED: usize = 8;
+/// The extensions of Golly's rule files, the preferred one first. A file of the two older kinds holds a single section
+/// of a `.rule` file, and is read with that section's heading put before it.
+const RULE_FILES: [(&str, &str); 3] = [("rule", ""), ("table", "@TABLE\n"), ("tree", "@TREE\n")];
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
+/// An archive begins with its first member, or with the end of its directory if it has no members.
 pub(in crate::format) fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
 }
 
-/// Reads the `wanted` member, or else the only pattern.
+/// Reads the `wanted` member, or else the only pattern, with `read_member`.
 pub(in crate::format) fn read(
     bytes: &[u8],
     wanted: Option<&str>,
     metadata: &mut Metadata,
-    read_member: fn(&[u8], &mut Metadata) -> Result<Body>,
+    read_member: BinaryReader,
 ) -> Result<Body> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(failure)?;
-    // macOS adds a hidden file for each real one.
-    let is_file =
-        |name: &String| !name.ends_with('/') && !name.starts_with("__MACOSX/") && !file_name(name).starts_with('.');
-    let names: Vec<_> = archive.file_names().flatten().map(String::from).filter(is_file).collect();
-    let member = choose(&names, wanted)?;
-    let in_member =
-        |error: Error| if wanted.is_some() { error } else { error.prefixed(format_args!("in {}", excerpt(member))) };
-    let body = content(&mut archive, member).and_then(|bytes| read_member(&bytes, metadata)).map_err(in_member)?;
-
-    let rule = metadata.source.rule.as_ref().map(|(rule, _)| split_suffix(rule).0.to_owned()).unwrap_or_default();
-    for (extension, section) in [("rule", ""), ("table", "@TABLE\n"), ("tree", "@TREE\n")] {
-        if let Some(name) =
-            names.iter().find(|name| file_name(name).eq_ignore_ascii_case(&format!("{rule}.{extension}")))
-        {
-            let bytes = content(&mut archive, name)?;
-            let kept = decode(&bytes).and_then(|text| own_rule::keep(&rule, &format!("{section}{text}"), metadata));
-            if kept.map_err(|error| error.prefixed(format_args!("in {}", excerpt(name))))? {
-                break;
-            }
-        }
-    }
+    let names: Vec<_> = archive.file_names().flatten().map(String::from).filter(|name| is_visible_file(name)).collect();
+    let member = match wanted {
+        Some(wanted) => find_member(&names, wanted)?,
+        None => only_pattern(&names)?,
+    };
+    let body = match content(&mut archive, member).and_then(|bytes| read_member(&bytes, metadata)) {
+        Ok(body) => body,
+        // A member that the user named is a part of the path, which the error will have anyway.
+        Err(error) if wanted.is_some() => return Err(error),
+        Err(error) => return Err(in_member(error, member)),
+    };
+    attach_rule(&mut archive, &names, metadata)?;
     Ok(body)
 }
 
-fn choose<'a>(names: &'a [String], wanted: Option<&str>) -> Result<&'a str> {
-    let with = |extensions: &&[&str]| -> Vec<_> {
-        let is_pattern = |name: &&String| {
-            name.trim_end_matches(".gz")
-                .rsplit_once('.')
-                .is_some_and(|(_, found)| extensions.contains(&&*found.to_lowercase()))
-        };
-        names.iter().filter(is_pattern).collect()
-    };
-    let patterns = EXTENSIONS.iter().map(with).find(|found| !found.is_empty()).unwrap_or_default();
-    let listed: Vec<_> = patterns.iter().take(MAX_NAMED).map(|name| format!("{name:?}")).collect();
-    let listed = listed.join(", ") + if patterns.len() > MAX_NAMED { " and more" } else { "" };
-    if let Some(wanted) = wanted {
-        let mut alike = names.iter().filter(|name| file_name(name) == wanted);
-        let found = names.iter().find(|name| *name == wanted).or(alike.next().filter(|_| alike.next().is_none()));
-        return found
-            .map(String::as_str)
-            .ok_or_else(|| Error::input(format!("the zip archive has no such member; it has {listed}")));
-    }
-    match patterns[..] {
-        [only] => Ok(only),
-        [] => Err(Error::input("the zip archive holds no pattern file")),
-        _ => Err(Error::input(format!(
-            "the zip archive holds {} patterns, {listed}; name one, as in archive.zip/member.rle",
-            patterns.len()
-        ))),
-    }
+/// macOS adds a hidden file under `__MACOSX/` for each real one.
+fn is_visible_file(member: &str) -> bool {
+    !member.ends_with('/') && !member.starts_with("__MACOSX/") && !file_name(member).starts_with('.')
 }
 
 fn file_name(member: &str) -> &str {
     member.rsplit(['/', '\\']).next().unwrap_or(member)
 }
 
+/// The member with this path, or else the only one with this file name.
+fn find_member<'a>(names: &'a [String], wanted: &str) -> Result<&'a str> {
+    if let Some(exact) = names.iter().find(|name| *name == wanted) {
+        return Ok(exact);
+    }
+    let alike: Vec<_> = names.iter().filter(|name| file_name(name) == wanted).collect();
+    match alike[..] {
+        [only] => Ok(only),
+        _ => Err(Error::input(format!("the zip archive has no such member; it has {}", list(&patterns(names))))),
+    }
+}
+
+fn only_pattern(names: &[String]) -> Result<&str> {
+    match patterns(names)[..] {
+        [only] => Ok(only),
+        [] => Err(Error::input("the zip archive holds no pattern file")),
+        ref several => Err(Error::input(format!(
+            "the zip archive holds {} patterns, {}; name one, as in archive.zip/member.rle",
+            several.len(),
+            list(several)
+        ))),
+    }
+}
+
+/// The members that seem to be patterns, by their extensions.
+fn patterns(names: &[String]) -> Vec<&str> {
+    let sure = with_extensions(names, |format| format.extensions);
+    if sure.is_empty() { with_extensions(names, |format| format.doubtful_extensions) } else { sure }
+}
+
+fn with_extensions(names: &[String], extensions_of: fn(&InputFormat) -> &[&str]) -> Vec<&str> {
+    let has_one = |name: &&str| {
+        let Some((_, extension)) = name.trim_end_matches(".gz").rsplit_once('.') else { return false };
+        INPUT_FORMATS.iter().flat_map(extensions_of).any(|known| known.eq_ignore_ascii_case(extension))
+    };
+    names.iter().map(String::as_str).filter(has_one).collect()
+}
+
+fn list(members: &[&str]) -> String {
+    let quoted: Vec<_> = members.iter().take(MAX_LISTED).map(|name| format!("{name:?}")).collect();
+    quoted.join(", ") + if members.len() > MAX_LISTED { " and more" } else { "" }
+}
+
+/// Gives the pattern the archive's rule file of the name that it asks for, if there is one with transitions.
+fn attach_rule(archive: &mut Archive<'_>, names: &[String], metadata: &mut Metadata) -> Result<()> {
+    let Some(rule) = metadata.rule_name() else { return Ok(()) };
+    for (extension, heading) in RULE_FILES {
+        let wanted = format!("{rule}.{extension}");
+        let Some(member) = names.iter().find(|name| file_name(name).eq_ignore_ascii_case(&wanted)) else { continue };
+        let bytes = content(archive, member)?;
+        let was_kept = decode(&bytes).and_then(|text| own_rule::keep(&rule, &format!("{heading}{text}"), metadata));
+        if was_kept.map_err(|error| in_member(error, member))? {
+            break;
+        }
+    }
+    Ok(())
+}
+
 fn content(archive: &mut Archive<'_>, name: &str) -> Result<Buffer<u8>> {
-    let size = archive.by_name(name).map_err(failure)?.size();
-    if size > MAX_BYTES as u64 {
+    let member = archive.by_name(name).map_err(failure)?;
+    let size = member.size();
+    if size > MAX_FILE_BYTES as u64 {
         return Err(too_large("after decompression the member is"));
     }
-    // A member may hold more than it says.
-    let member = std::io::Read::take(archive.by_name(name).map_err(failure)?, size + 1);
-    let bytes = bytes::read_stream(member, size as usize)?;
-    if bytes.len() as u64 == size {
-        Ok(bytes)
-    } else {
-        Err(Error::input("the zip archive is damaged: a member has not the size that it states"))
+    // A member may hold more than it states. Reading one byte more shows that, without unpacking the rest.
+    let bytes = read_stream(member.take(size + 1), size as usize)?;
+    if bytes.len() as u64 != size {
+        return Err(Error::input("the zip archive is damaged: a member has not the size that it states"));
     }
+    Ok(bytes)
+}
+
+fn in_member(error: Error, member: &str) -> Error {
+    error.prefixed(format_args!("in {}", excerpt(member)))
 }
 
 fn failure(error: ZipError) -> Error {

@@ -1,4 +1,4 @@
-//! The bytes of a file, unpacked, and no more of them than the limit.
+//! Reading the bytes of a file or a stream, and unpacking gzip, without ever holding more than the limit.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,18 +6,19 @@ use std::path::Path;
 
 use flate2::bufread::GzDecoder;
 
-use crate::base::{Budget, Buffer, Error, ErrorKind, Result, text};
-use crate::format::common::reader::{MAX_BYTES, too_large};
-use crate::format::{npy, picture};
+use crate::base::{Budget, Buffer, Cause, Error, ErrorKind, Result, text};
+use crate::format::INPUT_FORMATS;
+use crate::format::common::reader::{MAX_FILE_BYTES, not_a_pattern, too_large, truncated};
 
-/// This much is read before anything else, to refuse what cannot be a pattern.
-const SAMPLE_BYTES: u64 = 4096;
-/// Streams are read in pieces of this size.
+/// This much is read and checked first, so that a video or `/dev/zero` is refused at once.
+const SAMPLE_BYTES: usize = 4096;
+/// The rest is read in pieces of this size.
 const PIECE_BYTES: usize = 1 << 16;
 
 const GZIP: &[u8] = b"\x1f\x8b";
+const ZIP: &[u8] = b"PK";
 
-/// Files that people bring by mistake: how each begins, and what to do.
+/// Files that people bring by mistake: how each begins, and what to tell them.
 const FOREIGN: [(&[u8], &str); 7] = [
     (b"7z\xbc\xaf", "a 7-Zip archive, which life does not open; unpack it and name the pattern inside"),
     (b"\xfd7zXZ", "compressed with xz; unpack it, or compress it with gzip"),
@@ -28,79 +29,93 @@ const FOREIGN: [(&[u8], &str); 7] = [
     (b"version https://git-lfs", "a Git LFS pointer, not the pattern; fetch that with `git lfs pull`"),
 ];
 
-pub(in crate::format) fn read_file(path: &Path) -> Result<Buffer<u8>> {
+pub(super) fn read_file(path: &Path) -> Result<Buffer<u8>> {
     if path.is_dir() {
         return Err(Error::new(ErrorKind::Io, "this is a folder; name a pattern file in it"));
     }
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    if size > MAX_BYTES as u64 {
+    if size > MAX_FILE_BYTES as u64 {
         return Err(too_large("the file is"));
     }
     read_stream(file, size as usize)
 }
 
-pub(in crate::format) fn read_stream(mut stream: impl Read, expected_size: usize) -> Result<Buffer<u8>> {
+/// Reads to the end of a stream. `expected_size` only saves growing the buffer, and is 0 if nothing is known.
+pub(super) fn read_stream(mut stream: impl Read, expected_size: usize) -> Result<Buffer<u8>> {
     let mut bytes = Buffer::new(&Budget::process());
-    stream.by_ref().take(SAMPLE_BYTES).read_to_end(bytes.room_for(SAMPLE_BYTES as usize)?)?;
+    // A short piece means that the input has ended. Reading on would make a terminal wait for a second Ctrl-D.
+    let mut has_more = read_piece(&mut stream, SAMPLE_BYTES, &mut bytes)?;
     check_start(&bytes)?;
-    // A terminal would wait for a second end of input.
-    let mut has_more = bytes.len() == SAMPLE_BYTES as usize;
     if has_more {
         bytes.room_for(expected_size + PIECE_BYTES)?;
     }
     while has_more {
-        has_more = stream.by_ref().take(PIECE_BYTES as u64).read_to_end(bytes.room_for(PIECE_BYTES)?)? == PIECE_BYTES;
-        if bytes.len() > MAX_BYTES {
+        has_more = read_piece(&mut stream, PIECE_BYTES, &mut bytes)?;
+        if bytes.len() > MAX_FILE_BYTES {
             return Err(too_large("the input is"));
         }
     }
     Ok(bytes)
 }
 
-/// The content within a gzip wrapping, if there is one. A web server may have added a second.
-pub(in crate::format) fn unpack(bytes: &[u8]) -> Result<Option<Buffer<u8>>> {
-    if bytes.len() > MAX_BYTES {
+/// Appends up to `length` bytes, and returns whether the stream had that many.
+fn read_piece(stream: &mut impl Read, length: usize, bytes: &mut Buffer<u8>) -> Result<bool> {
+    Ok(stream.take(length as u64).read_to_end(bytes.room_for(length)?)? == length)
+}
+
+/// The content of a gzipped file, or `None` if the file is not gzipped. What cannot be a pattern is refused either way.
+pub(in crate::format) fn unpack(file: &[u8]) -> Result<Option<Buffer<u8>>> {
+    if file.len() > MAX_FILE_BYTES {
         return Err(too_large("the input is"));
     }
-    if !bytes.starts_with(GZIP) {
-        return check_start(bytes).map(|()| None);
+    if !file.starts_with(GZIP) {
+        check_start(file)?;
+        return Ok(None);
     }
-    let once = gunzip(bytes)?;
-    Ok(Some(if once.starts_with(GZIP) { gunzip(&once)? } else { once }))
+    let content = gunzip(file)?;
+    if content.starts_with(GZIP) {
+        return Err(not_a_pattern("this is compressed with gzip twice; unpack it once"));
+    }
+    check_start(&content)?;
+    Ok(Some(content))
 }
 
 fn gunzip(packed: &[u8]) -> Result<Buffer<u8>> {
-    // The content is measured before it is kept, so that a refusal takes little memory.
+    // A small file can unpack to any size. So it is unpacked twice: first only to measure it, which takes no memory.
     let size = inflate(packed, &mut io::sink()).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => Error::input("the gzip data is truncated; fetch the file again"),
+        io::ErrorKind::UnexpectedEof => truncated("the gzip data is truncated; fetch the file again"),
         _ => Error::input(format!("the gzip data is damaged ({error}); fetch the file again")),
     })?;
-    if size > MAX_BYTES as u64 {
+    if size > MAX_FILE_BYTES as u64 {
         return Err(too_large("after gzip decompression the file is"));
     }
-    let mut bytes = Buffer::new(&Budget::process());
-    inflate(packed, bytes.room_for(size as usize)?)?;
-    check_start(&bytes).map(|()| bytes)
+    let mut content = Buffer::new(&Budget::process());
+    inflate(packed, content.room_for(size as usize)?)?;
+    Ok(content)
 }
 
-/// Unpacks gzip members until the limit is passed. Other bytes after the last are ignored, as gzip ignores them.
+/// Unpacks one gzip member after another, stopping a byte past the limit, and returns how many bytes that gave.
+/// Other bytes after the last member are ignored, as gzip ignores them.
 fn inflate(mut packed: &[u8], out: &mut impl io::Write) -> io::Result<u64> {
+    let most = MAX_FILE_BYTES as u64 + 1;
     let mut size = 0;
-    while packed.starts_with(GZIP) && size <= MAX_BYTES as u64 {
-        size += io::copy(&mut GzDecoder::new(&mut packed).take(MAX_BYTES as u64 + 1 - size), out)?;
+    while packed.starts_with(GZIP) && size < most {
+        size += io::copy(&mut GzDecoder::new(&mut packed).take(most - size), out)?;
     }
     Ok(size)
 }
 
-/// Refuses what cannot be a pattern, before any more of it is read.
+/// Refuses a file whose first bytes show that it cannot be a pattern.
 fn check_start(bytes: &[u8]) -> Result<()> {
     if let Some((_, what)) = FOREIGN.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return Err(Error::input(format!("this is {what}")));
+        return Err(not_a_pattern(format!("this is {what}")));
     }
-    if !bytes.starts_with(GZIP) && !bytes.starts_with(b"PK") && !npy::is_npy(bytes) && picture::detect(bytes).is_none()
-    {
-        text::decode(&bytes[..bytes.len().min(SAMPLE_BYTES as usize)])?;
+    let is_known_binary = bytes.starts_with(GZIP)
+        || bytes.starts_with(ZIP)
+        || INPUT_FORMATS.iter().any(|format| format.reader_for_bytes(bytes).is_some());
+    if !is_known_binary {
+        text::decode(&bytes[..bytes.len().min(SAMPLE_BYTES)]).map_err(|error| error.because(Cause::NotAPattern))?;
     }
     Ok(())
 }

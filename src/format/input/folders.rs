@@ -1,13 +1,15 @@
-//! The pattern files in a folder and below it.
+//! Listing the pattern files in a folder and below it, and finding one of them by its name.
 
-use std::fs;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::base::{Error, Result, text};
 use crate::pattern::library::plain_name;
 
-/// What lies beside patterns without being one: rules, notes and the results of earlier runs.
+/// The extensions of files that often lie among patterns and seldom are any: rules, notes and the results of runs.
 const OTHER_EXTENSIONS: [&str; 16] = [
     "rule", "table", "tree", "md", "html", "csv", "json", "jsonl", "journal", "old", "svg", "npy", "apng", "y4m",
     "mp4", "webm",
@@ -60,56 +62,74 @@ pub fn check_stdin_once<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<
     Ok(())
 }
 
-/// The files in the order of their names, without those that are seldom patterns.
+/// The files in and below a folder in the order of their names, without those that are seldom patterns.
 pub(crate) fn patterns_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_other = |path: &PathBuf| {
-        OTHER_EXTENSIONS.iter().any(|other| path.extension().unwrap_or_default().eq_ignore_ascii_case(other))
-    };
-    Ok(files_in(folder)?.into_iter().filter(|path| !is_other(path)).collect())
+    let mut files = files_in(folder)?;
+    files.retain(|file| may_be_pattern(file));
+    Ok(files)
 }
 
+fn may_be_pattern(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    !OTHER_EXTENSIONS.iter().any(|other| extension.eq_ignore_ascii_case(other))
+}
+
+/// Hidden files and folders are left out. So are links to folders, since they could lead in a circle.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let (mut entries, mut files) = (entries.map_err(|error| Error::from(error).in_file(folder.display()))?, Vec::new());
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        // A link to a folder is not followed, since it could lead in a circle.
-        if entry.file_type()?.is_dir() {
-            files.extend(files_in(&entry.path())?);
-        } else if !entry.path().is_dir() {
-            files.push(entry.path());
+    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let entry = entry.map_err(|error| unreadable(error, folder))?;
+        if entry.path().is_dir() {
+            continue;
         }
+        if entry.depth() == 0 {
+            return Err(Error::from(io::Error::from(io::ErrorKind::NotADirectory)).in_file(folder.display()));
+        }
+        files.push(entry.into_path());
     }
     Ok(files)
 }
 
-/// A file's name up to its extensions.
+fn unreadable(error: walkdir::Error, folder: &Path) -> Error {
+    let place = error.path().unwrap_or(folder).display().to_string();
+    // The only other error is a circle of links, and no link is followed.
+    let cause = error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
+    Error::from(cause).in_file(place)
+}
+
+/// A file's name without its extension, and without a `.gz` after that.
 pub(crate) fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.trim_end_matches(".gz");
     name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned()
 }
 
-/// The first file with this file name, or else with this stem, or else whose pattern has the name.
-pub(in crate::format) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<PathBuf>> {
-    let all = |list: fn(&Path) -> Result<Vec<PathBuf>>| {
-        folders.iter().map(|folder| list(folder)).collect::<Result<Vec<_>>>().map(|lists| lists.concat())
-    };
-    let (wanted, patterns, files) = (plain_name(name), all(patterns_in)?, all(files_in)?);
-    let by_file = files
+/// Searches the folders for a file with this file name, or else with this stem, or else whose pattern has this name.
+pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<PathBuf>> {
+    let mut files = Vec::new();
+    for folder in folders {
+        files.extend(files_in(folder)?);
+    }
+    let wanted = plain_name(name);
+    let patterns = || files.iter().filter(|file| may_be_pattern(file));
+    let found = files
         .iter()
         .find(|file| file.ends_with(name))
-        .or_else(|| patterns.iter().find(|file| plain_name(&stem(file)) == wanted));
-    Ok(by_file
-        .or_else(|| patterns.iter().find(|file| own_name(file).is_some_and(|own| plain_name(&own) == wanted)))
-        .cloned())
+        .or_else(|| patterns().find(|file| plain_name(&stem(file)) == wanted))
+        .or_else(|| patterns().find(|file| own_name(file).is_some_and(|own| plain_name(&own) == wanted)));
+    Ok(found.cloned())
 }
 
+/// The name in a file's `#N` or `!Name:` line.
 fn own_name(file: &Path) -> Option<String> {
+    // Opening a named pipe would wait for a writer.
+    if !file.is_file() {
+        return None;
+    }
     let mut start = Vec::new();
-    fs::File::open(Some(file).filter(|file| file.is_file())?).ok()?.take(NAMED_BYTES).read_to_end(&mut start).ok()?;
-    let text = crate::base::text::decode(&start).ok()?;
+    File::open(file).ok()?.take(NAMED_BYTES).read_to_end(&mut start).ok()?;
+    let text = text::decode(&start).ok()?;
     let name = text.lines().find_map(|line| line.strip_prefix("#N ").or(line.strip_prefix("!Name:")))?;
     Some(name.trim().trim_end_matches(".rle").to_owned())
 }

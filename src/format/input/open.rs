@@ -4,17 +4,23 @@ use std::path::Path;
 use std::str::FromStr;
 use std::{fs, io};
 
-use super::bytes;
+use super::{bytes, folders};
 use crate::base::files::folder_of;
 use crate::base::suggest::nearest_name;
 use crate::base::{Buffer, Cause, Error, Notice, Result};
-use crate::format::apgcode;
 use crate::format::common::options::ReadOptions;
 use crate::format::read::parse;
+use crate::format::{apgcode, rle};
 use crate::pattern::names::apgcode_of;
 use crate::pattern::{BuiltinPattern, Pattern, library};
 
+/// A built-in's name may have one of these after it, as in `glider.rle`.
 const EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt"];
+
+/// A mistyped name is compared with no more of the files in its folder than this.
+const MAX_COMPARED_FILES: usize = 10_000;
+/// An error suggests at most this many built-in patterns.
+const MAX_SUGGESTED: usize = 5;
 
 impl Pattern {
     /// Reads a pattern file: RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, an apgcode, a matrix, a
@@ -28,13 +34,14 @@ impl Pattern {
         Self::read_with(path, &ReadOptions::default())
     }
 
-    /// As [`Pattern::read`], told what the content leaves open.
+    /// As [`Pattern::read`], with options for what the content leaves open.
     ///
     /// # Errors
     ///
     /// As [`Pattern::read`].
     pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
+        // In `all.zip/set/glider.rle`, the file is `all.zip` and the rest names a member of it.
         let file = path.ancestors().find(|file| file.is_file()).unwrap_or(path);
         let member = path.strip_prefix(file).ok().and_then(Path::to_str).filter(|member| !member.is_empty());
         let mut pattern = parse_named(bytes::read_file(file), member, options, path.display().to_string())?;
@@ -58,7 +65,7 @@ impl Pattern {
         Self::open_with(name, &ReadOptions::default())
     }
 
-    /// As [`Pattern::open`], told what the content leaves open.
+    /// As [`Pattern::open`], with options for what the content leaves open.
     ///
     /// # Errors
     ///
@@ -74,14 +81,19 @@ impl Pattern {
             if let Some(pattern) = Self::builtin(name) {
                 return Ok(pattern);
             }
-            if let Some(code) = apgcode_of(name).or(Some(name).filter(|name| apgcode::is_apgcode(name))) {
+            if let Some(code) = apgcode_of(name) {
                 return apgcode::decode(code);
             }
-            if let Some(file) = super::folders::find(name, &options.folders)?.filter(|_| is_missing) {
+            if apgcode::is_apgcode(name) {
+                return apgcode::decode(name);
+            }
+            if let Some(file) = folders::find(name, &options.folders)?
+                && is_missing
+            {
                 return Self::read_with(file, options);
             }
-            if let Some(rle) = as_typed_rle(name) {
-                return parse(rle.as_bytes(), None, options).map_err(|error| error.in_file("the typed pattern"));
+            if let Some(text) = as_typed_rle(name) {
+                return parse(text.as_bytes(), None, options).map_err(|error| error.in_file("the typed pattern"));
             }
         }
         if !is_missing {
@@ -89,10 +101,8 @@ impl Pattern {
         }
         let stem = without_extension(name);
         let mut pattern = Self::builtin(stem).ok_or_else(|| not_found(name))?;
-        pattern
-            .source
-            .warnings
-            .push(Notice::warning(format_args!("there is no file {name}, so this is the built-in {stem}")));
+        let warning = Notice::warning(format_args!("there is no file {name}, so this is the built-in {stem}"));
+        pattern.source.warnings.push(warning);
         Ok(pattern)
     }
 
@@ -105,7 +115,7 @@ impl Pattern {
         Self::from_bytes_with(bytes, &ReadOptions::default())
     }
 
-    /// As [`Pattern::from_bytes`], told what the content leaves open.
+    /// As [`Pattern::from_bytes`], with options for what the content leaves open.
     ///
     /// # Errors
     ///
@@ -141,6 +151,7 @@ impl FromStr for Pattern {
     }
 }
 
+/// Parses the bytes, and puts `name` on the pattern, its warnings, and any error in reading or parsing.
 fn parse_named(
     bytes: Result<Buffer<u8>>,
     member: Option<&str>,
@@ -153,10 +164,12 @@ fn parse_named(
     Ok(pattern)
 }
 
-/// An argument that is RLE, with its closing `!`, which shells make awkward to type.
+/// The argument as whole RLE, if it is RLE. Its closing `!` may be left out, since shells make that awkward to type.
 fn as_typed_rle(name: &str) -> Option<String> {
-    let is_rle = crate::format::rle::is_header(name)
-        || name.contains(['$', '!']) && crate::format::rle::is_bare_body(&format!("${name}"));
+    // A word such as `bob` is a body too, so one without a header must have a `$` or a `!`. That being so, the letters
+    // of many states are allowed in a single row too, which the `$` put in front achieves.
+    let is_body = name.contains(['$', '!']) && rle::is_bare_body(&format!("${name}"));
+    let is_rle = is_body || rle::is_header(name);
     is_rle.then(|| if name.contains('!') { name.to_owned() } else { format!("{name}!") })
 }
 
@@ -167,24 +180,17 @@ fn without_extension(name: &str) -> &str {
     }
 }
 
+/// The error for a name that nothing has, with the names that may have been meant.
 fn not_found(argument: &str) -> Error {
     let path = Path::new(argument);
     let file_name = path.file_name().and_then(|name| name.to_str()).unwrap_or(argument);
-    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(10_000);
-    let files: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    // With a folder in it, the argument cannot mean a built-in pattern.
     let is_bare = file_name == argument;
-    let builtins: Vec<_> = BuiltinPattern::all().map(|entry| entry.name()).filter(|_| is_bare).collect();
+    let builtins = if is_bare { BuiltinPattern::all().map(|entry| entry.name()).collect() } else { Vec::new() };
+    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(MAX_COMPARED_FILES);
+    let files: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
 
-    // Extensions are left out, since a shared `.rle` makes any two short names look alike.
-    let typed = without_extension(file_name);
-    let stems = files.iter().filter(|file| without_extension(file) != *file).map(|file| without_extension(file));
-    let contains_typed =
-        |name: &&str| typed.len() > 2 && library::plain_name(name).contains(&library::plain_name(typed));
-    let mut similar: Vec<_> = builtins.iter().copied().filter(contains_typed).take(5).collect();
-    if similar.is_empty() {
-        similar.extend(nearest_name(typed, builtins.iter().copied().chain(stems)));
-    }
-    let hint = match similar[..] {
+    let hint = match similar_names(without_extension(file_name), &builtins, &files)[..] {
         [] if argument.contains("://") => "; life fetches nothing, so download it first".into(),
         [] => String::new(),
         [name] => match files.iter().find(|file| without_extension(file) == name) {
@@ -196,4 +202,21 @@ fn not_found(argument: &str) -> Error {
     let what = if is_bare { "no such file or built-in pattern" } else { "no such file" };
     let error = Error::io(io::ErrorKind::NotFound, format!("{what}{hint}")).in_file(argument);
     if is_bare && hint.is_empty() { error.because(Cause::UnknownPattern) } else { error }
+}
+
+/// The built-in patterns whose names contain what was typed, or else the built-in or file that is spelled most like it.
+///
+/// Files are compared without their extensions, since a shared `.rle` makes any two short names look alike.
+fn similar_names<'a>(typed: &str, builtins: &[&'a str], files: &'a [String]) -> Vec<&'a str> {
+    // One or two letters are a part of too many names.
+    if typed.len() > 2 {
+        let part = library::plain_name(typed);
+        let contains_part = |name: &&str| library::plain_name(name).contains(&part);
+        let containing: Vec<_> = builtins.iter().copied().filter(contains_part).take(MAX_SUGGESTED).collect();
+        if !containing.is_empty() {
+            return containing;
+        }
+    }
+    let stems = files.iter().filter(|file| without_extension(file) != *file).map(|file| without_extension(file));
+    Vec::from_iter(nearest_name(typed, builtins.iter().copied().chain(stems)))
 }

@@ -7,27 +7,37 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 
 use crate::base::text::one_line;
 use crate::base::{Budget, Error, Reservation, Result};
-use crate::format::common::reader::{MAX_BYTES, too_large};
+use crate::format::common::reader::{MAX_FILE_BYTES, too_large};
 
 const MAX_PIXELS: u64 = 1 << 28;
 
-/// The format of a picture that begins with these bytes. A title may begin with `BM` or `P2` too.
-pub(in crate::format) fn detect(bytes: &[u8]) -> Option<ImageFormat> {
+/// The width and height of a PNM file are looked for in this many bytes.
+const PNM_HEADER_BYTES: usize = 4000;
+
+/// The format of a picture that begins with these bytes.
+///
+/// The title of a text may begin with `BM` or `P2` too, so those two signatures are not enough by themselves.
+pub(super) fn detect(bytes: &[u8]) -> Option<ImageFormat> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(ImageFormat::Png),
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some(ImageFormat::Gif),
         [0xff, 0xd8, 0xff, ..] => Some(ImageFormat::Jpeg),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(ImageFormat::WebP),
+        // These are the high bytes of the header's length, and no text has NULs.
         [b'B', b'M', ..] if bytes.get(15..18) == Some(&[0; 3]) => Some(ImageFormat::Bmp),
-        [b'P', b'1'..=b'6', space, rest @ ..] if space.is_ascii_whitespace() => {
-            let lines = rest[..rest.len().min(4000)].split(|byte| b"\r\n".contains(byte));
-            let uncommented = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
-            let words =
-                uncommented.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());
-            (words.take(2).filter(|word| word.iter().all(u8::is_ascii_digit)).count() == 2).then_some(ImageFormat::Pnm)
+        [b'P', b'1'..=b'6', space, rest @ ..] if space.is_ascii_whitespace() && begins_with_size(rest) => {
+            Some(ImageFormat::Pnm)
         }
         _ => None,
     }
+}
+
+/// Whether the first two words, apart from comments, are numbers.
+fn begins_with_size(header: &[u8]) -> bool {
+    let lines = header[..header.len().min(PNM_HEADER_BYTES)].split(|byte| b"\r\n".contains(byte));
+    let uncommented = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
+    let words = uncommented.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());
+    words.take(2).filter(|word| word.iter().all(u8::is_ascii_digit)).count() == 2
 }
 
 pub(super) fn check_size(width: u64, height: u64) -> Result<()> {
@@ -37,7 +47,7 @@ pub(super) fn check_size(width: u64, height: u64) -> Result<()> {
     Err(Error::limit(format!("the picture is {width}x{height}, but the limit is 1 to 2^{} pixels", MAX_PIXELS.ilog2())))
 }
 
-/// A pixel's channels as one number, the first lowest. It is 0 for all that are fully transparent.
+/// A pixel's channels as one number, with the first channel in the lowest bits. Every fully transparent pixel is 0.
 pub(super) type Pixel = u64;
 
 pub(super) struct Picture {
@@ -53,21 +63,22 @@ impl Picture {
         };
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         let mut limits = Limits::default();
-        limits.max_alloc = Some(MAX_BYTES as u64);
+        limits.max_alloc = Some(MAX_FILE_BYTES as u64);
         reader.limits(limits);
         let mut decoder = reader.into_decoder().map_err(failure)?;
         check_size(decoder.dimensions().0.into(), decoder.dimensions().1.into())?;
         let size = decoder.total_bytes();
-        if size > MAX_BYTES as u64 {
+        if size > MAX_FILE_BYTES as u64 {
             return Err(too_large("the decoded picture is"));
         }
-        // A camera's formats are decoded through copies, and say which way is up.
+        // A camera's formats say which way is up. Decoding and turning them takes up to two more copies for a moment.
         let is_camera = matches!(format, ImageFormat::Jpeg | ImageFormat::WebP);
         let orientation = decoder.orientation().ok().filter(|_| is_camera).unwrap_or(Orientation::NoTransforms);
-        let mut _memory = Budget::process().reserve(size as f64 * if is_camera { 3.0 } else { 1.0 })?;
+        let mut memory = Budget::process().reserve(size as f64 * if is_camera { 3.0 } else { 1.0 })?;
         let mut image = DynamicImage::from_decoder(decoder).map_err(failure)?;
         image.apply_orientation(orientation);
-        _memory.resize(size as f64).map(|()| Self { image, _memory })
+        memory.resize(size as f64)?;
+        Ok(Self { image, _memory: memory })
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -76,7 +87,8 @@ impl Picture {
 
     /// The pixels in reading order.
     pub fn colors(&self) -> impl Iterator<Item = Pixel> + '_ {
-        let (kind, bits) = (self.image.color(), self.channel_bits());
+        let kind = self.image.color();
+        let bits = self.channel_bits();
         let opacity_shift = if kind.has_alpha() { u32::from(kind.bits_per_pixel()) - bits } else { 0 };
         self.image.as_bytes().chunks_exact(kind.bytes_per_pixel().into()).map(move |pixel| {
             let color = pixel.iter().rfold(0, |color, &byte| color << 8 | u64::from(byte));
@@ -86,11 +98,13 @@ impl Picture {
 
     /// Red, green and blue, as the colour looks on white.
     pub fn rgb(&self, color: Pixel) -> [u8; 3] {
-        let (kind, bits) = (self.image.color(), self.channel_bits());
+        let kind = self.image.color();
+        let bits = self.channel_bits();
+        // Of a channel of 16 bits, the high 8 are taken.
         let channel = |number: u32| u32::from((color >> (number * bits + bits - 8)) as u8);
         let opacity = if kind.has_alpha() { channel(u32::from(kind.channel_count()) - 1) } else { 255 };
-        if kind.has_color() { [0, 1, 2] } else { [0; 3] }
-            .map(|number| (255 - (255 - channel(number)) * opacity / 255) as u8)
+        let channels = if kind.has_color() { [0, 1, 2] } else { [0; 3] };
+        channels.map(|number| (255 - (255 - channel(number)) * opacity / 255) as u8)
     }
 
     /// The luma of the stored values, by BT.601.

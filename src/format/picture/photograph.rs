@@ -1,4 +1,4 @@
-//! From greys to cells. The dark pixels live.
+//! From greys to cells: resizing, and cutting at a brightness or dithering. The dark pixels live.
 
 use image::GrayImage;
 use image::imageops::{self, BiLevel, FilterType};
@@ -8,25 +8,25 @@ use crate::base::{Budget, Cause, Notice, Reservation, Result};
 use crate::format::common::metadata::Metadata;
 use crate::format::common::options::Binarization;
 
-/// The greys as a picture, at the width that is asked for.
-pub(super) fn greys(
+/// The greys as a picture, scaled to `columns` if that is given, and the reservation of its memory.
+pub(super) fn resized(
     (width, height): (u32, u32),
     greys: impl Iterator<Item = u8>,
-    metadata: &Metadata,
+    columns: Option<u32>,
 ) -> Result<(GrayImage, Reservation)> {
     let mut memory = Budget::process().reserve(f64::from(width) * f64::from(height))?;
     let picture = GrayImage::from_vec(width, height, greys.collect()).unwrap_or_default();
-    let Some(columns) = metadata.options.width.filter(|columns| *columns != width) else {
+    let Some(columns) = columns.filter(|columns| *columns != width) else {
         return Ok((picture, memory));
     };
     let rows = (f64::from(height) * f64::from(columns) / f64::from(width)).round().max(1.0);
     check_size(columns.into(), rows as u64)?;
-    // The rows are scaled first, into four floats for each pixel.
+    // The library scales the height first, into a copy with four floats for each pixel.
     memory.resize(memory.bytes() + rows * (16.0 * f64::from(width) + f64::from(columns)))?;
     Ok((imageops::resize(&picture, columns, rows as u32, FilterType::Triangle), memory))
 }
 
-/// Whether each pixel lives. Without a `cut`, those below the mean do.
+/// Whether each pixel lives. Without a `cut`, those darker than the mean do, and a warning says so.
 pub(super) fn cut(
     mut greys: GrayImage,
     cut: Option<Binarization>,
@@ -43,6 +43,7 @@ pub(super) fn cut(
         }
         None => {
             let mean = greys.iter().map(|grey| u64::from(*grey)).sum::<u64>() as f64 / greys.len() as f64 / 255.0;
+            // With two decimals, the user can give the very threshold that the warning names.
             let mean = (mean * 100.0).round().clamp(5.0, 95.0) / 100.0;
             metadata.source.warnings.push(
                 Notice::warning(format_args!("this is taken for a photograph, whose pixels darker than {mean} live"))

@@ -2,7 +2,7 @@
 
 use crate::base::Result;
 use crate::format::common::lines::{Fit, Lines};
-use crate::format::common::metadata::Metadata;
+use crate::format::common::metadata::{Extent, Metadata};
 use crate::format::rle::body::{BodyReader, Dialect};
 use crate::pattern::store::Body;
 
@@ -29,6 +29,6 @@ pub(in crate::format) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Resu
             body.read_line(&(line.text.replace('O', "o") + "$"), line.number, &mut metadata.source)?;
         }
     }
-    metadata.frame = Some((0, 0));
+    metadata.extent = Some(Extent::UNKNOWN);
     Ok(Body::Runs(body.finish()))
 }

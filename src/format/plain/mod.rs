@@ -10,3 +10,12 @@ pub(super) mod guess;
 mod json;
 mod matrix;
 mod table;
+
+use super::common::reader::{InputFormat, Recognition};
+
+pub(super) const FORMAT: InputFormat = InputFormat {
+    name: "matrices, grids, coordinates, JSON",
+    extensions: &["csv", "tsv", "json"],
+    doubtful_extensions: &["txt"],
+    recognition: Recognition::Content,
+};

@@ -1,5 +1,9 @@
 //! Rows of fields as spreadsheets and programs write them, which matrices and coordinates share.
 
+use std::cell::RefCell;
+
+use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
+
 use super::json;
 use crate::base::Result;
 use crate::format::common::lines::{Line, Lines};
@@ -13,6 +17,7 @@ pub(in crate::format) struct TextTable<'a> {
     /// The comments, titles and names of columns above the rows.
     pub titles: Vec<Line<'a>>,
     pub delimiter: Delimiter,
+    splitter: Splitter,
     has_zeros: bool,
     lines: Lines<'a>,
     json_rows: Option<Vec<Line<'a>>>,
@@ -35,15 +40,18 @@ impl<'a> TextTable<'a> {
             return Ok(Some(Self {
                 titles: Vec::new(),
                 delimiter: Delimiter::Mark(','),
+                splitter: Splitter::new(Delimiter::Mark(',')),
                 has_zeros: true,
                 lines,
                 json_rows: Some(rows),
             }));
         }
         let sample = lines.clone().filter(|line| !is_comment(line.text)).take(SAMPLE_LINES);
+        let delimiter = delimiter(sample.clone());
         let mut table = Self {
             titles: Vec::new(),
-            delimiter: delimiter(sample.clone()),
+            delimiter,
+            splitter: Splitter::new(delimiter),
             has_zeros: false,
             lines: lines.clone(),
             json_rows: None,
@@ -70,17 +78,18 @@ impl<'a> TextTable<'a> {
     }
 
     /// The fields of a row, without quotes and spaces.
-    pub fn fields(&self, line: Line<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub fn fields(&self, line: Line<'a>) -> impl Iterator<Item = &'a str> + use<'a, '_> {
         let (delimiter, text) = (self.delimiter, unbracketed(line.text));
         let mut rest =
             Some(if delimiter == Delimiter::Mark('\t') { line.whole.trim_start_matches([' ', '>']) } else { text });
+        if matches!(delimiter, Delimiter::Mark(_)) {
+            rest = rest.map(without_row_quotes);
+        }
         std::iter::from_fn(move || {
             let text = rest.take()?;
             let field;
             (field, rest) = match delimiter {
-                Delimiter::Mark(mark) => {
-                    text.split_once(mark).map_or((text, None), |(field, rest)| (field, Some(rest)))
-                }
+                Delimiter::Mark(_) => self.splitter.first_field(text),
                 Delimiter::Spaces => {
                     text.split_once([' ', '\t']).map_or((text, None), |(field, rest)| (field, Some(rest.trim_start())))
                 }
@@ -137,6 +146,44 @@ impl<'a> TextTable<'a> {
             || filled().next().is_some_and(|first| !is_cell(&first))
                 && 2 * filled().filter(is_cell).count() <= filled().count()
     }
+}
+
+/// The parser of the `csv` crate, which knows that a delimiter within quotes ends no field.
+///
+/// It is used without the crate's own reader, which would copy each row into memory that no budget counts.
+struct Splitter(RefCell<csv_core::Reader>);
+
+impl Splitter {
+    fn new(delimiter: Delimiter) -> Self {
+        let mut builder = ReaderBuilder::new();
+        if let Delimiter::Mark(mark) = delimiter {
+            builder.delimiter(mark as u8);
+        }
+        // The rows are cut already, and one of JSON may have line breaks within it. Decoded text has no NUL.
+        Self(RefCell::new(builder.terminator(Terminator::Any(b'\0')).build()))
+    }
+
+    /// The first field with its quotes, and the text after its delimiter if it has one.
+    fn first_field<'a>(&self, text: &'a str) -> (&'a str, Option<&'a str>) {
+        let mut parser = self.0.borrow_mut();
+        parser.reset();
+        let mut at = 0;
+        while at < text.len() {
+            // The parser's copy of the field is not needed, only where it ends.
+            let (outcome, consumed, _) = parser.read_field(&text.as_bytes()[at..], &mut [0; 32]);
+            at += consumed;
+            if matches!(outcome, ReadFieldResult::Field { .. }) {
+                return (&text[..at - 1], Some(&text[at..]));
+            }
+        }
+        (text, None)
+    }
+}
+
+/// A spreadsheet that held each row in a single cell saves it as `"0,1,0"`.
+fn without_row_quotes(row: &str) -> &str {
+    let inside = row.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|inside| !inside.contains('"')).unwrap_or(row)
 }
 
 /// A field's value, as in `1`, `1.0`, `1,0`, `1.000e+00` or `TRUE`.

@@ -1,23 +1,34 @@
-//! Counts and letters, as RLE and MCell both have them.
+//! The cells of RLE and of MCell, as counts and letters.
+//!
+//! `3o` is three live cells, `2b` two dead ones, `$` ends a row and `!` the pattern. With more than two states, `.` is
+//! dead and `A` to `X` are the states 1 to 24. A small letter before the capital gives the higher ones: in RLE, `pA`
+//! is 25 and `qA` is 49.
+//!
+//! There are two readers. One takes the runs of `b` and `o` in batches, at full speed. Whatever it stops at is given to
+//! the other, which takes one letter at a time and has all the errors.
 
 use std::hint::select_unpredictable;
 
 use crate::base::geometry::{MAX_SIDE, Point, Rect};
 use crate::base::{Budget, Error, Result};
-use crate::format::common::metadata::Metadata;
+use crate::format::common::metadata::{Extent, Metadata};
 use crate::pattern::source::Source;
 use crate::pattern::store::{CellRun, RunList};
 use crate::rule::State;
 
-/// A capital stands for one of this many states, and a small letter before it for this many more.
+/// There are this many capitals, so each step in the small letter before them adds this much to the state.
 pub(super) const STATES_PER_PREFIX: u8 = 24;
 
 /// How many bytes [`BodyReader::read_two_state_runs`] takes at a time.
 const BATCH: usize = 128;
 
+/// A two-state file with more kinds of unusual letters than this is taken for damaged.
+const MAX_ODD_LETTERS: usize = 3;
+
 /// Whether a byte is a digit, `b` or `o`.
 const IS_USUAL: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
+    let mut table = [false; 256];
+    let mut byte = 0;
     while byte < 256 {
         table[byte] = matches!(byte as u8, b'0'..=b'9' | b'b' | b'o');
         byte += 1;
@@ -37,6 +48,7 @@ pub(in crate::format) enum Dialect {
 pub(in crate::format) struct BodyReader {
     dialect: Dialect,
     runs: RunList,
+    /// Where the next run begins.
     next: Point,
     /// The digits so far of a count, or 0.
     count: i64,
@@ -81,19 +93,24 @@ impl BodyReader {
 
     /// Reads as far as there are only `b`, `o` and small counts, and says how far that was.
     ///
-    /// Large files are made of little else. Whether a digit, a `b` or an `o` comes next cannot be
-    /// predicted, so a batch of runs is gathered without branching on that.
+    /// Large files are made of little else. Whether a digit, a `b` or an `o` comes next cannot be predicted, so a batch
+    /// of runs is gathered without branching on that: every byte writes a run into the next free place, and only an `o`
+    /// keeps it there by moving on to the place after.
     fn read_two_state_runs(&mut self, bytes: &[u8]) -> Result<usize> {
+        // With counts below this, a batch that begins within half of the limit ends within the limit, unchecked.
         const LARGEST_COUNT: i64 = 1 << 32;
         let mut read = 0;
         for chunk in bytes.chunks(BATCH) {
             if self.next.x.max(self.next.y) > MAX_SIDE / 2 {
                 break;
             }
-            let (Point { mut x, y }, mut count) = (self.next, self.count);
-            let (mut found, mut used) = (0, 0);
+            let Point { mut x, y } = self.next;
+            let mut count = self.count;
+            let mut found = 0;
+            let mut used = 0;
             for &byte in chunk {
                 let digit = i64::from(byte) - i64::from(b'0');
+                // The last test finds a count that begins with 0.
                 if !IS_USUAL[usize::from(byte)] || count > LARGEST_COUNT || count | digit == 0 {
                     break;
                 }
@@ -106,7 +123,8 @@ impl BodyReader {
                 used += 1;
             }
             self.runs.extend(self.batch[..found].iter().map(|&(x, length)| CellRun { x, y, length, state: 1 }))?;
-            (self.next.x, self.count) = (x, count);
+            self.next.x = x;
+            self.count = count;
             read += used;
             if used < chunk.len() {
                 break;
@@ -127,6 +145,7 @@ impl BodyReader {
             }
             _ => {}
         }
+        // No capital follows the held letter, so it was no prefix.
         if let Some(held) = self.held_letter.take().map(char::from) {
             if !is_rle {
                 return Err(Error::input(format!("found {held:?} without the capital that completes its state")));
@@ -154,6 +173,7 @@ impl BodyReader {
         Ok(())
     }
 
+    /// The state of a capital together with the held letter, if there is one.
     fn take_state(&mut self, capital: u8) -> Result<State> {
         let low = capital - b'A' + 1;
         let Some(prefix) = self.held_letter.take() else { return Ok(low) };
@@ -192,18 +212,17 @@ impl BodyReader {
         self.next.y + i64::from(self.next.x > 0)
     }
 
-    /// Old two-state files mark some live cells with other small letters. So would a sentence after
-    /// a lost `!`, but that has many different ones, and overflows the header's size.
-    pub fn check_odd_letters(
-        &self,
-        (width, height): (i64, i64),
-        is_closed: bool,
-        metadata: &mut Metadata,
-    ) -> Result<()> {
+    /// Decides whether the small letters that were read as live cells really were cells.
+    ///
+    /// Old two-state files mark some live cells with other letters than `o`, by custom `w` to `z`. But a sentence after
+    /// a lost `!` reads as such cells too. It gives itself away by having many different letters, or by overflowing the
+    /// `extent` that the header states. `is_closed` says whether the body ended with its `!`.
+    pub fn check_odd_letters(&self, extent: Extent, is_closed: bool, metadata: &mut Metadata) -> Result<()> {
         let Some(&(letter, line)) = self.odd_letters.first() else { return Ok(()) };
-        let fits = self.runs.rect().is_some_and(|rect| Rect::new(Point::default(), width, height).encloses(&rect));
+        let stated = Rect::new(Point::default(), extent.width, extent.height);
+        let fits = self.runs.rect().is_some_and(|rect| stated.encloses(&rect));
         let is_customary = self.odd_letters.iter().all(|(letter, _)| *letter >= 'w');
-        let is_credible = is_customary && is_closed || fits && self.odd_letters.len() <= 3;
+        let is_credible = is_customary && is_closed || fits && self.odd_letters.len() <= MAX_ODD_LETTERS;
         if self.has_capitals || !is_credible {
             return Err(stray(letter, self.dialect).at_line(line));
         }

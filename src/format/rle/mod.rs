@@ -1,4 +1,14 @@
 //! Run-length encoding, with Golly's extensions.
+//!
+//! ```text
+//! #CXRLE Pos=0,0 Gen=0
+//! #N Glider
+//! x = 3, y = 3, rule = B3/S23
+//! bo$2bo$3o!
+//! ```
+//!
+//! This file reads the comments and puts the parts together. `header` reads the line with the size and the rule, and
+//! `body` the cells. `write` writes all three.
 
 pub(super) mod body;
 mod header;
@@ -8,15 +18,18 @@ pub(super) use header::is_header;
 pub(super) use write::write;
 
 use self::body::{BodyReader, Dialect};
-use self::header::Header;
-use super::common::lines::{Fit, Line, Lines, Located, strip_keyword};
-use super::common::metadata::Metadata;
+use super::common::lines::{Fit, Line, Lines, strip_keyword};
+use super::common::metadata::{Extent, Metadata};
 use super::common::number;
-use crate::base::geometry::Position;
-use crate::base::{Error, Result};
+use super::common::reader::{InputFormat, Located, Recognition, truncated};
+use crate::base::Result;
 use crate::pattern::store::Body;
 
-/// Whether a line begins a body that has no header.
+pub(super) const FORMAT: InputFormat =
+    InputFormat { name: "RLE", extensions: &["rle"], doubtful_extensions: &[], recognition: Recognition::Content };
+
+/// Whether a line begins a body that has no header. The letters for many states also spell words, so they count only
+/// with a `$` among them.
 pub(super) fn is_bare_body(line: &str) -> bool {
     let runs = line.split('!').next().unwrap_or(line);
     let is_two_state = runs.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b' ' | b'\t'));
@@ -39,18 +52,16 @@ pub(super) fn read_bare_row(lines: Lines<'_>, metadata: &mut Metadata) -> Result
 }
 
 pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
-    let mut position = None;
-    let mut take_comment = |line: Line<'_>, metadata: &mut Metadata| {
-        read_comment(line, &mut position, metadata).map_err(|error| error.at_line(line.number))
-    };
-    preamble.non_empty().try_for_each(|line| take_comment(line, metadata))?;
-    let header = header::read(&mut lines, metadata)?;
+    for line in preamble.non_empty() {
+        read_comment(line, metadata).map_err(|error| error.at_line(line.number))?;
+    }
+    let stated = header::read(&mut lines, metadata)?;
     let mut last_line = lines.number;
     let mut body = BodyReader::new(Dialect::Rle);
     let mut after_end = None;
     for line in lines.by_ref().filter(|line| !line.text.is_empty()) {
         if line.text.starts_with('#') {
-            take_comment(line, metadata)?;
+            read_comment(line, metadata).map_err(|error| error.at_line(line.number))?;
             continue;
         }
         last_line = line.number;
@@ -60,57 +71,65 @@ pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut 
         }
     }
     match after_end {
-        Some(text) => read_epilogue(text, lines, metadata),
-        None => {
-            check_missing_end(&body, header.as_ref(), last_line, metadata).map_err(|error| error.at_line(last_line))?
-        }
+        Some(text) => read_epilogue(Lines { rest: text, number: last_line }, lines, metadata),
+        None => check_missing_end(&body, stated, last_line, metadata)?,
     }
-    let frame = header.map_or((0, 0), |header| (header.width, header.height));
-    body.check_odd_letters(frame, after_end.is_some(), metadata)?;
+    let extent = stated.unwrap_or(Extent::UNKNOWN);
+    body.check_odd_letters(extent, after_end.is_some(), metadata)?;
+    metadata.extent = Some(extent);
     let mut runs = body.finish();
-    runs.origin = position.clone().unwrap_or_default();
-    (metadata.frame, metadata.corner) = (Some(frame), position);
+    runs.origin = metadata.corner.clone().unwrap_or_default();
     Ok(Body::Runs(runs))
 }
 
-fn read_comment(line: Line<'_>, position: &mut Option<Position>, metadata: &mut Metadata) -> Result<()> {
-    let text = line.text;
-    if let Some(mut fields) = strip_keyword(text, "#CXRLE") {
-        // Each value runs up to the next key, so that it may have spaces.
-        while let Some((before, value)) = fields.rsplit_once('=') {
-            let before = before.trim_end();
-            fields = before.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-            match before[fields.len()..].to_ascii_lowercase().as_str() {
-                "pos" => *position = Some(number::position(value)?),
-                "gen" => metadata.generation = number::generation(value)?,
-                _ => {}
-            }
-        }
-        return Ok(());
+/// Reads a comment line. Old files give the position as `#P x y` or `#R x y`, and the rule as `#r 23/3`.
+fn read_comment(line: Line<'_>, metadata: &mut Metadata) -> Result<()> {
+    if let Some(fields) = strip_keyword(line.text, "#CXRLE") {
+        return read_extension(fields, metadata);
     }
-    let is_rule = |rule: &str| rule.contains('/') && !rule.trim().contains(' ');
-    let is_apart = |rule: &str| rule.starts_with([' ', '\t']);
-    let names_rule = |rule: &str| {
-        if text.starts_with("#r") { is_apart(rule) || is_rule(rule) } else { is_apart(rule) && is_rule(rule) }
-    };
-    match text.split_at_checked(2) {
-        Some(("#P" | "#R", place)) if number::is_pair(place) => _ = position.get_or_insert(number::position(place)?),
-        Some(("#r" | "#R", rule)) if names_rule(rule) => {
-            // As in Golly 5, the first rule counts, and the header's above all.
+    match line.text.split_at_checked(2) {
+        Some(("#P" | "#R", place)) if number::is_pair(place) => {
+            metadata.corner.get_or_insert(number::position(place)?);
+        }
+        Some((mark @ ("#r" | "#R"), rule)) if names_rule(mark, rule) => {
+            // As in Golly 5, the first such line counts, and a rule in the header overrides it.
             if metadata.source.rule.is_none() {
                 metadata.set_rule(rule, line.number)?;
             }
         }
-        _ => metadata.add_note(text),
+        _ => metadata.add_note(line.text),
     }
     Ok(())
 }
 
+/// Reads the fields of Golly's line `#CXRLE Pos=-4,7 Gen=3`.
+fn read_extension(mut fields: &str, metadata: &mut Metadata) -> Result<()> {
+    // A value may have spaces, as in `Pos = -4, 7`, and ends only where the next key begins. So the last comes first.
+    while let Some((before, value)) = fields.rsplit_once('=') {
+        let before = before.trim_end();
+        fields = before.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+        match before[fields.len()..].to_ascii_lowercase().as_str() {
+            "pos" => metadata.corner = Some(number::position(value)?),
+            "gen" => metadata.generation = number::generation(value)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Whether the `rest` of a line after `#r` or `#R` is a rule, and not a comment such as `#random soup`.
+///
+/// `#r` is meant for the rule, so one sign of it is enough. `#R` is meant for the position, so it takes both.
+fn names_rule(mark: &str, rest: &str) -> bool {
+    let is_apart = rest.starts_with([' ', '\t']);
+    let looks_like_rule = rest.contains('/') && !rest.trim().contains(' ');
+    if mark == "#r" { is_apart || looks_like_rule } else { is_apart && looks_like_rule }
+}
+
 /// Keeps what follows the `!` as comments, as Golly does.
-fn read_epilogue(after_end: &str, lines: Lines<'_>, metadata: &mut Metadata) {
+fn read_epilogue(rest_of_line: Lines<'_>, later: Lines<'_>, metadata: &mut Metadata) {
     let mut seen_another = false;
-    for line in (Lines { rest: after_end, number: lines.number - 1 }).chain(lines).filter(|line| !line.text.is_empty())
-    {
+    for line in rest_of_line.non_empty().chain(later.non_empty()) {
         if !seen_another && (is_header(line.text) || line.text.contains('$') && is_bare_body(line.text)) {
             metadata.warn(line.number, "more RLE follows the `!` that ends the pattern, and is not read");
             seen_another = true;
@@ -120,17 +139,18 @@ fn read_epilogue(after_end: &str, lines: Lines<'_>, metadata: &mut Metadata) {
 }
 
 /// A body without its `!` is whole only if it has all the rows that the header states.
-fn check_missing_end(body: &BodyReader, header: Option<&Header>, line: usize, metadata: &mut Metadata) -> Result<()> {
-    let why = match header {
+fn check_missing_end(body: &BodyReader, stated: Option<Extent>, line: usize, metadata: &mut Metadata) -> Result<()> {
+    let why = match stated {
         _ if body.is_inside_run() => "inside a run".into(),
         None => "without a header or a `!`".into(),
-        Some(header) if body.rows() < header.height => {
-            format!("after {} of its {} rows, with no `!`", body.rows(), header.height)
+        Some(Extent { height, .. }) if body.rows() < height => {
+            format!("after {} of its {height} rows, with no `!`", body.rows())
         }
         Some(_) => {
             metadata.warn(line, "the closing `!` is missing; check that the last row is whole");
             return Ok(());
         }
     };
-    Err(Error::input(format!("the RLE pattern ends {why}, so it seems cut short; copy it again up to the `!`")))
+    let message = format!("the RLE pattern ends {why}, so it seems cut short; copy it again up to the `!`");
+    Err(truncated(message).at_line(line))
 }
