@@ -68,7 +68,7 @@ pub use base::machine::default_threads;
 pub use base::{Budget, Cause, Count, Error, ErrorKind, Interrupt, Keyword, Notice, Progress, Resources, Result};
 #[cfg(feature = "mpi")]
 pub use batch::Cluster;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub use batch::fuzz::read_records;
 pub use batch::{DensityRange, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary};
 pub use board::{Board, Topology, TopologyKind};

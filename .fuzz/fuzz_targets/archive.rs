@@ -1,5 +1,7 @@
-//! Zip archives. Checksums stop most changed ones, so other input is zipped first: it is the names and the
-//! contents of members in turn, with a form feed between each two.
+//! Zip archives.
+//!
+//! A checksum refuses nearly every archive that the fuzzer has changed. So input that is no archive is zipped first. It
+//! is taken as a member's name, its content, the next name, and so on, with a form feed after each.
 
 #![no_main]
 
@@ -20,7 +22,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn zipped(bytes: &[u8]) -> ZipResult<Vec<u8>> {
-    let (mut archive, mut fields) = (ZipWriter::new(Cursor::new(Vec::new())), bytes.split(|byte| *byte == b'\x0c'));
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut fields = bytes.split(|byte| *byte == b'\x0c');
     while let (Some(name), Some(content)) = (fields.next(), fields.next()) {
         archive.start_file(String::from_utf8_lossy(name), SimpleFileOptions::default())?;
         archive.write_all(content)?;

@@ -1,4 +1,4 @@
-//! Any bytes are a journal, a set of shards or an error.
+//! Any bytes as a journal, and as a set of shards.
 
 #![no_main]
 

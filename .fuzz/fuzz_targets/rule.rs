@@ -1,4 +1,4 @@
-//! A rule with its board's suffix. Both answer, and read back from their names.
+//! A rule with its board's suffix. Each must answer without a panic, and read back from its own name.
 
 #![no_main]
 

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "mpi")]
 mod cluster;
-#[cfg(any(fuzzing, test))]
+#[cfg(any(feature = "fuzzing", test))]
 pub(crate) mod fuzz;
 pub(crate) mod journal;
 mod merge;
