@@ -1,4 +1,7 @@
 //! The space that cells live in.
+//!
+//! This file has the [`Board`] trait, and what the rest of the crate works out by asking a board. `topology` has the
+//! built-in boards, and `suffix` reads and writes Golly's notation for them.
 
 mod suffix;
 mod topology;
@@ -7,7 +10,8 @@ pub use topology::{Topology, TopologyKind};
 
 use crate::base::geometry::{MAX_SIDE, Point, Rect};
 
-/// A finite board is asked about all points around it in each step only if no side is longer than this.
+/// A board of the user's own is asked about every point around it in each step, but only if no side is longer than
+/// this. A larger one is asked only about the points in line with live cells; see [`Board::wrap`].
 const LONGEST_SIDE_ASKED: i64 = 1 << 20;
 
 /// How large the space is, and what lies beyond its edges. A board holds no cells.
@@ -99,7 +103,7 @@ impl dyn Board + '_ {
         (self.width().is_some() && self.height().is_some()).then(|| self.area())
     }
 
-    /// The cell that any point is or stands for.
+    /// The point itself if it is on the board, and otherwise the cell that it stands for.
     pub(crate) fn cell_at(&self, point: Point) -> Option<Point> {
         let area = self.area();
         if area.contains(point) { Some(point) } else { self.wrap(point).filter(|cell| area.contains(*cell)) }
@@ -111,17 +115,21 @@ impl dyn Board + '_ {
         self.topology().is_none() && self.finite_area().is_some_and(is_small)
     }
 
-    /// The points beyond the edges that are in line with `cells`, and so may stand for them on a
-    /// board that is joined one way. Golly's boards are all joined both ways, and have none.
+    /// The points beyond the edges that lie in the same rows or columns as `cells`, or within `range` of those.
+    ///
+    /// If an edge is joined one way only, a cell near the far edge may see `cells` through such a point, though `cells`
+    /// see nothing there themselves. The built-in boards are all joined both ways, so for them the list is empty.
     pub(crate) fn points_across(&self, cells: Rect, range: i64) -> impl Iterator<Item = Point> + use<> {
-        let (area, near, is_gollys) = (self.area(), cells.grown(range), self.topology().is_some());
+        let area = self.area();
+        let near = cells.grown(range);
+        let is_built_in = self.topology().is_some();
         let rows = self.width().map(|_| Rect { left: area.left - range, right: area.right + range, ..near });
         let columns = self.height().map(|_| Rect { top: area.top - range, bottom: area.bottom + range, ..near });
-        let strips = rows.into_iter().chain(columns).filter(move |_| !is_gollys);
+        let strips = rows.into_iter().chain(columns).filter(move |_| !is_built_in);
         strips.flat_map(move |strip| strip.without(area)).flat_map(Rect::points)
     }
 
-    /// Such as `30x20` or `∞x20`.
+    /// The size for a message, such as `30x20` or `∞x20`.
     pub(crate) fn describe_size(&self) -> String {
         [self.width(), self.height()].map(|side| side.map_or("∞".to_owned(), |side| side.to_string())).join("x")
     }

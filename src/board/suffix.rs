@@ -6,7 +6,7 @@ use super::topology::{EdgePair, Joins, Topology};
 use crate::base::geometry::{MAX_SIDE, Point};
 use crate::base::{Error, Result};
 
-const EXAMPLES: &str = "write it like P30,20 (plane), T30,20 (torus), K30*,20 (Klein bottle), C30,20 (cross-joins) \
+const EXAMPLES: &str = "write it like P30,20 (plane), T30,20 (torus), K30*,20 (Klein bottle), C30,20 (cross-surface) \
                         or S30 (sphere)";
 
 /// What a suffix says about the width or the height, as in `30*+1`.
@@ -101,7 +101,7 @@ fn klein(width: Side, height: Side) -> Result<Joins, &'static str> {
     let (twisted, side, other) =
         if width.twisted { (EdgePair::TopAndBottom, width, height) } else { (EdgePair::LeftAndRight, height, width) };
     if other.twisted {
-        return Err("a Klein bottle has one *; the board with two twists is the cross-joins (C)");
+        return Err("a Klein bottle has one *; the board with two twists is the cross-surface (C)");
     }
     if other.shift % other.length != 0 {
         return Err("a Klein bottle can be shifted only on the side with the *");
@@ -113,6 +113,7 @@ fn klein(width: Side, height: Side) -> Result<Joins, &'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::ErrorKind;
     use crate::board::Board;
 
     #[test]
@@ -138,27 +139,33 @@ mod tests {
     }
 
     #[test]
-    fn impossible_boards_are_refused_with_the_cause() {
-        for (typed, cause) in [
-            ("Q30,20", "write it like"),
-            ("30,20", "write it like"),
-            ("T30x20", "write it like"),
-            ("T30,20,10", "write it like"),
-            ("T30+,20", "write it like"),
-            ("é", "write it like"),
-            ("T-30,20", "infinite side takes no shift"),
-            ("T1152921504606846977,1", "2^60"),
-            ("T99999999999999999999999", "2^60"),
-            ("T30*,20", "only a Klein bottle"),
-            ("P30+1,20", "takes a shift"),
-            ("T30+1,20+1", "only one side"),
-            ("K30*,20*", "cross-joins"),
-            ("K30*,20+1", "the side with the *"),
-            ("C0,20", "infinite side"),
-            ("S30,20", "square"),
-        ] {
-            let message = typed.parse::<Topology>().unwrap_err().to_string();
-            assert!(message.contains(cause) && message.contains(typed), "{message}");
+    fn impossible_boards_are_refused() {
+        // A suffix that cannot be read at all is answered with examples.
+        for typed in ["Q30,20", "30,20", "T30x20", "T30,20,10", "T30+,20", "é"] {
+            assert_eq!(parse(typed), Err(EXAMPLES), "{typed}");
         }
+        // Each of these is one change away from a board that exists.
+        for (typed, possible) in [
+            ("T-30,20", "T30,20"),
+            ("T1152921504606846977,1", "T1152921504606846976,1"),
+            ("T99999999999999999999999", "T99"),
+            ("T30*,20", "K30*,20"),
+            ("P30+1,20", "T30+1,20"),
+            ("T30+1,20+1", "T30,20+1"),
+            ("K30*,20*", "K30,20*"),
+            ("K30*,20+1", "K30*+1,20"),
+            ("C0,20", "C30,20"),
+            ("S30,20", "S30,30"),
+        ] {
+            assert!(parse(typed).is_err_and(|cause| cause != EXAMPLES), "{typed}");
+            assert!(parse(possible).is_ok(), "{possible}");
+            let error = typed.parse::<Topology>().unwrap_err();
+            assert!(error.kind() == ErrorKind::Input && error.to_string().contains(typed), "{error}");
+        }
+    }
+
+    #[test]
+    fn two_twists_are_answered_with_the_board_that_has_them() {
+        assert!(parse("K30*,20*").is_err_and(|cause| cause.contains("cross-surface")));
     }
 }

@@ -71,7 +71,7 @@ impl Topology {
         Self::new(Joins::Klein { twisted: EdgePair::TopAndBottom, shifted: false }, width, height)
     }
 
-    /// A cross-joins: both pairs of opposite edges are joined with a twist.
+    /// A cross-surface: both pairs of opposite edges are joined with a twist.
     pub fn cross(width: u64, height: u64) -> Self {
         Self::new(Joins::Cross, width, height)
     }
@@ -98,8 +98,11 @@ impl Topology {
         }
     }
 
-    /// Space is tiled with copies of the board, each shifted, mirrored or turned to meet its
-    /// neighbours, so a point at any distance has its cell.
+    /// The cell that a point stands for, however far outside it lies.
+    ///
+    /// Think of all space as tiled with copies of the board, each shifted, mirrored or turned to meet its neighbours.
+    /// Each coordinate is split into a copy and a place in that copy. On a Klein bottle, for example, every other row
+    /// of copies is mirrored, so x is mirrored once for each copy that y has crossed.
     pub(super) fn cell_for(&self, outside: Point) -> Option<Point> {
         let (x, y) = (Folded::new(outside.x, self.width), Folded::new(outside.y, self.height));
         let (x, y) = match self.joins {
@@ -137,10 +140,13 @@ impl Folded {
         if side == 0 || (0..side).contains(&place) {
             return Self { copy: 0, place, side };
         }
-        let (copy, place) = (coordinate.div_euclid(side), coordinate.rem_euclid(side) + side / 2);
+        // Dividing before adding half of the side keeps the farthest coordinates from overflowing.
+        let copy = coordinate.div_euclid(side);
+        let place = coordinate.rem_euclid(side) + side / 2;
         if place < side { Self { copy, place, side } } else { Self { copy: copy + 1, place: place - side, side } }
     }
 
+    /// The place after this many reflections.
     fn mirrored(self, times: i64) -> Self {
         if times & 1 == 0 { self } else { Self { place: self.side - 1 - self.place, ..self } }
     }
@@ -176,7 +182,7 @@ pub enum TopologyKind {
     Torus,
     /// A Klein bottle: the top and bottom edges are joined with a twist.
     Klein,
-    /// A cross-joins: both pairs of edges are joined with a twist.
+    /// A cross-surface: both pairs of edges are joined with a twist.
     Cross,
     /// Adjacent edges are joined.
     Sphere,
