@@ -111,7 +111,7 @@ impl Display for Count {
     }
 }
 
-/// A number, with all its digits. Beyond 64 bits that takes `serde_json`'s serializer.
+/// A count is serialized as a number with all its digits. Beyond 64 bits, only `serde_json`'s serializer can do that.
 impl Serialize for Count {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.to_u64() {
@@ -172,7 +172,7 @@ fn power(base: BigUint, exponent: &str) -> Result<BigUint, ParseError> {
 fn scientific(text: &str) -> Result<BigUint, ParseError> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    // `1.000` may be a thousand, so a point needs an exponent.
+    // In many countries `1.000` is a thousand, so a decimal point is allowed only together with an exponent.
     if mantissa == text && whole != text {
         return Err(ParseError::NotWhole);
     }

@@ -1,4 +1,5 @@
-//! The one error type of the library.
+//! What the library tells its caller when something is wrong: an [`Error`] if the work fails, or a [`Notice`] if it
+//! goes on. Both have a message, and may have a place and a [`Cause`].
 
 use std::fmt::{self, Display};
 use std::io;
@@ -41,9 +42,9 @@ struct Details {
 
 /// The file and the line that an error or a notice is about. It is displayed as the start of the message.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Place {
-    pub file: Option<String>,
-    pub line: Option<usize>,
+struct Place {
+    file: Option<String>,
+    line: Option<usize>,
 }
 
 impl Display for Place {
@@ -119,8 +120,8 @@ impl Error {
     }
 
     pub(crate) fn io(kind: io::ErrorKind, message: impl Display) -> Self {
-        let mut error =
-            Self::new(if kind == io::ErrorKind::BrokenPipe { ErrorKind::ClosedPipe } else { ErrorKind::Io }, message);
+        let own_kind = if kind == io::ErrorKind::BrokenPipe { ErrorKind::ClosedPipe } else { ErrorKind::Io };
+        let mut error = Self::new(own_kind, message);
         error.0.io_kind = Some(kind);
         error
     }
@@ -148,6 +149,7 @@ impl Error {
         self
     }
 
+    /// Adds a failure to the [others](Error::others).
     pub(crate) fn and(mut self, other: Self) -> Self {
         self.0.others.push(other);
         self
@@ -169,5 +171,63 @@ impl std::error::Error for Error {}
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::io(error.kind(), error)
+    }
+}
+
+/// Something that the user should know, though the work goes on.
+///
+/// ```
+/// use life::{Cause, Run};
+///
+/// let report = |notice: &life::Notice| assert_eq!(notice.cause(), Some(&Cause::SeedIgnored));
+/// Run::builder().pattern_named("glider").seed(1).on_notice(report).build()?;
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    place: Place,
+    message: String,
+    cause: Option<Cause>,
+    is_warning: bool,
+}
+
+impl Notice {
+    pub(crate) fn note(message: impl Display) -> Self {
+        Self { place: Place::default(), message: message.to_string(), cause: None, is_warning: false }
+    }
+
+    pub(crate) fn warning(message: impl Display) -> Self {
+        Self { is_warning: true, ..Self::note(message) }
+    }
+
+    pub(crate) fn because(self, cause: Cause) -> Self {
+        Self { cause: Some(cause), ..self }
+    }
+
+    /// Names the line, counted from 1.
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
+        self.place.line = Some(line);
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: impl Display) -> Self {
+        self.place.file = Some(file.to_string());
+        self
+    }
+
+    /// Whether the result may not be what the user meant.
+    pub fn is_warning(&self) -> bool {
+        self.is_warning
+    }
+
+    /// The cause, if a change of settings bears on it.
+    pub fn cause(&self) -> Option<&Cause> {
+        self.cause.as_ref()
+    }
+}
+
+impl Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.place, self.message)
     }
 }

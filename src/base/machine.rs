@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use sysinfo::{MemoryRefreshKind, System};
 
-/// The size of a machine that does not tell its own.
+/// The memory that is assumed if the system does not say how much is installed.
 const ASSUMED_MEMORY: u64 = 8 << 30;
 
 /// The threads that work is shared among by default: those of the caller's thread pool, or else the cores available.
@@ -50,10 +50,11 @@ fn process_limit(limits: &str) -> Option<u64> {
     ["Max address space", "Max data size"].into_iter().filter_map(|name| number_after(limits, name)).min()
 }
 
-/// The limit of the control group in a line of `/proc/self/cgroup`. Its ancestors bind it too, and a
-/// container may see only some of them.
+/// The memory limit of the control group that a line of `/proc/self/cgroup` names, such as `0::/jobs/7`. The limits of
+/// the groups above it apply too. A container may see only some of those, so a missing one is passed over.
 fn group_limit(mount: &Path, line: &str) -> Option<u64> {
     let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+    // Version 2 of control groups names no controllers, and version 1 has a folder for each.
     let (folder, file) = match controllers {
         "" => ("", "memory.max"),
         _ if controllers.split(',').any(|name| name == "memory") => ("memory", "memory.limit_in_bytes"),

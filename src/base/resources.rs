@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::machine::default_threads;
-use super::{Budget, Notice, Progress};
+use super::{Budget, Notice};
 
 type Listener<T> = Arc<dyn Fn(&T) + Send + Sync>;
 
@@ -19,7 +19,8 @@ type Listener<T> = Arc<dyn Fn(&T) + Send + Sync>;
 /// use life::{Budget, Interrupt, Resources, Run};
 ///
 /// let stop = Interrupt::new();
-/// let resources = Resources::default().with_threads(1).with_budget(Budget::new(50 << 20)).with_interrupt(stop.clone());
+/// let budget = Budget::new(50 << 20);
+/// let resources = Resources::default().with_threads(1).with_budget(budget).with_interrupt(stop.clone());
 /// let mut simulation = Run::builder().pattern_named("glider").resources(resources).simulation()?;
 ///
 /// stop.raise();
@@ -179,4 +180,16 @@ impl Interrupt {
     pub fn is_raised(&self) -> bool {
         self.flags.is_raised.load(Ordering::Acquire) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
+}
+
+/// How far some work has come. It starts again from 0 with each pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How much is done.
+    pub done: f64,
+    /// How much there is to do, at most.
+    pub total: f64,
+    /// What is counted, such as `generations` or `soups`.
+    pub unit: &'static str,
 }

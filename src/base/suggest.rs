@@ -2,6 +2,9 @@
 
 use super::{Error, Result};
 
+/// A name is suggested only if at least this share of it agrees with what was typed.
+const LEAST_LIKENESS: f64 = 0.55;
+
 /// A choice that users make by a word, such as an [`EngineKind`](crate::EngineKind) or a [`Flip`](crate::Flip).
 ///
 /// ```
@@ -41,18 +44,19 @@ pub(crate) fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a 
     known
         .into_iter()
         .map(|name| (likeness(name), name))
-        .filter(|(likeness, _)| *likeness >= 0.55)
+        .filter(|(likeness, _)| *likeness >= LEAST_LIKENESS)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, name)| name)
 }
 
 /// The choice with this name, in any case. Failing that, the error suggests the nearest name or lists them all.
 pub(crate) fn find_named<T: Copy>(what: &str, typed: &str, choices: &[T], name: fn(&T) -> &'static str) -> Result<T> {
-    choices.iter().find(|choice| name(choice).eq_ignore_ascii_case(typed.trim())).copied().ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(name).collect();
-        Error::usage(match nearest_name(typed, names.iter().copied()) {
-            Some(name) => format!("there is no {what} {typed:?}; did you mean {name}?"),
-            None => format!("there is no {what} {typed:?}; choose from {}", names.join(", ")),
-        })
-    })
+    if let Some(choice) = choices.iter().find(|choice| name(choice).eq_ignore_ascii_case(typed.trim())) {
+        return Ok(*choice);
+    }
+    let names: Vec<_> = choices.iter().map(name).collect();
+    Err(Error::usage(match nearest_name(typed, names.iter().copied()) {
+        Some(name) => format!("there is no {what} {typed:?}; did you mean {name}?"),
+        None => format!("there is no {what} {typed:?}; choose from {}", names.join(", ")),
+    }))
 }

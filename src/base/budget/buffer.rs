@@ -10,7 +10,7 @@ use hashbrown::HashTable;
 use super::refused_by_system;
 use crate::base::{Budget, Reservation, Result};
 
-/// A vector.
+/// A vector whose capacity is reserved from a budget.
 pub(crate) struct Buffer<T> {
     items: Vec<T>,
     memory: Reservation,
@@ -36,7 +36,7 @@ impl<T> Buffer<T> {
     #[inline]
     pub fn room_for(&mut self, more: usize) -> Result<&mut Vec<T>> {
         if self.items.capacity() - self.items.len() < more {
-            // A quarter more keeps the copying cheap, and little of the budget idle.
+            // Doubling could leave half of the budget idle. Growing by a quarter still keeps the copying cheap.
             self.grow_to(self.items.len().saturating_add(more.max(self.items.len() / 4 + 64)))?;
         }
         Ok(&mut self.items)
@@ -85,7 +85,7 @@ impl<T: Debug> Debug for Buffer<T> {
     }
 }
 
-/// A hash table whose entries need not hold their keys.
+/// A hash table that draws on a budget. The caller hashes and compares, so an entry can be a mere index to its key.
 pub(crate) struct HashBuffer<T> {
     table: HashTable<T>,
     memory: Reservation,

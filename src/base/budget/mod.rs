@@ -1,4 +1,7 @@
 //! The memory that work may use.
+//!
+//! Whatever grows with the job holds a [`Reservation`] from a [`Budget`], so that a job that is too large ends with an
+//! error and is not killed by the system. Most code holds one through a collection from `buffer`.
 
 mod buffer;
 
@@ -55,7 +58,7 @@ impl Budget {
         self.0.limit.store(machine::address_space().map_or(bytes, |most| bytes.min(most / 2)), Ordering::Relaxed);
     }
 
-    /// For the public methods that cannot fail.
+    /// A budget that refuses nothing, for public methods that have no way to return an error.
     pub(crate) fn unlimited() -> Self {
         Self::new(u64::MAX)
     }
@@ -104,10 +107,12 @@ impl Budget {
         self.0.used.load(Ordering::Relaxed)
     }
 
+    /// This budget, the one that it is a share of, and so on up to the whole.
     fn accounts(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |budget| budget.0.parent.as_ref())
     }
 
+    /// Takes the bytes from all the accounts or from none, and says which.
     fn take(&self, bytes: u64) -> bool {
         let add = |used: u64| used.checked_add(bytes).filter(|used| *used <= self.limit());
         if self.0.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_err() {
@@ -121,7 +126,9 @@ impl Budget {
     }
 
     fn give_back(&self, bytes: u64) {
-        self.accounts().for_each(|budget| _ = budget.0.used.fetch_sub(bytes, Ordering::Relaxed));
+        for budget in self.accounts() {
+            budget.0.used.fetch_sub(bytes, Ordering::Relaxed);
+        }
     }
 }
 
@@ -141,7 +148,7 @@ impl Reservation {
         self.bytes as f64
     }
 
-    /// Sets the amount. Sizes are floats, since those of refused jobs may pass any integer type.
+    /// Sets the amount. Sizes are floats, because a job that must be refused may ask for more than any integer holds.
     pub fn resize(&mut self, bytes: f64) -> Result<()> {
         let bytes = bytes as u64;
         if bytes < self.bytes {

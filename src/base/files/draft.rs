@@ -2,6 +2,9 @@
 //!
 //! A draft is named after its output, and locked while it is written. So the next writer of that output
 //! finds a draft that a killed process left, and can tell it from one that is in use.
+//!
+//! The process also lists its own drafts and the programs that write them, so that [`abandon_outputs`] can clear them
+//! away before an exit that runs no destructors.
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -14,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use shared_child::SharedChild;
 use tempfile::TempPath;
 
-use super::named::Named;
+use super::Named;
 use crate::base::digest::Digest;
 
 /// A temporary file, which is removed when it is dropped.
@@ -22,30 +25,37 @@ pub(crate) struct Draft {
     // Declared first, so that it is removed while it is still locked.
     path: TempPath,
     pub file: Named<File>,
-    _entry: Entry,
+    entry: Entry,
 }
 
 impl Draft {
-    /// A draft in `folder` for the output called `key`, whose errors give `name`.
+    /// A draft in `folder` for the output whose file name is `key`. Its errors speak of `name`.
+    ///
+    /// Drafts of one output are numbered from 0. This takes the first number that is free or stale.
     pub fn new(folder: &Path, key: &OsStr, name: impl Display) -> io::Result<Self> {
-        let (mut digest, folder) = (Digest::default(), std::path::absolute(folder)?);
+        let folder = std::path::absolute(folder)?;
+        let mut digest = Digest::default();
         digest.add(key.as_encoded_bytes());
-        let mut paths = (0_u64..).map(|number| folder.join(format!(".life-{:016x}-{number}.part", digest.0)));
+        let mut paths = (0_u64..).map(|number| folder.join(format!(".life-{:016x}-{number}.part", digest.value())));
         let mut unfinished = unfinished();
         let (path, file) = loop {
             let path = paths.next().unwrap_or_default();
-            match File::create_new(&path)
-                .or_else(|error| if remove_if_stale(&path) { File::create_new(&path) } else { Err(error) })
-            {
-                // Another process may have taken it for stale before it was locked.
+            let mut created = File::create_new(&path);
+            if created.is_err() && remove_if_stale(&path) {
+                created = File::create_new(&path);
+            }
+            match created {
+                // Another process may have taken the new file for a stale one before it was locked.
                 Ok(file) if lock(&file, &path) != Some(false) => break (path, file),
                 Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
                 _ => {}
             }
         };
-        paths.take_while(|path| path.exists()).for_each(|path| _ = remove_if_stale(&path));
+        for later in paths.take_while(|path| path.exists()) {
+            remove_if_stale(&later);
+        }
         unfinished.drafts.push(path.clone());
-        Ok(Self { file: Named::new(name, file), _entry: Entry(path.clone()), path: TempPath::try_from_path(path)? })
+        Ok(Self { file: Named::new(name, file), entry: Entry(path.clone()), path: TempPath::try_from_path(path)? })
     }
 
     /// Takes on the owner and the mode of the file that it will replace, as far as the system allows.
@@ -73,13 +83,14 @@ impl Draft {
         })
     }
 
-    /// Sends the content on.
+    /// Copies the content to `out`, and removes the draft.
     pub fn copy_to(mut self, out: &mut dyn Write) -> io::Result<()> {
         self.file.flush()?;
         io::copy(&mut File::open(&self.path)?, out).map(drop)
     }
 
-    /// Gives the file its name. It is on the disk first if it replaces another, or if `is_durable`.
+    /// Gives the file its name. If it replaces an older file, it is synced to the disk first, or a power cut could lose
+    /// both. If `is_durable`, it is always synced, and so is its folder.
     pub fn persist(mut self, target: &Path, is_durable: bool) -> io::Result<()> {
         self.file.attempt(|file| {
             file.flush()?;
@@ -89,7 +100,7 @@ impl Draft {
             self.path.persist(target)?;
             if is_durable {
                 // Not every system can sync a folder.
-                _ = File::open(self._entry.0.parent().unwrap_or(target)).and_then(|folder| folder.sync_all());
+                _ = File::open(self.entry.0.parent().unwrap_or(target)).and_then(|folder| folder.sync_all());
             }
             Ok(())
         })
@@ -108,34 +119,38 @@ fn lock(file: &File, path: &Path) -> Option<bool> {
     }
 }
 
-/// A lock would keep ffmpeg from writing the file here.
+/// On other systems a lock would keep ffmpeg from writing the file, so drafts are not locked.
 #[cfg(not(unix))]
 fn lock(_: &File, _: &Path) -> Option<bool> {
     None
 }
 
+/// Removes a draft that no process has locked, and says whether it did.
 fn remove_if_stale(path: &Path) -> bool {
     path.is_file()
         && File::open(path).is_ok_and(|file| lock(&file, path) == Some(true) && fs::remove_file(path).is_ok())
 }
 
-/// A draft's place among the unfinished ones.
+/// Takes a draft off the list of unfinished ones when it is dropped.
 struct Entry(PathBuf);
 
 impl Drop for Entry {
     fn drop(&mut self) {
-        // Another thread may have taken the name already, and then it is listed twice.
+        // Only one mention goes: another thread may have taken the name already, and then it is listed twice.
         let drafts = &mut unfinished().drafts;
-        drafts.iter().position(|path| *path == self.0).map(|at| drafts.swap_remove(at));
+        if let Some(at) = drafts.iter().position(|path| *path == self.0) {
+            drafts.swap_remove(at);
+        }
     }
 }
 
-pub(super) struct Unfinished {
-    pub drafts: Vec<PathBuf>,
+/// What a process that aborts must not leave behind.
+struct Unfinished {
+    drafts: Vec<PathBuf>,
     children: Vec<Weak<SharedChild>>,
 }
 
-pub(super) fn unfinished() -> MutexGuard<'static, Unfinished> {
+fn unfinished() -> MutexGuard<'static, Unfinished> {
     static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { drafts: Vec::new(), children: Vec::new() });
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,10 +1,65 @@
 //! Files that appear whole or not at all.
+//!
+//! An [`OutputFile`] is written to a [`Draft`] beside its target, which takes the target's name only when it is
+//! complete. So an error, an interrupt or a crash leaves an older file as it was. Both write through [`Named`], so that
+//! an error says which file failed.
 
 mod draft;
-mod named;
 mod output_file;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 pub use draft::abandon_outputs;
 pub(crate) use draft::{Draft, spawn_writer};
-pub(crate) use named::{Named, cannot_write};
 pub(crate) use output_file::{OutputFile, folder_of, is_same_file, is_written_in_place};
+
+use super::Error;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// A buffered writer whose errors name it.
+pub(crate) struct Named<W: Write> {
+    name: String,
+    writer: BufWriter<W>,
+}
+
+impl<W: Write> Named<W> {
+    pub fn new(name: impl Display, writer: W) -> Self {
+        Self { name: name.to_string(), writer: BufWriter::with_capacity(BUFFER_BYTES, writer) }
+    }
+
+    /// Does any `action` with the writer, such as a seek, and adds the name to its error.
+    pub fn attempt<T>(&mut self, action: impl FnOnce(&mut BufWriter<W>) -> io::Result<T>) -> io::Result<T> {
+        action(&mut self.writer)
+            .map_err(|error| io::Error::new(error.kind(), format!("{}: cannot write: {error}", self.name)))
+    }
+
+    /// The inner writer. Bytes that were not flushed are lost.
+    pub fn into_inner(self) -> W {
+        self.writer.into_parts().0
+    }
+}
+
+impl<W: Write> Write for Named<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|writer| writer.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(Write::flush)
+    }
+}
+
+/// Says why `path` could not be started.
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist; create the folder first".to_owned(),
+        io::ErrorKind::NotADirectory => "a file is in the place of its folder; choose another name".to_owned(),
+        io::ErrorKind::IsADirectory => "it is a folder; add a file name".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission denied; choose another place".to_owned(),
+        _ => error.to_string(),
+    };
+    Error::io(error.kind(), format!("cannot write: {cause}")).in_file(path.display())
+}

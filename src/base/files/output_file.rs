@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use super::named::{Named, cannot_write};
+use super::{Named, cannot_write};
 use crate::base::Result;
 
 /// A file being written. It takes its name on [`commit`](OutputFile::commit), and dropping it
@@ -22,7 +22,8 @@ impl OutputFile {
         Self::create_in_sequence(path, path)
     }
 
-    /// Starts one of the files whose first is `first`. They share the name of their draft.
+    /// Starts a file of a numbered sequence that begins with `first`. All of them use that file's draft name, so the
+    /// next run finds a stale draft wherever in the sequence this one was killed.
     pub fn create_in_sequence(path: &Path, first: &Path) -> Result<Self> {
         Self::open(path, first.file_name().unwrap_or_default()).map_err(|error| cannot_write(path, &error))
     }
@@ -80,8 +81,9 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
         let folder = folder_of(&target).canonicalize().or_else(|_| std::path::absolute(folder_of(&target)));
         Some(folder.ok()?.join(target.file_name()?))
     };
+    let has_same_place = || !is_written_in_place(a) && place(a).is_some_and(|a| Some(a) == place(b));
     let is_linked = || a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
-    a == b || !is_written_in_place(a) && place(a).is_some_and(|a| Some(a) == place(b)) || is_linked()
+    a == b || has_same_place() || is_linked()
 }
 
 /// The folder that a file lies in, which is `.` for a bare name.
@@ -137,9 +139,11 @@ mod tests {
     #[test]
     fn errors_name_the_path_and_the_cause() {
         let folder = tempfile::tempdir().unwrap();
-        let complaint = |path: &Path| OutputFile::check(path).unwrap_err().to_string();
-        assert!(complaint(&folder.path().join("no/a.txt")).contains("a.txt: cannot write: its folder does not exist"));
-        assert!(complaint(folder.path()).contains("it is a folder"));
+        let missing = folder.path().join("no/a.txt");
+        for (path, kind) in [(&*missing, io::ErrorKind::NotFound), (folder.path(), io::ErrorKind::IsADirectory)] {
+            let error = OutputFile::check(path).unwrap_err();
+            assert_eq!((error.file(), error.io_kind()), (path.to_str(), Some(kind)));
+        }
     }
 
     #[cfg(unix)]
@@ -162,6 +166,8 @@ mod tests {
     fn a_full_device_fails_the_commit() {
         let mut file = OutputFile::create(Path::new("/dev/full")).unwrap();
         file.writer().write_all(b"cells").unwrap();
-        assert!(file.commit(false).unwrap_err().to_string().starts_with("/dev/full: cannot write"));
+        let error = file.commit(false).unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::StorageFull);
+        assert!(error.to_string().contains("/dev/full"), "{error}");
     }
 }

@@ -57,7 +57,7 @@ impl Display for Coordinate {
     }
 }
 
-/// A number, as a [`Count`] is.
+/// A coordinate is serialized as a number with all its digits, as a [`Count`] is.
 impl Serialize for Coordinate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.to_i64() {
@@ -186,10 +186,12 @@ impl Bounds {
 
     /// The smallest rectangle around both.
     pub fn union(&self, other: &Self) -> Self {
-        let (a, b) = (&self.corner, &other.corner);
-        let corner = Position { x: (&a.x).min(&b.x).clone(), y: (&a.y).min(&b.y).clone() };
-        let (a, b) = (self.end(), other.end());
-        Self::between(corner, &Position { x: a.x.max(b.x), y: a.y.max(b.y) })
+        let left = (&self.corner.x).min(&other.corner.x).clone();
+        let top = (&self.corner.y).min(&other.corner.y).clone();
+        let own_end = self.end();
+        let other_end = other.end();
+        let end = Position { x: own_end.x.max(other_end.x), y: own_end.y.max(other_end.y) };
+        Self::between(Position { x: left, y: top }, &end)
     }
 
     /// The same rectangle, unless a side is longer than [`MAX_SIDE`].

@@ -63,7 +63,8 @@ impl Rect {
         Self::new(Point::new(-(width / 2), -(height / 2)), width, height)
     }
 
-    /// The smallest around the set bits of `columns` and of `rows`, whose lowest lie at `corner`. Neither may be 0.
+    /// The smallest rectangle around the cells of a 64x64 block whose top left cell is `corner`, given a bit for each
+    /// column and for each row that has a cell. Neither word may be 0.
     #[inline(always)]
     pub fn around_bits(corner: Point, columns: u64, rows: u64) -> Self {
         let first = corner + Point::new(columns.trailing_zeros().into(), rows.trailing_zeros().into());
@@ -83,7 +84,7 @@ impl Rect {
         self.bottom - self.top
     }
 
-    /// The number of points, which may pass any integer type.
+    /// The number of points. It is a float, because it may be too large for 64 bits.
     pub fn cells(&self) -> f64 {
         self.width() as f64 * self.height() as f64
     }
@@ -136,8 +137,10 @@ impl Rect {
 
     /// The parts that lie above, left of, right of and below `hole`.
     pub fn without(self, hole: Self) -> impl Iterator<Item = Self> {
-        let (top, bottom) = (hole.top.clamp(self.top, self.bottom), hole.bottom.clamp(self.top, self.bottom));
-        let (left, right) = (hole.left.min(self.right), hole.right.max(self.left));
+        let top = hole.top.clamp(self.top, self.bottom);
+        let bottom = hole.bottom.clamp(self.top, self.bottom);
+        let left = hole.left.min(self.right);
+        let right = hole.right.max(self.left);
         let beside = Self { top, bottom, ..self };
         let parts = [
             Self { bottom: top, ..self },

@@ -4,10 +4,13 @@ use super::rect::{Point, Rect};
 
 /// A rotation or reflection about (0, 0), given by where it takes a step right and a step down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Transform(Point, Point);
+pub(crate) struct Transform {
+    right: Point,
+    down: Point,
+}
 
 const fn transform(right: (i64, i64), down: (i64, i64)) -> Transform {
-    Transform(Point::new(right.0, right.1), Point::new(down.0, down.1))
+    Transform { right: Point::new(right.0, right.1), down: Point::new(down.0, down.1) }
 }
 
 pub(crate) const SAME: Transform = transform((1, 0), (0, 1));
@@ -40,22 +43,22 @@ impl Transform {
     ];
 
     pub fn apply(self, Point { x, y }: Point) -> Point {
-        Point::new(x * self.0.x + y * self.1.x, x * self.0.y + y * self.1.y)
+        Point::new(x * self.right.x + y * self.down.x, x * self.right.y + y * self.down.y)
     }
 
     /// This and then `next`.
     pub fn then(self, next: Self) -> Self {
-        Self(next.apply(self.0), next.apply(self.1))
+        Self { right: next.apply(self.right), down: next.apply(self.down) }
     }
 
     /// Whether rows become columns.
     pub fn transposes(self) -> bool {
-        self.0.x == 0
+        self.right.x == 0
     }
 
     /// Where `cell` goes when `area` turns about its own centre.
     pub fn within(self, area: &Rect, cell: Point) -> Point {
-        // Doubled, because the centre may lie between cells.
+        // The coordinates are doubled, because the centre may lie between cells.
         let center = Point::new(area.left + area.right - 1, area.top + area.bottom - 1);
         let doubled = self.apply(cell + cell - center) + center;
         Point::new(doubled.x / 2, doubled.y / 2)

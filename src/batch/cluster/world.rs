@@ -67,8 +67,8 @@ impl World {
         cores.add(status.lines().find(|line| line.starts_with("Cpus_allowed_list")).unwrap_or_default().as_bytes());
         let machine = all().split_shared(0);
         let mut theirs = vec![0; machine.size() as usize];
-        machine.all_gather_into(&cores.0, &mut theirs[..]);
-        (theirs.len(), theirs.iter().filter(|theirs| **theirs == cores.0).count())
+        machine.all_gather_into(&cores.value(), &mut theirs[..]);
+        (theirs.len(), theirs.iter().filter(|theirs| **theirs == cores.value()).count())
     }
 
     pub fn send(self, rank: usize, message: &impl Serialize) {
