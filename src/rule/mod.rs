@@ -1,22 +1,23 @@
 //! What a cell becomes, given its neighbours.
+//!
+//! This file has the [`Rule`] trait, and what the rest of the crate works out by asking a rule. `families` has the
+//! built-in rules and their notations, and `file` reads Golly's rule files; both are built from `parts`. `lookup` takes
+//! the text that a user typed to a rule from one or the other.
 
-mod color;
-pub(crate) mod families;
+mod families;
 pub(crate) mod file;
 mod lookup;
-pub(crate) mod parts;
+mod parts;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use families::life::Life;
+pub use families::life_like::Life;
 pub(crate) use families::life_like::{RuleRange, between, least_and_most};
 pub(crate) use families::postfix::{BOUNDARY, LiveCells};
-pub(crate) use lookup::folders::is_rule_file;
-pub use lookup::names::NamedRule;
-pub(crate) use lookup::split_suffix;
-pub use lookup::{Rules, parse_rule};
+pub use lookup::{NamedRule, Rules, parse_rule};
+pub(crate) use lookup::{is_rule_file, split_suffix};
 
 use crate::base::geometry::Point;
 use crate::base::{Cause, Error, Result};
@@ -137,7 +138,83 @@ pub trait Rule: Send + Sync {
     }
 }
 
-/// The bit of a cell in an index of a rule's truth table, by its offset from the centre.
+/// The weights and the totals of a rule that only counts its neighbours; see [`Rule::totals`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Totals {
+    pub(crate) weights: Vec<i32>,
+    pub(crate) birth: Vec<RangeInclusive<i32>>,
+    pub(crate) survival: Vec<RangeInclusive<i32>>,
+}
+
+impl Totals {
+    /// `weights` has one entry for each neighbour, in the neighbourhood's order. A dead cell is
+    /// born, or a live one survives, when the weights of its live neighbours add up to a total in
+    /// `birth` or in `survival`. The cell itself is never counted.
+    pub fn new(weights: Vec<i32>, birth: Vec<RangeInclusive<i32>>, survival: Vec<RangeInclusive<i32>>) -> Self {
+        Self { weights, birth, survival }
+    }
+
+    /// Whether a cell, dead or `alive`, is alive next.
+    pub(crate) fn lives(&self, alive: bool, total: i32) -> bool {
+        let ranges = if alive { &self.survival } else { &self.birth };
+        ranges.iter().any(|range| range.contains(&total))
+    }
+
+    /// The least and the greatest total that can occur.
+    pub(crate) fn extremes(&self) -> (i32, i32) {
+        let least = self.weights.iter().filter(|weight| **weight < 0).sum();
+        let most = self.weights.iter().filter(|weight| **weight > 0).sum();
+        (least, most)
+    }
+}
+
+/// How a rule's cells tile the plane. All three are stored on the square grid, as in Golly.
+///
+/// ```
+/// use life::{Lattice, Pattern, Point, Rule, Simulation, State, Topology};
+///
+/// /// Each triangle takes the state of the one across its horizontal edge.
+/// struct Swap;
+///
+/// impl Rule for Swap {
+///     fn name(&self) -> String {
+///         "Swap".into()
+///     }
+///
+///     fn next(&self, _cell: State, neighbors: &[State]) -> State {
+///         neighbors[0]
+///     }
+///
+///     fn neighborhood(&self) -> &[Point] {
+///         const { &[Point::new(0, -1)] }
+///     }
+///
+///     fn lattice(&self) -> Lattice {
+///         Lattice::Triangular
+///     }
+/// }
+///
+/// let mut simulation = Simulation::new(Topology::unbounded(), Swap, "o!".parse::<Pattern>()?)?;
+/// simulation.advance(101)?;
+/// assert_eq!(simulation.snapshot().state(Point::new(0, -1)), 1);
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lattice {
+    /// Squares.
+    #[default]
+    Square,
+    /// Hexagons, sheared so that the cells to the north-east and south-west are not adjacent.
+    Hexagonal,
+    /// Triangles. Where x + y is odd, the cell and its neighbourhood are upside down.
+    Triangular,
+}
+
+/// A rule with at most this many neighbourhoods can be asked about all of them in a moment.
+const MAX_ENUMERATED: usize = 1 << 18;
+
+/// The bit that stands for a cell in an index into a rule's truth table, given the cell's offset from the centre.
 pub(crate) fn square_bit(at: &Point) -> usize {
     1 << (4 + 3 * at.y + at.x)
 }
@@ -154,14 +231,14 @@ impl dyn Rule + '_ {
         self.neighborhood().iter().map(|offset| offset.x.abs().max(offset.y.abs())).fold(1, i64::max)
     }
 
-    /// Whether it has further states, through which a cell decays.
+    /// Whether the rule has more than two states, and a dying cell passes through the further ones.
     pub(crate) fn is_generations(&self) -> bool {
         self.states() > 2 && (self.decays() || self.totals().is_some())
     }
 
-    /// Whether it has so few neighbourhoods that asking about all takes a moment. Four states on eight neighbours do.
+    /// Whether the rule has few enough neighbourhoods to ask about each. Four states on eight neighbours just qualify.
     pub(crate) fn is_enumerable(&self) -> bool {
-        self.states().checked_pow(self.neighborhood().len() as u32 + 1).is_some_and(|all| all <= 1 << 18)
+        self.states().checked_pow(self.neighborhood().len() as u32 + 1).is_some_and(|all| all <= MAX_ENUMERATED)
     }
 
     /// Whether the centre is in state 1 next, for each 3x3 square of states 0 and 1. The bits of an
@@ -175,8 +252,41 @@ impl dyn Rule + '_ {
             self.next(state(&Point::default()), &neighbors).min((self.states() - 1) as State) == 1
         })
     }
+
+    /// Whether cells are born with no live neighbour.
+    pub(crate) fn fills_empty_space(&self) -> bool {
+        self.after_uniform(0) != 0
+    }
+
+    /// The state of infinite empty space in even and in odd generations.
+    ///
+    /// Under birth on zero neighbours, all of space comes alive at once. If it then dies again, as under `B0/S`, the
+    /// background is dead in even generations and alive in odd ones. If it stays alive, as under `B0/S8`, Golly's
+    /// convention is that it was alive from the start. A rule of more states has no such convention, and is refused.
+    pub(crate) fn backgrounds(&self) -> Result<[State; 2]> {
+        if !self.fills_empty_space() {
+            Ok([0, 0])
+        } else if self.states() > 2 {
+            let name = self.name();
+            let message = format!("{name} brings empty space to life, so it needs a finite board");
+            Err(Error::usage(message).because(Cause::NeedsFiniteBoard))
+        } else {
+            Ok([self.after_uniform(1).min(1), 1])
+        }
+    }
+
+    /// Whether infinite empty space is dead and alive by turns.
+    pub(crate) fn flashes(&self) -> bool {
+        self.backgrounds().is_ok_and(|[even, odd]| even != odd)
+    }
+
+    /// What a cell becomes if it and all its neighbours are in this state.
+    fn after_uniform(&self, state: State) -> State {
+        self.next(state, &vec![state; self.neighborhood().len()])
+    }
 }
 
+#[deny(clippy::missing_trait_methods, reason = "a wrapper must pass on every method")]
 impl<R: Rule + ?Sized> Rule for Arc<R> {
     fn name(&self) -> String {
         (**self).name()
@@ -225,106 +335,4 @@ impl<R: Rule + ?Sized> Rule for Arc<R> {
     fn is_multistate(&self) -> bool {
         (**self).is_multistate()
     }
-}
-
-impl dyn Rule + '_ {
-    /// Whether cells are born with no live neighbour.
-    pub(crate) fn fills_empty_space(&self) -> bool {
-        self.after_uniform(0) != 0
-    }
-
-    /// The state of infinite empty space in even and in odd generations. By Golly's convention, a rule
-    /// that fills it starts from a dead background, unless a live one would last.
-    pub(crate) fn backgrounds(&self) -> Result<[State; 2]> {
-        if !self.fills_empty_space() {
-            Ok([0, 0])
-        } else if self.states() > 2 {
-            let name = self.name();
-            let message = format!("{name} brings empty space to life, so it needs a finite board");
-            Err(Error::usage(message).because(Cause::NeedsFiniteBoard))
-        } else {
-            Ok([self.after_uniform(1).min(1), 1])
-        }
-    }
-
-    /// Whether infinite empty space is dead and alive by turns.
-    pub(crate) fn flashes(&self) -> bool {
-        self.backgrounds().is_ok_and(|[even, odd]| even != odd)
-    }
-
-    fn after_uniform(&self, state: State) -> State {
-        self.next(state, &vec![state; self.neighborhood().len()])
-    }
-}
-
-/// The weights and the totals of a rule that only counts its neighbours; see
-/// [`Rule::totals`](self::Rule::totals).
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Totals {
-    pub(crate) weights: Vec<i32>,
-    pub(crate) birth: Vec<RangeInclusive<i32>>,
-    pub(crate) survival: Vec<RangeInclusive<i32>>,
-}
-
-impl Totals {
-    /// `weights` has one entry for each neighbour, in the neighbourhood's order. A dead cell is
-    /// born, or a live one survives, when the weights of its live neighbours add up to a total in
-    /// `birth` or in `survival`. The cell itself is never counted.
-    pub fn new(weights: Vec<i32>, birth: Vec<RangeInclusive<i32>>, survival: Vec<RangeInclusive<i32>>) -> Self {
-        Self { weights, birth, survival }
-    }
-
-    /// Whether a cell, dead or `alive`, is alive next.
-    pub(crate) fn lives(&self, alive: bool, total: i32) -> bool {
-        let ranges = if alive { &self.survival } else { &self.birth };
-        ranges.iter().any(|range| range.contains(&total))
-    }
-
-    /// The least and the greatest total that can occur.
-    pub(crate) fn extremes(&self) -> (i32, i32) {
-        self.weights.iter().fold((0, 0), |(least, most), &weight| (least + weight.min(0), most + weight.max(0)))
-    }
-}
-
-/// How a rule's cells tile the plane. All three are stored on the square grid, as in Golly.
-///
-/// ```
-/// use life::{Lattice, Pattern, Point, Rule, Simulation, State, Topology};
-///
-/// /// Each triangle takes the state of the one across its horizontal edge.
-/// struct Swap;
-///
-/// impl Rule for Swap {
-///     fn name(&self) -> String {
-///         "Swap".into()
-///     }
-///
-///     fn next(&self, _cell: State, neighbors: &[State]) -> State {
-///         neighbors[0]
-///     }
-///
-///     fn neighborhood(&self) -> &[Point] {
-///         const { &[Point::new(0, -1)] }
-///     }
-///
-///     fn lattice(&self) -> Lattice {
-///         Lattice::Triangular
-///     }
-/// }
-///
-/// let mut simulation = Simulation::new(Topology::unbounded(), Swap, "o!".parse::<Pattern>()?)?;
-/// simulation.advance(101)?;
-/// assert_eq!(simulation.snapshot().state(Point::new(0, -1)), 1);
-/// # Ok::<(), life::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Lattice {
-    /// Squares.
-    #[default]
-    Square,
-    /// Hexagons, sheared so that the cells to the north-east and south-west are not adjacent.
-    Hexagonal,
-    /// Triangles. Where x + y is odd, the cell and its neighbourhood are upside down.
-    Triangular,
 }

@@ -1,4 +1,4 @@
-//! The neighbourhoods of range 1.
+//! The parts that several families of rules and the rule files share: neighbourhoods of range 1, decay, and colours.
 
 use super::{Lattice, MOORE, State};
 use crate::base::geometry::Point;
@@ -35,8 +35,10 @@ impl Neighborhood {
     }
 }
 
-/// The next state of `cell` under a rule of this many `states`. `lives` says whether a dead or a live
-/// cell is alive next; it is not asked about a dying cell.
+/// The next state of `cell` under a rule that decays as Generations rules do, and has this many `states`.
+///
+/// `lives` is told whether the cell is alive, and says whether it is alive next. A live cell that does not survive goes
+/// through each further state in turn and then to 0, whatever its neighbours, so `lives` is not asked about it.
 pub(super) fn next_with_decay(cell: State, states: usize, lives: impl FnOnce(bool) -> bool) -> State {
     if cell <= 1 && lives(cell == 1) {
         1
@@ -47,6 +49,13 @@ pub(super) fn next_with_decay(cell: State, states: usize, lives: impl FnOnce(boo
     }
 }
 
+/// The red, green and blue of a colour written `0xrrggbb`.
+pub(super) fn rgb(color: u32) -> [u8; 3] {
+    let [_, red, green, blue] = color.to_be_bytes();
+    [red, green, blue]
+}
+
+/// Reads a rule's number of states, from a notation or a rule file.
 pub(super) fn parse_states(text: &str) -> Result<usize> {
     let states = text.parse().ok().filter(|states| (2..=256).contains(states));
     states.ok_or_else(|| Error::input(format!("the number of states must be from 2 to 256, not {}", excerpt(text))))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use life::{ErrorKind, Rule, Rules};
 use tempfile::TempDir;
 
-use crate::{assert_steps, refusal};
+use crate::{assert_steps, assert_unknown, refusal};
 
 /// An empty cell takes the state of the cell to its north, unless that is 3.
 const FALL: &str = "@RULE Fall
@@ -40,6 +40,17 @@ num_nodes=8
 4 4 5
 5 6 6
 ";
+
+/// Checks that a rule was refused for a fault in this file and line, with these values in the message itself.
+#[track_caller]
+fn fault_at<T>(result: life::Result<T>, file: &str, line: Option<usize>, values: &[&str]) -> life::Error {
+    let error = refusal(result, &[file]);
+    assert!(error.file().is_some_and(|path| path.ends_with(file)) && error.line() == line, "{error}");
+    let text = error.to_string();
+    let (_place, message) = text.split_once(": ").unwrap();
+    assert!(values.iter().all(|value| message.contains(value)), "{error}\nshould hold {values:?}");
+    error
+}
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -164,44 +175,45 @@ fn table_and_tree_files_come_after_rule_files() {
         assert_eq!(rules.find(text).unwrap().states(), states, "{text}");
     }
     assert_steps(&*rules.find("A").unwrap(), &[("020 103 010", 2), ("030 101 010", 0)]);
-    refusal(rules.find("D"), &["D.table, line 2: ", "from 2 to 256"]);
-    refusal(rules.find("A.rule"), &["unknown rule"]);
+    fault_at(rules.find("D"), "D.table", Some(2), &["256", "\"1\""]);
+    assert_unknown(rules.find("A.rule"), &["A.rule"]);
 }
 
 #[test]
 fn the_last_symmetry_holds_for_the_whole_table() {
     let rule = table(3, "vonNeumann", "none", "0,1,0,0,0,1\nsymmetries:rotate4\n0,2,0,0,0,2").unwrap();
     assert_steps(&*rule, &[("000 100 000", 1), ("000 000 020", 2)]);
-    refusal(table(3, "vonNeumann", "none", "symmetries:rotate8"), &["line 5", "rotate4reflect"]);
+    fault_at(table(3, "vonNeumann", "none", "symmetries:rotate8"), "Test.rule", Some(5), &["rotate4reflect"]);
 }
 
 #[test]
 fn a_damaged_file_is_refused_with_its_name_and_line() {
-    for (text, from, to, line, cause) in [
-        (FALL, "n_states:4", "n_states:257", 4, "from 2 to 256"),
-        (FALL, "vonNeumann", "Margolus", 5, "Moore, vonNeumann, hexagonal, oneDimensional"),
-        (FALL, ":none", ":rotate8", 6, "none, permute, rotate4,"),
-        (FALL, "symmetries:none", "", 7, "before all of"),
-        (FALL, "var b={a}", "var b={e}", 8, "\"e\" is neither"),
-        (FALL, "var b={a}", "var b={}", 8, "a name and states"),
-        (FALL, "0,3,b,c,d,0", "0,4,b,c,d,0", 11, "state 4, but the last is 3"),
-        (FALL, "0,3,b,c,d,0", "0,3,b,c,0", 11, "has 6 entries"),
-        (FALL, "0,3,b,c,d,0", "0,3,b,c,d,0,0", 11, "has 6 entries"),
-        (FALL, "0,3,b,c,d,0", "0300000", 11, "has 6 entries"),
-        (FALL, "0,3,b,c,d,0", "0,3,b,c,d,a", 11, "no input gives a value"),
-        (DRIFT, "neighbors=4", "neighbors=6", 4, "4 or 8"),
-        (DRIFT, "1 1 1", "1 1 2", 7, "state 2"),
-        (DRIFT, "2 1 1", "2 1 2", 9, "not an earlier node of level 1"),
-        (DRIFT, "2 1 1", "2 1", 9, "and then 2 numbers"),
-        (DRIFT, "5 6 6", "5 6 7", 13, "not an earlier node"),
-        (DRIFT, "5 6 6", "", 2, "num_nodes is 8, but the tree has 7"),
-        (DRIFT, "5 6 6", "1 0 0", 2, "must be its root"),
-        (DRIFT, "nodes=8", "nodes=99999999999", 2, "is the file whole?"),
-    ] {
-        refusal(load(text.replace(from, to)), &[&format!("Test.rule, line {line}: "), cause]);
+    let cases: &[(&str, &str, &str, usize, &[&str])] = &[
+        (FALL, "n_states:4", "n_states:257", 4, &["256", "257"]),
+        (FALL, "vonNeumann", "Margolus", 5, &["Margolus", "Moore", "vonNeumann", "hexagonal", "oneDimensional"]),
+        (FALL, ":none", ":rotate8", 6, &["rotate8", "none", "permute", "rotate4"]),
+        (FALL, "symmetries:none", "", 7, &["var a", "symmetries"]),
+        (FALL, "var b={a}", "var b={e}", 8, &["\"e\""]),
+        (FALL, "var b={a}", "var b={}", 8, &["var a={0,1}"]),
+        (FALL, "0,3,b,c,d,0", "0,4,b,c,d,0", 11, &["4", "3"]),
+        (FALL, "0,3,b,c,d,0", "0,3,b,c,0", 11, &["\"0,3,b,c,0\"", "6"]),
+        (FALL, "0,3,b,c,d,0", "0,3,b,c,d,0,0", 11, &["\"0,3,b,c,d,0,0\"", "6"]),
+        (FALL, "0,3,b,c,d,0", "0300000", 11, &["\"0300000\"", "6"]),
+        (FALL, "0,3,b,c,d,0", "0,3,b,c,d,a", 11, &["\"a\""]),
+        (DRIFT, "neighbors=4", "neighbors=6", 4, &["num_neighbors", "4", "8", "6"]),
+        (DRIFT, "1 1 1", "1 1 2", 7, &["2", "1"]),
+        (DRIFT, "2 1 1", "2 1 2", 9, &["2", "1"]),
+        (DRIFT, "2 1 1", "2 1", 9, &["5", "2"]),
+        (DRIFT, "5 6 6", "5 6 7", 13, &["7", "4"]),
+        (DRIFT, "5 6 6", "", 2, &["num_nodes", "8", "7"]),
+        (DRIFT, "5 6 6", "1 0 0", 2, &["5"]),
+        (DRIFT, "nodes=8", "nodes=99999999999", 2, &["99999999999", "8"]),
+    ];
+    for &(text, from, to, line, values) in cases {
+        assert_eq!(fault_at(load(text.replace(from, to)), "Test.rule", Some(line), values).kind(), ErrorKind::Input);
     }
     for text in ["", "<!DOCTYPE html><p>@TABLE</p>", "@RULE Test\n@COLORS\n1 1 1 1"] {
-        refusal(load(text), &["Test.rule: ", "@TABLE or @TREE"]);
+        fault_at(load(text), "Test.rule", None, &["@TABLE", "@TREE"]);
     }
 }
 
@@ -222,12 +234,14 @@ fn a_file_beyond_the_limits_is_refused() {
     let all: Vec<String> = (0..256).map(|state| state.to_string()).collect();
     let variables = format!("var a={{{}}}\nvar b={{a}}\nvar c={{a}}\nvar d={{a}}\n", all.join(","));
     let too_long = table(256, "Moore", "none", &format!("{variables}a,a,b,b,c,c,d,d,0,0"));
-    assert_eq!(refusal(too_long, &["line 9", "limit of 524288 transitions"]).kind(), ErrorKind::Limit);
-    refusal(table(2, "Moore", "none", &"var a={0}\n".repeat(65_001)), &["at most 65000 variables"]);
+    assert_eq!(fault_at(too_long, "Test.rule", Some(9), &["524288"]).kind(), ErrorKind::Limit);
+    let too_many = table(2, "Moore", "none", &"var a={0}\n".repeat(65_001));
+    assert_eq!(fault_at(too_many, "Test.rule", Some(4 + 65_001), &["65000"]).kind(), ErrorKind::Limit);
 
     let folder = folder(&[]);
     fs::File::create(folder.path().join("Huge.rule")).unwrap().set_len((128 << 20) + 1).unwrap();
-    refusal(Rules::default().with_folder(folder.path()).find("Huge"), &["Huge.rule", "128 MiB"]);
+    let too_large = Rules::default().with_folder(folder.path()).find("Huge");
+    assert_eq!(fault_at(too_large, "Huge.rule", None, &["128 MiB"]).kind(), ErrorKind::Limit);
 }
 
 #[test]
@@ -250,7 +264,20 @@ fn names_are_looked_up_in_order() {
         let rule = rules.find(text).unwrap();
         assert_eq!((rule.name().as_str(), rule.states()), (name, states));
     }
-    refusal(rules.find("West-Wnid"), &["did you mean \"West-Wind\"?", "searched: missing, "]);
+    assert_unknown(rules.find("West-Wnid"), &["\"West-Wind\"", "missing", second.path().to_str().unwrap()]);
+}
+
+#[test]
+fn clones_read_a_file_once_and_keep_no_vast_rule() {
+    let folder = folder(&[("Fall.rule", FALL.as_bytes())]);
+    let rules = Rules::default().with_folder(folder.path());
+    let first = rules.find("Fall").unwrap();
+    fs::write(folder.path().join("Fall.rule"), DRIFT).unwrap();
+    assert!(Arc::ptr_eq(&first, &rules.clone().find("Fall").unwrap()));
+    assert_eq!(Rules::default().with_folder(folder.path()).find("Fall").unwrap().states(), 2);
+
+    let vast = Arc::downgrade(&rules.find("R100,C2,S2,B3").unwrap());
+    assert!(vast.upgrade().is_none());
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod names;
 mod notations;
 mod postfixes;
 
-use life::{Point, Rule, State};
+use life::{Cause, Point, Rule, State};
 
 /// The next state of the middle cell of a square picture, whose rows of digits are parted by spaces.
 fn next(rule: &dyn Rule, picture: &str) -> State {
@@ -22,10 +22,16 @@ fn assert_steps(rule: &dyn Rule, cases: &[(&str, State)]) {
     }
 }
 
-/// The error, after checking that it says each of `phrases`.
+/// The error, after checking that its message holds each of the `values`, such as a limit or a suggested name.
 #[track_caller]
-fn refusal<T>(result: life::Result<T>, phrases: &[&str]) -> life::Error {
-    let Err(error) = result else { panic!("accepted, though it should say {phrases:?}") };
-    assert!(phrases.iter().all(|phrase| error.to_string().contains(phrase)), "{error}\nshould say {phrases:?}");
+fn refusal<T>(result: life::Result<T>, values: &[&str]) -> life::Error {
+    let Err(error) = result else { panic!("accepted, though it should be refused with {values:?}") };
+    assert!(values.iter().all(|value| error.to_string().contains(value)), "{error}\nshould hold {values:?}");
     error
+}
+
+/// Checks that a rule was refused because nothing has its name.
+#[track_caller]
+fn assert_unknown<T>(result: life::Result<T>, values: &[&str]) {
+    assert_eq!(refusal(result, values).cause(), Some(&Cause::UnknownRule));
 }

@@ -2,7 +2,7 @@
 
 use life::{Bounds, Pattern, Simulation, Topology, parse_rule};
 
-use crate::{next, refusal};
+use crate::{assert_unknown, next, refusal};
 
 #[test]
 fn names_mean_what_they_mean_in_mcell_and_lifeviewer() {
@@ -26,8 +26,8 @@ fn names_mean_what_they_mean_in_mcell_and_lifeviewer() {
     ] {
         assert_eq!(parse_rule(name).unwrap().name(), spelling, "{name}");
     }
-    refusal(parse_rule("InverseLife"), &["B0123478/S34678 in MCell", "in LifeViewer"]);
-    refusal(parse_rule("Life--"), &["unknown rule"]);
+    refusal(parse_rule("InverseLife"), &["B0123478/S34678", "MCell", "B012345678/S34678", "LifeViewer"]);
+    assert_unknown(parse_rule("Life--"), &["Life--"]);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn an_elementary_rule_follows_the_bits_of_its_number() {
             assert_eq!(parse_rule(&spelling).unwrap().fingerprint(), rule.fingerprint());
         }
     }
-    refusal(parse_rule("Rule 256"), &["from Rule 0 to Rule 255"]);
+    refusal(parse_rule("Rule 256"), &["Rule 0", "Rule 255"]);
     refusal(parse_rule("30"), &["\"Rule 30\""]);
 }
 

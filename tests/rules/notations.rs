@@ -1,10 +1,10 @@
 //! Rules that need no file.
 
-use life::{Lattice, Point, parse_rule};
+use life::{ErrorKind, Lattice, Point, parse_rule};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{assert_steps, refusal};
+use crate::{assert_steps, assert_unknown, refusal};
 
 #[test]
 fn each_spelling_is_written_back_as_golly_writes_it() {
@@ -53,59 +53,81 @@ fn each_spelling_is_written_back_as_golly_writes_it() {
     }
 }
 
+/// Checks that `text` is refused for what tells it from the rule `mended`. Apart from quoting the text, the message
+/// must have each of the `values` as a word.
+#[track_caller]
+fn assert_refused(text: &str, mended: &str, values: &[&str]) {
+    assert!(parse_rule(mended).is_ok(), "{mended}");
+    let quoted = format!("{text:?}");
+    let error = refusal(parse_rule(text), &[&quoted]);
+    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+    let message = error.to_string().replacen(&quoted, "", 1);
+    let words: Vec<_> = message.split(' ').map(|word| word.trim_end_matches([',', ';', ':'])).collect();
+    assert!(values.iter().all(|value| words.contains(value)), "{error}\nshould hold {values:?}");
+}
+
 #[test]
-fn a_bad_rule_is_refused_with_the_cause() {
-    for (text, cause) in [
-        ("", "like B3/S23"),
-        ("B39/S23", "9 neighbours, but a cell has only 8"),
-        ("B7/S3H", "only 6"),
-        ("B5/S3V", "only 4"),
-        ("23", "which counts give birth"),
-        ("B3/S23/B4", "birth twice"),
-        ("1/2/3/4", "more parts"),
-        ("B1a/S", "'a' after the count 1, which takes the letters ce"),
-        ("B8c/S", "takes no letters"),
-        ("B2a2/S", "given twice"),
-        ("B2a/S2H", "takes the letters omp"),
-        ("B1o/S2H", "takes no letters"),
-        ("B2o/S2V", "takes no letters"),
-        ("B45/S34L", "R1,C2,S3-4,B4-5,NL"),
-        ("R251,C2,S2,B3,NL", "from 1 to 250"),
-        ("R51,C2,S2,B3,NG", "from 1 to 50"),
-        ("R1,C2,S17,B3,NG", "at most 16"),
-        ("R1,C3,S2,B3,NW111101111,01", "takes 3 weights for them, not 2"),
-        ("R1,C2,S17,B3,NW111101111,02", "at most 16"),
-        ("StarWarsSuper", "two states"),
-        ("B2H/S3V", "neighbourhood twice"),
-        ("B2S345C4", "write /C"),
-        ("23/3/1", "from 2 to 256"),
-        ("23/3/257", "from 2 to 256"),
-        ("MAPXISS0", "86, 22 or 6 base64 digits, not 5"),
-        ("MAPXIS!0Q", "only the digits"),
-        ("W31", "even number"),
-        ("W256", "even number"),
-        ("R501,C0,M1,S1..1,B1..1,NM", "from 1 to 500"),
-        ("R0,C2,S,B", "from 1 to 500"),
-        ("R1,C257,S,B", "from 0 to 256"),
-        ("R1,C2,S2-3", "needs R, S and B"),
-        ("R1,C2,S2..3,B3..3", "M1 or M0"),
-        ("R1,C2,M1,S2,4,B3", "one range"),
-        ("R1,C2,S3-2,B3", "rising range"),
-        ("R1,C2,S9,B3", "at most 8"),
-        ("R1,C2,S2,B3,NQ", "one of M N C"),
-        ("R2,C2,S2,B3,N@ff", "takes 6 hex digits, not 2"),
-        ("R1,C2,S2,B3,NW1111", "9 or 18"),
-        ("1,2,3", "has five"),
-        ("345/2/4History", "two states"),
-        ("B39/S23History", "9 neighbours"),
-        ("HihgLife", "did you mean \"HighLife\"?"),
-        ("Life+", "unknown rule \"Life+\""),
-        ("NoSuchRule", "unknown rule"),
-        ("Maple", "base64 digits"),
-        ("\u{1b}[2J", "\\u{1b}"),
-    ] {
-        refusal(parse_rule(text), &[cause]);
+fn a_bad_rule_is_refused_with_the_values_that_mend_it() {
+    let cases: &[(&str, &str, &[&str])] = &[
+        ("", "B3/S23", &["B3/S23"]),
+        ("B39/S23", "B38/S23", &["9", "8"]),
+        ("B7/S3H", "B6/S3H", &["7", "6"]),
+        ("B5/S3V", "B4/S3V", &["5", "4"]),
+        ("23", "23/", &["B3/S23"]),
+        ("B3/S23/B4", "B3/S23/C4", &["birth"]),
+        ("1/2/3/4", "1/2/3", &[]),
+        ("B1a/S", "B1c/S", &["'a'", "1", "ce"]),
+        ("B8c/S", "B7c/S", &["'c'", "8"]),
+        ("B2a2/S", "B2a2c/S", &["2"]),
+        ("B2a/S2H", "B2o/S2H", &["'a'", "omp"]),
+        ("B1o/S2H", "B1/S2H", &["'o'", "1"]),
+        ("B2o/S2V", "B2/S2V", &["'o'", "2"]),
+        ("B45/S34L", "R1,C2,S3-4,B4-5,NL", &["R1,C2,S3-4,B4-5,NL"]),
+        ("R251,C2,S2,B3,NL", "R250,C2,S2,B3,NL", &["250", "251"]),
+        ("R51,C2,S2,B3,NG", "R50,C2,S2,B3,NG", &["50", "51"]),
+        ("R1,C2,S17,B3,NG", "R1,C2,S16,B3,NG", &["17", "16"]),
+        ("R1,C3,S2,B3,NW111101111,01", "R1,C3,S2,B3,NW111101111,010", &["3", "2"]),
+        ("R1,C2,S17,B3,NW111101111,02", "R1,C2,S16,B3,NW111101111,02", &["17", "16"]),
+        ("B2H/S3V", "B2/S3V", &["H", "V"]),
+        ("B2S345C4", "B2S345/C4", &["/C"]),
+        ("23/3/1", "23/3/2", &["2", "256"]),
+        ("23/3/257", "23/3/256", &["2", "256"]),
+        ("MAPXISS0", "MAPXISS0Q", &["86", "22", "6", "5"]),
+        ("MAPXIS!0Q", "MAPXISS0Q", &["A-Z", "a-z", "0-9"]),
+        ("Maple", "Mapleleaf", &["86", "22", "6", "2"]),
+        ("W31", "W30", &["even"]),
+        ("W256", "W254", &["254"]),
+        ("R501,C0,M1,S1..1,B1..1,NM", "R500,C0,M1,S1..1,B1..1,NM", &["1", "500"]),
+        ("R0,C2,S,B", "R1,C2,S,B", &["1", "500"]),
+        ("R1,C257,S,B", "R1,C256,S,B", &["0", "256"]),
+        ("R1,C2,S2-3", "R1,C2,S2-3,B", &["B"]),
+        ("R1,C2,S2..3,B3..3", "R1,C2,M0,S2..3,B3..3", &["M1", "M0"]),
+        ("R1,C2,M1,S2,4,B3", "R1,C2,S2,4,B3", &["M"]),
+        ("R1,C2,S3-2,B3", "R1,C2,S2-3,B3", &["\"3-2\""]),
+        ("R1,C2,S9,B3", "R1,C2,S8,B3", &["9", "8"]),
+        ("R1,C2,S2,B3,NQ", "R1,C2,S2,B3,NC", &["M", "C", "G"]),
+        ("R2,C2,S2,B3,N@ff", "R2,C2,S2,B3,N@ffffff", &["6", "2"]),
+        ("R1,C2,S2,B3,NW1111", "R1,C2,S2,B3,NW111111111", &["9", "18", "4"]),
+        ("1,2,3", "1,2,3,2,3", &["five"]),
+        ("B39/S23History", "B38/S23History", &["9", "8"]),
+    ];
+    for (text, mended, values) in cases {
+        assert_refused(text, mended, values);
     }
+}
+
+#[test]
+fn a_postfix_needs_a_rule_of_two_states() {
+    assert_eq!(refusal(parse_rule("StarWarsSuper"), &["Super", "345/2/4", " 4"]).kind(), ErrorKind::Input);
+    assert_refused("345/2/4History", "345/2/2History", &["History", "345/2/4", "4"]);
+}
+
+#[test]
+fn an_unknown_name_is_quoted_safely_and_the_nearest_is_suggested() {
+    assert_unknown(parse_rule("HihgLife"), &["\"HihgLife\"", "\"HighLife\""]);
+    assert_unknown(parse_rule("Life+"), &["\"Life+\""]);
+    assert_unknown(parse_rule("NoSuchRule"), &["\"NoSuchRule\""]);
+    assert_unknown(parse_rule("\u{1b}[2J"), &["\\u{1b}"]);
 }
 
 #[test]
@@ -178,8 +200,8 @@ fn a_cell_counts_itself_only_under_m1_or_its_own_weight() {
 #[test]
 fn under_m1_a_count_may_exceed_the_weights_by_one() {
     assert_steps(&*parse_rule("R1,C0,M1,S2..9,B3..3,NW111101111").unwrap(), &[("111 111 111", 1), ("100 010 000", 0)]);
-    refusal(parse_rule("R1,C0,M1,S2..10,B3..3,NW111101111"), &["at most 9"]);
-    refusal(parse_rule("R1,C0,M0,S2..9,B3..3,NW111101111"), &["at most 8"]);
+    assert_refused("R1,C0,M1,S2..10,B3..3,NW111101111", "R1,C0,M1,S2..9,B3..3,NW111101111", &["10", "9"]);
+    assert_refused("R1,C0,M0,S2..9,B3..3,NW111101111", "R1,C0,M0,S2..8,B3..3,NW111101111", &["9", "8"]);
 }
 
 #[test]

@@ -1,50 +1,69 @@
-//! The rules that need no file, from their notations.
+//! The rules that need no file, with a module for each family.
+//!
+//! A new family is a module here that implements [`Rule`], and one line in this file: in [`without_postfix`] if it has
+//! a notation, or in [`without_notation`] if it has only a name. A name is also listed in `lookup::names`. The engines
+//! need no change, since they learn what a rule does by asking it.
 
-pub(crate) mod jvn;
-pub(crate) mod larger_than_life;
-pub(crate) mod life;
-pub(crate) mod life_like;
-pub(crate) mod postfix;
-pub(crate) mod wireworld;
+mod jvn;
+mod larger_than_life;
+pub(super) mod life_like;
+pub(super) mod postfix;
+mod wireworld;
 
 use std::sync::Arc;
 
 use self::jvn::Jvn;
-use self::life_like::MapOrder;
+use self::life_like::{Life, MapOrder};
 use self::postfix::Postfix;
 use self::wireworld::WireWorld;
-use super::{Life, Rule};
+use super::Rule;
 use crate::base::Result;
 
-/// `None` if `text` is in no notation, and an error if it is in one but wrong.
-pub(super) fn from_notation(text: &str) -> Option<Result<Arc<dyn Rule>>> {
-    match Postfix::split(text) {
-        // A MAP rule's digits may end like a postfix.
-        Some((base, postfix)) => match without_postfix(base, MapOrder::Reading) {
-            Some(Ok(base)) => Some(postfix.apply(base)),
-            fault => without_postfix(text, MapOrder::QuickLife).filter(Result::is_ok).or(fault),
-        },
-        None => without_postfix(text, MapOrder::QuickLife),
+/// What a notation makes of a text: `None` if the text is not in that notation, and an error if it is but has a
+/// mistake.
+type Reading = Option<Result<Arc<dyn Rule>>>;
+
+/// The rule that `text` spells in any notation, such as `B3/S23` or `23/36History`.
+pub(super) fn from_notation(text: &str) -> Reading {
+    let Some((base, postfix)) = Postfix::split(text) else { return without_postfix(text, MapOrder::QuickLife) };
+    match without_postfix(base, MapOrder::Reading) {
+        Some(Ok(base)) => Some(postfix.apply(base)),
+        // The base64 digits of a MAP rule may happen to end in a word such as `Super`, so try the whole text too.
+        fault => without_postfix(text, MapOrder::QuickLife).filter(Result::is_ok).or(fault),
     }
 }
 
-fn without_postfix(text: &str, order: MapOrder) -> Option<Result<Arc<dyn Rule>>> {
+/// The first family that knows the text as its own decides. `life_like` comes last, because it claims the most: every
+/// text that starts with a digit, or with `B`, `S`, `G` or `C` and a digit.
+fn without_postfix(text: &str, order: MapOrder) -> Reading {
     let text: String = text.split_whitespace().collect();
     if text.eq_ignore_ascii_case("Life") {
         return Some(Ok(Arc::new(Life)));
     }
-    larger_than_life::parse(&text).or_else(|| life_like::parse(&text, order).map(|rule| Ok(Arc::new(rule?) as _)))
+    larger_than_life::parse(&text).or_else(|| life_like::parse(&text, order).map(shared))
 }
 
-/// The rule that was asked for as `name`, given the canonical `spelling` that the name stands for.
-pub(super) fn from_name(name: &str, spelling: &str) -> Option<Result<Arc<dyn Rule>>> {
-    match (spelling, Jvn::named(spelling)) {
-        (_, Some(rule)) => Some(Ok(Arc::new(rule))),
-        ("WireWorld", _) => Some(Ok(Arc::new(WireWorld))),
-        // In this spelling Golly knows the rule as a file, and writes the name back.
-        _ if name == "BriansBrain" => {
-            Some(life_like::parse(spelling, MapOrder::QuickLife)?.map(|rule| Arc::new(rule.named(name)) as _))
-        }
-        _ => from_notation(spelling),
+/// The rule that has exactly this name, among those that no notation can spell.
+fn without_notation(name: &str) -> Option<Arc<dyn Rule>> {
+    match name {
+        "WireWorld" => Some(Arc::new(WireWorld)),
+        "JvN29" => Some(Arc::new(Jvn::ORIGINAL)),
+        "Nobili32" => Some(Arc::new(Jvn::NOBILI)),
+        "Hutton32" => Some(Arc::new(Jvn::HUTTON)),
+        _ => None,
     }
+}
+
+/// The rule that was `typed` as a name, given the canonical `spelling` that the name stands for.
+pub(super) fn from_name(typed: &str, spelling: &str) -> Reading {
+    // Golly has a rule file of exactly this name, and so writes the name back in place of `/2/3`.
+    if typed == "BriansBrain" {
+        let rule = life_like::parse(spelling, MapOrder::QuickLife)?;
+        return Some(shared(rule.map(|rule| rule.named(typed))));
+    }
+    without_notation(spelling).map(Ok).or_else(|| from_notation(spelling))
+}
+
+fn shared(rule: Result<impl Rule + 'static>) -> Result<Arc<dyn Rule>> {
+    Ok(Arc::new(rule?))
 }

@@ -9,7 +9,8 @@ const WIRE: State = 3;
 /// Golly's colours. They include the background, on which the white tails must show.
 const COLORS: [[u8; 3]; 4] = [[48, 48, 48], [0, 128, 255], [255, 255, 255], [255, 128, 0]];
 
-pub(in crate::rule) struct WireWorld;
+/// An electron's head becomes its tail, and the tail becomes wire again. Wire beside one or two heads becomes a head.
+pub(super) struct WireWorld;
 
 impl Rule for WireWorld {
     fn name(&self) -> String {

@@ -1,8 +1,12 @@
-//! The `@COLORS` section.
+//! The `@COLORS` section, which may also colour a rule that comes from elsewhere.
+
+use std::sync::Arc;
 
 use super::sections::section;
 use crate::base::Result;
+use crate::base::geometry::Point;
 use crate::base::text::decode;
+use crate::rule::{Lattice, Rule, State, Totals};
 
 /// A rule file that is read for its colours alone.
 pub(in crate::rule) struct ColorFile(String);
@@ -19,8 +23,9 @@ impl ColorFile {
         (!has(&["@TABLE", "@TREE"]) && has(&["@COLORS", "@ICONS", "@NAMES"])).then(|| Self(text.into_owned()))
     }
 
-    pub fn colors(&self, states: usize) -> Vec<Option<[u8; 3]>> {
-        parse(&self.0, states)
+    /// The rule in this file's colours. States that the file leaves out keep their own.
+    pub fn recolor(&self, rule: Arc<dyn Rule>) -> Arc<dyn Rule> {
+        Arc::new(Recolored { colors: parse(&self.0, rule.states()), rule })
     }
 }
 
@@ -45,4 +50,61 @@ pub(super) fn parse(text: &str, states: usize) -> Vec<Option<[u8; 3]>> {
         }
     }
     colors
+}
+
+/// A rule with other colours for some of its states.
+struct Recolored {
+    rule: Arc<dyn Rule>,
+    colors: Vec<Option<[u8; 3]>>,
+}
+
+#[deny(clippy::missing_trait_methods, reason = "a wrapper must pass on every method")]
+impl Rule for Recolored {
+    fn name(&self) -> String {
+        self.rule.name()
+    }
+
+    fn next(&self, cell: State, neighbors: &[State]) -> State {
+        self.rule.next(cell, neighbors)
+    }
+
+    fn states(&self) -> usize {
+        self.rule.states()
+    }
+
+    fn neighborhood(&self) -> &[Point] {
+        self.rule.neighborhood()
+    }
+
+    fn decays(&self) -> bool {
+        self.rule.decays()
+    }
+
+    fn keeps_history(&self) -> bool {
+        self.rule.keeps_history()
+    }
+
+    fn unmarked(&self) -> Option<Arc<dyn Rule>> {
+        self.rule.unmarked()
+    }
+
+    fn totals(&self) -> Option<&Totals> {
+        self.rule.totals()
+    }
+
+    fn color(&self, state: State) -> Option<[u8; 3]> {
+        self.colors.get(usize::from(state)).copied().flatten().or_else(|| self.rule.color(state))
+    }
+
+    fn lattice(&self) -> Lattice {
+        self.rule.lattice()
+    }
+
+    fn fingerprint(&self) -> Option<String> {
+        self.rule.fingerprint()
+    }
+
+    fn is_multistate(&self) -> bool {
+        self.rule.is_multistate()
+    }
 }

@@ -10,6 +10,7 @@
 use crate::rule::State;
 use crate::rule::parts::Neighborhood;
 
+/// How many transitions share a mask.
 const BLOCK: usize = u64::BITS as usize;
 
 /// A place in a table's list of sets.
@@ -46,7 +47,7 @@ pub(super) struct Matcher {
     pub states: usize,
     pub neighborhood: Neighborhood,
     sets: Vec<StateSet>,
-    /// By block of transitions, then by input with the cell first, then by state.
+    /// The masks are indexed by the block of transitions, then by the input (the cell comes first), then by its state.
     masks: Vec<u64>,
     outputs: Vec<State>,
     /// The neighbours' terms of each unordered transition, one transition after another.
@@ -152,7 +153,7 @@ struct Pairing<'a> {
 impl Pairing<'_> {
     /// Finds `state` a term that is free, or whose partner can move to one not yet `tried`.
     fn add(&mut self, state: State, tried: &mut [bool; 8]) -> bool {
-        let (sets, terms) = (self.sets, self.terms);
+        let Self { sets, terms, .. } = *self;
         let allowing = || (0..terms.len()).filter(|&place| sets[usize::from(terms[place])].contains(state));
         let free = allowing().find(|&place| self.partners[place].is_none());
         let place = free.or_else(|| {
@@ -161,6 +162,8 @@ impl Pairing<'_> {
                     && self.partners[place].is_some_and(|partner| self.add(partner, tried))
             })
         });
-        place.inspect(|&place| self.partners[place] = Some(state)).is_some()
+        let Some(place) = place else { return false };
+        self.partners[place] = Some(state);
+        true
     }
 }

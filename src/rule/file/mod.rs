@@ -1,4 +1,8 @@
 //! Golly's `.rule` files, and the older `.table` and `.tree` files.
+//!
+//! `sections` finds the lines of a section. `table` reads a `@TABLE`, expands it under its `symmetry`, and leaves a
+//! `matcher` that finds the transition for a neighbourhood. `tree` reads and walks a `@TREE`, and `colors` reads
+//! `@COLORS`.
 
 mod colors;
 mod matcher;
@@ -23,7 +27,7 @@ use crate::base::{Error, Result};
 pub(crate) struct FileRule {
     name: String,
     transitions: Transitions,
-    /// Of the lines that give the transitions, without their comments.
+    /// A hash of the lines that give the transitions, without their comments. It tells apart two files of one name.
     digest: Digest,
     /// One for each state, or none at all if the file has no `@COLORS`.
     colors: Vec<Option<[u8; 3]>>,
@@ -59,10 +63,10 @@ impl FileRule {
         !self.colors.is_empty()
     }
 
-    fn states_and_neighborhood(&self) -> (usize, Neighborhood) {
+    fn adjacent_cells(&self) -> Neighborhood {
         match &self.transitions {
-            Transitions::Table(table) => (table.states, table.neighborhood),
-            Transitions::RuleTree(tree) => (tree.states, tree.neighborhood),
+            Transitions::Table(table) => table.neighborhood,
+            Transitions::RuleTree(tree) => tree.neighborhood,
         }
     }
 }
@@ -95,11 +99,14 @@ impl Rule for FileRule {
     }
 
     fn states(&self) -> usize {
-        self.states_and_neighborhood().0
+        match &self.transitions {
+            Transitions::Table(table) => table.states,
+            Transitions::RuleTree(tree) => tree.states,
+        }
     }
 
     fn neighborhood(&self) -> &[Point] {
-        self.states_and_neighborhood().1.offsets()
+        self.adjacent_cells().offsets()
     }
 
     fn color(&self, state: State) -> Option<[u8; 3]> {
@@ -107,7 +114,7 @@ impl Rule for FileRule {
     }
 
     fn lattice(&self) -> Lattice {
-        self.states_and_neighborhood().1.lattice()
+        self.adjacent_cells().lattice()
     }
 
     fn fingerprint(&self) -> Option<String> {

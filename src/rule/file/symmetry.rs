@@ -63,6 +63,8 @@ impl Ring {
         if name == "permute" {
             return Ok(TableSymmetry::Permute);
         }
+        // Each image is a walk round the ring, from one of the rotations and in one of the directions. The number in a
+        // name such as `rotate4reflect` counts the rotations, and a reflection is a walk backwards.
         let cells = self.places.len();
         // In a row, the only reflection is the half turn.
         let rotations = if name == "reflect" { 2 } else { name.trim_matches(char::is_alphabetic).parse().unwrap_or(1) };

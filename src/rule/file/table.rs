@@ -11,7 +11,7 @@ use crate::rule::parts::parse_states;
 
 /// The most transitions, counting each image and each value of a repeated variable.
 const MAX_TRANSITIONS: usize = 1 << 22;
-/// The most for their number times the number of states, which is what their masks cost in memory.
+/// The limit on the number of transitions times the number of states. The matcher's memory grows with that product.
 const MAX_TRANSITIONS_BY_STATES: usize = 1 << 27;
 const MAX_VARIABLES: usize = 65_000;
 
@@ -32,7 +32,9 @@ pub(super) fn parse<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Result<Mat
 }
 
 fn read_header<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<RuleTable<'a>> {
-    let (mut states, mut ring, mut symmetries) = (None, None, None);
+    let mut states = None;
+    let mut ring = None;
+    let mut symmetries = None;
     for (number, line) in lines {
         let here = |error: Error| error.at_line(number);
         if let Some(value) = setting(line, "n_states") {
@@ -57,7 +59,7 @@ struct RuleTable<'a> {
     states: usize,
     ring: Ring,
     symmetry: TableSymmetry,
-    /// First each state alone, so that a state is its own id, and then the variables.
+    /// A set for each single state comes first, so that a state's number is also its set's id. The variables follow.
     sets: Vec<StateSet>,
     variables: HashMap<&'a str, SetId>,
     transitions: Vec<Transition>,
@@ -156,8 +158,8 @@ impl<'a> RuleTable<'a> {
         }
         // Golly passes over whatever follows. A remark does no harm, but a further term is a mistake.
         if found.len() < wanted || found.get(wanted).is_some_and(|extra| self.term(extra).is_ok()) {
-            let (line, neighbors) = (excerpt(line), wanted - 2);
-            let parts = format!("the cell, {neighbors} neighbours and the next state");
+            let line = excerpt(line);
+            let parts = format!("the cell, {} neighbours and the next state", wanted - 2);
             return Err(Error::input(format!("found {line}, but a transition has {wanted} entries: {parts}")));
         }
         found.truncate(wanted);
@@ -190,7 +192,9 @@ impl<'a> RuleTable<'a> {
         for transition in &self.transitions {
             for binding in 0..self.bindings(transition) {
                 let terms = self.bind(transition, binding);
-                let (cell, neighbors, next) = (terms[0], &terms[1..output], self.set(terms[output]).states()[0]);
+                let cell = terms[0];
+                let neighbors = &terms[1..output];
+                let next = self.set(terms[output]).states()[0];
                 match &self.symmetry {
                     TableSymmetry::Permute => matcher.push_unordered(cell, neighbors, next),
                     TableSymmetry::Images(images) => {

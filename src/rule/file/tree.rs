@@ -9,7 +9,8 @@ use crate::rule::parts::{Neighborhood, parse_states};
 pub(super) struct RuleTree {
     pub states: usize,
     pub neighborhood: Neighborhood,
-    /// A child for each state of each node: a next state at level 1, and a node's number above it.
+    /// Each node has a child for each state. At level 1 that is the cell's next state, and above it another node's
+    /// number.
     children: Vec<u32>,
     /// The level of each node. The last node is the root.
     levels: Vec<u8>,
@@ -58,7 +59,8 @@ impl RuleTree {
         for (number, line) in lines {
             tree.add_node(line).map_err(|error| error.at_line(number))?;
         }
-        let (found, top) = (tree.levels.len(), tree.top_level());
+        let found = tree.levels.len();
+        let top = tree.top_level();
         if found != promised {
             return Err(Error::input(format!("num_nodes is {promised}, but the tree has {found}; is the file whole?")));
         }
@@ -73,7 +75,8 @@ impl RuleTree {
     }
 
     fn add_node(&mut self, line: &str) -> Result<()> {
-        let (states, top) = (self.states, self.top_level());
+        let states = self.states;
+        let top = self.top_level();
         let numbers = line.split_whitespace().take(states + 2).map(number).collect::<Result<Vec<_>>>()?;
         let (level, children) = match numbers.split_first() {
             Some((&level, children)) if (1..=top.into()).contains(&level) && children.len() == states => {

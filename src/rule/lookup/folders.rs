@@ -6,14 +6,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::names::alike;
 use crate::base::{Error, Result};
 use crate::rule::Rule;
-use crate::rule::color::Recolored;
 use crate::rule::file::{ColorFile, FileRule};
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
 
-/// In the order in which they are looked for. Golly had the last two before it had the first.
+/// The extensions of rule files, in the order in which they are looked for. The last two are Golly's older formats.
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
 /// Whether `text` ends as the name of a rule file does.
@@ -27,14 +27,26 @@ pub(in crate::rule) fn split_extension(text: &str) -> Option<(&str, &'static str
     EXTENSIONS.into_iter().find(|known| known.eq_ignore_ascii_case(written)).map(|extension| (name, extension))
 }
 
+/// Folders in the order in which they are searched.
 #[derive(Clone, Debug, Default)]
-pub(in crate::rule) struct Folders(pub Vec<PathBuf>);
+pub(super) struct Folders(pub Vec<PathBuf>);
 
 impl Folders {
-    /// The rule in the first file that has this name and more than colours. The name may have an extension.
+    /// These folders and then one more.
+    pub fn with(mut self, folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        // The folder of a bare file name is the empty path, which cannot be listed.
+        self.0.push(if folder == Path::new("") { ".".into() } else { folder });
+        self
+    }
+
+    /// The rule in the first file of this name that has transitions. An earlier file of the same name that has only
+    /// colours lends it those. The name may have an extension.
     pub fn load(&self, text: &str) -> Result<Option<Arc<dyn Rule>>> {
-        let (name, extensions) =
-            split_extension(text).map_or((text, EXTENSIONS.to_vec()), |(name, extension)| (name, vec![extension]));
+        let (name, extensions) = match split_extension(text) {
+            Some((name, extension)) => (name, vec![extension]),
+            None => (text, EXTENSIONS.to_vec()),
+        };
         let mut colors = None;
         for path in extensions.into_iter().flat_map(|extension| self.locate(name, extension)) {
             let bytes = read(&path)?;
@@ -51,7 +63,19 @@ impl Folders {
         Ok(None)
     }
 
-    /// Golly's way to give Worm-1 and Worm-2 the same colours is a file Worm-shared.rule.
+    /// As [`Folders::load`], for the first file whose name differs from `text` only in case or punctuation.
+    pub fn load_alike(&self, text: &str) -> Result<Option<Arc<dyn Rule>>> {
+        let name = split_extension(text).map_or(text, |(name, _)| name);
+        let extension = &text[name.len()..];
+        for known in self.names().into_iter().filter(|known| alike(known, name)) {
+            if let Some(rule) = self.load(&(known + extension))? {
+                return Ok(Some(rule));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The colours of a family of rules. In Golly, `Worm-1` and `Worm-2` both take theirs from `Worm-shared.rule`.
     fn shared_colors(&self, name: &str) -> Result<Option<ColorFile>> {
         let Some((family, _)) = name.rsplit_once('-') else { return Ok(None) };
         let Some(path) = self.locate(&format!("{family}-shared"), "rule").next() else { return Ok(None) };
@@ -65,7 +89,7 @@ impl Folders {
         Some((path, colors))
     }
 
-    /// A built-in rule, in the colours of a file with the name that was `typed` or with the rule's own.
+    /// Gives a built-in rule the colours of a file, if one has the name that was `typed` or the rule's own name.
     pub fn recolor(&self, rule: Arc<dyn Rule>, typed: &str) -> Arc<dyn Rule> {
         if self.0.is_empty() {
             return rule;
@@ -97,7 +121,7 @@ impl Folders {
 
 fn recolor(rule: Arc<dyn Rule>, file: Option<ColorFile>) -> Arc<dyn Rule> {
     match file {
-        Some(file) => Arc::new(Recolored { colors: file.colors(rule.states()), rule }),
+        Some(file) => file.recolor(rule),
         None => rule,
     }
 }
@@ -110,12 +134,13 @@ fn cases(word: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// Whether `name` can only mean a file directly in a folder. Names come from other people's patterns.
+/// Whether `name` can only mean a file directly in a folder. Names come from other people's patterns, so one such as
+/// `../secret` must not lead out of it.
 fn is_plain(name: &str) -> bool {
     !name.is_empty() && !name.contains(|c: char| matches!(c, '/' | '\\' | ':') || c.is_control())
 }
 
-/// Errors name the file.
+/// The content of a rule file. An error names the file.
 fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let file = File::open(path)?;
@@ -129,7 +154,8 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     read().map_err(|error| error.in_file(path.display()))
 }
 
-/// The first such folder: beside a Golly on `PATH`, or among the system's shared data.
+/// The folder of rule files that came with an installed Golly: beside a Golly on `PATH`, or in the system's shared
+/// data.
 pub(in crate::rule) fn golly_rules() -> Option<PathBuf> {
     let listed = |variable: &str, default: &str| {
         let list = env::var_os(variable).filter(|list| !list.is_empty()).unwrap_or_else(|| default.into());

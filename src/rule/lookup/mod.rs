@@ -1,14 +1,20 @@
 //! From the text that names a rule to the rule.
+//!
+//! This file has the order in which the sources are tried, and remembers what was found. `names` lists the built-in
+//! names, `folders` finds rule files, and `refusal` explains why a text gave no rule.
 
-pub(crate) mod folders;
-pub(crate) mod names;
-pub(crate) mod refusal;
+mod folders;
+pub(super) mod names;
+mod refusal;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use self::folders::{Folders, split_extension};
+pub(crate) use folders::is_rule_file;
+pub use names::NamedRule;
+
+use self::folders::{Folders, golly_rules, split_extension};
 use super::Rule;
 use super::families::postfix::Postfix;
 use super::families::{from_name, from_notation, life_like};
@@ -19,8 +25,8 @@ use crate::base::Result;
 /// A notation comes first, then a file of exactly that name, a well-known name, a file whose name differs only
 /// in case or punctuation, any other built-in name, and last a file that comes with an installed Golly.
 ///
-/// A `Rules` and its clones remember what they have found, so that many runs read a rule's file once. Make a new one
-/// to see a file that has changed.
+/// A `Rules` and its clones remember their answers, so that many runs read a rule's file once. Make a new one to see a
+/// file that has appeared or changed.
 ///
 /// ```
 /// use life::Rules;
@@ -33,23 +39,31 @@ use crate::base::Result;
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     folders: Folders,
-    found: Arc<Mutex<HashMap<Query, Found>>>,
+    answers: Arc<Mutex<Answers>>,
 }
 
-/// A rule's spelling, and a folder to search before the others.
-type Query = (String, Option<PathBuf>);
-type Found = Result<Arc<dyn Rule>>;
+/// Each answer has a cell of its own, which is filled outside the map's lock. So the threads of a sweep wait for each
+/// other only when they ask for the same rule.
+type Answers = HashMap<Query, Arc<OnceLock<Result<Arc<dyn Rule>>>>>;
 
-/// The most rules that are remembered. A sweep may go through a million.
-const MAX_REMEMBERED: usize = 256;
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Query {
+    text: String,
+    /// A folder to search before the others.
+    beside: Option<PathBuf>,
+}
+
+/// When this many answers are remembered, all are forgotten. A sweep may go through a million rules.
+const MAX_ANSWERS: usize = 256;
+
+/// A rule with more neighbours than this is not remembered. It comes from a notation, so it needs no file to be read,
+/// and at range 500 it takes 20 MB that no budget accounts for.
+const MAX_REMEMBERED_NEIGHBORS: usize = 1024;
 
 impl Rules {
     /// Also looks for rule files in `folder`, after the folders added before.
-    pub fn with_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        // The folder of a bare file name is empty, which cannot be listed.
-        let folder = Some(folder.into()).filter(|folder| folder != Path::new(""));
-        self.folders.0.push(folder.unwrap_or_else(|| ".".into()));
-        Self { folders: self.folders, found: Arc::default() }
+    pub fn with_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folders: self.folders.with(folder), answers: Arc::default() }
     }
 
     /// The rule that `text` spells or names. A board's suffix, such as `:T30,20`, is no part of it.
@@ -63,68 +77,83 @@ impl Rules {
 
     /// As [`Rules::find`], but searches `folder` first. A pattern's rule often lies beside the pattern.
     pub(crate) fn find_beside(&self, text: &str, folder: Option<&Path>) -> Result<Arc<dyn Rule>> {
-        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
-        if found.len() == MAX_REMEMBERED {
-            found.clear();
-        }
-        let look_up = || {
-            let folders = folder.into_iter().chain(self.folders.0.iter().map(PathBuf::as_path));
-            folders.fold(Self::default(), Self::with_folder).look_up(text)
+        let query = Query { text: text.to_owned(), beside: folder.map(Path::to_owned) };
+        let cell = {
+            let mut answers = self.answers();
+            if answers.len() >= MAX_ANSWERS && !answers.contains_key(&query) {
+                answers.clear();
+            }
+            answers.entry(query.clone()).or_default().clone()
         };
-        found.entry((text.to_owned(), folder.map(Path::to_owned))).or_insert_with(look_up).clone()
+        let answer = cell.get_or_init(|| {
+            let in_order = query.beside.iter().chain(&self.folders.0);
+            look_up(text, &in_order.fold(Folders::default(), Folders::with))
+        });
+        if answer.as_ref().is_ok_and(|rule| rule.neighborhood().len() > MAX_REMEMBERED_NEIGHBORS) {
+            self.answers().remove(&query);
+        }
+        answer.clone()
     }
 
     pub(crate) fn first_folder(&self) -> Option<&Path> {
         self.folders.0.first().map(PathBuf::as_path)
     }
 
-    fn look_up(&self, text: &str) -> Result<Arc<dyn Rule>> {
-        let text = text.trim();
-        if let Some(Ok(rule)) = from_notation(text) {
-            return Ok(self.folders.recolor(rule, text));
-        }
-        if let Some(rule) = self.find_named(text)? {
-            return Ok(rule);
-        }
-        if let Some((base, postfix)) = Postfix::split(text)
-            && let Some(base) = self.find_named(base)?
-        {
-            return Ok(self.folders.recolor(postfix.apply(base)?, text));
-        }
-        match split_extension(text) {
-            Some((name, "rule")) if self.folders.color_file(name).is_some() => self.look_up(name),
-            _ => Err(refusal::explain(text, &self.folders, folders::golly_rules().as_deref())),
-        }
-    }
-
-    fn find_named(&self, name: &str) -> Result<Option<Arc<dyn Rule>>> {
-        let built_in = |spelling: Option<&str>| {
-            let rule = spelling.and_then(|spelling| from_name(name, spelling)).transpose()?;
-            Ok(rule.map(|rule| self.folders.recolor(rule, name)))
-        };
-        let from_golly = || {
-            // The folders come first again, since one may hold colours for Golly's rule.
-            let Some(golly) = folders::golly_rules() else { return Ok(None) };
-            let folders = self.clone().with_folder(golly).folders;
-            folders.load(name)?.map_or_else(|| load_alike(&folders, name), |rule| Ok(Some(rule)))
-        };
-        let sources: [&dyn Fn() -> Result<_>; 6] = [
-            &|| self.folders.load(name),
-            &|| built_in(names::well_known(name)),
-            &|| load_alike(&self.folders, name),
-            &|| built_in(names::meaning(name)),
-            &|| built_in(life_like::elementary_notation(name).as_deref()),
-            &from_golly,
-        ];
-        sources.into_iter().find_map(|source| source().transpose()).transpose()
+    fn answers(&self) -> MutexGuard<'_, Answers> {
+        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The rule in the first file whose name differs from `name` only in case or punctuation.
-fn load_alike(folders: &Folders, name: &str) -> Result<Option<Arc<dyn Rule>>> {
-    let (name, extension) = name.split_at(split_extension(name).map_or(name, |(name, _)| name).len());
-    let mut alike = folders.names().into_iter().filter(|known| names::alike(known, name));
-    alike.find_map(|known| folders.load(&(known + extension)).transpose()).transpose()
+fn look_up(text: &str, folders: &Folders) -> Result<Arc<dyn Rule>> {
+    let text = text.trim();
+    // A faulty notation is not refused yet, since a file may have such a name: `W3x`, for example.
+    if let Some(Ok(rule)) = from_notation(text) {
+        return Ok(folders.recolor(rule, text));
+    }
+    if let Some(rule) = find_named(text, folders)? {
+        return Ok(rule);
+    }
+    if let Some((base, postfix)) = Postfix::split(text)
+        && let Some(base) = find_named(base, folders)?
+    {
+        return Ok(folders.recolor(postfix.apply(base)?, text));
+    }
+    match split_extension(text) {
+        // A file `WireWorld.rule` that has only colours stands for the built-in rule in those colours.
+        Some((name, "rule")) if folders.color_file(name).is_some() => look_up(name, folders),
+        _ => Err(refusal::explain(text, folders, golly_rules().as_deref())),
+    }
+}
+
+/// Tries each source of names, in the order that [`Rules`] promises.
+fn find_named(name: &str, folders: &Folders) -> Result<Option<Arc<dyn Rule>>> {
+    let built_in = |spelling: Option<&str>| {
+        let rule = spelling.and_then(|spelling| from_name(name, spelling)).transpose()?;
+        Ok(rule.map(|rule| folders.recolor(rule, name)))
+    };
+    let from_golly = || {
+        let Some(golly) = golly_rules() else { return Ok(None) };
+        // The user's folders come first again, since one may hold colours for Golly's rule.
+        let folders = folders.clone().with(golly);
+        match folders.load(name)? {
+            Some(rule) => Ok(Some(rule)),
+            None => folders.load_alike(name),
+        }
+    };
+    let sources: [&dyn Fn() -> Result<_>; 6] = [
+        &|| folders.load(name),
+        &|| built_in(names::well_known(name)),
+        &|| folders.load_alike(name),
+        &|| built_in(names::meaning(name)),
+        &|| built_in(life_like::elementary_notation(name).as_deref()),
+        &from_golly,
+    ];
+    for source in sources {
+        if let Some(rule) = source()? {
+            return Ok(Some(rule));
+        }
+    }
+    Ok(None)
 }
 
 /// The rule that `text` spells or names. The only rule files that it finds are an installed Golly's.
@@ -139,10 +168,10 @@ fn load_alike(folders: &Folders, name: &str) -> Result<Option<Arc<dyn Rule>>> {
 ///
 /// If there is no such rule.
 pub fn parse_rule(text: &str) -> Result<Arc<dyn Rule>> {
-    Rules::default().look_up(text)
+    look_up(text, &Folders::default())
 }
 
-/// Parts `B3/S23:T30,20` into the rule and the board's suffix.
+/// Splits `B3/S23:T30,20` into the rule and the board's suffix.
 pub(crate) fn split_suffix(text: &str) -> (&str, Option<&str>) {
     match text.split_once(':') {
         Some((rule, suffix)) => (rule.trim(), Some(suffix.trim()).filter(|suffix| !suffix.is_empty())),

@@ -10,7 +10,8 @@ use crate::base::{Cause, Error};
 use crate::rule::families::from_notation;
 use crate::rule::families::life_like::elementary_digits;
 
-/// `golly` is the folder of an installed Golly's rules, which was searched after the `folders`.
+/// The error for a text that gave no rule. `golly` is the folder of an installed Golly's rules, which was searched
+/// after the `folders`.
 pub(in crate::rule) fn explain(text: &str, folders: &Folders, golly: Option<&Path>) -> Error {
     let refusal = |cause: &str| Error::input(format!("cannot use the rule {}: {cause}", excerpt(text)));
     let unknown = |cause: &str| refusal(cause).because(Cause::UnknownRule);
@@ -25,7 +26,9 @@ pub(in crate::rule) fn explain(text: &str, folders: &Folders, golly: Option<&Pat
         let cause = "it has only colours, and no rule has its name; a rule needs a @TABLE or @TREE section";
         return Error::input(cause).in_file(path.display());
     }
-    match (from_notation(text).and_then(Result::err).filter(|_| !is_rule_file(text)), text.parse::<u8>()) {
+    // A text without a slash or a comma may be a misspelt name as well as a faulty notation, so it counts as unknown.
+    let fault = if is_rule_file(text) { None } else { from_notation(text).and_then(Result::err) };
+    match (fault, text.parse::<u8>()) {
         (Some(cause), Ok(number)) => unknown(&format!("{cause}, or write \"Rule {number}\" for the elementary rule")),
         (Some(cause), _) if has_slash || text.contains(',') => refusal(&cause.to_string()),
         (Some(cause), _) => unknown(&cause.to_string()),

@@ -4,8 +4,7 @@
 //! which neighbour that is, the tip stays excited while it writes: ordinary for a pulse, special for a pause.
 
 use super::cell::Kind::{Ordinary, Special};
-use super::cell::{Arrow, Cell, Direction};
-use super::neighbors::Neighbors;
+use super::cell::{Arrow, Cell, Direction, Neighbors};
 
 pub(super) fn next(cell: Cell, neighbors: &Neighbors) -> Cell {
     match cell {
@@ -27,12 +26,14 @@ pub(super) fn next(cell: Cell, neighbors: &Neighbors) -> Cell {
     }
 }
 
+/// The excited arrow that points at the cell, and so is building it.
 fn writer(neighbors: &Neighbors) -> Option<Arrow> {
     neighbors.inputs().find(|input| input.is_excited)
 }
 
 fn next_ordinary(arrow: Arrow, neighbors: &Neighbors) -> Cell {
-    let (ahead, is_fed) = (neighbors.at(arrow.heading), neighbors.excites(arrow));
+    let ahead = neighbors.at(arrow.heading);
+    let is_fed = neighbors.excites(arrow);
     match (ahead, arrow.is_excited, is_fed) {
         // A pulse after the code of an arrow retracts the tip.
         (Cell::Sensitized(0b1000), _, true)

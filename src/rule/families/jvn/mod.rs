@@ -2,17 +2,17 @@
 //!
 //! Wires of arrows carry pulses, and confluent cells join and split them. Pulses that run off the end of a
 //! wire spell a code, which builds a new cell there.
+//!
+//! `cell` says what the states mean and which signals reach a cell. `original` has von Neumann's transitions and
+//! Nobili's, and `hutton` has Hutton's.
 
 mod cell;
 mod hutton;
-mod neighbors;
 mod original;
 
-use self::cell::Cell;
-use self::neighbors::Neighbors;
+use self::cell::{Cell, Neighbors};
 use crate::base::geometry::Point;
-use crate::rule::color::rgb;
-use crate::rule::parts::Neighborhood;
+use crate::rule::parts::{Neighborhood, rgb};
 use crate::rule::{Rule, State};
 
 /// Golly's colours. They include the background, on which the pale ones must show.
@@ -23,22 +23,16 @@ const COLORS: [u32; 32] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(in crate::rule) struct Jvn {
+pub(super) struct Jvn {
     name: &'static str,
     states: usize,
     next: fn(Cell, &Neighbors) -> Cell,
 }
 
 impl Jvn {
-    /// The rule with exactly this name.
-    pub fn named(name: &str) -> Option<Self> {
-        let all = [
-            Self { name: "JvN29", states: 29, next: original::next },
-            Self { name: "Nobili32", states: 32, next: original::next_with_crossings },
-            Self { name: "Hutton32", states: 32, next: hutton::next },
-        ];
-        all.into_iter().find(|rule| rule.name == name)
-    }
+    pub const ORIGINAL: Self = Self { name: "JvN29", states: 29, next: original::next };
+    pub const NOBILI: Self = Self { name: "Nobili32", states: 32, next: original::next_with_crossings };
+    pub const HUTTON: Self = Self { name: "Hutton32", states: 32, next: hutton::next };
 }
 
 impl Rule for Jvn {

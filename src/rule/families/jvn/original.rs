@@ -1,7 +1,6 @@
 //! Von Neumann's transitions, and Renato Nobili's crossings.
 
-use super::cell::{Arrow, Cell, Direction, Kind};
-use super::neighbors::Neighbors;
+use super::cell::{Arrow, Cell, Direction, Kind, Neighbors};
 
 pub(super) fn next(cell: Cell, neighbors: &Neighbors) -> Cell {
     let has_pulse = || neighbors.inputs().any(|input| input.is_excited);

@@ -23,6 +23,7 @@ pub(super) struct Notation {
 }
 
 impl Notation {
+    /// Returns `None` unless the text starts as these notations do: with a range and a comma.
     pub fn parse(text: &str) -> Option<Result<Self>> {
         let after_range = text.trim_start_matches(['R', 'r']).strip_prefix(|c: char| c.is_ascii_digit())?;
         if !after_range.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(',') {
@@ -48,7 +49,8 @@ impl Notation {
         if middle.is_none() && text.contains("..") {
             return Err(Error::input("with .. it needs M1 or M0, to say whether a cell counts itself"));
         }
-        let (survival, birth) = (parse_counts(survival)?, parse_counts(birth)?);
+        let survival = parse_counts(survival)?;
+        let birth = parse_counts(birth)?;
         if middle.is_some() && (survival.len(), birth.len()) != (1, 1) {
             return Err(Error::input("with M, both S and B take one range; lists go without M, as in R2,C2,S4,6-9,B7"));
         }

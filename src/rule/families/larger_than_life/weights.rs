@@ -16,8 +16,9 @@ pub(super) struct Weights {
 
 /// The weight of the cell itself.
 pub(super) enum Center {
+    /// The rule gives this weight, and `M1` does not change it.
     Fixed(i32),
-    /// `M1` adds one to it.
+    /// `M1` adds one to this weight.
     PlusMiddle(i32),
 }
 
@@ -102,9 +103,10 @@ fn weighted_states(digits: &str, states: usize) -> Result<Vec<i32>> {
     }
 }
 
-/// A weight of 0 or 1 for each cell of the square, from a bit for each but the centre.
+/// The weights of `N@`, which are 0 or 1. Its digits have a bit for each cell of the square except the centre.
 fn chosen(digits: &[i32], cells: usize) -> Result<Vec<i32>> {
-    let (wanted, found) = (cells / 4, digits.len());
+    let wanted = cells / 4;
+    let found = digits.len();
     if found != wanted {
         return Err(Error::input(format!("at this range N@ takes {wanted} hex digits, not {found}")));
     }
@@ -113,7 +115,7 @@ fn chosen(digits: &[i32], cells: usize) -> Result<Vec<i32>> {
     Ok(weights)
 }
 
-/// A weight for each cell of the square, from one or two digits whose top bit is the sign.
+/// The weights of `NW`. It has one or two digits for each cell of the square, and their top bit is the sign.
 fn weighted(digits: &[i32], cells: usize) -> Result<Vec<i32>> {
     let signed = |value: i32, sign: i32| if value & sign == 0 { value } else { sign - value };
     match digits.len() {

@@ -10,7 +10,7 @@ pub(super) struct BirthSurvival {
     pub birth: Conditions,
     pub survival: Conditions,
     pub neighborhood: Neighborhood,
-    /// Given only in a Generations rule, which Golly spells in another way even with two states.
+    /// Only a Generations rule gives this. Golly spells such a rule `23/3/2`, even if it has just two states.
     pub states: Option<usize>,
 }
 
@@ -67,7 +67,8 @@ impl BirthSurvival {
     }
 }
 
-/// The neighbourhood, whose letter may end any part, and the parts between the slashes without it.
+/// Splits the text at its slashes, and takes off the `h` or `v` that names the neighbourhood. That letter may end any
+/// part, as in `b2h/s34`.
 fn split_neighborhood(text: &str) -> Result<(Neighborhood, Vec<&str>)> {
     let mut neighborhood = Neighborhood::Moore;
     let mut parts: Vec<&str> = text.split(['/', '_']).collect();

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::letters;
 use super::rule::Arrangement;
-use super::{hensel, hexagonal};
 use crate::base::{Error, Result};
 use crate::rule::parts::Neighborhood;
 
@@ -19,24 +19,24 @@ impl Conditions {
         Self { neighborhood, bits: [0; 9] }
     }
 
-    /// These and an arrangement's letter, or else its whole count.
+    /// Adds the class of an arrangement if `by_letter`, and otherwise every arrangement of the same count.
     pub fn with(mut self, arrangement: Arrangement, by_letter: bool) -> Self {
         let count = arrangement.count_ones() as usize;
         self.bits[count] |= if by_letter { 1 << self.class(arrangement) } else { self.whole(count) };
         self
     }
 
-    /// Reads counts and small letters.
+    /// Reads counts and their letters, such as `2-a3`, in lower case.
     pub fn parse(mut text: &str, neighborhood: Neighborhood) -> Result<Self> {
         let mut conditions = Self::none(neighborhood);
         let mut earlier = [None; 9];
         while let Some(first) = text.chars().next() {
             let count = parse_count(first, neighborhood)?;
             let (letters, rest) = text[1..].split_at(text[1..].find(char::is_numeric).unwrap_or(text.len() - 1));
-            // Letters add up, as in 2a2c. What 2a2 or 2-a2a should mean, programs do not agree.
+            // A count may come twice if each time adds letters, as in 2a2c. Programs disagree about 2a2 and 2-a2a.
             let adds = |letters: &str| letters.starts_with(char::is_alphabetic);
-            if earlier[count].replace(letters).is_some_and(|other| other != letters && !(adds(other) && adds(letters)))
-            {
+            let contradicts = |other: &str| other != letters && !(adds(other) && adds(letters));
+            if earlier[count].replace(letters).is_some_and(contradicts) {
                 return Err(Error::input(format!("the count {count} is given twice, in different ways")));
             }
             conditions.bits[count] |= conditions.parse_letters(count, letters)?;
@@ -60,11 +60,7 @@ impl Conditions {
     }
 
     fn letters(&self, count: usize) -> &'static str {
-        match self.neighborhood {
-            Neighborhood::Moore => hensel::letters(count),
-            Neighborhood::Hexagonal => hexagonal::letters(count),
-            _ => "",
-        }
+        letters::letters(self.neighborhood, count)
     }
 
     /// The bits of a count that is written without letters.
@@ -77,11 +73,7 @@ impl Conditions {
     }
 
     fn class(&self, arrangement: Arrangement) -> usize {
-        match self.neighborhood {
-            Neighborhood::Moore => hensel::class(arrangement),
-            Neighborhood::Hexagonal => hexagonal::class(arrangement),
-            _ => 0,
-        }
+        letters::class(self.neighborhood, arrangement)
     }
 
     pub fn has_letters(&self) -> bool {
@@ -117,8 +109,8 @@ fn parse_count(digit: char, neighborhood: Neighborhood) -> Result<usize> {
     }
 }
 
-/// Golly's spelling: the shorter of a count's letters and its missing letters, and no minus in a tie.
-/// Golly has no hexagonal letters, so those are spelt as in LifeViewer, with the minus in a tie.
+/// A count is written with the letters that it has or with a minus and those that it lacks, whichever is shorter. If
+/// both are equally long, Golly writes no minus. It has no hexagonal letters, so those follow LifeViewer, which does.
 impl Display for Conditions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let minus = usize::from(self.neighborhood == Neighborhood::Moore);

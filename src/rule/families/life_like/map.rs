@@ -1,4 +1,4 @@
-//! Rules written as their whole table: `MAP` with base64, and Wolfram's numbers.
+//! Rules written as their whole table: `MAP` with base64, and Wolfram's numbers as `W30` or `Rule 30`.
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -22,13 +22,13 @@ const LENGTHS: [(usize, Neighborhood); 3] =
 /// How the table of a two-state hexagonal rule is ordered, which in Golly depends on the algorithm that runs it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::rule) enum MapOrder {
-    /// The rows above and below are exchanged.
+    /// The rows above and below the cell are exchanged. This is the order of a rule that stands alone.
     QuickLife,
-    /// As in every other table.
+    /// Reading order, as in every other table. This is the order of a rule before a postfix such as History.
     Reading,
 }
 
-pub(super) fn spell(table: &[u8]) -> String {
+fn spell(table: &[u8]) -> String {
     format!("MAP{}", BASE64.encode(table))
 }
 
@@ -58,7 +58,8 @@ fn map(body: &str, order: MapOrder) -> Result<LifeLike> {
         let arrangement = if upside_down { (bits & 0b11) << 4 | (bits & 0b1100) | bits >> 4 } else { bits };
         // The table's index has the cell itself in the middle of its neighbours.
         let half = neighborhood.offsets().len() / 2;
-        let (before, after) = (usize::from(arrangement) >> half, usize::from(arrangement) % (1 << half));
+        let before = usize::from(arrangement) >> half;
+        let after = usize::from(arrangement) % (1 << half);
         let index = (before << 1 | usize::from(alive)) << half | after;
         table[index / 8] >> (7 - index % 8) & 1 == 1
     }))
@@ -75,4 +76,21 @@ pub(super) fn parse_wolfram(text: &str) -> Option<Result<LifeLike>> {
         }
         _ => Err(Error::input("W takes an even number from 0 to 254; an odd one would fill every empty row at once")),
     })
+}
+
+/// The notation of the elementary rule that a name such as `Rule 30` stands for. In these rules a cell ignores the rows
+/// above and below, and MAP is the only notation in which Golly can say that.
+pub(in crate::rule) fn elementary_notation(name: &str) -> Option<String> {
+    let number = elementary_digits(name)?.parse::<u8>().ok()?;
+    // An index into a von Neumann table has the bits of north, west, the cell, east and south.
+    let table = (0..32).fold(0_u32, |table, index| table << 1 | u32::from(number >> (index >> 1 & 0b111) & 1));
+    Some(spell(&table.to_be_bytes()))
+}
+
+/// The number in a name such as `Rule 30`, `rule110` or `Rule-90`.
+pub(in crate::rule) fn elementary_digits(name: &str) -> Option<&str> {
+    let (word, rest) = name.split_at_checked(4)?;
+    let digits = rest.trim_start_matches([' ', '-', '_']);
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    (word.eq_ignore_ascii_case("Rule") && is_number).then_some(digits)
 }

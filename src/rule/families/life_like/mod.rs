@@ -1,18 +1,21 @@
 //! Rules in which a cell sees only which of the adjacent cells are alive: Life-like, isotropic,
 //! MAP, Wolfram and elementary rules, and the Generations forms of the first three.
+//!
+//! Every notation ends as one table, the `LifeLike` of `rule`. `birth_survival` reads lists of counts, with the help of
+//! `conditions` and `letters`. `map` reads the notations that give a whole table at once. `range` lists the rules that
+//! lie between two others.
 
 mod birth_survival;
 mod conditions;
-mod elementary;
-mod hensel;
-mod hexagonal;
+mod letters;
 mod map;
 mod range;
 mod rule;
 
-pub(in crate::rule) use elementary::{elementary_digits, elementary_notation};
 pub(super) use map::MapOrder;
+pub(in crate::rule) use map::{elementary_digits, elementary_notation};
 pub(crate) use range::{RuleRange, between, least_and_most};
+pub use rule::Life;
 
 use self::rule::LifeLike;
 use crate::base::Result;

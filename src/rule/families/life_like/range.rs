@@ -2,6 +2,7 @@
 
 use super::birth_survival::{BirthSurvival, is_meant};
 use super::conditions::Conditions;
+use crate::base::geometry::Point;
 use crate::base::{Error, Result};
 use crate::rule::lookup::names::meaning;
 use crate::rule::parts::Neighborhood;
@@ -10,8 +11,10 @@ use crate::rule::{Rule, square_bit};
 /// A range holds at most 2 to this power of rules. All Life-like rules together are 2^18.
 const MAX_RANGE_STEPS: usize = 20;
 
-/// All rules that have every condition of one and none beyond those of another, from the first to the
-/// second. They differ by whole counts, or by single letters if either end has letters.
+/// The rules that lie between two others: each has every condition of the low end, and only conditions of the high end.
+///
+/// From `B3/S23` to `B36/S238` there are four, with and without each of `B6` and `S8`. The rules differ by whole
+/// counts, or by single letters if either end has letters.
 pub(crate) struct RuleRange {
     low: BirthSurvival,
     /// The conditions that a rule may add.
@@ -26,18 +29,21 @@ impl RuleRange {
 
     /// The name of a rule. The low bits of its index say which survival conditions it adds, and the rest which births.
     pub fn get(&self, index: u64) -> String {
-        let add = |least: Conditions, steps: &[Conditions], chosen: u64| {
-            steps
-                .iter()
-                .enumerate()
-                .filter(|(bit, _)| chosen >> bit & 1 == 1)
-                .fold(least, |all, (_, step)| all.union(step))
+        let add = |mut conditions: Conditions, steps: &[Conditions], chosen: u64| {
+            for (bit, step) in steps.iter().enumerate() {
+                if chosen >> bit & 1 == 1 {
+                    conditions = conditions.union(step);
+                }
+            }
+            conditions
         };
         let birth = add(self.low.birth, &self.births, index >> self.survivals.len());
-        BirthSurvival { birth, survival: add(self.low.survival, &self.survivals, index), ..self.low }.name()
+        let survival = add(self.low.survival, &self.survivals, index);
+        BirthSurvival { birth, survival, ..self.low }.name()
     }
 }
 
+/// The range whose ends are spelt or named by these texts.
 pub(crate) fn between(low: &str, high: &str) -> Result<RuleRange> {
     let refusal = |cause: &str| Error::input(format!("cannot list the rules from {low:?} to {high:?}: {cause}"));
     let read = |text: &str| {
@@ -47,7 +53,8 @@ pub(crate) fn between(low: &str, high: &str) -> Result<RuleRange> {
         }
         BirthSurvival::parse(&text).map_err(|cause| refusal(&cause.to_string()))
     };
-    let (low, high) = (read(low)?, read(high)?);
+    let low = read(low)?;
+    let high = read(high)?;
     if (low.neighborhood, low.states) != (high.neighborhood, high.states) {
         return Err(refusal("both ends must have the same neighbourhood and number of states"));
     }
@@ -55,8 +62,8 @@ pub(crate) fn between(low: &str, high: &str) -> Result<RuleRange> {
         return Err(refusal("the second must have every birth and survival condition of the first"));
     }
     let by_letter = [low.birth, low.survival, high.birth, high.survival].iter().any(Conditions::has_letters);
-    let (births, survivals) =
-        (low.birth.steps_to(&high.birth, by_letter), low.survival.steps_to(&high.survival, by_letter));
+    let births = low.birth.steps_to(&high.birth, by_letter);
+    let survivals = low.survival.steps_to(&high.survival, by_letter);
     let steps = births.len() + survivals.len();
     if steps > MAX_RANGE_STEPS {
         let cause = format!("they are 2^{steps}, and the limit is 2^{MAX_RANGE_STEPS}; bring the ends closer");
@@ -65,35 +72,47 @@ pub(crate) fn between(low: &str, high: &str) -> Result<RuleRange> {
     Ok(RuleRange { low, births, survivals })
 }
 
-/// The rules with the fewest and the most conditions that agree with `rule` on some 3x3 squares, which are
-/// numbered as in its truth table. `None` unless it can be written with counts, or `by_letter` with letters.
-pub(crate) fn least_and_most(rule: &dyn Rule, squares: &[bool; 512], by_letter: bool) -> Option<[String; 2]> {
+/// The ends of the range of rules under which a pattern evolves just as it does under `rule`.
+///
+/// `occurs` marks the 3x3 squares that ever occur in the pattern, numbered as in a truth table. The least rule has only
+/// the conditions under which one of those squares lives. The greatest has every condition except those under which one
+/// of them does not. The result is `None` unless `rule` can be written with counts, or if `by_letter` with letters.
+pub(crate) fn least_and_most(rule: &dyn Rule, occurs: &[bool; 512], by_letter: bool) -> Option<[String; 2]> {
     let known = [Neighborhood::Moore, Neighborhood::Hexagonal, Neighborhood::VonNeumann];
     let neighborhood = known.into_iter().find(|known| known.offsets() == rule.neighborhood())?;
-    let lives = Some(rule).filter(|rule| !rule.fills_empty_space())?.truth_table();
-    let arrangement = |square: usize| {
-        neighborhood.offsets().iter().fold(0, |bits, at| bits << 1 | u8::from(square & square_bit(at) != 0))
-    };
-    // The births and the survivals of the squares that pass a test.
+    if rule.fills_empty_space() {
+        return None;
+    }
+    let lives = rule.truth_table();
+    let is_alive = |square: usize, at: &Point| square & square_bit(at) != 0;
+    let center = |square: usize| usize::from(is_alive(square, &Point::default()));
+    let arrangement =
+        |square| neighborhood.offsets().iter().fold(0, |bits, at| bits << 1 | u8::from(is_alive(square, at)));
+
+    // The birth and the survival conditions of the squares that pass a test.
     let conditions = |test: &dyn Fn(usize) -> bool| {
-        [0, 1].map(|cell| {
-            let own = (0..512).filter(|&square| square >> 4 & 1 == cell && test(square));
-            own.fold(Conditions::none(neighborhood), |all, square| all.with(arrangement(square), by_letter))
-        })
+        let mut found = [Conditions::none(neighborhood); 2];
+        for square in (0..lives.len()).filter(|&square| test(square)) {
+            found[center(square)] = found[center(square)].with(arrangement(square), by_letter);
+        }
+        found
     };
-    let admits = |conditions: [Conditions; 2], square: usize| conditions[square >> 4 & 1].admits(arrangement(square));
-    let (all, forbidden) =
-        (conditions(&|square| lives[square]), conditions(&|square| squares[square] && !lives[square]));
-    let ends =
-        [conditions(&|square| squares[square] && lives[square]), conditions(&|square| !admits(forbidden, square))];
-    (0..512)
-        .all(|square| admits(all, square) == lives[square])
-        .then(|| ends.map(|[birth, survival]| BirthSurvival { birth, survival, neighborhood, states: None }.name()))
+    let admits = |conditions: [Conditions; 2], square: usize| conditions[center(square)].admits(arrangement(square));
+
+    let own = conditions(&|square| lives[square]);
+    if (0..lives.len()).any(|square| admits(own, square) != lives[square]) {
+        return None;
+    }
+    let least = conditions(&|square| occurs[square] && lives[square]);
+    let forbidden = conditions(&|square| occurs[square] && !lives[square]);
+    let most = conditions(&|square| !admits(forbidden, square));
+    Some([least, most].map(|[birth, survival]| BirthSurvival { birth, survival, neighborhood, states: None }.name()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::ErrorKind;
 
     #[test]
     fn a_range_holds_every_rule_between_its_ends() {
@@ -109,15 +128,13 @@ mod tests {
 
     #[test]
     fn a_range_without_a_meaning_is_refused() {
-        for (low, high, cause) in [
-            ("B36/S23", "B3/S23", "every birth and survival condition"),
-            ("B3/S23", "B3/S23H", "same neighbourhood"),
-            ("B3/S23", "W30", "both ends must be birth and survival"),
-            ("B3/S23", "B39/S23", "9 neighbours"),
-            ("B2a/S", "B2345/S", "2^38"),
-        ] {
-            let message = between(low, high).err().unwrap().to_string();
-            assert!(message.contains(cause), "{message}");
+        for (low, high) in [("B36/S23", "B3/S23"), ("B3/S23", "B3/S23H"), ("B3/S23", "W30"), ("B3/S23", "B39/S23")] {
+            let error = between(low, high).err().unwrap();
+            assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+            assert!(error.to_string().contains(low) && error.to_string().contains(high), "{error}");
         }
+        let too_many = between("B2a/S", "B2345/S").err().unwrap();
+        assert_eq!(too_many.kind(), ErrorKind::Limit);
+        assert!(too_many.to_string().contains("2^38"), "{too_many}");
     }
 }

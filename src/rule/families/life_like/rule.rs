@@ -1,10 +1,10 @@
-//! Birth and survival by the arrangement of live neighbours, as a table.
+//! The rules themselves: any table of births and survivals by the arrangement of live neighbours, and Conway's own.
 
 use crate::base::geometry::Point;
 use crate::rule::parts::{self, Neighborhood};
 use crate::rule::{Lattice, Rule, State};
 
-/// Which neighbours are alive: a bit each, with the first neighbour in the highest place used.
+/// Which neighbours are alive, as a bit for each. The last neighbour in reading order has the lowest bit.
 pub(super) type Arrangement = u8;
 
 #[derive(Clone, Debug)]
@@ -21,11 +21,13 @@ pub(in crate::rule) struct LifeLike {
 }
 
 impl LifeLike {
+    /// The same rule, which pattern files will call `name`.
     pub fn named(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
 
-    /// Only a Generations rule has `states`.
+    /// Fills the table from `lives`, which is told whether the cell is alive and how its neighbours lie. Only a
+    /// Generations rule gives `states`.
     pub(super) fn new(
         name: String,
         neighborhood: Neighborhood,
@@ -34,7 +36,8 @@ impl LifeLike {
     ) -> Self {
         let exists = |index: usize| index < 1 << neighborhood.offsets().len();
         let lives = [false, true].map(|alive| std::array::from_fn(|index| exists(index) && lives(alive, index as u8)));
-        let (is_generations, states) = (states.is_some(), states.unwrap_or(2));
+        let is_generations = states.is_some();
+        let states = states.unwrap_or(2);
         Self { notation: name.clone(), name, is_generations, neighborhood, states, lives }
     }
 }
@@ -71,5 +74,24 @@ impl Rule for LifeLike {
 
     fn is_multistate(&self) -> bool {
         self.is_generations
+    }
+}
+
+/// Conway's Game of Life, `B3/S23`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Life;
+
+impl Rule for Life {
+    fn name(&self) -> String {
+        "B3/S23".to_owned()
+    }
+
+    fn next(&self, cell: State, neighbors: &[State]) -> State {
+        let alive: u8 = neighbors.iter().sum();
+        State::from(alive == 3 || (alive == 2 && cell == 1))
+    }
+
+    fn fingerprint(&self) -> Option<String> {
+        Some(self.name())
     }
 }

@@ -1,4 +1,13 @@
 //! Investigator: nineteen further states that never move, and act on the cells of the base rule beside them.
+//!
+//! The numbers are Golly's. A state may do several of these things:
+//!
+//! | a state that | does this to its neighbours |
+//! | --- | --- |
+//! | counts | It is alive in the eyes of the base rule. Some states count only for births, or only for survival. |
+//! | is a killer | Live cells die. |
+//! | is an egg | Dead cells are born. |
+//! | is a catalyst | A dead cell is born only if it also has a neighbour in state 1. |
 
 use crate::rule::State;
 
@@ -20,7 +29,7 @@ pub(super) fn counts(cell: State, neighbor: State) -> bool {
     }
 }
 
-/// `lives` is the base rule's answer.
+/// The next state. `lives` says whether the base rule makes the cell live.
 pub(super) fn next(cell: State, neighbors: &[State], lives: bool) -> State {
     let is_killer = |state: &State| matches!(state, 2 | 3 | 6 | 7 | 14 | 16);
     let is_egg = |state: &State| matches!(state, 8 | 9 | 12 | 13 | 14);

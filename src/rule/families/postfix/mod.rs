@@ -1,19 +1,21 @@
-//! History, Super and Investigator: words after a two-state rule that give it further states.
+//! History, Super and Investigator: words after a two-state rule that give it further states, as in `B36/S23History`.
+//!
+//! The base rule is shown the neighbours as dead or alive, and says whether the cell lives. The postfix then chooses
+//! the state: `markings` does so for History and Super, and `investigator` for the third.
 
-mod history;
 mod investigator;
-mod super_rule;
+mod markings;
 
 use std::sync::Arc;
 
-pub(crate) use history::BOUNDARY;
+pub(crate) use markings::{BOUNDARY, LiveCells};
 
 use crate::base::geometry::Point;
-use crate::base::{Error, Result};
-use crate::rule::color::rgb;
-use crate::rule::{Lattice, Rule, State};
+use crate::base::{Error, Keyword, Result};
+use crate::rule::parts::rgb;
+use crate::rule::{DEFAULT_RULE, Lattice, Rule, State};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub(in crate::rule) enum Postfix {
     History,
     Super,
@@ -21,30 +23,22 @@ pub(in crate::rule) enum Postfix {
 }
 
 impl Postfix {
-    /// The base rule's text and the postfix, in whatever case that is written.
+    /// Splits `lifehistory` into the base rule's text and the postfix, which may be written in any case.
     pub fn split(text: &str) -> Option<(&str, Self)> {
-        [Self::History, Self::Super, Self::Investigator].into_iter().find_map(|postfix| {
-            let (base, ending) = text.split_at_checked(text.len().checked_sub(postfix.word().len())?)?;
-            ending.eq_ignore_ascii_case(postfix.word()).then(|| (base.trim_end(), postfix))
+        Self::all().find_map(|postfix| {
+            let (base, ending) = text.split_at_checked(text.len().checked_sub(postfix.name().len())?)?;
+            ending.eq_ignore_ascii_case(postfix.name()).then(|| (base.trim_end(), postfix))
         })
     }
 
+    /// This form of a rule, which must have two states.
     pub fn apply(self, base: Arc<dyn Rule>) -> Result<Arc<dyn Rule>> {
-        match base.states() {
-            2 => Ok(Arc::new(Postfixed { base, postfix: self })),
-            states => {
-                let (word, name) = (self.word(), base.name());
-                Err(Error::input(format!("{word} needs a rule of two states, but {name} has {states}")))
-            }
+        let states = base.states();
+        if states != 2 {
+            let message = format!("{} needs a rule of two states, but {} has {states}", self.name(), base.name());
+            return Err(Error::input(message));
         }
-    }
-
-    fn word(self) -> &'static str {
-        match self {
-            Self::History => "History",
-            Self::Super => "Super",
-            Self::Investigator => "Investigator",
-        }
+        Ok(Arc::new(Postfixed { base, postfix: self }))
     }
 }
 
@@ -60,6 +54,7 @@ impl Postfixed {
             Postfix::History | Postfix::Super => state & 1,
             Postfix::Investigator => investigator::counts(cell, state).into(),
         };
+        // The usual eight neighbours need no allocation.
         let next = match <[State; 8]>::try_from(neighbors) {
             Ok(moore) => self.base.next(cell & 1, &moore.map(as_seen)),
             Err(_) => self.base.next(cell & 1, &neighbors.iter().copied().map(as_seen).collect::<Vec<_>>()),
@@ -70,23 +65,24 @@ impl Postfixed {
 
 impl Rule for Postfixed {
     fn name(&self) -> String {
+        // Golly writes `LifeHistory`, and every other base rule in its notation.
         let base = self.base.name();
-        format!("{}{}", if base == "B3/S23" { "Life" } else { &base }, self.postfix.word())
+        format!("{}{}", if base == DEFAULT_RULE { "Life" } else { &base }, self.postfix.name())
     }
 
     fn next(&self, cell: State, neighbors: &[State]) -> State {
         let lives = self.lives(cell, neighbors);
         match self.postfix {
-            Postfix::History => history::next(cell, neighbors, lives),
-            Postfix::Super => super_rule::next(cell, neighbors, lives),
+            Postfix::History => markings::next_in_history(cell, neighbors, lives),
+            Postfix::Super => markings::next_in_super(cell, neighbors, lives),
             Postfix::Investigator => investigator::next(cell, neighbors, lives),
         }
     }
 
     fn states(&self) -> usize {
         match self.postfix {
-            Postfix::History => history::STATES,
-            Postfix::Super => super_rule::STATES,
+            Postfix::History => markings::HISTORY_STATES,
+            Postfix::Super => markings::SUPER_STATES,
             Postfix::Investigator => investigator::STATES,
         }
     }
@@ -105,8 +101,8 @@ impl Rule for Postfixed {
 
     fn color(&self, state: State) -> Option<[u8; 3]> {
         let color = match self.postfix {
-            Postfix::History => history::color(state),
-            Postfix::Super => super_rule::COLORS.get(usize::from(state)).copied(),
+            Postfix::History => markings::history_color(state),
+            Postfix::Super => markings::SUPER_COLORS.get(usize::from(state)).copied(),
             Postfix::Investigator => investigator::COLORS.get(usize::from(state)).copied(),
         };
         color.map(rgb)
@@ -117,41 +113,6 @@ impl Rule for Postfixed {
     }
 
     fn fingerprint(&self) -> Option<String> {
-        Some(format!("{} {}", self.base.fingerprint()?, self.postfix.word()))
-    }
-}
-
-/// A History or Super rule that keeps only the live cells and the boundary cells, which kill those.
-pub(crate) struct LiveCells(pub Arc<dyn Rule>);
-
-impl LiveCells {
-    pub fn state(marked: State) -> State {
-        if marked == BOUNDARY { BOUNDARY } else { marked & 1 }
-    }
-}
-
-impl Rule for LiveCells {
-    fn name(&self) -> String {
-        self.0.name()
-    }
-
-    fn next(&self, cell: State, neighbors: &[State]) -> State {
-        Self::state(self.0.next(cell, neighbors))
-    }
-
-    fn states(&self) -> usize {
-        usize::from(BOUNDARY) + 1
-    }
-
-    fn neighborhood(&self) -> &[Point] {
-        self.0.neighborhood()
-    }
-
-    fn lattice(&self) -> Lattice {
-        self.0.lattice()
-    }
-
-    fn fingerprint(&self) -> Option<String> {
-        Some(format!("live cells of {}", self.0.fingerprint()?))
+        Some(format!("{} {}", self.base.fingerprint()?, self.postfix.name()))
     }
 }

@@ -1,4 +1,7 @@
 //! The rules that people know by name.
+//!
+//! `well_known` lists the names that nearly every program has, and `other` the rest. The two differ in rank: a file
+//! `snake.rule` is preferred to the little-known rule Snake, but `seeds.rule` is not preferred to Seeds.
 
 mod other;
 mod well_known;
@@ -39,12 +42,13 @@ pub(in crate::rule) fn meaning(name: &str) -> Option<&'static str> {
     })
 }
 
-/// As [`meaning`], for the names that are too well known to mean a file with a similar name.
+/// As [`meaning`], but only for the well-known names.
 pub(in crate::rule) fn well_known(name: &str) -> Option<&'static str> {
     let name = resolve(well_known::ALIASES, name);
     well_known::NAMED.iter().find(|(known, ..)| alike(known, name)).map(|(_, rule, _)| *rule)
 }
 
+/// The listed name that `name` is an alias of, or else `name` itself.
 fn resolve<'a>(aliases: &[(&str, &'a str)], name: &'a str) -> &'a str {
     aliases.iter().find(|(alias, _)| alike(alias, name)).map_or(name, |(_, name)| name)
 }
