@@ -1,13 +1,12 @@
-//! Where two patterns differ.
+//! Where two patterns differ, and how many cells were born between two generations.
 
 use super::Pattern;
-use super::edit::Editor;
 use super::store::Cells;
 use super::store::tree::{Operand, combine};
 use crate::base::geometry::transform::SAME;
 use crate::base::geometry::{Bounds, Coordinate, Position, Window};
 use crate::base::{Budget, Count, Error, Result};
-use crate::rule::{Lattice, State};
+use crate::rule::State;
 
 /// The cells in which two patterns differ.
 ///
@@ -24,7 +23,7 @@ use crate::rule::{Lattice, State};
 pub struct Comparison {
     patterns: [Pattern; 2],
     differences: Pattern,
-    frames: Option<[Bounds; 2]>,
+    rectangles: Option<[Bounds; 2]>,
 }
 
 /// A cell in which two patterns differ.
@@ -40,8 +39,8 @@ pub struct Difference {
 }
 
 impl Comparison {
-    /// Compares by position. Where both are matrices, grids, pictures or finite boards, they are compared
-    /// frame on frame, and places count from the top left.
+    /// Compares by position. If both are matrices, grids, pictures or finite boards, their rectangles are laid with
+    /// their top left corners together, and places count from that corner.
     ///
     /// # Errors
     ///
@@ -65,10 +64,10 @@ impl Comparison {
         Self::of([first.at(0, 0), second.at(0, 0)], None)
     }
 
-    fn of(patterns: [Pattern; 2], frames: Option<[Bounds; 2]>) -> Result<Self> {
+    fn of(patterns: [Pattern; 2], rectangles: Option<[Bounds; 2]>) -> Result<Self> {
         let differences =
-            editor(&patterns[0]).combine(Operand::Cells(&patterns[1]), &|a, b| (a != b).into()).finish()?;
-        Ok(Self { patterns, differences, frames })
+            patterns[0].edit_without_turns().combine(Operand::Cells(&patterns[1]), &|a, b| (a != b).into()).finish()?;
+        Ok(Self { patterns, differences, rectangles })
     }
 
     /// How many cells differ.
@@ -76,31 +75,30 @@ impl Comparison {
         self.differences.population()
     }
 
-    /// The two frames, if the patterns were compared frame on frame.
-    pub fn frames(&self) -> Option<&[Bounds; 2]> {
-        self.frames.as_ref()
+    /// The two rectangles, if the patterns were compared from the corners of those; see [`Comparison::new`].
+    pub fn rectangles(&self) -> Option<&[Bounds; 2]> {
+        self.rectangles.as_ref()
     }
 
-    /// The first this many in reading order.
+    /// The first differences in reading order, at most `wanted` of them.
     ///
     /// # Errors
     ///
     /// If the work does not fit the memory budget.
     pub fn first(&self, wanted: usize) -> Result<Vec<Difference>> {
-        let (mut places, mut rest) = (Vec::new(), self.differences.clone());
+        let mut places = Vec::new();
+        let mut rest = self.differences.clone();
         while let Some(bounds) = rest.bounds().filter(|_| places.len() < wanted) {
-            // Cells too far apart to list are taken one at a time.
+            // Cells too far apart to list are taken one at a time: the first of the top row, which is then removed.
             let Some(window) = bounds.to_window() else {
-                let row = editor(&rest)
-                    .crop(&Bounds { height: 1.into(), ..bounds })
-                    .finish()?
-                    .bounds()
-                    .unwrap_or_else(|| Bounds::new(0, 0, 1, 1));
-                let cell = Bounds { width: 1.into(), ..row };
-                rest = editor(&rest).combine(Operand::Rectangle(&cell), &|state, inside| state & !inside).finish()?;
+                let top_row = rest.edit_without_turns().crop(&Bounds { height: 1.into(), ..bounds }).finish()?;
+                let cell = Bounds { corner: top_row.corner(), width: 1.into(), height: 1.into() };
+                let erase = |state, inside| if inside == 0 { state } else { 0 };
+                rest = rest.edit_without_turns().combine(Operand::Rectangle(&cell), &erase).finish()?;
                 places.push(cell.corner);
                 continue;
             };
+            // The visitor's error only ends the visit early.
             _ = rest.runs(&window, &mut |run| {
                 places.extend(run.points().take(wanted - places.len()).map(|cell| window.corner.plus(cell)));
                 if places.len() < wanted { Ok(()) } else { Err(Error::limit("enough are found")) }
@@ -111,13 +109,18 @@ impl Comparison {
     }
 
     fn at(&self, place: Position) -> Difference {
-        let (cell, mut states) = (Window { corner: place, width: 1, height: 1 }, [0; 2]);
-        self.patterns.iter().zip(states.chunks_mut(1)).for_each(|(pattern, state)| pattern.paint(&cell, state));
+        let cell = Window { corner: place, width: 1, height: 1 };
+        let states = self.patterns.each_ref().map(|pattern| {
+            let mut state = [0];
+            pattern.paint(&cell, &mut state);
+            state[0]
+        });
         Difference { x: Coordinate(cell.corner.x), y: Coordinate(cell.corner.y), states }
     }
 }
 
-/// The pattern where it lies on the board that its file names, and that board or else a frame that is one.
+/// The pattern as it lies on the board that its file names, and the rectangle of that board. Without a board, the
+/// rectangle is the pattern's own if its file spells out every cell, as a matrix does.
 fn on_its_board(pattern: &Pattern) -> Result<(Pattern, Option<Bounds>)> {
     let Some(board) = pattern.own_board()? else {
         return Ok((pattern.clone(), pattern.frame().filter(|_| pattern.source.is_board)));
@@ -125,29 +128,31 @@ fn on_its_board(pattern: &Pattern) -> Result<(Pattern, Option<Bounds>)> {
     Ok((pattern.placed_on(&*board)?, board.finite_area().map(|area| Window::from(area).into())))
 }
 
-/// Comparing never turns the cells, so their lattice does not matter.
-fn editor(pattern: &Pattern) -> Editor {
-    Editor::new(pattern.clone(), Lattice::Square, Budget::process())
-}
-
 /// How many cells live in `now` and not `before`, whatever their states.
+///
+/// If the cells fill a fair share of their rectangle, both generations are painted as bits and compared a word at a
+/// time. Otherwise most words would be empty, and it is faster to compare them as trees.
 pub(crate) fn births(before: &dyn Cells, now: &dyn Cells, budget: &Budget) -> Result<Count> {
     /// Rows are compared about this many words at a time.
     const BAND_WORDS: i64 = 1 << 13;
+    /// A rectangle is painted if it has at most this many places for each live cell.
+    const PLACES_PER_CELL: f64 = 1024.0;
+    /// A tiny pattern counts as if it had this many more cells, and a vast one as if it had only [`MOST_CELLS`].
+    const SPARE_CELLS: f64 = 64.0;
+    const MOST_CELLS: f64 = 1e7;
+    /// A band has at least one row, so this bounds its memory.
+    const WIDEST: i64 = 1 << 24;
+
     let is_filled = |window: &Window| {
-        window.rect().cells() <= 1024.0 * (64.0 + now.population().to_f64().min(1e7)) && window.width <= 1 << 24
+        let cells = SPARE_CELLS + now.population().to_f64().min(MOST_CELLS);
+        window.rect().cells() <= PLACES_PER_CELL * cells && window.width <= WIDEST
     };
     let Some(window) = now.extent().and_then(|extent| extent.to_window()).filter(is_filled) else {
-        return Ok(combine(
-            now,
-            Operand::Cells(before),
-            &|now, before| (now != 0 && before == 0).into(),
-            SAME,
-            budget,
-        )?
-        .population());
+        let is_born = |now, before| State::from(now != 0 && before == 0);
+        return Ok(combine(now, Operand::Cells(before), &is_born, SAME, budget)?.population());
     };
-    let (stride, mut births) = ((window.width + 63) / 64, 0);
+    let stride = (window.width + 63) / 64;
+    let mut births = 0;
     for band in window.bands(BAND_WORDS / stride.max(1) + 1) {
         let [before, now] = [before, now].map(|cells| {
             let mut words = vec![0; (stride * band.height) as usize];

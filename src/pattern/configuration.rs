@@ -45,6 +45,7 @@ impl Configuration {
         Self::in_universe(Universe::new(Arc::new(board), Arc::new(rule))?, pattern.into())
     }
 
+    /// As [`Configuration::new`], for a rule and a board that are checked already.
     pub(crate) fn in_universe(universe: Universe, mut pattern: Pattern) -> Result<Self> {
         pattern.check_states(&*universe.rule)?;
         pattern.check_lies_on(&*universe.board)?;
@@ -62,13 +63,12 @@ impl Configuration {
         self
     }
 
-    /// The same with a random start's cells drawn and kept. Otherwise they are drawn anew for each question about them,
-    /// which suits an engine that asks once.
+    /// Draws a random start's cells once and keeps them. A soup is otherwise drawn anew for each question about it,
+    /// which suits an engine that asks once, but not a program that keeps the configuration.
     pub(crate) fn with_soup_drawn(self, budget: &Budget) -> Result<Self> {
         let Some(soup) = self.pattern.soup() else { return Ok(self) };
-        let mut drawn = Pattern::new(Body::Raster(Raster::copy(soup, &soup.area().into(), 2, budget)?));
-        drawn.notes = self.pattern.notes.clone();
-        Ok(self.with_cells(drawn))
+        let body = Body::Raster(Raster::copy(soup, &soup.area().into(), 2, budget)?);
+        Ok(Self { pattern: Pattern { body: body.into(), ..self.pattern }, ..self })
     }
 
     pub(crate) fn with_rule_folder(mut self, folder: Option<PathBuf>) -> Self {
@@ -86,7 +86,8 @@ impl Configuration {
         self.universe.name()
     }
 
-    /// Where the rule's file may lie, which a pattern file does not say.
+    /// The folder in which the rule's file may lie. A pattern file gives only the rule's name, so a program that saves
+    /// the configuration needs this too in order to find the rule again.
     pub fn rule_folder(&self) -> Option<&Path> {
         self.pattern.source.folder.as_deref()
     }
@@ -144,7 +145,7 @@ impl Configuration {
         self.changed(|cells| cells.paste(&later.pattern, mode))
     }
 
-    /// Other cells, which are known to suit this rule and board.
+    /// The configuration with other cells. The caller must know that they suit this rule and board.
     pub(crate) fn with_cells(&self, mut pattern: Pattern) -> Self {
         pattern.source = self.pattern.source.clone();
         pattern.universe = self.pattern.universe.clone();

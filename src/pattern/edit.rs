@@ -53,30 +53,40 @@ pub enum Paste {
 
 impl Flip {
     pub(crate) fn transform(self) -> Transform {
-        [FLIP_X, FLIP_Y][self as usize]
+        match self {
+            Self::X => FLIP_X,
+            Self::Y => FLIP_Y,
+        }
     }
 }
 
 impl Rotation {
     pub(crate) fn transform(self) -> Transform {
-        [QUARTER, HALF, THREE_QUARTERS][self as usize]
+        match self {
+            Self::Quarter => QUARTER,
+            Self::Half => HALF,
+            Self::ThreeQuarters => THREE_QUARTERS,
+        }
     }
 }
 
 impl Paste {
     fn state(self, earlier: State, later: State) -> State {
-        match (self, earlier, later) {
-            (Self::Or | Self::Xor | Self::Subtract, _, 0) | (Self::And, _, 1..) => earlier,
-            (Self::Or, ..) | (Self::Xor, 0, _) => later,
-            _ => 0,
+        match self {
+            Self::Or | Self::Xor | Self::Subtract if later == 0 => earlier,
+            Self::And if later != 0 => earlier,
+            Self::Or => later,
+            Self::Xor if earlier == 0 => later,
+            Self::Xor | Self::And | Self::Subtract => 0,
         }
     }
 }
 
 /// Turns, cuts and joins a pattern's cells, on the lattice of its rule.
 ///
-/// This is the one type that edits cells. [`Pattern::edit`] and [`Configuration::changed`](crate::Configuration::changed)
-/// give one, and a [`Part`](crate::Part) lists edits for one. An edit that fails is reported by [`Editor::finish`].
+/// This is the one type that edits cells. [`Pattern::edit`] and
+/// [`Configuration::changed`](crate::Configuration::changed) give one, and a [`Part`](crate::Part) lists edits for one.
+/// An edit that fails is reported by [`Editor::finish`].
 ///
 /// ```
 /// use life::{Bounds, Pattern, Rotation};
@@ -115,9 +125,9 @@ impl Editor {
     /// Swaps dead and live within the [frame](Pattern::frame). Every live state becomes 0, and 0 becomes 1.
     pub fn invert(self) -> Self {
         self.then(|pattern, budget| {
-            let Some(frame) = pattern.frame() else { return Ok(pattern) };
+            let Some(rectangle) = pattern.frame() else { return Ok(pattern) };
             let swap = |state, inside| inside & State::from(state == 0);
-            combined(&pattern, Operand::Rectangle(&frame), &swap, SAME, budget)
+            combined(&pattern, Operand::Rectangle(&rectangle), &swap, SAME, budget)
         })
     }
 
@@ -129,7 +139,8 @@ impl Editor {
     /// Joins a later pattern to the cells, each where it lies. The rule and the generation stay as they are.
     pub fn paste(self, later: &Pattern, mode: Paste) -> Self {
         self.combine(Operand::Cells(later), &|earlier, later| mode.state(earlier, later)).then(|mut joined, _| {
-            // What described the first pattern is not true of both. Only its rule's table is still needed.
+            // The first pattern's name and comments are not true of both. Only a rule's table among them is still
+            // needed.
             let notes = Arc::make_mut(&mut joined.notes);
             let table = notes.comments.iter().rposition(|comment| comment.starts_with("@RULE "));
             let comments = notes.comments.split_off(table.unwrap_or(notes.comments.len()));
@@ -164,6 +175,7 @@ impl Editor {
         self.then(|pattern, _| {
             let later = evolve(&pattern)?;
             let result = with_cells_of(&pattern, &later);
+            // Moving triangles by an odd distance would make them point the other way.
             let starts_odd = |pattern: &Pattern| {
                 let corner = pattern.corner();
                 (corner.x + corner.y).bit(0)
@@ -175,7 +187,8 @@ impl Editor {
 
     /// Makes the turns so far, and then one more edit.
     fn then(self, edit: impl FnOnce(Pattern, &Budget) -> Result<Pattern>) -> Self {
-        let (lattice, budget) = (self.lattice, self.budget.clone());
+        let lattice = self.lattice;
+        let budget = self.budget.clone();
         Self { pattern: self.finish().and_then(|pattern| edit(pattern, &budget)), turn: SAME, lattice, budget }
     }
 }
@@ -186,6 +199,11 @@ impl Pattern {
     pub fn edit(&self) -> Editor {
         let rule = self.own_rule(&Rules::default()).ok().flatten();
         Editor::new(self.clone(), rule.map_or(Lattice::Square, |rule| rule.lattice()), Budget::process())
+    }
+
+    /// An editor for edits that turn nothing. They do not depend on the lattice, so the rule need not be looked up.
+    pub(super) fn edit_without_turns(&self) -> Editor {
+        Editor::new(self.clone(), Lattice::Square, Budget::process())
     }
 
     /// The pattern after [`Editor::flip`].
@@ -221,11 +239,12 @@ impl Pattern {
     ///
     /// As [`Editor::finish`].
     pub fn pasted(&self, later: &Self, mode: Paste) -> Result<Self> {
-        self.edit().paste(later, mode).finish()
+        self.edit_without_turns().paste(later, mode).finish()
     }
 }
 
-/// Refuses a turn that the lattice lacks, since the cells would then evolve differently.
+/// Turns a pattern about the top left corner of its cells. A turn that the lattice lacks is refused, since the cells
+/// would then evolve differently.
 fn turned(pattern: Pattern, turn: Transform, lattice: Lattice, budget: &Budget) -> Result<Pattern> {
     if lattice == Lattice::Hexagonal && !Transform::HEXAGONAL.contains(&turn) {
         return Err(Error::usage(
@@ -238,17 +257,17 @@ fn turned(pattern: Pattern, turn: Transform, lattice: Lattice, budget: &Budget) 
     if turn == SAME {
         return Ok(pattern);
     }
-    let (Some(before), Some(frame)) = (pattern.bounds(), pattern.frame()) else { return Ok(pattern) };
+    let (Some(before), Some(rectangle)) = (pattern.bounds(), pattern.frame()) else { return Ok(pattern) };
     let mut turned = with_cells_of(&pattern, &combined(&pattern, Operand::Nothing, &|state, _| state, turn, budget)?);
 
-    // Cells that no longer fit their frame take it along, with the margins that they had in it.
-    if let Some(after) = turned.bounds().filter(|after| turn.transposes() && frame.union(after) != frame) {
-        let near_margin = &before.corner - &frame.corner;
-        let far_margin = &frame.end() - &before.end();
+    // After a quarter turn the cells may stick out of their rectangle. It then turns with them, and keeps its margins.
+    if let Some(after) = turned.bounds().filter(|after| turn.transposes() && rectangle.union(after) != rectangle) {
+        let near_margin = &before.corner - &rectangle.corner;
+        let far_margin = &rectangle.end() - &before.end();
         let x = if turn.apply(Point::new(0, 1)).x > 0 { near_margin.y } else { far_margin.y };
         let y = if turn.apply(Point::new(1, 0)).y > 0 { near_margin.x } else { far_margin.x };
         let corner = &after.corner - &Position { x, y };
-        turned.frame = Some(Bounds { corner, width: frame.height, height: frame.width });
+        turned.rectangle = Some(Bounds { corner, width: rectangle.height, height: rectangle.width });
     }
 
     // A triangle points up or down as x + y is even or odd. Swapping left and right must keep that parity, and does
@@ -266,9 +285,10 @@ fn redirected(pattern: &Pattern) -> Pattern {
 /// `pattern` with the cells of `other` in place of its own, from the same top left corner.
 fn with_cells_of(pattern: &Pattern, other: &Pattern) -> Pattern {
     let shift = &(&other.shift + &pattern.corner()) - &other.corner();
-    Pattern { body: other.body.clone(), shift, frame: pattern.frame(), ..pattern.clone() }
+    Pattern { body: other.body.clone(), shift, rectangle: pattern.frame(), ..pattern.clone() }
 }
 
+/// `pattern` with the cells that [`combine`] makes of its own and the other operand's.
 fn combined(
     pattern: &Pattern,
     other: Operand<'_>,
@@ -284,7 +304,8 @@ fn combined(
         Body::Tree(tree)
     };
     let mut result =
-        Pattern { body: body.into(), shift: Position::default(), frame: pattern.frame(), ..pattern.clone() };
+        Pattern { body: body.into(), shift: Position::default(), rectangle: pattern.frame(), ..pattern.clone() };
+    // The file's lines no longer say where each state first occurs.
     result.source.states.clear();
     Ok(result)
 }

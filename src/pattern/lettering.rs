@@ -2,9 +2,7 @@
 
 use font8x8::{BASIC_FONTS, BLOCK_FONTS, BOX_FONTS, GREEK_FONTS, HIRAGANA_FONTS, LATIN_FONTS, UnicodeFonts};
 
-use super::Pattern;
-use super::source::Placement;
-use super::store::{Body, RunList, bit_runs};
+use super::store::{RunList, bit_runs};
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Budget, Error, Result};
 
@@ -34,32 +32,19 @@ pub(crate) fn glyph(letter: char) -> Result<[u8; SIDE as usize]> {
     found.ok_or_else(|| Error::input(format!("the font has no {letter:?}; it has Latin-1, Greek and hiragana")))
 }
 
-impl Pattern {
-    /// Words in a bitmap font of 8x8 cells. Each line of the text is a line of the pattern.
-    ///
-    /// ```
-    /// assert_eq!(life::Pattern::from_text("Life")?.frame(), Some(life::Bounds::new(0, 0, 32, 8)));
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the font lacks a letter.
-    pub fn from_text(words: &str) -> Result<Self> {
-        let (mut runs, mut width, mut height) = (RunList::new(&Budget::process()), 0, 0);
-        for (line, top) in words.lines().zip((0..).step_by(LINE as usize)) {
-            let glyphs = line.chars().map(glyph).collect::<Result<Vec<_>>>()?;
-            for y in 0..SIDE {
-                for (glyph, x) in glyphs.iter().zip((0..).step_by(SIDE as usize)) {
-                    runs.extend(bit_runs(glyph[y as usize].into(), Point::new(x, top + y)))?;
-                }
+/// The cells of a text with its top left corner at (0, 0), and the rectangle that its lines fill.
+pub(super) fn typeset(words: &str, budget: &Budget) -> Result<(RunList, Bounds)> {
+    let mut runs = RunList::new(budget);
+    let (mut width, mut height) = (0, 0);
+    for (line, top) in words.lines().zip((0..).step_by(LINE as usize)) {
+        let glyphs = line.chars().map(glyph).collect::<Result<Vec<_>>>()?;
+        for y in 0..SIDE {
+            for (glyph, x) in glyphs.iter().zip((0..).step_by(SIDE as usize)) {
+                runs.extend(bit_runs(glyph[y as usize].into(), Point::new(x, top + y)))?;
             }
-            (width, height) = (width.max(glyphs.len() as u64 * SIDE as u64), (top + SIDE) as u64);
         }
-        Ok(Self {
-            placement: Placement::Loose,
-            frame: Some(Bounds::new(0, 0, width, height)),
-            ..Self::new(Body::Runs(runs))
-        })
+        width = width.max(glyphs.len() as u64 * SIDE as u64);
+        height = (top + SIDE) as u64;
     }
+    Ok((runs, Bounds::new(0, 0, width, height)))
 }

@@ -1,4 +1,12 @@
 //! Cells apart from any engine.
+//!
+//! A [`Pattern`] is cells at a place and a generation, together with what its file said about them (`source`). It may
+//! name a rule and a board, but has not looked them up. A [`Configuration`] is a pattern whose rule and board are
+//! resolved into a `Universe` and checked against the cells; everything that runs starts from one. An [`Editor`] turns,
+//! cuts and joins cells, and a [`Comparison`] finds where two patterns differ.
+//!
+//! `store` has the ways in which cells are kept. New patterns come from `soup` (random starts), `library` (the built-in
+//! ones) and `lettering` (words), and `names` has the common names of objects.
 
 pub(crate) mod compare;
 mod configuration;

@@ -13,7 +13,8 @@ pub(crate) fn apgcode_of(name: &str) -> Option<&'static str> {
     names.find(|(_, known)| plain_name(known) == plain_name(name)).map(|(code, _)| *code)
 }
 
-/// LifeWiki's, where a released name differs.
+/// LifeWiki's names for objects that [`NAMES`] calls something else. They are understood, but never written, because
+/// stored censuses have the other name.
 const OTHER_NAMES: &[(&str, &str)] = &[("xp8_wgovnz234z33", "Coe's p8")];
 
 const NAMES: &[(&str, &str)] = &[

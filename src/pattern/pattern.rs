@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use super::lettering::typeset;
 use super::soup::Soup;
 use super::source::{Notes, Placement, Source};
 use super::store::tree::{Operand, Tree, combine, tree_of_points};
@@ -21,13 +22,13 @@ use crate::rule::{Rule, Rules, State, split_suffix};
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub(super) body: Arc<Body>,
-    /// How far the cells lie from where the body has them.
+    /// What is added to the body's coordinates. Moving a pattern changes only this, and copies no cells.
     pub(super) shift: Position,
     pub(crate) generation: Count,
     pub(crate) notes: Arc<Notes>,
     pub(crate) placement: Placement,
-    /// The rectangle that the file draws, which may be wrong.
-    pub(crate) frame: Option<Bounds>,
+    /// The rectangle that the file draws the cells in. A file may be wrong about it, so [`Pattern::frame`] checks it.
+    pub(crate) rectangle: Option<Bounds>,
     pub(crate) source: Source,
     /// The rule and the board, if the cells come from a configuration or a simulation. They take the place of
     /// whatever the source declares.
@@ -42,7 +43,7 @@ impl Pattern {
             shift: Position::default(),
             notes: Arc::default(),
             placement: Placement::Stated,
-            frame: None,
+            rectangle: None,
             source: Source::default(),
             universe: None,
         }
@@ -51,15 +52,18 @@ impl Pattern {
     /// A pattern of the given cells. Where a point is given twice, its last state counts.
     pub fn from_cells(cells: impl IntoIterator<Item = (Point, State)>) -> Self {
         let mut cells: Vec<_> = cells.into_iter().collect();
+        // The sort is stable and `dedup` keeps the first, so reversing makes the last mention count.
         cells.reverse();
         cells.sort_by_key(|(point, _)| (point.y, point.x));
         cells.dedup_by_key(|(point, _)| *point);
         cells.retain(|(_, state)| *state != 0);
-        let (listable, budget) = (Rect::centered(MAX_SIDE, MAX_SIDE), Budget::unlimited());
-        let body = match cells.iter().all(|(point, _)| listable.contains(*point)) {
-            true => RunList::from_sorted(cells.into_iter().map(|(point, state)| CellRun::cell(point, state)), &budget)
-                .map(Body::Runs),
-            false => tree_of_points(&cells, &budget).map(Body::Tree),
+        let listable = Rect::centered(MAX_SIDE, MAX_SIDE);
+        let budget = Budget::unlimited();
+        let body = if cells.iter().all(|(point, _)| listable.contains(*point)) {
+            let runs = cells.into_iter().map(|(point, state)| CellRun::cell(point, state));
+            RunList::from_sorted(runs, &budget).map(Body::Runs)
+        } else {
+            tree_of_points(&cells, &budget).map(Body::Tree)
         };
         Self::new(body.expect("the system has memory for the cells"))
     }
@@ -80,11 +84,30 @@ impl Pattern {
         if !states.len().is_multiple_of(width) {
             return Err(Error::input(format!("{} states do not make whole rows of {width}", states.len())));
         }
-        let (width, height) = (width as i64, states.len().checked_div(width).unwrap_or(0) as i64);
-        let raster =
-            Raster::from_states(Window { corner: Position::default(), width, height }, states, &Budget::process())?;
-        let (frame, source) = (Some(raster.window.clone().into()), Source { is_board: true, ..Source::default() });
-        Ok(Self { placement: Placement::Loose, frame, source, ..Self::new(Body::Raster(raster)) })
+        let height = states.len().checked_div(width).unwrap_or(0);
+        let window = Window { corner: Position::default(), width: width as i64, height: height as i64 };
+        let raster = Raster::from_states(window.clone(), states, &Budget::process())?;
+        Ok(Self {
+            placement: Placement::Loose,
+            rectangle: Some(window.into()),
+            source: Source { is_board: true, ..Source::default() },
+            ..Self::new(Body::Raster(raster))
+        })
+    }
+
+    /// Words in a bitmap font of 8x8 cells. Each line of the text is a line of the pattern.
+    ///
+    /// ```
+    /// assert_eq!(life::Pattern::from_text("Life")?.frame(), Some(life::Bounds::new(0, 0, 32, 8)));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the font lacks a letter.
+    pub fn from_text(words: &str) -> Result<Self> {
+        let (runs, rectangle) = typeset(words, &Budget::process())?;
+        Ok(Self { placement: Placement::Loose, rectangle: Some(rectangle), ..Self::new(Body::Runs(runs)) })
     }
 
     /// The cells in any state but 0, in reading order.
@@ -169,8 +192,10 @@ impl Pattern {
     /// size. Where there is none, or it does not hold the cells, it is the [bounds](Self::bounds).
     pub fn frame(&self) -> Option<Bounds> {
         let cells = self.extent();
-        let holds = |frame: &Bounds| cells.as_ref().is_none_or(|cells| frame.union(cells) == *frame);
-        self.frame.clone().filter(|frame| !frame.width.is_zero() && !frame.height.is_zero() && holds(frame)).or(cells)
+        let Some(rectangle) = &self.rectangle else { return cells };
+        let is_empty = rectangle.width.is_zero() || rectangle.height.is_zero();
+        let holds_cells = cells.as_ref().is_none_or(|cells| rectangle.union(cells) == *rectangle);
+        if holds_cells && !is_empty { Some(rectangle.clone()) } else { cells }
     }
 
     /// The top left corner of the [bounds](Self::bounds), or (0, 0) if there are no cells.
@@ -195,7 +220,7 @@ impl Pattern {
         self.body.has_same_cells(other, &(&self.shift + &Position::from(offset)))
     }
 
-    /// A window on the pattern, as one on its body.
+    /// The same window in the body's coordinates.
     fn unshifted(&self, window: &Window) -> Window {
         Window { corner: &window.corner - &self.shift, ..*window }
     }
@@ -211,7 +236,8 @@ impl Pattern {
 
     /// Refuses to join this pattern, whose rule is `own`, to a first one under another rule.
     pub(crate) fn check_same_rule(&self, own: &dyn Rule, first: &dyn Rule) -> Result<()> {
-        let (own, first) = (own.name(), first.name());
+        let own = own.name();
+        let first = first.name();
         if own == first {
             return Ok(());
         }
@@ -226,9 +252,11 @@ impl Pattern {
         if !is_foreign(highest) {
             return Ok(());
         }
+        // The error points at the first line of the file that has such a state, if that is known.
         let first = self.source.states.iter().find(|(state, _)| is_foreign(*state));
         let (state, line) = first.map_or((highest, None), |&(state, line)| (state, Some(line)));
-        let (name, last) = (rule.name(), rule.states().saturating_sub(1));
+        let name = rule.name();
+        let last = rule.states().saturating_sub(1);
         let message =
             format!("the pattern has state {state}, but {name} has only states 0 to {last}; choose a rule with more");
         Err(self.source.locate_error(Error::input(message), line))
@@ -300,14 +328,14 @@ impl Pattern {
     pub fn placed_on(&self, board: &dyn Board) -> Result<Self> {
         let Some(cells) = self.extent().filter(|_| !board.is_unbounded()) else { return Ok(self.clone()) };
         self.check_size(&cells, board)?;
-        let frame = match self.placement {
+        let area = match self.placement {
             Placement::Stated if lies_on(&cells, board) => return Ok(self.clone()),
             Placement::Chosen => return self.check_lies_on(board).map(|()| self.clone()),
             Placement::Stated => cells,
-            Placement::Loose => self.frame().filter(|frame| fits(frame, board)).unwrap_or(cells),
+            Placement::Loose => self.frame().filter(|rectangle| fits(rectangle, board)).unwrap_or(cells),
         };
-        let centered = Position { x: first_cell(&frame.width), y: first_cell(&frame.height) };
-        Ok(Self { placement: Placement::Stated, ..self.moved(&frame.corner, &centered) })
+        let centered = Position { x: first_cell(&area.width), y: first_cell(&area.height) };
+        Ok(Self { placement: Placement::Stated, ..self.moved(&area.corner, &centered) })
     }
 
     /// Refuses a pattern with a cell beyond the board's edge.
@@ -319,7 +347,8 @@ impl Pattern {
             Some(format!("{name} from {first} to {}", &first + side? - 1))
         };
         let ranges: Vec<_> = [range("x", board.width()), range("y", board.height())].into_iter().flatten().collect();
-        let (Bounds { corner, width, height }, ranges) = (cells, ranges.join(" and "));
+        let ranges = ranges.join(" and ");
+        let Bounds { corner, width, height } = cells;
         Err(Error::input(format!(
             "the {width}x{height} pattern at {},{} reaches beyond the board, which has {ranges}; \
              move it onto the board",
@@ -331,15 +360,17 @@ impl Pattern {
         if fits(cells, board) {
             return Ok(());
         }
-        let (Bounds { width, height, .. }, size) = (cells, board.describe_size());
+        let Bounds { width, height, .. } = cells;
+        let size = board.describe_size();
         let message = format!("the pattern is {width}x{height}, but the board is only {size}; choose a larger board");
         Err(self.source.locate_error(Error::input(message), None))
     }
 
     /// The pattern with whatever lay at `from` now at `to`.
     pub(crate) fn moved(&self, from: &Position, to: &Position) -> Self {
-        let frame = self.frame.clone().map(|frame| Bounds { corner: &(&frame.corner + to) - from, ..frame });
-        Self { shift: &(&self.shift + to) - from, frame, ..self.clone() }
+        let offset = to - from;
+        let rectangle = self.rectangle.clone().map(|area| Bounds { corner: &area.corner + &offset, ..area });
+        Self { shift: &self.shift + &offset, rectangle, ..self.clone() }
     }
 
     /// Whether both have the same states in the same places, whatever their rules, boards and generations.
@@ -359,12 +390,10 @@ impl Pattern {
         if bounds != other.bounds() || self.population() != other.population() {
             return Ok(false);
         }
-        // A raster of bits would take the other's higher states for 1.
-        let has_all_states = self.body.highest_state() >= other.body.highest_state();
-        if has_all_states
-            && !matches!(*self.body, Body::Tree(_))
-            && bounds.is_none_or(|bounds| bounds.to_window().is_some())
-        {
+        // Comparing cell by cell needs little memory, but cannot be done for a tree, which may have too many to list.
+        // Nor can it if the other has higher states, since a raster of bits would take those for 1.
+        let is_listable = !matches!(*self.body, Body::Tree(_)) && bounds.is_none_or(|all| all.to_window().is_some());
+        if is_listable && self.body.highest_state() >= other.body.highest_state() {
             return Ok(self.has_same_cells(other, Point::default()));
         }
         let differences = combine(self, Operand::Cells(other), &|a, b| (a != b).into(), SAME, &Budget::process())?;
@@ -373,10 +402,12 @@ impl Pattern {
 
     /// A hash that is the same for patterns with the [same cells](Self::same_cells). It may change between releases.
     pub fn cells_hash(&self) -> u64 {
-        let (hasher, population, bounds) = (foldhash::quality::FixedState::default(), self.population(), self.bounds());
+        let hasher = foldhash::quality::FixedState::default();
+        let population = self.population();
+        let bounds = self.bounds();
         let mut hash = hasher.hash_one((&population, &bounds));
         if let Some(window) = bounds.and_then(|bounds| bounds.to_window()).filter(|_| population <= MAX_LISTED.into()) {
-            // The ends of runs that touch cancel, so it does not matter in which pieces a run comes.
+            // A store may give one run in several pieces. Each piece hashes its two ends, so the cuts cancel out.
             for_each_run(self, &window, |run| {
                 hash ^= hasher.hash_one((run.x, run.y, run.state)) ^ hasher.hash_one((run.end(), run.y, run.state));
             });
@@ -442,8 +473,9 @@ impl From<Soup> for Pattern {
 
 /// An empty vector with room for this many items. The caller keeps it, so the budget only limits its size.
 fn room_for<T>(length: f64, what: &str) -> Result<Vec<T>> {
-    let (bytes, mut items) = (length * size_of::<T>() as f64, Vec::new());
+    let bytes = length * size_of::<T>() as f64;
     Budget::process().check(bytes, what)?;
+    let mut items = Vec::new();
     items.try_reserve_exact(length as usize).map_err(|_| refused_by_system(bytes))?;
     Ok(items)
 }
@@ -453,11 +485,13 @@ fn first_cell(length: &Count) -> BigInt {
     -BigInt::from(&length.0 >> 1)
 }
 
+/// Whether the area is no larger than the board, wherever it lies.
 fn fits(area: &Bounds, board: &dyn Board) -> bool {
     let within = |length: &Count, side: Option<u64>| side.is_none_or(|side| *length <= side.into());
     within(&area.width, board.width()) && within(&area.height, board.height())
 }
 
+/// Whether all of the area is on the board, where it lies now.
 fn lies_on(area: &Bounds, board: &dyn Board) -> bool {
     let within = |start: &BigInt, end: &BigInt, side: Option<u64>| {
         side.is_none_or(|side| {

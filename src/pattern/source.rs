@@ -17,12 +17,13 @@ pub(crate) struct Source {
     pub rule: Option<(String, usize)>,
     /// The rule itself, if the file holds its table.
     pub table: Option<Arc<dyn Rule>>,
-    /// Each state that is higher than all before it, and its line.
+    /// Each state that is higher than all before it, and its line. Whichever rule is chosen later, the first state that
+    /// it lacks is among these.
     pub states: Vec<(State, usize)>,
     pub warnings: Vec<Notice>,
-    /// Whether every cell of the frame is written out, as in a matrix, a grid or a picture.
+    /// Whether every cell of the pattern's rectangle is written out, as in a matrix, a grid or a picture.
     pub is_board: bool,
-    /// Whether the states are an apgcode's layers, which take a rule to read.
+    /// Whether the states are still an apgcode's layers. Which state a set of layers means depends on the rule.
     pub has_layers: bool,
 }
 
@@ -48,9 +49,9 @@ impl Source {
 /// How firmly a pattern is tied to its coordinates.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Placement {
-    /// Not at all: it is a shape, whose frame is centred on a board with edges.
+    /// The pattern is only a shape. On a board with edges, its rectangle is centred.
     Loose,
-    /// It stays where it is if it fits there.
+    /// The file gives a place. The pattern stays there if it fits, and is centred if not.
     Stated,
     /// The user chose the place, so it is never moved.
     Chosen,

@@ -18,7 +18,7 @@ const LONGEST_RANGE: i64 = 500;
 pub(crate) struct Universe {
     pub rule: Arc<dyn Rule>,
     pub board: Arc<dyn Board>,
-    /// Spelled out on first use, since most runs of a sweep never print it.
+    /// The name is spelled out on first use, since most runs of a sweep never print it.
     name: OnceLock<String>,
 }
 
@@ -26,18 +26,20 @@ impl Universe {
     /// Refuses a board or a rule that breaks the terms of its trait.
     pub fn new(board: Arc<dyn Board>, rule: Arc<dyn Rule>) -> Result<Self> {
         let mut sides = [board.width(), board.height()].into_iter().flatten();
-        let complaint = if sides.any(|side| !(1..=MAX_SIDE as u64).contains(&side)) {
-            "a board's sides must be from 1 to 2^60 cells long".to_owned()
-        } else if !(2..=256).contains(&rule.states()) {
-            format!("{} has {} states, but a rule must have from 2 to 256", rule.name(), rule.states())
-        } else if rule.range() > LONGEST_RANGE {
-            format!("{} has neighbours more than {LONGEST_RANGE} cells away", rule.name())
-        } else if rule.totals().is_some_and(|totals| totals.weights.len() != rule.neighborhood().len()) {
-            format!("{} must have one weight for each neighbour", rule.name())
-        } else {
-            return Ok(Self::known(board, rule));
-        };
-        Err(Error::usage(complaint))
+        if sides.any(|side| !(1..=MAX_SIDE as u64).contains(&side)) {
+            return Err(Error::usage("a board's sides must be from 1 to 2^60 cells long"));
+        }
+        let refuse = |fault: &str| Err(Error::usage(format!("{} {fault}", rule.name())));
+        if !(2..=256).contains(&rule.states()) {
+            return refuse(&format!("has {} states, but a rule must have from 2 to 256", rule.states()));
+        }
+        if rule.range() > LONGEST_RANGE {
+            return refuse(&format!("has neighbours more than {LONGEST_RANGE} cells away"));
+        }
+        if rule.totals().is_some_and(|totals| totals.weights.len() != rule.neighborhood().len()) {
+            return refuse("must have one weight for each neighbour");
+        }
+        Ok(Self::known(board, rule))
     }
 
     /// A board and a rule that have been checked already.
@@ -59,7 +61,7 @@ impl Universe {
         self.board.finite_area().map(|area| Window::from(area).into())
     }
 
-    /// `area`, but from edge to edge along each finite side of the board.
+    /// Stretches or cuts `area` so that it reaches from edge to edge along each finite side of the board.
     pub fn with_finite_sides(&self, mut area: Bounds) -> Bounds {
         if let Some(width) = self.board.width() {
             area.corner.x = -BigInt::from(width / 2);

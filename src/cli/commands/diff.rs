@@ -62,8 +62,8 @@ impl DiffArgs {
         let comparison =
             if self.anywhere { Comparison::anywhere(&first, &second) } else { Comparison::new(&first, &second) }?;
         let sizes = comparison
-            .frames()
-            .map(|frames| frames.each_ref().map(|frame| format!("{}x{}", frame.width(), frame.height())));
+            .rectangles()
+            .map(|both| both.each_ref().map(|area| format!("{}x{}", area.width(), area.height())));
         if let Some([first, second]) = sizes.filter(|[first, second]| first != second) {
             context.warn(format_args!(
                 "the frames are {first} and {second}, and are laid with their top left corners together"

@@ -177,7 +177,7 @@ impl Metadata {
         let is_loose = self.extent.is_some() && self.corner.is_none();
         let corner = self.corner.unwrap_or_default();
         let mut pattern = Pattern::new(body);
-        pattern.frame = self.extent.map(|Extent { width, height }| Window { corner, width, height }.into());
+        pattern.rectangle = self.extent.map(|Extent { width, height }| Window { corner, width, height }.into());
         pattern.placement = if is_loose { Placement::Loose } else { Placement::Stated };
         pattern.generation = self.generation;
         pattern.notes = self.notes.into();

@@ -1,4 +1,8 @@
 //! Random starts.
+//!
+//! A [`Soup`] holds no cells. It draws any part of itself from its seed when it is asked, so a vast one costs no memory
+//! and threads can each draw their own rows. `symmetry` has the symmetries that it may have, and `hashsoup` makes
+//! Catagolue's soups from a text.
 
 mod hashsoup;
 mod symmetry;
@@ -13,8 +17,11 @@ use super::store::{Cells, Visit, bit_extent, bit_runs, or_bits};
 use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Count, Result};
 
+/// A density is rounded to this many binary digits.
+const DENSITY_DIGITS: u32 = 16;
+
 /// A density of 1, in the units that densities are rounded to.
-const CERTAIN: u32 = 1 << 16;
+const CERTAIN: u32 = 1 << DENSITY_DIGITS;
 
 /// The side of the blocks in which a symmetric soup is pieced together.
 const BLOCK: i64 = 64;
@@ -26,9 +33,10 @@ const BLOCK: i64 = 64;
 pub struct Soup {
     seed: u64,
     area: Rect,
+    /// Each cell's chance to live, out of [`CERTAIN`].
     chance: u32,
     symmetry: Symmetry,
-    /// In place of all that the seed gives.
+    /// The cells of a soup that was made from a text. The seed and the chance then play no part.
     hashed: Option<Rows>,
 }
 
@@ -83,27 +91,39 @@ impl Soup {
     /// Row `y` of the area from its word `first` on, 64 cells a word, lowest bit first.
     ///
     /// Each row is a ChaCha8 stream of its own, so any part of a soup can be made without the rest.
-    /// A word takes one random word for each binary digit of the density: `or` for a 1 and `and` for
-    /// a 0, from the last digit to the first, give each bit exactly that chance.
+    ///
+    /// Combining a word with a random one by `and` takes each bit's chance from p to p/2, and by `or` to (1 + p)/2.
+    /// That shifts a 0 or a 1 into the binary digits of p. So a word takes one random word for each digit of the
+    /// density, from the last digit to the first, and then each bit has exactly that chance.
     fn row(&self, y: i64, first: i64) -> impl Iterator<Item = u64> {
+        let chance = self.chance;
+        let width = self.area.width();
+        let digits = chance.trailing_zeros().min(DENSITY_DIGITS)..DENSITY_DIGITS;
+        let hashed = self.hashed.as_ref().map_or(0, |rows| u64::from(rows[y as usize]));
+        let mut random = self.hashed.is_none().then(|| self.generator(y, first as u128 * digits.len() as u128));
+        (first..(width + 63) / 64).map(move |index| {
+            let word = match &mut random {
+                Some(random) => digits.clone().fold(if chance == CERTAIN { u64::MAX } else { 0 }, |word, digit| {
+                    if chance >> digit & 1 == 1 { word | random.next_u64() } else { word & random.next_u64() }
+                }),
+                None => hashed,
+            };
+            word & u64::MAX >> (64 - (width - 64 * index).min(64))
+        })
+    }
+
+    /// The random words of row `y`, without the first few.
+    #[inline]
+    fn generator(&self, y: i64, skipped_words: u128) -> ChaCha8Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&self.seed.to_le_bytes());
         let mut random = ChaCha8Rng::from_seed(key);
         random.set_stream(y as u64);
-        let (chance, width, hashed) =
-            (self.chance, self.area.width(), self.hashed.as_ref().map(|rows| rows[y as usize]));
-        let digits = chance.trailing_zeros().min(16)..16;
-        if first > 0 {
-            random.set_word_pos(2 * first as u128 * digits.len() as u128);
+        if skipped_words > 0 {
+            // ChaCha counts its position in words of 32 bits.
+            random.set_word_pos(2 * skipped_words);
         }
-        (first..(width + 63) / 64).map(move |index| {
-            let drawn = || {
-                digits.clone().fold(if chance == CERTAIN { u64::MAX } else { 0 }, |word, digit| {
-                    if chance >> digit & 1 == 1 { word | random.next_u64() } else { word & random.next_u64() }
-                })
-            };
-            hashed.map_or_else(drawn, u64::from) & u64::MAX >> (64 - (width - 64 * index).min(64))
-        })
+        random
     }
 
     /// Visits the part of the soup in `window`, up to 64 cells at a time, with the first one's place.
@@ -111,9 +131,10 @@ impl Soup {
         let Some(rect) = window.seen_from(&Position::default()) else { return Ok(()) };
         let Some(shown) = rect.intersection(&self.area) else { return Ok(()) };
         let mut visit = |word, at| visit(word, at - rect.corner());
-        match self.symmetry == Symmetry::default() {
-            true => self.drawn_words(shown).try_for_each(|(word, at)| visit(word, at)),
-            false => self.symmetric_words(&shown, visit),
+        if self.symmetry == Symmetry::default() {
+            self.drawn_words(shown).try_for_each(|(word, at)| visit(word, at))
+        } else {
+            self.symmetric_words(&shown, visit)
         }
     }
 
@@ -131,12 +152,14 @@ impl Soup {
         (part.top..part.bottom).flat_map(move |y| {
             let starts = (self.area.left + 64 * first..part.right).step_by(64);
             starts.zip(self.row(y - self.area.top, first)).map(move |(x, word)| {
-                let (start, end) = (x.max(part.left), (x + 64).min(part.right));
+                let start = x.max(part.left);
+                let end = (x + 64).min(part.right);
                 (word >> (start - x) & u64::MAX >> (64 - (end - start)), Point::new(start, y))
             })
         })
     }
 
+    /// Visits a part of a symmetric soup in reading order, which is pieced together a row of blocks at a time.
     fn symmetric_words(&self, part: &Rect, mut visit: impl FnMut(u64, Point) -> Result<()>) -> Result<()> {
         for top in (part.top..part.bottom).step_by(BLOCK as usize) {
             let corners = (part.left..part.right).step_by(BLOCK as usize).map(|left| Point::new(left, top));
@@ -149,9 +172,11 @@ impl Soup {
         Ok(())
     }
 
-    /// The rows of a block. Each cell is the one drawn for the first of its images in reading order.
+    /// The rows of a block of a symmetric soup. A cell and its images must agree, so all of them take the state that
+    /// was drawn for the first of them in reading order.
     fn symmetric_block(&self, block: &Rect) -> [u64; BLOCK as usize] {
         let transforms = self.symmetry.transforms();
+        // For each transform, the block's image and the rows that are drawn there.
         let mut sources: Vec<(Rect, [u64; BLOCK as usize])> = Vec::with_capacity(transforms.len());
         for transform in transforms {
             let corners = [block.corner(), Point::new(block.right - 1, block.bottom - 1)];

@@ -7,12 +7,17 @@ use crate::base::{Budget, Result};
 use crate::pattern::soup::Soup;
 use crate::rule::State;
 
-/// A tree with more cells than this is copied as a tree.
+/// A tree with more cells than this is copied as a tree. One with fewer is listed, since engines start best from a
+/// list.
 pub(crate) const MAX_LISTED: u64 = 1 << 22;
+
+/// Cells are copied as a raster if that takes at most this many bytes for each live one, and otherwise as runs.
+const RASTER_BYTES_PER_CELL: f64 = 4.0;
 
 /// Rasters are compared about this many bytes at a time.
 const BAND_BYTES: i64 = 1 << 16;
 
+/// The store that holds a pattern's cells.
 #[derive(Debug)]
 pub(crate) enum Body {
     Runs(RunList),
@@ -31,22 +36,24 @@ impl Body {
             return Ok(Self::Tree(to_quadtree(cells, &choose_center(cells), budget)?));
         };
         let raster_bytes = Raster::row_bytes(window.width, states) as f64 * window.height as f64;
-        Ok(match raster_bytes <= 4.0 * population.to_f64() {
-            true => Self::Raster(Raster::copy(cells, &window, states, budget)?),
-            false => Self::Runs(RunList::copy(cells, &window, budget)?),
-        })
+        if raster_bytes <= RASTER_BYTES_PER_CELL * population.to_f64() {
+            Raster::copy(cells, &window, states, budget).map(Self::Raster)
+        } else {
+            RunList::copy(cells, &window, budget).map(Self::Runs)
+        }
     }
 
     /// Whether `other` holds just these cells, once they are moved by `shift`. It takes little memory.
     pub fn has_same_cells(&self, other: &dyn Cells, shift: &Position) -> bool {
-        let (own, bounds) = (self.cells(), self.cells().bounds());
+        let own = self.cells();
+        let bounds = own.bounds();
         let moved = bounds.clone().map(|bounds| Bounds { corner: &bounds.corner + shift, ..bounds });
         if own.population() != other.population() || moved != other.bounds() {
             return false;
         }
         let Some(window) = bounds.and_then(|bounds| bounds.to_window()) else { return moved.is_none() };
-        let (unlimited, in_other) =
-            (Budget::unlimited(), |window: &Window| Window { corner: &window.corner + shift, ..*window });
+        let unlimited = Budget::unlimited();
+        let in_other = |window: &Window| Window { corner: &window.corner + shift, ..*window };
         let states = if let Self::Raster(raster) = self { raster.states() } else { 256 };
         match self {
             Self::Raster(_) | Self::Soup(_) => {
@@ -55,6 +62,7 @@ impl Body {
                     copy(own, &band).zip(copy(other, &in_other(&band))).is_some_and(|(a, b)| a.bytes() == b.bytes())
                 })
             }
+            // The populations are equal, so if these cells cover the other's, there are no more.
             Self::Runs(runs) => runs.covers(other, &in_other(&window)),
             Self::Tree(_) => {
                 RunList::copy(own, &window, &unlimited).is_ok_and(|runs| runs.covers(other, &in_other(&window)))

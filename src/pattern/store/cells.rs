@@ -10,7 +10,7 @@ use crate::base::{Cause, Count, Error, Result};
 use crate::board::Board;
 use crate::rule::State;
 
-/// Takes runs until it fails.
+/// A visitor that is given runs one by one. An error from it ends the visit.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(CellRun) -> Result<()>;
 
 /// Read-only cells, wherever they are kept. Patterns and engines all offer this, so a writer or a
@@ -23,7 +23,7 @@ pub(crate) trait Cells {
     /// The smallest rectangle around them.
     fn bounds(&self) -> Option<Bounds>;
 
-    /// A rectangle that holds them all, if that is cheaper to find than the smallest.
+    /// Some rectangle that holds them all. A store overrides this if it knows one without looking at the cells.
     fn extent(&self) -> Option<Bounds> {
         self.bounds()
     }
@@ -70,14 +70,19 @@ pub(crate) fn for_each_run(cells: &(impl Cells + ?Sized), window: &Window, mut v
 /// A place from which the cells can be measured in 64 bits: near them on an unbounded board, else
 /// the board's own (0, 0). Its coordinates are even, so that a triangular lattice keeps its parity.
 pub(crate) fn choose_origin(cells: &dyn Cells, board: &dyn Board) -> Position {
-    board.is_unbounded().then(|| cells.extent()).flatten().map(|extent| extent.corner.even()).unwrap_or_default()
+    if !board.is_unbounded() {
+        return Position::default();
+    }
+    cells.extent().map(|extent| extent.corner.even()).unwrap_or_default()
 }
 
 /// The centre of the tree that holds the cells, or else their corner. A copy of a tree about its own centre has the
 /// same squares, and so is quickly made.
 pub(crate) fn choose_center(cells: &dyn Cells) -> Position {
-    let own = cells.as_tree().map(|(tree, corner)| corner.forward_by(tree.root().1 - 1));
-    own.or_else(|| Some(cells.extent()?.corner)).unwrap_or_default()
+    match cells.as_tree() {
+        Some((tree, corner)) => corner.forward_by(tree.root().1 - 1),
+        None => cells.extent().map(|extent| extent.corner).unwrap_or_default(),
+    }
 }
 
 /// Visits all runs in reading order, measured from `origin`.
@@ -94,6 +99,7 @@ pub(crate) fn runs_from(
     cells.runs(&window, &mut |run| visit(run.moved(corner)))
 }
 
+/// Does [`Cells::paint_bits`] through [`Cells::runs`], for a store that has no faster way at hand.
 pub(crate) fn paint_bits_by_runs(cells: &(impl Cells + ?Sized), window: &Window, words: &mut [u64]) {
     words.fill(0);
     let stride = (window.width as usize).div_ceil(64);
@@ -113,6 +119,7 @@ pub(crate) fn or_bits(words: &mut [u64], window: &Window, cells: u64, at: Point)
     }
 }
 
+/// Sets `length` bits in a row of words, from bit `start` on.
 pub(crate) fn set_bits(words: &mut [u64], mut start: usize, length: usize) {
     let end = start + length;
     while start < end {
@@ -122,13 +129,13 @@ pub(crate) fn set_bits(words: &mut [u64], mut start: usize, length: usize) {
     }
 }
 
-/// The share of a pixel under which something lives, which must not round to nothing.
+/// Rounds the live share of a pixel, but never to 0. One glider under a pixel of 2^100 cells must still show.
 pub(crate) fn visible_share(share: f64) -> f32 {
     (share as f32).clamp(f32::MIN_POSITIVE, 1.0)
 }
 
 /// Shades cells within `bounds` by adding each of their `runs` to the pixels over it.
-pub(in crate::pattern) fn shade_by_runs(
+fn shade_by_runs(
     bounds: Option<Bounds>,
     zoom: &Zoom,
     shares: &mut [f32],
@@ -137,7 +144,8 @@ pub(in crate::pattern) fn shade_by_runs(
     shares.fill(0.0);
     let Some(live) = bounds.and_then(|bounds| bounds.to_window()) else { return };
     let span = BigInt::from(zoom.span.0.clone());
-    // Where the first pixel begins within the live cells, and where each begins from there.
+    // Along one axis: where the picture begins among the live cells, and the edge of each pixel measured from there.
+    // The edges are clamped to the live cells, so they fit 64 bits however large a pixel is.
     let edges = |start: BigInt, pixels: usize, side: i64| {
         let edge = |pixel: usize| (&start + &span * pixel).clamp(0.into(), side.into()).to_i64().unwrap_or(side);
         let first = edge(0);

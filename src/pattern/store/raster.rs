@@ -9,7 +9,7 @@ use crate::rule::State;
 #[derive(Debug, PartialEq)]
 pub(crate) struct Raster {
     pub window: Window,
-    /// Then each row starts a new word, as in [`Cells::paint_bits`]. Otherwise a cell is a byte.
+    /// Whether a cell is a bit, with each row starting a new word as in [`Cells::paint_bits`]. Otherwise it is a byte.
     is_bits: bool,
     words: Buffer<u64>,
 }
@@ -20,7 +20,7 @@ impl Raster {
         if states == 2 { (width as usize).div_ceil(64) * 8 } else { width as usize }
     }
 
-    /// Dead cells.
+    /// A raster of dead cells, for a rule of this many states.
     pub fn new(window: Window, states: usize, budget: &Budget) -> Result<Self> {
         let bytes = Self::row_bytes(window.width, states) as f64 * window.height as f64;
         Ok(Self { window, is_bits: states == 2, words: Buffer::filled(budget, (bytes / 8.0).ceil(), 0)? })
@@ -28,7 +28,8 @@ impl Raster {
 
     /// The given rows, as bits if no state is above 1. Engines load bits many times faster.
     pub fn from_states(window: Window, states: &[State], budget: &Budget) -> Result<Self> {
-        let (width, is_bits) = (window.width.max(1) as usize, states.iter().fold(0, |all, state| all | state) <= 1);
+        let width = window.width.max(1) as usize;
+        let is_bits = states.iter().fold(0, |all, state| all | state) <= 1;
         let mut raster = Self::new(window, if is_bits { 2 } else { 256 }, budget)?;
         if !is_bits {
             raster.bytes_mut().copy_from_slice(states);
@@ -91,7 +92,8 @@ impl Raster {
         (shown.top..shown.bottom).flat_map(move |y| {
             let words: &[u64] = bytemuck::cast_slice(self.row(y));
             (shown.left / 64..(shown.right + 63) / 64).map(move |index| {
-                let (start, end) = (shown.left.max(64 * index), shown.right.min(64 * index + 64));
+                let start = shown.left.max(64 * index);
+                let end = shown.right.min(64 * index + 64);
                 let word = words[index as usize] >> (start % 64) & u64::MAX >> (64 - (end - start));
                 (word, Point::new(start, y) - rect.corner())
             })
@@ -109,18 +111,19 @@ impl std::hash::Hash for Raster {
 
 impl Cells for Raster {
     fn population(&self) -> Count {
-        match self.is_bits {
-            true => self.words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>().into(),
-            false => (self.bytes().iter().filter(|state| **state != 0).count() as u64).into(),
+        if self.is_bits {
+            self.words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>().into()
+        } else {
+            (self.bytes().iter().filter(|state| **state != 0).count() as u64).into()
         }
     }
 
     fn bounds(&self) -> Option<Bounds> {
-        let live = match self.is_bits {
-            true => self.words(&self.window).filter_map(|(word, at)| bit_extent(word, at)).reduce(|a, b| a.union(&b)),
-            false => (0..self.window.height)
-                .filter_map(|y| state_extent(self.row(y), Point::new(0, y)))
-                .reduce(|a, b| a.union(&b)),
+        let union = |a: Rect, b: Rect| a.union(&b);
+        let live = if self.is_bits {
+            self.words(&self.window).filter_map(|(word, at)| bit_extent(word, at)).reduce(union)
+        } else {
+            (0..self.window.height).filter_map(|y| state_extent(self.row(y), Point::new(0, y))).reduce(union)
         };
         Some(Window::at(&self.window.corner, live?).into())
     }

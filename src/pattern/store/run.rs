@@ -28,7 +28,8 @@ impl CellRun {
 
     /// The part that lies in a rectangle, measured from its corner.
     pub fn within(self, rect: Rect) -> Option<Self> {
-        let (start, end) = (self.x.max(rect.left), self.end().min(rect.right));
+        let start = self.x.max(rect.left);
+        let end = self.end().min(rect.right);
         let part = Self { x: start - rect.left, y: self.y - rect.top, length: end - start, ..self };
         (start < end && (rect.top..rect.bottom).contains(&self.y)).then_some(part)
     }
@@ -37,7 +38,8 @@ impl CellRun {
         Self { x: self.x + by.x, y: self.y + by.y, ..self }
     }
 
-    /// Lengthens this run by one that starts no earlier, and says whether that continued it.
+    /// Joins `next` to this run if it touches or overlaps it in the same row and state, and says whether it did. `next`
+    /// must start no earlier.
     #[inline]
     pub fn absorb(&mut self, next: &Self) -> bool {
         let continues = self.end() >= next.x && self.y == next.y && self.state == next.state;
@@ -58,6 +60,7 @@ pub(crate) fn bit_runs(mut word: u64, start: Point) -> impl Iterator<Item = Cell
     std::iter::from_fn(move || {
         let first = (word != 0).then(|| word.trailing_zeros())?;
         let length = (word >> first).trailing_ones();
+        // The carry runs through the lowest stretch of ones, and so clears it.
         word &= word.wrapping_add(1 << first);
         Some(CellRun { x: start.x + i64::from(first), y: start.y, length: length.into(), state: 1 })
     })
@@ -84,12 +87,14 @@ pub(crate) fn set_bit_indices(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// The smallest rectangle around the set bits of a word that lies at `start`.
 pub(crate) fn bit_extent(word: u64, start: Point) -> Option<Rect> {
-    let (first, last) = (i64::from(word.trailing_zeros()), i64::from(word.checked_ilog2()?));
+    let first = i64::from(word.trailing_zeros());
+    let last = i64::from(word.checked_ilog2()?);
     Some(Rect::new(start + Point::new(first, 0), last - first + 1, 1))
 }
 
 /// The smallest rectangle around the cells that are not 0 in a row that lies at `start`.
 pub(crate) fn state_extent(states: &[State], start: Point) -> Option<Rect> {
-    let (first, last) = (states.iter().position(|&state| state != 0)?, states.iter().rposition(|&state| state != 0)?);
+    let first = states.iter().position(|&state| state != 0)?;
+    let last = states.iter().rposition(|&state| state != 0)?;
     Some(Rect::new(start + Point::new(first as i64, 0), (last - first + 1) as i64, 1))
 }

@@ -1,26 +1,30 @@
-//! Cells listed as runs.
+//! Cells listed as runs, each coded as its difference from the one before.
+//!
+//! | code | first byte | then |
+//! | --- | --- | --- |
+//! | short: same row and state, gap below 15, length up to 16 | gap × 16 + length − 1 | nothing |
+//! | long: anything else | [`LONG_FORM`], with [`NEW_ROW`] and [`NEW_STATE`] | rows down, state, gap, length |
+//!
+//! The gap is measured from the end of the run before, so it is usually negative in a new row. A code can be read only
+//! after all those before it, so the list keeps bookmarks from which a window far down can be reached.
 
 use super::{CellRun, Cells, Visit};
 use crate::base::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::base::{Budget, Buffer, Count, Error, Result};
 use crate::rule::State;
 
-/// A code below this is a whole run that goes on in its row and state: the gap before it in the
-/// high four bits, and its length less one in the low four. From here up, the low bits flag what
-/// changes, and the changes, the gap and the length follow as numbers.
+/// A first byte from here up starts a long code. Its low bits flag whether a row and a state follow.
 const LONG_FORM: u8 = 0xf0;
 const NEW_ROW: u8 = 1;
 const NEW_STATE: u8 = 2;
-/// The flags, a state and three numbers of ten bytes.
+/// The most bytes that a code takes: the flags, a state and three numbers of ten bytes.
 const LONGEST_CODE: usize = 32;
 
 /// About how many bytes of codes lie between two bookmarks.
 const BOOKMARK_SPACING: usize = 1024;
 
 /// Runs in reading order, measured from an origin. No two overlap, and no two that touch have the
-/// same state, so equal cells make equal lists.
-///
-/// Each run is coded as its difference from the one before, which in a dense pattern takes a byte.
+/// same state, so equal cells make equal lists. In a dense pattern a run takes about a byte.
 #[derive(Debug, PartialEq)]
 pub(crate) struct RunList {
     pub origin: Position,
@@ -32,7 +36,8 @@ pub(crate) struct RunList {
     /// The last run, which is not coded while it may still grow.
     open: Option<CellRun>,
     coded_cells: u128,
-    /// Around the coded runs, but for the right end of the last row.
+    /// The rectangle around the coded runs, except that short codes in the last row may reach farther right. Only long
+    /// codes update it, which keeps the short ones fast; [`RunList::rect_with`] adds the rest.
     coded_rect: Option<Rect>,
     highest_coded_state: State,
 }
@@ -115,7 +120,8 @@ impl RunList {
         }
         self.coded_rect = Some(self.rect_with(run));
         self.highest_coded_state = self.highest_coded_state.max(run.state);
-        let (new_row, new_state) = (run.y != self.cursor.y, run.state != self.cursor.state);
+        let new_row = run.y != self.cursor.y;
+        let new_state = run.state != self.cursor.state;
         let codes = self.codes.room_for(LONGEST_CODE)?;
         codes.push(LONG_FORM | (u8::from(new_row) * NEW_ROW) | (u8::from(new_state) * NEW_STATE));
         if new_row {
@@ -126,7 +132,8 @@ impl RunList {
         }
         put_number(codes, run.x.wrapping_sub(self.cursor.x));
         put_number(codes, run.length);
-        (self.cursor.y, self.cursor.state) = (run.y, run.state);
+        self.cursor.y = run.y;
+        self.cursor.state = run.state;
         self.coded_cells += run.length as u128;
         Ok(())
     }
@@ -150,7 +157,8 @@ impl RunList {
         Decoder { codes: self.codes[offset..].iter().copied(), cursor }.chain(self.open)
     }
 
-    /// Whether this has every cell that `other` has in a window, if the window lay on these cells' bounds.
+    /// Whether this list has every cell that `other` has in a window, when the window's corner is laid on the top left
+    /// corner of this list's cells.
     pub fn covers(&self, other: &dyn Cells, window: &Window) -> bool {
         let corner = self.rect().unwrap_or_default().corner();
         let mut own = self.iter().peekable();

@@ -19,8 +19,8 @@ pub(crate) fn build_tree(
     store: &mut impl NodeStore,
     budget: &Budget,
 ) -> Result<(NodeId, u32)> {
-    let (bounds, least_level) = (cells.bounds(), store.leaf_level() + 1);
-    let Some(bounds) = bounds else { return Ok((EMPTY, least_level)) };
+    let least_level = store.leaf_level() + 1;
+    let Some(bounds) = cells.bounds() else { return Ok((EMPTY, least_level)) };
     let level = level_around(&bounds, center).max(least_level);
     let corner = center.back_by(level - 1);
     let root = match cells.as_tree() {
@@ -29,7 +29,10 @@ pub(crate) fn build_tree(
         }
         _ if level <= HIGHEST_LISTED_LEVEL => from_runs(cells, &corner, level, store, budget)?,
         _ => {
-            let (mut near, near_level) = (QuadtreeBuilder::new(budget)?, HIGHEST_LISTED_LEVEL);
+            // The cells lie too far from the root's corner to list. So list them into a tree at their own corner, and
+            // copy that.
+            let mut near = QuadtreeBuilder::new(budget)?;
+            let near_level = HIGHEST_LISTED_LEVEL;
             let root = from_runs(cells, &bounds.corner, near_level, &mut near, budget)?;
             let shift = &corner - &bounds.corner;
             from_tree(&near.finish(root, near_level, bounds.corner), shift, level, store, budget)?
@@ -47,7 +50,8 @@ pub(crate) fn to_quadtree(cells: &dyn Cells, center: &Position, budget: &Budget)
 
 /// A tree of single cells anywhere in 64 bits, which come in reading order.
 pub(crate) fn tree_of_points(cells: &[(Point, State)], budget: &Budget) -> Result<Quadtree> {
-    let (mut builder, level) = (QuadtreeBuilder::new(budget)?, i64::BITS);
+    let mut builder = QuadtreeBuilder::new(budget)?;
+    let level = i64::BITS;
     let mut strips = StripBuilder::new(&mut builder, level, budget);
     for &(Point { x, y }, state) in cells {
         strips.add(x.abs_diff(i64::MIN), y.abs_diff(i64::MIN), 1, state)?;
@@ -68,8 +72,10 @@ fn from_runs(
     strips.finish()
 }
 
+/// The level of the smallest square that is centred on `center` and holds `bounds`.
 pub(super) fn level_around(bounds: &Bounds, center: &Position) -> u32 {
-    let (before, after) = (center - &bounds.corner, &bounds.end() - center);
+    let before = center - &bounds.corner;
+    let after = &bounds.end() - center;
     let farthest = [before.x, before.y, after.x, after.y].into_iter().max().unwrap_or_default() - 1_u8;
     farthest.bits() as u32 + 1
 }

@@ -1,4 +1,8 @@
-//! New trees from old ones, cell by cell. Each pair of squares is worked out once, so it costs what the trees cost.
+//! New trees from old ones, cell by cell.
+//!
+//! Both operands are first copied into one store, about one centre and up to one level, so that their squares line up.
+//! Then the two roots are descended together. Each distinct pair of squares is worked out once, so the work follows the
+//! size of the trees and not the number of cells. A turn is made on the way, by permuting quarters and a leaf's cells.
 
 use super::walk::Descent;
 use super::{EMPTY, LEAF_LEVEL, NodeId, NodeStore, Quadtree, QuadtreeBuilder, Tree, build_tree};
@@ -13,7 +17,7 @@ use crate::rule::State;
 pub(crate) enum Operand<'a> {
     Nothing,
     Cells(&'a dyn Cells),
-    /// Cells in state 1.
+    /// A rectangle that is filled with cells in state 1.
     Rectangle(&'a Bounds),
 }
 
@@ -36,15 +40,14 @@ pub(crate) fn combine(
     };
     let level = first.1.max(second.1);
     let roots = [padded(first, level, &mut sources)?, padded(second, level, &mut sources)?];
-    let (target, done) = (QuadtreeBuilder::new(budget)?, Memo::new(budget));
     let places = |side| {
         let area = Rect::new(Point::default(), side, side);
         area.points().map(|cell| turn.within(&area, cell)).map(|cell| (cell.y * side + cell.x) as usize).collect()
     };
     let mut combination = Combination {
         sources: sources.squares(),
-        target,
-        done,
+        target: QuadtreeBuilder::new(budget)?,
+        done: Memo::new(budget),
         state,
         quarter_places: places(2),
         cell_places: places(1 << LEAF_LEVEL),
@@ -56,6 +59,8 @@ pub(crate) fn combine(
 /// A branch with empty space around it, up to a level.
 fn padded((mut root, own_level): (NodeId, u32), level: u32, store: &mut QuadtreeBuilder) -> Result<NodeId> {
     for level in own_level..level {
+        // Each quarter moves into the corner of a new square that touches the centre, which is the one opposite its
+        // own.
         let mut quarters = store.squares().children(root);
         for (n, quarter) in quarters.iter_mut().enumerate() {
             *quarter =
@@ -66,20 +71,27 @@ fn padded((mut root, own_level): (NodeId, u32), level: u32, store: &mut Quadtree
     Ok(root)
 }
 
-/// A full rectangle. Each level has only 16 kinds of square in it: by which of its four edges they hold.
+/// The tree of a filled rectangle, and its level.
+///
+/// Two squares of one level that overlap the rectangle are equal if the same of its four edges pass through them. So a
+/// level has only 16 kinds of square, numbered by the edges that they hold: a bit each for left, right, top and bottom.
+/// They are built level by level from the leaves up, and the root is the kind that holds all four.
 fn rectangle(area: &Bounds, center: &Position, store: &mut QuadtreeBuilder) -> Result<(NodeId, u32)> {
     let level = super::build::level_around(area, center).max(LEAF_LEVEL + 1);
     if area.width.is_zero() || area.height.is_zero() {
         return Ok((EMPTY, level));
     }
     let corner = center.back_by(level - 1);
-    let (first, last) = (&area.corner - &corner, (&area.end() - &corner).plus(Point::new(-1, -1)));
+    let first = &area.corner - &corner;
+    let last = (&area.end() - &corner).plus(Point::new(-1, -1));
     let edges = [[&first.x, &last.x], [&first.y, &last.y]];
-    // The edges that a part of a square holds along an axis, as two bits, or `None` if it lies outside.
+    // Along one axis, a square that holds the edges `held` is cut into parts, which these `bits` of a coordinate count.
+    // This gives the edges that the part at `place` holds, or `None` if that part lies outside the rectangle.
     let part = |axis: usize, held: usize, bits: std::ops::Range<u32>, place: usize| {
         let [low, high] =
             edges[axis].map(|edge| bits.clone().rfold(0, |all, bit| all << 1 | usize::from(edge.bit(bit.into()))));
-        let (has_low, has_high) = (held >> (2 * axis) & 1 == 1, held >> (2 * axis) & 2 == 2);
+        let has_low = held >> (2 * axis) & 1 == 1;
+        let has_high = held >> (2 * axis) & 2 == 2;
         let is_outside = has_low && place < low || has_high && place > high;
         (!is_outside).then_some(
             (usize::from(has_low && place == low) | usize::from(has_high && place == high) << 1) << (2 * axis),
@@ -125,8 +137,11 @@ impl Descent for Combination<'_> {
         if known.is_some() || level > LEAF_LEVEL {
             return Ok(known);
         }
-        let ([first, second], mut leaf) = (pair.map(|id| self.sources.leaf(id)), [0; 64]);
-        (0..64).for_each(|n| leaf[self.cell_places[n]] = (self.state)(first[n], second[n]));
+        let [first, second] = pair.map(|id| self.sources.leaf(id));
+        let mut leaf = [0; 64];
+        for n in 0..64 {
+            leaf[self.cell_places[n]] = (self.state)(first[n], second[n]);
+        }
         self.done.insert((level, pair), self.target.add_states(&leaf)?).map(Some)
     }
 
@@ -136,7 +151,9 @@ impl Descent for Combination<'_> {
 
     fn join(&mut self, pair: Pair, quarters: [NodeId; 4]) -> Result<NodeId> {
         let mut turned = [EMPTY; 4];
-        (0..4).for_each(|n| turned[self.quarter_places[n]] = quarters[n]);
+        for (&place, quarter) in self.quarter_places.iter().zip(quarters) {
+            turned[place] = quarter;
+        }
         self.done.insert(pair, self.target.add_branch(pair.0, turned)?)
     }
 }

@@ -1,7 +1,10 @@
 //! Building a tree from runs, at a cost that follows the runs and not their lengths.
 //!
-//! A strip is a row of squares of one size. Some rows of cells make a strip of leaves, and two
-//! strips make one of the next level. Only the latest two of each level are kept.
+//! A strip is a row of squares of one size. Some rows of cells make a strip of leaves, and two strips make one of the
+//! next level, much as the digits of a binary counter carry. Only the latest two strips of each level are kept.
+//!
+//! Rows and strips are both lists of stretches: equal things side by side. So a run of 2^59 cells is one stretch in its
+//! row, and at most three at each level above: its two ends and the equal squares between them.
 
 use super::{EMPTY, NodeId, NodeStore};
 use crate::base::{Budget, Buffer, Result};
@@ -21,8 +24,9 @@ type Strip<T> = Buffer<Stretch<T>>;
 /// Takes runs in reading order, measured from the tree's corner.
 pub(super) struct StripBuilder<'a, S> {
     store: &'a mut S,
-    /// The rows of cells that are not yet in a strip, and which strip of leaves they will be.
+    /// The rows of cells that are not yet in a strip.
     rows: Vec<Strip<State>>,
+    /// Which strip of leaves those rows will be, counted from the top.
     y: u64,
     /// An upper and a lower strip for each level, from the leaves' to the root's.
     levels: Vec<[Strip<NodeId>; 2]>,
@@ -36,15 +40,17 @@ impl<'a, S: NodeStore> StripBuilder<'a, S> {
     }
 
     pub fn add(&mut self, x: u64, y: u64, length: u64, state: State) -> Result<()> {
-        let (strip, row) = (y >> self.store.leaf_level(), y as usize & (self.rows.len() - 1));
+        let strip = y >> self.store.leaf_level();
+        let row = y as usize & (self.rows.len() - 1);
         if strip != self.y {
+            // The highest bit that changes tells up to which level the old strips are now complete.
             self.close((strip ^ self.y).ilog2() as usize)?;
             self.y = strip;
         }
         self.rows[row].push(Stretch { first: x, last: x + (length - 1), value: state })
     }
 
-    /// The root.
+    /// Completes all strips, and returns the root.
     pub fn finish(mut self) -> Result<NodeId> {
         let top = self.levels.len() - 1;
         self.close(top)?;
@@ -53,7 +59,9 @@ impl<'a, S: NodeStore> StripBuilder<'a, S> {
 
     /// Turns the rows into a strip of leaves, and completes the strips of this many levels above.
     fn close(&mut self, levels: usize) -> Result<()> {
-        let (store, y, mut runs) = (&mut *self.store, self.y, Vec::new());
+        let store = &mut *self.store;
+        let y = self.y;
+        let mut runs = Vec::new();
         join(&mut self.rows, &mut self.levels[0][y as usize & 1], |square| {
             runs.clear();
             runs.extend(square.iter().map(|&(y, Stretch { first, last, value })| CellRun {
@@ -85,14 +93,18 @@ fn join<T: Copy>(
     joined: &mut Strip<NodeId>,
     mut add_square: impl FnMut(&[(usize, Stretch<T>)]) -> Result<NodeId>,
 ) -> Result<()> {
-    let (level, last_cell) = (rows.len().ilog2(), rows.len() as u64 - 1);
+    let level = rows.len().ilog2();
+    let last_cell = rows.len() as u64 - 1;
     let mut left_over: Vec<(usize, &[Stretch<T>])> = rows.iter().map(|row| &row[..]).enumerate().collect();
-    let (mut square, mut unseen) = (Vec::new(), 0);
+    let mut square = Vec::new();
+    // The first column of squares that is not made yet.
+    let mut unseen = 0;
     loop {
         left_over.retain(|(_, row)| !row.is_empty());
         let Some(start) = left_over.iter().map(|(_, row)| row[0].first >> level).min() else { break };
         let column = start.max(unseen);
         let (left, right) = (column << level, column << level | last_cell);
+        // The last column up to which every row goes on as it is in this one: all empty, or all one stretch.
         let mut last = u64::MAX;
         square.clear();
         for &(y, row) in &left_over {

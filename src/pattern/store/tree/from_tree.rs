@@ -1,7 +1,8 @@
 //! Copying a tree onto a grid that may be shifted, and may have leaves of another size.
 //!
-//! Every new square overlaps at most four old ones of its size, always at the same offset. So each
-//! group of four is cut only once.
+//! Every new square overlaps at most four old ones of its size. All new squares of one level lie at the same offset in
+//! their four, since the offset is just the low bits of the shift. So the four old squares determine the new one, and
+//! each distinct group of four is cut only once.
 
 use std::collections::BTreeMap;
 
@@ -45,7 +46,8 @@ struct TreeCopy<'a, S> {
 }
 
 impl<S: NodeStore> TreeCopy<'_, S> {
-    /// The cells lie in at most four new squares of the old root's size, which are cut and then joined upwards.
+    /// The new root, which may be far larger than the old one. The cells lie in at most four new squares of the old
+    /// root's size. Those are cut first, and then joined level by level into their parents.
     fn root(&mut self, level: u32) -> Result<NodeId> {
         let base = level.min(self.source.root().1);
         let (column, row) = (&self.shift.x >> base, &self.shift.y >> base);
@@ -68,6 +70,8 @@ impl<S: NodeStore> TreeCopy<'_, S> {
         Ok(squares.get(&(BigInt::ZERO, BigInt::ZERO)).copied().unwrap_or(EMPTY))
     }
 
+    /// The old square of this level in a column and a row, counted from the old root's corner. Beyond it, all are
+    /// empty.
     fn old_square(&self, level: u32, column: BigInt, row: BigInt) -> NodeId {
         let (root, root_level) = self.source.root();
         let depth = u64::from(root_level - level);
@@ -78,7 +82,8 @@ impl<S: NodeStore> TreeCopy<'_, S> {
         (0..depth).rev().fold(root, |node, bit| self.source.children(node)[quarter(bit)])
     }
 
-    /// Leaves out the old squares that the new one only touches, so that they make no difference to the memo.
+    /// The key for a new square over these old ones. Where the two grids line up, the old squares to the right or below
+    /// add nothing to it. They are left out, so that they do not make equal squares look different to the memo.
     fn overlap(&self, level: u32, old: [NodeId; 4]) -> Overlap {
         let [same_columns, same_rows] = self.aligned_levels.map(|aligned| u64::from(level) <= aligned);
         (level, std::array::from_fn(|n| if same_columns && n % 2 == 1 || same_rows && n >= 2 { EMPTY } else { old[n] }))
@@ -141,6 +146,8 @@ impl<S: NodeStore> Descent for TreeCopy<'_, S> {
     }
 
     fn quarters(&self, (level, old): Overlap) -> [Overlap; 4] {
+        // The four old squares have 4x4 quarters. The new square's own quarters lie over 3x3 of those, and one bit of
+        // the shift says which.
         let bit = u64::from(level - 1);
         let (left, top) = (usize::from(self.shift.x.bit(bit)), usize::from(self.shift.y.bit(bit)));
         let children = old.map(|node| self.source.children(node));

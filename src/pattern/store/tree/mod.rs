@@ -1,7 +1,14 @@
 //! Quadtrees: squares cut into quarters, in which equal squares are stored once.
 //!
-//! Any [`Tree`] can be read as cells, and `build` puts any cells into any [`NodeStore`]. No code
-//! here recurses by level, since a tree may be thousands of levels deep.
+//! A square of *level* n is 2^n cells on a side. Work that is done once for each distinct square costs what the tree
+//! costs, however many cells it stands for, and everything here is arranged that way.
+//!
+//! Two traits let this code serve both a pattern's own [`Quadtree`] and HashLife's table. Any [`Tree`] can be read as
+//! cells, by `reading` and `shade`. Any cells can be put into any [`NodeStore`] by `build`, which goes through
+//! `from_runs` or `from_tree`. `combine` makes a new tree from two, which is how patterns are edited and compared.
+//!
+//! A tree may be thousands of levels deep, which would overflow the stack. So no code here recurses through all levels;
+//! `walk` has a descent that keeps its own stack.
 
 mod build;
 mod combine;

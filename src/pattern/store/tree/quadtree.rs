@@ -26,7 +26,8 @@ pub(crate) struct Quadtree {
     corner: Position,
     root: NodeId,
     level: u32,
-    /// The leaves, a plane at a time. LeafPlanes that no state uses are left out.
+    /// The leaves, as a plane for each binary digit of the states. Planes above the highest state are left out, so a
+    /// leaf of two states takes one word.
     planes: Vec<Buffer<u64>>,
     branches: Buffer<[NodeId; 4]>,
 }
@@ -99,7 +100,9 @@ pub(crate) struct QuadtreeBuilder {
 
 impl QuadtreeBuilder {
     pub fn new(budget: &Budget) -> Result<Self> {
-        let (planes, branches) = (vec![Buffer::filled(budget, 1.0, 0)?], Buffer::filled(budget, 1.0, [EMPTY; 4])?);
+        // The first leaf and the first branch are the empty ones.
+        let planes = vec![Buffer::filled(budget, 1.0, 0)?];
+        let branches = Buffer::filled(budget, 1.0, [EMPTY; 4])?;
         Ok(Self {
             tree: Quadtree { corner: Position::default(), root: EMPTY, level: LEAF_LEVEL, planes, branches },
             levels: Buffer::filled(budget, 1.0, 0)?,
@@ -119,7 +122,8 @@ impl QuadtreeBuilder {
     fn add_planes(&mut self, planes: LeafPlanes) -> Result<NodeId> {
         let Some(highest) = planes.iter().rposition(|plane| *plane != 0) else { return Ok(EMPTY) };
         let Self { tree, leaf_ids, hasher, .. } = self;
-        let (hash, count) = (hasher.hash_one(planes), tree.planes[0].len());
+        let hash = hasher.hash_one(planes);
+        let count = tree.planes[0].len();
         if let Some(id) = leaf_ids.find(hash, |id| tree.planes_of(*id) == planes) {
             return Ok(id);
         }

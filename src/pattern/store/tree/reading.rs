@@ -27,12 +27,13 @@ impl<T: Tree> Cells for T {
             return None;
         }
         let Position { x, y } = self.corner();
-        let corner = Position { x: x + extreme(self, Axis::X, 0), y: y + extreme(self, Axis::Y, 0) };
-        let end = Position { x: x + extreme(self, Axis::X, 1) + 1, y: y + extreme(self, Axis::Y, 1) + 1 };
+        let corner = Position { x: x + extreme(self, Axis::X, FIRST), y: y + extreme(self, Axis::Y, FIRST) };
+        let end = Position { x: x + extreme(self, Axis::X, LAST) + 1, y: y + extreme(self, Axis::Y, LAST) + 1 };
         Some(Bounds::between(corner, &end))
     }
 
     fn runs(&self, window: &Window, visit: Visit<'_>) -> Result<()> {
+        // Start from the few squares of about the window's size that lie under it. Below those, 64 bits are enough.
         let level = (window.width.max(window.height).max(1).ilog2() + 1).clamp(self.leaf_level(), self.root().1);
         let area = Rect::new(Point::default(), window.width, window.height);
         let squares = squares_over(self, &window.clone().into(), level);
@@ -92,10 +93,18 @@ enum Axis {
     Y,
 }
 
-/// The first (`side` 0) or last (`side` 1) column or row with life, from the root's corner.
+/// The two halves of a square along an axis.
+const FIRST: usize = 0;
+const LAST: usize = 1;
+
+/// The [`FIRST`] or [`LAST`] column or row with life, measured from the root's corner.
+///
+/// The `front` is the set of distinct squares in the outermost column or row of squares that has life. At each level it
+/// moves to their outer halves, or to the inner ones if all those are empty, and that choice is one bit of the answer.
 fn extreme(tree: &impl Tree, axis: Axis, side: usize) -> BigInt {
     let (root, level) = tree.root();
-    let (mut front, mut offset) = (vec![root], BigUint::ZERO);
+    let mut front = vec![root];
+    let mut offset = BigUint::ZERO;
     for bit in (tree.leaf_level()..level).rev() {
         let half = |half: usize| -> Vec<NodeId> {
             let quarters = match axis {
@@ -106,7 +115,7 @@ fn extreme(tree: &impl Tree, axis: Axis, side: usize) -> BigInt {
             children.filter(|&child| child != EMPTY).collect()
         };
         let outer = half(side);
-        offset.set_bit(bit.into(), outer.is_empty() == (side == 0));
+        offset.set_bit(bit.into(), outer.is_empty() == (side == FIRST));
         front = if outer.is_empty() { half(1 - side) } else { outer };
         front.sort_unstable();
         front.dedup();
@@ -116,10 +125,11 @@ fn extreme(tree: &impl Tree, axis: Axis, side: usize) -> BigInt {
         Axis::X => lines | row,
         Axis::Y => lines | u64::from(row != 0) << y,
     });
-    (offset + if side == 0 { lines.trailing_zeros() } else { lines.ilog2() }).into()
+    (offset + if side == FIRST { lines.trailing_zeros() } else { lines.ilog2() }).into()
 }
 
-/// Visits the runs in a row of squares, each given with its left edge. The level is below 64.
+/// Visits the runs in a row of squares, each given with its left edge. For reading order, the upper halves of all the
+/// squares come before the lower ones. The level is below 64, so this may recurse.
 fn band_runs(
     tree: &impl Tree,
     band: &[(NodeId, i64)],

@@ -1,4 +1,4 @@
-//! Shading from a tree.
+//! A zoomed-out picture of a tree, at a cost that follows the pixels and not the cells.
 
 use hashbrown::HashMap;
 use num_bigint::BigInt;
@@ -30,15 +30,18 @@ pub(crate) struct Shader<'a, T> {
 impl<'a, T: Tree> Shader<'a, T> {
     /// Up to this many cells to a pixel's side, every cell is placed exactly.
     const EXACT_SPAN: u64 = 64;
+    /// A larger pixel's side has this many more binary digits than a grain's level, so it spans 8 to 16 grains.
+    const GRAIN_DIGITS: u32 = 4;
 
     pub fn shade(tree: &'a T, zoom: &Zoom, shares: &'a mut [f32]) {
         shares.fill(0.0);
         let span = &zoom.span.0;
         let exact = zoom.span.at_most(Self::EXACT_SPAN + 1) <= Self::EXACT_SPAN;
-        let grain_level = if exact { 0 } else { (span.bits() as u32 - 4).min(tree.root().1) };
+        let grain_level = if exact { 0 } else { (span.bits() as u32 - Self::GRAIN_DIGITS).min(tree.root().1) };
         let area =
             Bounds { corner: zoom.corner.clone(), width: Count(span * zoom.width), height: Count(span * zoom.height) };
         let level = (area.width.0.bits().max(area.height.0.bits()) as u32).clamp(tree.leaf_level(), tree.root().1);
+        // Both numbers may be too large for a float, so they are divided as integers, with 48 binary places.
         let in_pixels =
             |cells: BigInt| (cells << 48_u8).div_floor(&span.clone().into()).to_f64().unwrap_or(0.0) / 2_f64.powi(48);
         let mut shader = Self {
@@ -68,9 +71,11 @@ impl<'a, T: Tree> Shader<'a, T> {
         (along(self.origin.0, x, self.size.0), along(self.origin.1, y, self.size.1))
     }
 
+    /// Adds a square whose top left grain is (`x`, `y`) to the pixels over it.
     fn add_square(&mut self, node: NodeId, level: u32, x: f64, y: f64) {
         let side = 2_f64.powi((level - self.grain_level) as i32);
-        let (first, last) = (self.pixel(x, y), self.pixel(x + side - 1.0, y + side - 1.0));
+        let first = self.pixel(x, y);
+        let last = self.pixel(x + side - 1.0, y + side - 1.0);
         if node == EMPTY || last.0 < 0 || last.1 < 0 || first.0 >= self.size.0 as i64 || first.1 >= self.size.1 as i64 {
             return;
         }

@@ -1,4 +1,4 @@
-//! Finding the squares of a tree that hold life.
+//! Ways through a tree: to the squares that hold life, along a leaf's row, and down every quarter without recursion.
 
 use num_bigint::BigInt;
 
@@ -13,7 +13,8 @@ pub(super) fn leaf_population(tree: &impl Tree, leaf: NodeId) -> u64 {
 /// The squares of one level that hold life and overlap `area`, with their corners.
 pub(super) fn squares_over(tree: &impl Tree, area: &Bounds, level: u32) -> Vec<(NodeId, Position)> {
     let (root, root_level) = tree.root();
-    let (start, end) = (&area.corner, area.end());
+    let start = &area.corner;
+    let end = area.end();
     let mut squares = vec![(root, tree.corner().clone())];
     for current in (level..=root_level).rev() {
         let side = BigInt::from(1) << current;
@@ -39,12 +40,22 @@ pub(super) fn leaf_runs(
     start: Point,
 ) -> impl Iterator<Item = CellRun> {
     let row = tree.leaf_row(leaf, y);
+    // With more states, neighbours in a row may differ, so each cell is a run of its own.
     let (runs, single_cells) = if tree.has_two_states() { (row, 0) } else { (0, row) };
     let cell = move |x| CellRun::cell(start + Point::new(x as i64, 0), tree.leaf_state(leaf, x, y));
     bit_runs(runs, start).chain(set_bit_indices(single_cells).map(cell))
 }
 
-/// Works out a value for a square from the values of its quarters.
+/// A square above the one that a [`Descent`] is at. The values of its first `done` quarters are known.
+struct Ancestor<Square, Value> {
+    square: Square,
+    quarters: [Square; 4],
+    values: [Value; 4],
+    done: usize,
+}
+
+/// Works out a value for a square from the values of its quarters, as a recursive function would, but with its stack on
+/// the heap.
 pub(super) trait Descent {
     type Square: Copy;
     type Value: Copy + Default;
@@ -57,26 +68,28 @@ pub(super) trait Descent {
 
     fn join(&mut self, square: Self::Square, quarters: [Self::Value; 4]) -> Result<Self::Value, Self::Error>;
 
+    /// The value of `root`.
     fn value(&mut self, root: Self::Square) -> Result<Self::Value, Self::Error> {
-        // The squares above the present one, with their quarters and the values of the first few.
         let mut path = Vec::new();
         let mut square = root;
         loop {
+            // Go down through first quarters until a value is known.
             let Some(mut value) = self.known(square)? else {
                 let quarters = self.quarters(square);
-                path.push((square, quarters, [Self::Value::default(); 4], 0));
+                path.push(Ancestor { square, quarters, values: [Self::Value::default(); 4], done: 0 });
                 square = quarters[0];
                 continue;
             };
+            // Go up, joining each square that is complete, until one has a quarter left.
             loop {
-                let Some((parent, quarters, values, done)) = path.last_mut() else { return Ok(value) };
-                values[*done] = value;
-                *done += 1;
-                if *done < 4 {
-                    square = quarters[*done];
+                let Some(parent) = path.last_mut() else { return Ok(value) };
+                parent.values[parent.done] = value;
+                parent.done += 1;
+                if parent.done < 4 {
+                    square = parent.quarters[parent.done];
                     break;
                 }
-                value = self.join(*parent, *values)?;
+                value = self.join(parent.square, parent.values)?;
                 path.pop();
             }
         }
