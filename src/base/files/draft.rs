@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use shared_child::SharedChild;
 use tempfile::TempPath;
 
-use super::Named;
+use super::{Named, sync};
 use crate::base::digest::Digest;
 
 /// A temporary file, which is removed when it is dropped.
@@ -95,12 +95,12 @@ impl Draft {
         self.file.attempt(|file| {
             file.flush()?;
             if is_durable || target.exists() {
-                file.get_ref().sync_all()?;
+                sync(file.get_ref())?;
             }
             self.path.persist(target)?;
             if is_durable {
                 // Not every system can sync a folder.
-                _ = File::open(self.entry.0.parent().unwrap_or(target)).and_then(|folder| folder.sync_all());
+                _ = File::open(self.entry.0.parent().unwrap_or(target)).and_then(|folder| sync(&folder));
             }
             Ok(())
         })

@@ -6,6 +6,7 @@
 
 mod draft;
 mod output_file;
+mod sync;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -14,6 +15,7 @@ use std::path::Path;
 pub use draft::abandon_outputs;
 pub(crate) use draft::{Draft, spawn_writer};
 pub(crate) use output_file::{OutputFile, folder_of, is_same_file, is_written_in_place};
+pub(crate) use sync::sync;
 
 use super::Error;
 
