@@ -66,10 +66,10 @@ pub use base::files::abandon_outputs;
 pub use base::geometry::{Bounds, Coordinate, Point};
 pub use base::machine::default_threads;
 pub use base::{Budget, Cause, Count, Error, ErrorKind, Interrupt, Keyword, Notice, Progress, Resources, Result};
-#[cfg(feature = "mpi")]
-pub use batch::Cluster;
 #[cfg(feature = "fuzzing")]
 pub use batch::fuzz::read_records;
+#[cfg(feature = "mpi")]
+pub use batch::{Cluster, NearbyRanks};
 pub use batch::{DensityRange, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary};
 pub use board::{Board, Topology, TopologyKind};
 pub use engine::{ArrayStepper, EngineKind};

@@ -121,6 +121,8 @@ pub enum Cause {
     /// The format cannot show frames for so long or so short a time.
     UnsupportedDelay,
 
+    /// A job is to be resumed, but its output is a stream, beside which no journal can lie.
+    NeedsOutputFile,
     /// A file in the journal's place is not a journal.
     NotAJournal,
     /// A journal or a shard is from a job with other settings.

@@ -1,9 +1,9 @@
 //! The way in for the fuzzer, to which the readers of journals and shards are otherwise private.
 
-use std::io::BufRead;
+use std::io::{BufRead, Cursor};
 
-use super::Shards;
-use super::journal::records::{Reader, Work};
+use super::journal::{Reader, Work};
+use super::merge::Shards;
 use super::sweep::queue::replay;
 use crate::base::Result;
 
@@ -23,10 +23,8 @@ pub fn read_records(bytes: &[u8]) -> bool {
 }
 
 fn merge(bytes: &[u8]) -> Result<()> {
-    let parts = bytes.split(|byte| *byte == b'\x0c');
-    let mut shards = Shards::new(
-        parts.map(|part| Ok(Reader::new("shard", Box::new(std::io::Cursor::new(part.to_vec())) as Box<dyn BufRead>))),
-    )?;
+    let reader = |shard: &[u8]| Ok(Reader::new("shard", Box::new(Cursor::new(shard.to_vec())) as Box<dyn BufRead>));
+    let mut shards = Shards::new(bytes.split(|byte| *byte == b'\x0c').map(reader))?;
     match shards.header.command {
         Work::Sweep => (0..shards.header.total).try_for_each(|index| shards.row(index).map(drop)),
         Work::Census => shards.merge_census().map(drop),

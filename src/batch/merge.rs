@@ -1,12 +1,12 @@
-//! Joins shards into what one run would have written.
+//! Joining shards into what one run would have written.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::journal::records::{Header, Purpose, Reader, Work};
-use super::sweep::queue::create_table;
-use super::{Shard, SweepRow, SweepSummary};
+use super::journal::{CHANGES, Header, Purpose, Reader, Shard, Work};
+use super::sweep::{SweepRow, SweepSummary};
 use crate::analysis::{Census, Counts};
 use crate::base::{Cause, Error, Interrupt, Progress, Result};
 use crate::output::TableOutput;
@@ -30,9 +30,17 @@ const MAX_NAMED: usize = 8;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Shards {
+    /// The header of one of the shards. The others differ from it only in their numbers.
     pub(super) header: Header,
-    /// In order, each read as far as its header.
-    readers: Vec<Reader<Box<dyn BufRead>>>,
+    /// A reader for each shard, in the order of their numbers, each past its header.
+    readers: Vec<ShardReader>,
+}
+
+type ShardReader = Reader<Box<dyn BufRead>>;
+
+struct OpenShard {
+    header: Header,
+    reader: ShardReader,
 }
 
 impl Shards {
@@ -48,31 +56,23 @@ impl Shards {
         }))
     }
 
-    pub(super) fn new(readers: impl Iterator<Item = Result<Reader<Box<dyn BufRead>>>>) -> Result<Self> {
-        let with_header = |mut reader: Reader<_>| Ok((reader.header(Purpose::Shard)?, reader));
-        let mut parts = readers.map(|reader| with_header(reader?)).collect::<Result<Vec<_>>>()?;
-        let Some((header, first)) = parts.first() else { return Err(Error::usage("there are no shards to merge")) };
-        if let Some((difference, other)) = parts.iter().find_map(|(its, other)| Some((its.difference(header)?, other)))
-        {
-            let opening = format!("this shard is not from the same job as {}:", first.name());
-            return Err(difference.into_error(opening).in_file(other.name()));
+    pub(super) fn new(readers: impl Iterator<Item = Result<ShardReader>>) -> Result<Self> {
+        let mut shards = Vec::new();
+        for reader in readers {
+            let mut reader = reader?;
+            shards.push(OpenShard { header: reader.header(Purpose::Shard)?, reader });
         }
-        let header = header.clone();
-        parts.sort_by_key(|(header, _)| header.shard.number);
-        if let Some([(header, one), (_, other)]) = parts.windows(2).find(|pair| pair[0].0.shard == pair[1].0.shard) {
-            let (shard, one, other) = (header.shard, one.name(), other.name());
-            return Err(Error::input(format!("shard {shard} is given twice, as {one} and as {other}; leave one out")));
+        let Some(first) = shards.first() else { return Err(Error::usage("there are no shards to merge")) };
+        for other in &shards {
+            if let Some(difference) = other.header.difference(&first.header) {
+                let opening = format!("this shard is not from the same job as {}:", first.reader.name());
+                return Err(difference.into_error(opening).in_file(other.reader.name()));
+            }
         }
-        let is_missing = |number: &u64| parts.binary_search_by_key(number, |(header, _)| header.shard.number).is_err();
-        let count = header.shard.count;
-        let named: Vec<_> =
-            (1..=count).filter(is_missing).take(MAX_NAMED).map(|number| format!("{number}/{count}")).collect();
-        if !named.is_empty() {
-            let more = count - (parts.len() + named.len()) as u64;
-            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            return Err(Error::input(format!("missing shard {}{more}; merging needs all {count}", named.join(", "))));
-        }
-        Ok(Self { header, readers: parts.into_iter().map(|(_, reader)| reader).collect() })
+        let header = first.header.clone();
+        shards.sort_by_key(|shard| shard.header.shard.number);
+        check_each_once(&shards, header.shard.count)?;
+        Ok(Self { header, readers: shards.into_iter().map(|shard| shard.reader).collect() })
     }
 
     /// Whether the shards are a census's, and not a sweep's.
@@ -91,8 +91,9 @@ impl Shards {
         interrupt: &Interrupt,
         report: impl Fn(&Progress),
     ) -> Result<SweepSummary> {
-        let columns = SweepRow::columns(self.header.settings.get(super::journal::settings::CHANGES).is_some());
-        let (mut table, mut summary) = (create_table(output, columns, None)?, SweepSummary::new(self.header.total));
+        let columns = SweepRow::columns(self.header.settings.get(CHANGES).is_some());
+        let mut table = output.create(columns)?.compact();
+        let mut summary = SweepSummary::new(self.header.total);
         for index in 0..self.header.total {
             if interrupt.is_raised() {
                 return Ok(summary);
@@ -107,13 +108,13 @@ impl Shards {
         Ok(summary)
     }
 
-    /// The next row of a sweep, which must be the one with this index.
+    /// The next row of a sweep, which must be the one with this index. The runs lie in the shards in turn.
     pub(super) fn row(&mut self, index: u64) -> Result<SweepRow> {
         let reader = &mut self.readers[(index % self.header.shard.count) as usize];
-        let row = reader.next::<SweepRow>()?.transpose()?.filter(|row| row.index == index);
-        row.ok_or_else(|| {
-            reader.error(format!("the shard is incomplete: run {index} is missing")).because(Cause::IncompleteShard)
-        })
+        match reader.next::<SweepRow>()?.transpose()? {
+            Some(row) if row.index == index => Ok(row),
+            _ => Err(incomplete(reader, format!("run {index} is missing"))),
+        }
     }
 
     /// Adds up the shards of a census.
@@ -124,18 +125,15 @@ impl Shards {
     pub fn merge_census(mut self) -> Result<Census> {
         let mut whole = Census::default();
         for (reader, number) in self.readers.iter_mut().zip(1..) {
-            let counts =
-                reader.next::<Counts>()?.ok_or_else(|| reader.error("the shard is incomplete; run it again"))?;
+            let Some(counts) = reader.next::<Counts>()? else { return Err(incomplete(reader, "it has no counts")) };
             let part = counts?.into_census();
             let is_code = |code: &str| code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             if let Some(row) = part.rows().iter().find(|row| !is_code(row.apgcode())) {
                 return Err(reader.error(format!("{:?} is no apgcode; make the file again", row.apgcode())));
             }
-            let (found, wanted) = (part.starts(), Shard { number, ..self.header.shard }.size(self.header.total));
-            if found != wanted {
-                return Err(reader
-                    .error(format!("the shard is incomplete: it has {found} of {wanted} soups"))
-                    .because(Cause::IncompleteShard));
+            let wanted = Shard { number, ..self.header.shard }.size(self.header.total);
+            if part.starts() != wanted {
+                return Err(incomplete(reader, format!("it has {} of {wanted} soups", part.starts())));
             }
             whole.merge(&part);
         }
@@ -143,14 +141,49 @@ impl Shards {
         Ok(whole)
     }
 
+    /// Refuses a shard that has more lines than were read, as one has that was appended to twice.
     fn expect_ends(mut self) -> Result<()> {
-        self.readers.iter_mut().try_for_each(|reader| match reader.next::<SweepRow>()? {
-            Some(_) => Err(reader.error("the shard should have ended before this line; make the file again")),
-            None => Ok(()),
-        })
+        for reader in &mut self.readers {
+            if reader.next::<SweepRow>()?.is_some() {
+                return Err(reader.error("the shard should have ended before this line; make the file again"));
+            }
+        }
+        Ok(())
     }
 }
 
+impl fmt::Debug for Shards {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.readers.iter().map(Reader::name).collect();
+        f.debug_struct("Shards").field("files", &names).field("header", &self.header).finish()
+    }
+}
+
+/// Refuses shards, sorted by their numbers, unless they have each number from 1 to `count` once.
+fn check_each_once(shards: &[OpenShard], count: u64) -> Result<()> {
+    for (one, other) in shards.iter().zip(&shards[1..]) {
+        let shard = one.header.shard;
+        if shard == other.header.shard {
+            let [one, other] = [one, other].map(|shard| shard.reader.name());
+            return Err(Error::input(format!("shard {shard} is given twice, as {one} and as {other}; leave one out")));
+        }
+    }
+    let is_missing = |number: &u64| shards.binary_search_by_key(number, |shard| shard.header.shard.number).is_err();
+    let named: Vec<_> =
+        (1..=count).filter(is_missing).take(MAX_NAMED).map(|number| format!("{number}/{count}")).collect();
+    if named.is_empty() {
+        return Ok(());
+    }
+    let unnamed = count - (shards.len() + named.len()) as u64;
+    let more = if unnamed > 0 { format!(" and {unnamed} more") } else { String::new() };
+    Err(Error::input(format!("missing shard {}{more}; merging needs all {count}", named.join(", "))))
+}
+
+fn incomplete(reader: &ShardReader, reason: impl fmt::Display) -> Error {
+    reader.error(format!("the shard is incomplete: {reason}")).because(Cause::IncompleteShard)
+}
+
+/// A pipe cannot be opened again, so only a plain file is closed between reads.
 fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
     let file = File::open(path)?;
     Ok(if file.metadata()?.is_file() {

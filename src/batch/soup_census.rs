@@ -1,20 +1,29 @@
-//! A census of this many soups, or of one shard of them, with its output.
+//! A census of a number of soups, or of one shard of them, with its journal and its output.
+//!
+//! The soups are counted in rounds. After each round, the journal gets all the counts so far and the soups that are
+//! left, so a census that is killed loses only the round under way.
 
+use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::journal::Journal;
-use super::journal::records::{Header, Purpose, Work};
-use super::journal::settings::Settings;
-use super::journal::shard::{Shard, shard_needs_seed};
+use super::journal::{Header, Journal, Purpose, Settings, Shard, Work, shard_needs_seed};
 use crate::analysis::{Census, Counts, PartialCensus, SoupSearch};
 use crate::base::{Notice, Progress, Result};
 use crate::output::{TableFormat, TableOutput};
 use crate::run::{Request, RunBuilder};
 
-/// The time between two records of the journal is a 32nd of that so far, within these bounds.
-const RECORD_INTERVALS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(600)];
+/// A round should take this share of the time so far, within the two bounds. Then a long census loses little if it is
+/// killed, and its journal stays short.
+const ROUNDS_IN_TIME_SO_FAR: u32 = 32;
+const SHORTEST_ROUND: Duration = Duration::from_secs(1);
+const LONGEST_ROUND: Duration = Duration::from_secs(600);
+
+/// The soups in the first round. Each later round is sized by the rate of the one before it.
+const FIRST_ROUND_SOUPS: u64 = 64;
+/// A round has at most this many times the soups of the one before it, whose rate may have been luck.
+const MAX_ROUND_GROWTH: f64 = 16.0;
 
 /// A [`SoupSearch`] over a number of soups, whose census is written as a table or as a shard.
 /// Until it is complete, a journal lies beside a file that it goes to.
@@ -35,6 +44,7 @@ pub struct SoupCensus {
     /// The indices of the soups to run.
     soups: Range<u64>,
     output: TableOutput,
+    /// The first line of the output, if that is a shard. The journal's is made from it.
     header: Header,
     is_shard: bool,
     journal: Option<PathBuf>,
@@ -57,7 +67,7 @@ impl SoupCensus {
         let Request { start, goal, samples, .. } = run.request();
         let soup = &start.soup;
         let output = match shard {
-            Some(_) if soup.seed.is_none() && soup.hashsoup.is_none() => return Err(shard_needs_seed()),
+            Some(_) if is_unseeded(run) => return Err(shard_needs_seed()),
             Some(_) => TableOutput::for_shard(path.as_ref(), format)?,
             None => TableOutput::new(path, format)?,
         };
@@ -65,7 +75,7 @@ impl SoupCensus {
         let settings = Settings::default()
             .with("soups", Some(soups))
             .with("rule", Some(search.rule().name()))
-            .with_rule_files([&**search.rule()].into_iter())
+            .with_rule_files([&**search.rule()])
             .with("seed", soup.hashsoup.is_none().then(|| search.seed()))
             .with("hashsoup", soup.hashsoup.as_ref())
             .with("samples", Some(*samples).filter(|samples| *samples > 0))
@@ -73,7 +83,8 @@ impl SoupCensus {
             .with_soup_area(soup)
             .with("gens", Some(goal.search_limit()));
         let header = Header::new(Purpose::Shard, Work::Census, shard.unwrap_or(Shard::WHOLE), soups, settings);
-        let (soups, journal) = (header.shard.slice(&(0..soups)), output.file().map(Journal::beside));
+        let soups = header.shard.slice(&(0..soups));
+        let journal = output.file().map(Journal::beside);
         Ok(Self { search, soups, output, header, is_shard: shard.is_some(), journal, resumes: false })
     }
 
@@ -89,11 +100,16 @@ impl SoupCensus {
         path: impl AsRef<Path>,
         format: Option<TableFormat>,
     ) -> Result<Self> {
-        let soup = &run.request().start.soup;
-        let is_unseeded = soup.seed.is_none() && soup.hashsoup.is_none();
-        let earlier = Journal::seed_in(&Journal::beside(path.as_ref())).filter(|_| is_unseeded);
-        let job = Self::new(&earlier.into_iter().fold(run.clone(), RunBuilder::seed), soups, shard, path, format)?;
-        job.journal.as_ref().ok_or_else(Journal::needs_file)?;
+        let mut run = run.clone();
+        if is_unseeded(&run)
+            && let Some(earlier) = Journal::seed_in(&Journal::beside(path.as_ref()))
+        {
+            run = run.seed(earlier);
+        }
+        let job = Self::new(&run, soups, shard, path, format)?;
+        if job.journal.is_none() {
+            return Err(Journal::needs_file());
+        }
         Ok(Self { resumes: true, ..job })
     }
 
@@ -106,7 +122,7 @@ impl SoupCensus {
         self.count_by(1, SoupSearch::run_partly)
     }
 
-    /// Writes a census of these soups to the output. If it is complete, the journal goes.
+    /// Writes a census of these soups to the output. If it is complete, the journal is deleted.
     ///
     /// # Errors
     ///
@@ -120,8 +136,12 @@ impl SoupCensus {
         } else {
             self.output.write_census(census)?;
         }
-        let spent = self.journal().filter(|_| census.starts() == self.total());
-        spent.map_or(Ok(()), |path| Journal::open(path, self.journal_header())?.remove())
+        if census.starts() == self.total()
+            && let Some(path) = self.journal()
+        {
+            Journal::open(path, self.journal_header())?.remove()?;
+        }
+        Ok(())
     }
 
     /// The journal, if an unfinished census has left one.
@@ -129,53 +149,79 @@ impl SoupCensus {
         self.journal.as_deref().filter(|journal| journal.exists())
     }
 
-    /// Keeps the journal, while `run` gets soups counted by this many `ranks`.
+    /// Keeps the journal, while `count` counts each round's soups on this many `ranks`.
     pub(super) fn count_by(
         &self,
         ranks: usize,
-        run: impl Fn(&SoupSearch, Range<u64>) -> Result<PartialCensus>,
+        count: impl Fn(&SoupSearch, Range<u64>) -> Result<PartialCensus>,
     ) -> Result<Census> {
-        // A search that cannot run should fail once, and before it has a journal.
         let resources = self.search.resources();
+        // Counting no soups at all makes a search that cannot run fail here: once, and before it has a journal.
         let nothing = self.search.run_partly(0..0)?;
-        let (journal, earlier) = self.open_journal()?.unzip();
-        let mut progress = earlier.flatten().unwrap_or(PartialCensus::of(self.soups.clone())).joined(nothing);
-        let (began, mut most) = (Instant::now(), if journal.is_some() { 64 } else { u64::MAX });
-        while let Some(left) = progress.left.last_mut().filter(|_| !resources.is_interrupted()) {
-            let soups = left.start..left.end.min(left.start.saturating_add(most));
+        let journal = match &self.journal {
+            Some(path) => Some(Journal::start(path, self.journal_header(), self.resumes, resources)?),
+            None => None,
+        };
+        let earlier = match &journal {
+            Some(journal) if self.resumes => self.earlier_work(journal)?,
+            _ => PartialCensus::of(self.soups.clone()),
+        };
+        let mut progress = earlier.joined(nothing);
+
+        let began = Instant::now();
+        // Without a journal there is nothing to record, so one round takes all the soups.
+        let mut round_soups = if journal.is_some() { FIRST_ROUND_SOUPS } else { u64::MAX };
+        while !resources.is_interrupted()
+            && let Some(left) = progress.left.last_mut()
+        {
+            let soups = left.start..left.end.min(left.start.saturating_add(round_soups));
             left.start = soups.end;
-            let (whole, before, total) = (resources.clone(), progress.counts.starts, self.total());
-            let report =
-                move |own: &Progress| whole.report(before as f64 + own.done * ranks as f64, total as f64, own.unit);
-            let started = Instant::now();
-            progress = progress
-                .joined(run(&self.search.clone().with_resources(resources.clone().on_progress(report)), soups)?);
-            journal.iter().try_for_each(|journal| journal.append(&progress))?;
-            let interval = (began.elapsed() / 32).clamp(RECORD_INTERVALS[0], RECORD_INTERVALS[1]);
-            most = (most as f64 * interval.div_duration_f64(started.elapsed()).min(16.0)).ceil() as u64;
+            let round_began = Instant::now();
+            let counted = count(&self.search_for_round(progress.counts.starts, ranks), soups)?;
+            progress = progress.joined(counted);
+            if let Some(journal) = &journal {
+                journal.append(&progress)?;
+            }
+            let next_round = (began.elapsed() / ROUNDS_IN_TIME_SO_FAR).clamp(SHORTEST_ROUND, LONGEST_ROUND);
+            let growth = next_round.div_duration_f64(round_began.elapsed()).min(MAX_ROUND_GROWTH);
+            round_soups = (round_soups as f64 * growth).ceil() as u64;
         }
-        journal.filter(|_| !progress.left.is_empty()).map(Journal::sync).transpose()?;
+
+        if !progress.left.is_empty()
+            && let Some(journal) = journal
+        {
+            journal.sync()?;
+        }
         self.search.census_of(progress.counts)
     }
 
-    /// The journal, if there is to be one, and how far it or a finished shard has come.
-    fn open_journal(&self) -> Result<Option<(Journal, Option<PartialCensus>)>> {
-        let Some((path, file)) = self.journal.as_deref().zip(self.output.file()) else { return Ok(None) };
-        let journal = Journal::start(path, self.journal_header(), self.resumes, self.search.resources())?;
-        if !self.resumes {
-            return Ok(Some((journal, None)));
-        }
-        let finished = || {
-            let counts = self.header.read_same(file)?.next::<Counts>().ok()??.ok()?;
-            Some(PartialCensus { counts, left: Vec::new() })
-        };
+    /// The search for a round that starts when `done` soups are. It reports the progress of the whole census, and takes
+    /// every rank to have come as far as this one.
+    fn search_for_round(&self, done: u64, ranks: usize) -> SoupSearch {
+        let whole = self.search.resources().clone();
+        let total = self.total() as f64;
+        let report = move |own: &Progress| whole.report(done as f64 + own.done * ranks as f64, total, own.unit);
+        self.search.clone().with_resources(self.search.resources().clone().on_progress(report))
+    }
+
+    /// How far the census had come when it stopped, by its journal or else by a finished shard in the output's place.
+    /// The user is told.
+    fn earlier_work(&self, journal: &Journal) -> Result<PartialCensus> {
         let adds_up = |progress: &PartialCensus| progress.accounts_for(&self.soups);
-        let progress = journal.last(adds_up)?.or_else(|| finished().filter(adds_up));
-        let done = progress.as_ref().map_or(0, |progress| progress.counts.starts);
-        self.search
-            .resources()
-            .notify(Notice::note(format_args!("{done} of {} soups are finished already", self.total())));
-        Ok(Some((journal, progress)))
+        let progress = journal
+            .last(adds_up)?
+            .or_else(|| self.finished_shard().filter(adds_up))
+            .unwrap_or_else(|| PartialCensus::of(self.soups.clone()));
+        let note = format!("{} of {} soups are finished already", progress.counts.starts, self.total());
+        self.search.resources().notify(Notice::note(note));
+        Ok(progress)
+    }
+
+    /// The counts in the output, if it is this job's shard.
+    fn finished_shard(&self) -> Option<PartialCensus> {
+        let mut shard = self.header.read_same(self.output.file()?)?;
+        let Ok(Some(Ok(counts))) = shard.next::<Counts>() else { return None };
+        Some(PartialCensus { counts, left: Vec::new() })
     }
 
     fn journal_header(&self) -> Header {
@@ -185,4 +231,21 @@ impl SoupCensus {
     fn total(&self) -> u64 {
         self.soups.end - self.soups.start
     }
+}
+
+impl fmt::Debug for SoupCensus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SoupCensus")
+            .field("soups", &self.soups)
+            .field("settings", &self.header.settings)
+            .field("output", &self.output)
+            .field("resumes", &self.resumes)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Whether the soups would follow from a seed that is drawn afresh.
+fn is_unseeded(run: &RunBuilder) -> bool {
+    let soup = &run.request().start.soup;
+    soup.seed.is_none() && soup.hashsoup.is_none()
 }

@@ -1,4 +1,4 @@
-//! The commands under `mpirun`.
+//! The commands under `mpirun`. Every rank parses the same command line; the first leads, and the others serve it.
 
 use life::{Budget, Cluster};
 
@@ -8,9 +8,10 @@ use crate::terminal::messages::report;
 
 /// Does this rank's part of a command, and returns the exit status.
 pub(crate) fn execute(cluster: &Cluster, command: &Command, mut global: GlobalArgs) -> u8 {
-    let (on_machine, on_cores) = cluster.ranks_nearby();
-    global.threads.get_or_insert_with(|| (life::default_threads() / on_cores).max(1));
-    global.memory.get_or_insert_with(|| Budget::process().limit() / on_machine as u64);
+    // By default, ranks that run side by side divide the cores and the memory among them.
+    let nearby = cluster.ranks_nearby();
+    global.threads.get_or_insert_with(|| (life::default_threads() / nearby.on_cores).max(1));
+    global.memory.get_or_insert_with(|| Budget::process().limit() / nearby.on_machine as u64);
     global.quiet |= cluster.rank() > 0;
     let outcome = Context::run(global, |context| match cluster.rank() {
         0 => lead(cluster, command, context),

@@ -1,8 +1,20 @@
 //! One rank's rows of a board.
 //!
-//! The band advances many generations on its own, which invalidates as many rows at its top and bottom.
-//! Meanwhile the neighbours' borders arrive. The invalid rows are then made again on a small grid,
-//! the *edge strip*, which has each old edge of the band beside the border that faces it.
+//! Swapping a row with the neighbours for every generation would make the ranks wait for each other all the time. So a
+//! band sends its outer `depth` rows to each neighbour, and advances up to 64 generations as if it were a whole board.
+//! That leaves its outer `depth` rows wrong, since they depend on the neighbours, whose borders have arrived meanwhile.
+//! The wrong rows are then made again on a small grid, the *edge strip*, from six blocks of `depth` old rows each:
+//!
+//! ```text
+//! block 0   the border of the band above
+//!       1   this band's top rows           <- right after the step, and copied back
+//!       2   the rows below those
+//!       3   the rows above the next
+//!       4   this band's bottom rows        <- right after the step, and copied back
+//!       5   the border of the band below
+//! ```
+//!
+//! Nothing travels further than `depth` rows in the step, so a block is right if the blocks on both sides of it were.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +27,14 @@ use crate::engine::dense::{self, Grid};
 use crate::engine::parallel::in_pool;
 use crate::pattern::store::{Cells, Raster, RunList};
 
-/// Rows in a border. More mean fewer messages, but more work on the edge strip.
+/// The most rows in a border. More mean fewer messages, but more work on the edge strip.
 const DEEPEST_BORDER: i64 = 64;
+
+/// The blocks of rows in the edge strip.
+const STRIP_BLOCKS: i64 = 6;
+
+/// About the most bytes in one message of a stream of rows.
+const PIECE_BYTES: usize = 1 << 22;
 
 /// How a plane or torus is cut into bands, one for each of the first ranks.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -28,12 +46,15 @@ pub(crate) struct Division {
 }
 
 impl Division {
-    /// `None` if the job has another board, or too few rows for two bands.
+    /// The division among as many of the ranks as the rows allow. It is `None` if the board is neither a plane nor a plain
+    /// torus, or has too few rows for two bands.
     pub fn new(job: &Job, ranks: usize) -> Option<Self> {
         let (width, height) = job.board.width().zip(job.board.height())?;
+        // A band must be at least two borders high, and a border as deep as the rule's range.
         let bands = (height / (2 * job.rule.range() as u64)).min(ranks as u64) as usize;
-        let ways = [false, true].map(|wraps| Self { width, height, wraps, bands });
-        ways.into_iter().find(|way| bands > 1 && Some(way.board()) == job.board.topology())
+        let topology = job.board.topology()?;
+        let division = Self { width, height, wraps: topology == Topology::torus(width, height), bands };
+        (bands > 1 && division.board() == topology).then_some(division)
     }
 
     pub fn board(&self) -> Topology {
@@ -51,31 +72,36 @@ impl Division {
         Rect { top: top(band), bottom: top(band + 1), ..whole }
     }
 
-    /// The bands above and below.
+    /// The bands above and below, unless a plane ends there.
     fn neighbors(&self, band: usize) -> [Option<usize>; 2] {
-        let (above, below) = ((band + self.bands - 1) % self.bands, (band + 1) % self.bands);
+        let above = (band + self.bands - 1) % self.bands;
+        let below = (band + 1) % self.bands;
         [(band > 0 || self.wraps).then_some(above), (below > 0 || self.wraps).then_some(below)]
     }
 }
 
+/// The rows that one rank steps.
 pub(super) struct Band {
     world: World,
+    /// The ranks above and below.
     neighbors: [Option<usize>; 2],
     pub states: usize,
     /// Where the band lies on the board.
     pub area: Rect,
     /// The band as a board of its own, and so centred on (0, 0).
     grid: Box<dyn Grid>,
-    /// For each side, three times the deepest border: the neighbour's rows, and twice as many of ours.
     edge_strip: Box<dyn Grid>,
+    /// How far a change travels in one generation.
     range: i64,
+    /// The depth of the borders in a full step, which is a multiple of the range.
     deepest: i64,
 }
 
 impl Band {
     /// This rank's band, with the cells that `start` has there.
     pub fn new(world: World, division: &Division, job: &Job, start: &dyn Cells) -> Result<Self> {
-        let (area, range) = (division.area(world.rank), job.rule.range());
+        let area = division.area(world.rank);
+        let range = job.rule.range();
         let thinnest = (division.height / division.bands as u64) as i64;
         let deepest = (DEEPEST_BORDER.min(thinnest / 2) / range).max(1) * range;
         let grid = |cells, area: Rect| dense::grid(&job.on(division.board_of_height(area.height())), cells, area);
@@ -85,7 +111,7 @@ impl Band {
             states: job.rule.states(),
             area,
             grid: grid(start, area)?,
-            edge_strip: grid(&RunList::new(job.budget()), Rect::centered(area.width(), 6 * deepest))?,
+            edge_strip: grid(&RunList::new(job.budget()), Rect::centered(area.width(), STRIP_BLOCKS * deepest))?,
             range,
             deepest,
         })
@@ -96,6 +122,7 @@ impl Band {
         &*self.grid
     }
 
+    /// What to add to a place on the board, to find it among the [cells](Band::cells).
     pub fn offset(&self) -> Point {
         Rect::centered(self.area.width(), self.area.height()).corner() - self.area.corner()
     }
@@ -105,7 +132,7 @@ impl Band {
         self.grid.load(rows, area, (area.top - self.area.top) as usize);
     }
 
-    /// Every band must advance by the same number at the same time.
+    /// Advances the band. Every band must advance by the same number at the same time, since they swap borders.
     pub fn advance(&mut self, generations: u64) {
         in_pool(self.grid.threads(), || {
             let mut left = generations;
@@ -117,25 +144,37 @@ impl Band {
         });
     }
 
+    /// Advances by no more generations than one swap of borders serves for.
     fn step(&mut self, generations: u64) {
-        let (width, height, depth) = (self.area.width(), self.area.height(), generations as i64 * self.range);
-        let rows_of = |grid_height: i64, first: i64, count: i64| {
-            Rect::new(Rect::centered(width, grid_height).corner() + Point::new(0, first), width, count)
+        let depth = generations as i64 * self.range;
+        let width = self.area.width();
+        let height = self.area.height();
+        // The block of rows that starts at row `first` of a grid this high.
+        let block = |grid_height: i64, first: i64| {
+            Rect::new(Rect::centered(width, grid_height).corner() + Point::new(0, first), width, depth)
         };
-        // For each side: where its edge lies in the band, and where that edge and the border lie in the edge strip.
-        let edges = [0, height - depth];
-        let (strip_edges, strip_borders) = ([depth, 4 * depth], [0, 5 * depth]);
+        let top = Edge { outer: 0, inner: depth, border_in_strip: 0, outer_in_strip: depth, inner_in_strip: 2 * depth };
+        let bottom = Edge {
+            outer: height - depth,
+            inner: height - 2 * depth,
+            inner_in_strip: 3 * depth,
+            outer_in_strip: 4 * depth,
+            border_in_strip: 5 * depth,
+        };
+        let edges = [top, bottom];
         let sides = || (0..2).filter(|side| self.neighbors[*side].is_some());
 
-        let areas = edges.map(|first| rows_of(height, first, depth));
+        // Keep the old rows near each edge.
+        let areas = edges.map(|edge| block(height, edge.outer));
         let outgoing = areas.map(|area| read_rows(&*self.grid, area, self.states));
         let mut incoming = areas.map(|area| dead_rows(area, self.states));
         for side in sides() {
-            let inner = rows_of(height, [depth, height - 2 * depth][side], depth);
-            self.edge_strip.load(&outgoing[side], areas[side], strip_edges[side] as usize);
-            self.edge_strip.load(&*self.grid, inner, ((2 + side as i64) * depth) as usize);
+            let edge = edges[side];
+            self.edge_strip.load(&outgoing[side], areas[side], edge.outer_in_strip as usize);
+            self.edge_strip.load(&*self.grid, block(height, edge.inner), edge.inner_in_strip as usize);
         }
 
+        // Advance the band while the borders travel.
         let [above, below] = &mut incoming;
         let swaps = [(0, above), (1, below)].map(|(side, incoming)| {
             Some(Swap {
@@ -152,22 +191,31 @@ impl Band {
             left > 0
         });
 
+        // Make the outer rows again, now beside the borders.
         for side in sides() {
-            self.edge_strip.load(&incoming[side], areas[side], strip_borders[side] as usize);
+            self.edge_strip.load(&incoming[side], areas[side], edges[side].border_in_strip as usize);
         }
         self.edge_strip.advance(generations);
         for side in sides() {
-            self.grid.load(
-                &*self.edge_strip,
-                rows_of(6 * self.deepest, strip_edges[side], depth),
-                edges[side] as usize,
-            );
+            let edge = edges[side];
+            let right_rows = block(STRIP_BLOCKS * self.deepest, edge.outer_in_strip);
+            self.grid.load(&*self.edge_strip, right_rows, edge.outer as usize);
         }
     }
 }
 
-/// About the most bytes in one message of a stream of rows.
-const PIECE_BYTES: usize = 1 << 22;
+/// The first rows of the blocks at the top or the bottom of a band, in the band and in the edge strip.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The block that touches the neighbour.
+    outer: i64,
+    /// The block next to that one.
+    inner: i64,
+    outer_in_strip: i64,
+    inner_in_strip: i64,
+    /// The neighbour's own outer block.
+    border_in_strip: i64,
+}
 
 /// Cuts an area into pieces of whole rows, from the top down, that are small enough to send.
 pub(super) fn pieces(area: Rect, states: usize) -> impl Iterator<Item = Rect> {
@@ -179,7 +227,8 @@ pub(super) fn pieces(area: Rect, states: usize) -> impl Iterator<Item = Rect> {
     })
 }
 
-/// Messages are small beside a band, and a rank that failed here would leave the others waiting.
+/// Empty rows for a message. They draw on no budget: messages are small beside a band, and a rank that failed here would
+/// leave the others waiting.
 fn dead_rows(area: Rect, states: usize) -> Raster {
     Raster::new(area.into(), states, &Budget::unlimited()).expect("the system has memory for a message")
 }

@@ -1,21 +1,19 @@
 //! What each rank does.
 
+use std::fmt;
 use std::ops::Range;
 
 use super::band::Division;
-use super::messages::{RankTask, RunStart, follow_run};
-use super::split::Split;
+use super::messages::{RankTask, RunStart};
+use super::split::{Split, follow_run};
 use super::sweep::{follow_sweep, lead_sweep};
-use super::world::World;
+use super::world::{NearbyRanks, World};
 use crate::analysis::Census;
 use crate::base::{Budget, Error, Notice, Result};
-use crate::batch::journal::shard::Shard;
+use crate::batch::journal::Shard;
 use crate::batch::soup_census::SoupCensus;
-use crate::batch::sweep::Sweep;
-use crate::batch::sweep::builder::SweepBuilder;
-use crate::batch::sweep::combinations::Combinations;
-use crate::batch::sweep::row::SweepSummary;
-use crate::engine::{Choice, EngineKind};
+use crate::batch::sweep::{Sweep, SweepBuilder, SweepSummary};
+use crate::engine::{Choice, EngineKind, Job};
 use crate::output::Camera;
 use crate::pattern::{Configuration, Pattern};
 use crate::rule::Lattice;
@@ -61,9 +59,8 @@ impl Cluster {
         self.world.size
     }
 
-    /// How many ranks, with this one, are on its machine, and how many of them on the same cores.
-    /// All ranks must ask together.
-    pub fn ranks_nearby(&self) -> (usize, usize) {
+    /// How many ranks share this one's memory and its cores. All ranks must ask together.
+    pub fn ranks_nearby(&self) -> NearbyRanks {
         self.world.ranks_nearby()
     }
 
@@ -83,29 +80,21 @@ impl Cluster {
     ///
     /// As [`RunBuilder::build`], or if a rank cannot hold its rows.
     pub fn build(&self, run: &RunBuilder) -> Result<Run> {
-        let Request { goal, outputs, engine, resources, .. } = run.request();
-        Run::new(goal.resolve()?, outputs.clone(), || {
+        let request = run.request();
+        Run::new(request.goal.resolve()?, request.outputs.clone(), || {
             let simulation = run.simulation()?;
-            let (job, Some(start)) = (simulation.job(), simulation.start()) else { return Ok(simulation) };
-            let is_dense =
-                || Choice::new(*engine, &job.with_budget(Budget::unlimited()), start).is_ok_and(Choice::is_dense);
-            let obstacle = match Division::new(job, self.size()) {
-                None => "only a plane or a plain torus with rows for two bands can be split",
-                // Both go over the run a second time, on a copy of the board.
-                _ if goal.stop != StopCondition::Generation => "a search for the end cannot be split",
-                _ if outputs.options.camera == Camera::Follow => "a camera that follows cannot be split",
-                _ if job.rule.lattice() == Lattice::Triangular => "a triangular rule cannot be split",
-                _ if *engine == EngineKind::Auto && job.board.area().cells() < SMALLEST_SPLIT => {
-                    "so small a board is split only on the dense engine"
+            let Some(start) = simulation.start() else { return Ok(simulation) };
+            match self.divide(request, simulation.job(), start) {
+                Ok(division) => {
+                    let engine = Split::start(self.world, division, simulation.job(), start)?;
+                    Ok(simulation.with_running_engine(Box::new(engine)))
                 }
-                _ if !is_dense() => "this run is split only on the dense engine",
-                Some(division) => {
-                    let engine = Split::start(self.world, division, job, start)?;
-                    return Ok(simulation.with_running_engine(Box::new(engine)));
+                Err(obstacle) => {
+                    let note = format!("running on the first rank alone: {obstacle}");
+                    request.resources.notify(Notice::note(note));
+                    Ok(simulation)
                 }
-            };
-            resources.notify(Notice::note(format_args!("running on the first rank alone: {obstacle}")));
-            Ok(simulation)
+            }
         })
     }
 
@@ -115,7 +104,7 @@ impl Cluster {
     ///
     /// As [`Sweep::execute`].
     pub fn execute(&self, sweep: &Sweep) -> Result<SweepSummary> {
-        sweep.execute_by(|queue| lead_sweep(self.world, &sweep.plan, queue))
+        sweep.execute_by(|combinations, queue| lead_sweep(self.world, combinations, queue))
     }
 
     /// As [`SoupCensus::count`], on all ranks.
@@ -125,10 +114,9 @@ impl Cluster {
     /// As [`SoupCensus::count`].
     pub fn count(&self, job: &SoupCensus) -> Result<Census> {
         job.count_by(self.size(), |search, soups| {
-            self.world.announce(&RankTask::Census {
-                seed: search.soup(0).seed().map(|_| search.seed()),
-                soups: soups.clone(),
-            });
+            // Catagolue's soups have no seed, and every rank has their text already.
+            let seed = search.soup(0).seed().is_some().then(|| search.seed());
+            self.world.announce(&RankTask::Census { seed, soups: soups.clone() });
             let own = search.run_partly(self.share(&soups))?;
             (1..self.size()).try_fold(own, |census, rank| Ok(census.joined(self.world.receive(rank)?)))
         })
@@ -149,7 +137,32 @@ impl Cluster {
     ///
     /// As [`Cluster::serve`].
     pub fn serve_sweep(&self, sweep: &SweepBuilder) -> Result<()> {
-        self.serve_tasks(&sweep.run, Some(sweep))
+        self.serve_tasks(sweep.run(), Some(sweep))
+    }
+
+    /// How to split the board of a run, or else the reason not to.
+    fn divide(&self, request: &Request, job: &Job, start: &Pattern) -> Result<Division, &'static str> {
+        let Request { goal, outputs, engine, .. } = request;
+        let division = Division::new(job, self.size())
+            .ok_or("only a plane or a plain torus with rows for two bands can be split")?;
+        // These two go over the run a second time, on a copy of the board, which a split board cannot give.
+        if goal.stop != StopCondition::Generation {
+            return Err("a search for the end cannot be split");
+        }
+        if outputs.options.camera == Camera::Follow {
+            return Err("a camera that follows cannot be split");
+        }
+        if job.rule.lattice() == Lattice::Triangular {
+            return Err("a triangular rule cannot be split");
+        }
+        if *engine == EngineKind::Auto && job.board.area().cells() < SMALLEST_SPLIT {
+            return Err("so small a board is split only on the dense engine");
+        }
+        // The budget plays no part in this choice, since no rank has to hold the whole board.
+        if !Choice::new(*engine, &job.with_budget(Budget::unlimited()), start).is_ok_and(Choice::is_dense) {
+            return Err("this run is split only on the dense engine");
+        }
+        Ok(division)
     }
 
     fn serve_tasks(&self, run: &RunBuilder, sweep: Option<&SweepBuilder>) -> Result<()> {
@@ -157,10 +170,13 @@ impl Cluster {
             match (self.world.receive(0)?, sweep) {
                 (RankTask::Leave, _) => return Ok(()),
                 (RankTask::Sweep { seed, settings }, Some(sweep)) => {
-                    follow_sweep(self.world, &Combinations::new(sweep, seed)?, &settings)?
+                    follow_sweep(self.world, &sweep.combinations(seed)?, &settings)?
                 }
                 (RankTask::Census { seed, soups }, None) => {
-                    let search = seed.into_iter().fold(run.clone(), RunBuilder::seed).soup_search()?;
+                    let search = match seed {
+                        Some(seed) => run.clone().seed(seed).soup_search()?,
+                        None => run.soup_search()?,
+                    };
                     self.world.send(0, &search.run_partly(self.share(&soups))?);
                 }
                 (RankTask::Run(start), None) => follow_run(self.world, &start.division, whole_board(run, &start))?,
@@ -169,19 +185,26 @@ impl Cluster {
         }
     }
 
-    /// Soups all cost about the same, so each rank takes a fixed share.
+    /// This rank's part of the soups. They all cost about the same, so fixed shares keep every rank busy.
     fn share(&self, soups: &Range<u64>) -> Range<u64> {
         Shard { number: self.rank() as u64 + 1, count: self.size() as u64 }.slice(soups)
     }
 }
 
-/// The first rank's simulation, but empty unless it has a random start.
+impl fmt::Debug for Cluster {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cluster").field("rank", &self.rank()).field("size", &self.size()).finish_non_exhaustive()
+    }
+}
+
+/// The first rank's simulation, as another rank can make it. A random start is drawn from its seed as it is needed. Any
+/// other start is empty here, since its rows are sent later.
 fn whole_board(run: &RunBuilder, start: &RunStart) -> Result<Simulation> {
     let Request { start: options, engine, resources, .. } = run.request();
     // Another process has resolved the rule, so this one has only its name, as it would from a pattern's file.
     let mut empty = Pattern::from_cells([]);
-    empty.source.rule = Some((start.rule.0.clone(), 0));
-    empty.source.folder = start.rule.1.clone();
+    empty.source.rule = Some((start.rule.clone(), 0));
+    empty.source.folder = start.rule_folder.clone();
     let rule = options.choose_rule(Some(&empty))?;
     let board = start.division.board();
     let cells = match start.seed {

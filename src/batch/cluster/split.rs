@@ -1,5 +1,7 @@
-//! The engine of a run whose board is split among the ranks. It lives on the first rank, and asks
-//! the others for whatever a view wants to see.
+//! A run whose board is split among the ranks.
+//!
+//! Its engine, [`Split`], lives on the first rank, and asks the others for whatever a view wants to see. They answer in
+//! [`follow_run`]. No rank ever holds the whole board.
 
 use std::iter;
 use std::time::{Duration, Instant};
@@ -7,21 +9,24 @@ use std::time::{Duration, Instant};
 use bytemuck::pod_read_unaligned;
 
 use super::band::{Band, Division, pieces, read_rows, rows_from_bytes};
-use super::messages::{Query, Question, RankTask, RunStart, read_shares, to_area, to_rect};
+use super::messages::{Query, Question, RankTask, RunStart, read_shares, to_message, to_rect};
 use super::world::World;
 use crate::base::geometry::{Bounds, Position, Rect, Window};
 use crate::base::{Count, Error, Result};
 use crate::engine::{Deadline, Engine, Job};
 use crate::pattern::store::{Cells, Raster, Visit, Zoom, visible_share};
 use crate::pattern::{Pattern, Soup};
+use crate::simulation::Simulation;
 
 /// The ranks are told to go about this long at a time, after which an interrupt can stop them.
 const STRIDE_TIME: Duration = Duration::from_millis(200);
+/// The generations that the ranks go at first. The number doubles while they take much less than [`STRIDE_TIME`].
 const FIRST_STRIDE: u64 = 64;
 
 pub(crate) struct Split {
     world: World,
     division: Division,
+    /// The first rank's own band, which is the top one.
     own: Band,
     /// The generations that take about [`STRIDE_TIME`].
     stride: u64,
@@ -31,16 +36,21 @@ impl Split {
     /// Has each rank make its rows of a random start, or sends it those of a pattern.
     pub fn start(world: World, division: Division, job: &Job, start: &Pattern) -> Result<Self> {
         let seed = start.soup().and_then(Soup::seed);
-        let order = RankTask::Run(RunStart { division, rule: (job.rule.name(), start.source.folder.clone()), seed });
-        (1..division.bands).for_each(|rank| world.send(rank, &order));
+        let rule_folder = start.source.folder.clone();
+        let task = RankTask::Run(RunStart { division, rule: job.rule.name(), rule_folder, seed });
+        (1..division.bands).for_each(|rank| world.send(rank, &task));
         let own = Band::new(world, &division, job, start).map_err(|error| cannot_start(0, &error))?;
         for rank in 1..division.bands {
-            world.receive::<Option<String>>(rank)?.map_or(Ok(()), |error| Err(cannot_start(rank, &error)))?;
+            if let Some(error) = world.receive::<Option<String>>(rank)? {
+                return Err(cannot_start(rank, &error));
+            }
         }
-        for rank in (1..division.bands).filter(|_| seed.is_none()) {
-            for piece in pieces(division.area(rank), own.states) {
-                world.send(rank, &Query::Load(to_area(piece)));
-                world.send_bytes(rank, read_rows(start, piece, own.states).bytes());
+        if seed.is_none() {
+            for rank in 1..division.bands {
+                for piece in pieces(division.area(rank), own.states) {
+                    world.send(rank, &Query::Load(to_message(piece)));
+                    world.send_bytes(rank, read_rows(start, piece, own.states).bytes());
+                }
             }
         }
         Ok(Self { world, division, own, stride: FIRST_STRIDE })
@@ -53,13 +63,13 @@ impl Split {
     /// The answer of every band, from the top down. They work on it at the same time.
     fn ask_all(&self, question: impl Fn() -> Question) -> impl Iterator<Item = Vec<u8>> {
         self.tell_others(&Query::Read(question()));
-        iter::once(question().answer(&self.own))
-            .chain((1..self.division.bands).map(|rank| self.world.receive_bytes(rank)))
+        let others = (1..self.division.bands).map(|rank| self.world.receive_bytes(rank));
+        iter::once(question().answer(&self.own)).chain(others)
     }
 
     /// What a band has in a piece of its area.
     fn fetch(&self, rank: usize, piece: Rect) -> Raster {
-        let question = Question::Rows(to_area(piece));
+        let question = Question::Rows(to_message(piece));
         let bytes = if rank == 0 {
             question.answer(&self.own)
         } else {
@@ -82,7 +92,8 @@ impl Drop for Split {
 
 impl Engine for Split {
     fn advance(&mut self, limit: &Count, _deadline: Deadline) -> Result<Count> {
-        let (generations, began) = (limit.at_most(self.stride), Instant::now());
+        let generations = limit.at_most(self.stride);
+        let began = Instant::now();
         self.tell_others(&Query::Advance(generations));
         self.own.advance(generations);
         if generations == self.stride && began.elapsed() < STRIDE_TIME / 2 {
@@ -125,7 +136,8 @@ impl Cells for Split {
     fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
         shares.fill(0.0);
         let area = zoom.span.to_f64().powi(2);
-        // A pixel over two bands adds up their cells, since adding their shares would round differently.
+        // A pixel may lie over two bands. Their numbers of live cells are added, and not their shares, which would round
+        // otherwise than in a single process.
         let cells = |share: f32| (f64::from(share) * area).round();
         for answer in self.ask_all(|| Question::shade(zoom)) {
             for (pixel, share) in read_shares(&answer).filter(|(_, share)| *share > 0.0) {
@@ -133,6 +145,27 @@ impl Cells for Split {
                 shares[pixel] =
                     if earlier > 0.0 { visible_share((cells(earlier) + cells(share)) / area) } else { share };
             }
+        }
+    }
+}
+
+/// Holds a band for the first rank until the run ends.
+///
+/// `prepared` is a simulation that has not begun, or the error in making one. An error is sent to the first rank, which
+/// reports it once for all, while this rank waits for the job to be ended.
+pub(crate) fn follow_run(world: World, division: &Division, prepared: Result<Simulation>) -> Result<()> {
+    let band = prepared.and_then(|whole| Band::new(world, division, whole.job(), whole.snapshot().cells));
+    world.send(0, &band.as_ref().err().map(ToString::to_string));
+    let Ok(mut band) = band else { return world.receive::<Query>(0).map(drop) };
+    loop {
+        match world.receive(0)? {
+            Query::Load(area) => {
+                let area = to_rect(area);
+                band.load(&rows_from_bytes(area, band.states, &world.receive_bytes(0)), area);
+            }
+            Query::Advance(generations) => band.advance(generations),
+            Query::Read(question) => world.send_bytes(0, &question.answer(&band)),
+            Query::End => return Ok(()),
         }
     }
 }

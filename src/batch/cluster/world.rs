@@ -13,16 +13,23 @@ use serde::de::DeserializeOwned;
 use crate::base::digest::Digest;
 use crate::base::{Error, ErrorKind, Result};
 
-/// What Open MPI, MPICH and PMIx launchers set. Without a launcher MPI is slow to start, and of no use.
+/// The environment variables that Open MPI, MPICH and PMIx launchers set. Without a launcher MPI is slow to
+/// start, and of no use.
 const LAUNCHER_SIGNS: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"];
 
-/// The library waits by spinning, which takes a core from others. A wait that lasts sleeps instead.
+/// The MPI library waits by spinning, which takes a core from other ranks. So a wait that has lasted this long sleeps
+/// between its looks instead.
 const SPIN: Duration = Duration::from_millis(2);
 pub(super) const POLL_INTERVAL: Duration = Duration::from_micros(200);
 
+/// The exit status of a Rust program that panics.
+const PANICKED: u8 = 101;
+
+/// The tag of a message in JSON.
 const MESSAGE: i32 = 0;
+/// The tag of a message of plain bytes.
 const BYTES: i32 = 1;
-/// Between two ranks on a torus, borders go both up and down to the same neighbour.
+/// The tags of a border that goes up, and of one that goes down. On a torus of two bands, both go to the same neighbour.
 const GOING: [i32; 2] = [2, 3];
 
 /// This process's place in the job. Only one thread at a time may use it.
@@ -30,6 +37,16 @@ const GOING: [i32; 2] = [2, 3];
 pub(crate) struct World {
     pub rank: usize,
     pub size: usize,
+}
+
+/// How many ranks run beside one of them, counting that one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NearbyRanks {
+    /// Those on the same machine, which share its memory.
+    pub on_machine: usize,
+    /// Those among them that the launcher has bound to the same cores.
+    pub on_cores: usize,
 }
 
 /// One side of a band: the rank there, the border for it, and room for its own.
@@ -49,7 +66,7 @@ impl World {
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |cause| {
             report(cause);
-            world.abort(101);
+            world.abort(PANICKED);
         }));
         Some((world, universe))
     }
@@ -59,16 +76,18 @@ impl World {
         all().abort(status.into())
     }
 
-    /// How many ranks, with this one, are on its machine, and how many of them on the same cores.
-    /// All ranks must ask together.
-    pub fn ranks_nearby(self) -> (usize, usize) {
+    /// The ranks on a machine compare digests of the cores that they may use, so all ranks must ask together.
+    pub fn ranks_nearby(self) -> NearbyRanks {
         let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
         let mut cores = Digest::default();
         cores.add(status.lines().find(|line| line.starts_with("Cpus_allowed_list")).unwrap_or_default().as_bytes());
         let machine = all().split_shared(0);
         let mut theirs = vec![0; machine.size() as usize];
         machine.all_gather_into(&cores.value(), &mut theirs[..]);
-        (theirs.len(), theirs.iter().filter(|theirs| **theirs == cores.value()).count())
+        NearbyRanks {
+            on_machine: theirs.len(),
+            on_cores: theirs.iter().filter(|theirs| **theirs == cores.value()).count(),
+        }
     }
 
     pub fn send(self, rank: usize, message: &impl Serialize) {
@@ -103,10 +122,11 @@ impl World {
     }
 
     /// Swaps borders with the ranks above and below, while calling `work` until it returns false.
-    /// The library moves data only when it is called, which it is after each piece of the work.
+    /// The MPI library moves data only while it is being called, so it is called after each piece of the work.
     pub(super) fn swap_during(self, sides: [Option<Swap<'_>>; 2], mut work: impl FnMut() -> bool) {
         let all = all();
-        mpi::request::multiple_scope(4, |scope, requests| {
+        // Each side has one request to send and one to receive.
+        mpi::request::multiple_scope(2 * sides.len(), |scope, requests| {
             for (side, swap) in sides.into_iter().enumerate() {
                 let Some(Swap { neighbor, outgoing, incoming }) = swap else { continue };
                 let neighbor = all.process_at_rank(neighbor as i32);
@@ -131,7 +151,8 @@ fn all() -> SimpleCommunicator {
 }
 
 fn wait_for(rank: usize, tag: i32) -> Vec<u8> {
-    let (all, began) = (all(), Instant::now());
+    let all = all();
+    let began = Instant::now();
     loop {
         if let Some(arrival) = all.process_at_rank(rank as i32).immediate_matched_probe_with_tag(tag) {
             return arrival.matched_receive_vec().0;

@@ -13,8 +13,11 @@ use crate::base::files::cannot_write;
 use crate::base::{Cause, Error, ErrorKind, Notice, Resources, Result};
 use crate::output::rows::write_json;
 
-/// A header, then a sweep's rows in the order in which they finished, or a census as it stood from time to
-/// time. Nothing is ever rewritten, so whatever stops the work can spoil only the last line.
+/// An open journal, which is locked against other processes.
+///
+/// After its header, a sweep's journal has a line for each run, in the order in which they finished. A census's has a
+/// line with all its counts so far, from time to time. Nothing is ever rewritten, so whatever stops the work can spoil
+/// only the last line.
 pub(crate) struct Journal {
     path: PathBuf,
     file: File,
@@ -27,19 +30,22 @@ impl Journal {
         with_suffix(output, ".journal")
     }
 
+    /// The error for a job that is to be resumed, but writes to a stream.
     pub fn needs_file() -> Error {
         Error::usage("resuming needs a file as the output, since the journal lies beside it")
+            .because(Cause::NeedsOutputFile)
     }
 
-    /// The seed of the journal at `path`, if there is one with a single seed.
+    /// The seed of the journal at `path`, if there is such a journal and its job has a single seed.
     pub fn seed_in(path: &Path) -> Option<u64> {
         let header = Reader::new(path.display(), BufReader::new(File::open(path).ok()?)).header(Purpose::Journal);
         header.ok()?.settings.get("seed")?.parse().ok()
     }
 
-    /// As [`Journal::open`], but unless it `resumes`, an earlier journal is first moved out of the way.
+    /// As [`Journal::open`], if the job `resumes`. Otherwise an earlier journal is first renamed, so that forgetting to
+    /// resume loses no work.
     pub fn start(path: &Path, header: Header, resumes: bool, resources: &Resources) -> Result<Self> {
-        if let Some(aside) = if resumes { None } else { Self::set_aside(path)? } {
+        if !resumes && let Some(aside) = Self::set_aside(path)? {
             let warning =
                 Notice::warning(format_args!("starting anew; the earlier journal is now {}", aside.display()));
             resources.notify(warning.because(Cause::JournalSetAside { journal: path.to_owned(), aside }));
@@ -47,12 +53,14 @@ impl Journal {
         Self::open(path, header)
     }
 
-    /// Says where to; `None` if there was no journal.
+    /// Renames the journal at `path` with the first free suffix of `.old`, `.old.2` and so on. It returns the new
+    /// name, or `None` if there was no journal.
     fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
         if !path.exists() {
             return Ok(None);
         }
-        let (file, mut aside) = (open_alone(path)?, with_suffix(path, ".old"));
+        let file = open_alone(path)?;
+        let mut aside = with_suffix(path, ".old");
         for number in 2.. {
             if aside.symlink_metadata().is_err() {
                 break;
@@ -76,43 +84,55 @@ impl Journal {
         Ok(journal)
     }
 
+    /// Refuses the header that was `found` in the file, unless it is of the same shard of the same job.
     fn check(&self, found: &Header) -> Result<()> {
-        let (theirs, ours) = (found.shard, self.header.shard);
-        let other_shard = || (theirs != ours).then(|| Mismatch::of("shard", theirs, ours));
-        let Some(difference) = other_shard().or_else(|| found.difference(&self.header)) else { return Ok(()) };
+        let difference = if found.shard == self.header.shard {
+            found.difference(&self.header)
+        } else {
+            Some(Mismatch::of("shard", found.shard, self.header.shard))
+        };
+        let Some(difference) = difference else { return Ok(()) };
         let work = if found.command == Work::Sweep { "sweep" } else { "census" };
-        Err(difference
-            .into_error(format!("the journal is from a {work} with other settings: there"))
-            .in_file(self.path.display()))
+        let error = difference.into_error(format!("the journal is from a {work} with other settings: there"));
+        Err(error.in_file(self.path.display()))
     }
 
-    pub(in crate::batch) fn append(&self, record: &impl serde::Serialize) -> Result<()> {
+    /// Adds a line to the end.
+    pub fn append(&self, record: &impl serde::Serialize) -> Result<()> {
         self.attempt(|mut file| file.seek(SeekFrom::End(0)).and_then(|_| write_json(record, true, &mut file)))
     }
 
-    /// Puts the rows on the disk.
-    pub(in crate::batch) fn sync(self) -> Result<()> {
+    /// Closes the journal of an unfinished job, and waits until it is on the disk.
+    pub fn sync(self) -> Result<()> {
         self.attempt(File::sync_all)
     }
 
     /// The last record that is whole and passes a test.
-    pub(in crate::batch) fn last<T: DeserializeOwned>(&self, test: impl Fn(&T) -> bool) -> Result<Option<T>> {
-        let (mut reader, mut last) = (self.reader()?, None);
+    pub fn last<T: DeserializeOwned>(&self, test: impl Fn(&T) -> bool) -> Result<Option<T>> {
+        let mut reader = self.reader()?;
+        let mut last = None;
         while let Some(record) = reader.next()? {
-            last = record.ok().filter(&test).or(last);
+            if let Ok(record) = record
+                && test(&record)
+            {
+                last = Some(record);
+            }
         }
         Ok(last)
     }
 
-    pub(in crate::batch) fn remove(self) -> Result<()> {
+    /// Deletes the journal of a finished job.
+    pub fn remove(self) -> Result<()> {
         self.attempt(|_| fs::remove_file(&self.path))
     }
 
+    /// Reads the journal from its first line.
     pub fn reader(&self) -> Result<Reader<BufReader<&File>>> {
         self.attempt(|mut file| file.rewind())?;
         Ok(Reader::new(self.path.display(), BufReader::new(&self.file)))
     }
 
+    /// Does something to the file, and names the file in any error.
     fn attempt<T>(&self, action: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
         action(&self.file).map_err(|error| Error::from(error).in_file(self.path.display()))
     }
@@ -122,8 +142,9 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     OsString::from_iter([path.as_os_str(), suffix.as_ref()]).into()
 }
 
+/// Opens or creates a journal, unless another process has it open.
 fn open_alone(path: &Path) -> Result<File> {
-    // Not opened to append, since Windows cannot set the length of such a file.
+    // The file is not opened to append, since Windows cannot set the length of such a file.
     let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
     let file = file.map_err(|error| cannot_write(path, &error))?;
     // Some cluster file systems have no locks, which is no reason to refuse them.
@@ -134,12 +155,17 @@ fn open_alone(path: &Path) -> Result<File> {
     Ok(file)
 }
 
+/// Whether the file has a line break. Without one, not even the header was written in full.
 fn has_a_whole_line(file: &File) -> io::Result<bool> {
-    let is_end = |byte: &io::Result<u8>| !matches!(byte, Ok(byte) if *byte != b'\n');
-    Ok(BufReader::new(file).bytes().find(is_end).transpose()?.is_some())
+    for byte in BufReader::new(file).bytes() {
+        if byte? == b'\n' {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
-/// Keeps a half-written record from spoiling the next one.
+/// Adds a line break if the file lacks its last one, so that a half-written record does not spoil the next.
 fn end_last_line(mut file: &File) -> io::Result<()> {
     let mut last = [0];
     file.seek(SeekFrom::End(-1))?;

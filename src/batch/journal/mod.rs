@@ -8,8 +8,12 @@
 //! Every release must read what the earlier ones wrote here.
 
 mod file;
-pub(super) mod records;
-pub(super) mod settings;
-pub(super) mod shard;
+mod records;
+mod settings;
+mod shard;
 
 pub(super) use file::Journal;
+pub(super) use records::{Header, Purpose, Reader, Work};
+pub(super) use settings::{CHANGES, PICTURES, Settings};
+pub use shard::Shard;
+pub(super) use shard::shard_needs_seed;

@@ -9,13 +9,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::settings::{Mismatch, Settings};
+use super::shard::Shard;
 use crate::base::text::json_fault;
 use crate::base::{Cause, Error, Result};
-use crate::batch::Shard;
 
-/// Raised whenever an older release would misread the files.
+/// The version of the files that are written. Raise it whenever an older release would misread them.
 const VERSION: u64 = 2;
-/// No record comes near this, so a file without line breaks cannot exhaust memory.
+/// A line is read up to this many bytes, so that a file without line breaks cannot exhaust memory. No record comes
+/// near it.
 const LONGEST_LINE: u64 = 1 << 28;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -35,7 +36,7 @@ pub(crate) enum Work {
     Census,
 }
 
-/// The first line.
+/// The first line of a journal or a shard, which says what job the other lines belong to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Header {
     #[serde(rename = "life")]
@@ -53,12 +54,13 @@ impl Header {
         Self { purpose, version: VERSION, command, shard, total, settings }
     }
 
+    /// The header of the same job's journal.
     pub fn for_journal(self) -> Self {
         Self { purpose: Purpose::Journal, ..self }
     }
 
-    /// The rest of the file at `path`, if that starts with a header like this one.
-    pub(in crate::batch) fn read_same(&self, path: &Path) -> Option<Reader<BufReader<File>>> {
+    /// A reader of the records in the file at `path`, if its header is that of the same shard of the same job.
+    pub fn read_same(&self, path: &Path) -> Option<Reader<BufReader<File>>> {
         let mut reader = Reader::new(path.display(), BufReader::new(File::open(path).ok()?));
         let found = reader.header(self.purpose).ok()?;
         (found.shard == self.shard && found.difference(self).is_none()).then_some(reader)
@@ -66,32 +68,38 @@ impl Header {
 
     /// How this job differs from `other`, apart from which of its shards it is.
     pub fn difference(&self, other: &Self) -> Option<Mismatch> {
-        let settings = match self.version == other.version {
-            true => self.settings.difference(&other.settings),
-            false => self.settings.shared_with_version_1().difference(&other.settings.shared_with_version_1()),
-        };
-        let words = if self.command != other.command {
-            "one is a sweep and the other a census".to_owned()
-        } else if self.command == Work::Census && self.version != other.version {
-            "one is from an earlier life, which counted growing soups as unsettled".to_owned()
-        } else if settings.is_some() {
-            return settings;
-        } else if self.shard.count != other.shard.count {
-            format!("the work is split into {} instead of {}", self.shard.count, other.shard.count)
-        } else if self.total != other.total {
-            format!("it has {} runs instead of {}", self.total, other.total)
+        if self.command != other.command {
+            return Some(Mismatch::described("one is a sweep and the other a census"));
+        }
+        let is_same_version = self.version == other.version;
+        if self.command == Work::Census && !is_same_version {
+            return Some(Mismatch::described("one is from an earlier life, which counted growing soups as unsettled"));
+        }
+        let in_settings = if is_same_version {
+            self.settings.difference(&other.settings)
         } else {
-            return None;
+            self.settings.shared_with_version_1().difference(&other.settings.shared_with_version_1())
         };
-        Some(Mismatch::described(words))
+        if in_settings.is_some() {
+            return in_settings;
+        }
+        if self.shard.count != other.shard.count {
+            let words = format!("the work is split into {} instead of {}", self.shard.count, other.shard.count);
+            return Some(Mismatch::described(words));
+        }
+        if self.total != other.total {
+            return Some(Mismatch::described(format!("it has {} runs instead of {}", self.total, other.total)));
+        }
+        None
     }
 }
 
 /// Reads a file of records.
-pub(in crate::batch) struct Reader<R> {
+pub(crate) struct Reader<R> {
     name: String,
     source: R,
     line: Vec<u8>,
+    /// How many lines have been read.
     lines: usize,
 }
 
@@ -115,8 +123,11 @@ impl<R: BufRead> Reader<R> {
         let label = self.next::<Label>()?.and_then(Result::ok).filter(|label| label.life == purpose);
         match (label, purpose) {
             (Some(Label { version: 1..=VERSION, .. }), _) => self.parse(),
-            (Some(Label { version, .. }), _) => Err(self
-                .error(format!("format version {version} needs a newer life; this one reads up to version {VERSION}"))),
+            (Some(Label { version, .. }), _) => {
+                let message =
+                    format!("format version {version} needs a newer life; this one reads up to version {VERSION}");
+                Err(self.error(message))
+            }
             (None, Purpose::Shard) => Err(self.error("not a shard").because(Cause::NotAShard)),
             (None, Purpose::Journal) => {
                 Err(self.error("not the journal of a sweep or a census").because(Cause::NotAJournal))
@@ -124,7 +135,9 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// The next record, or what is wrong with it; `None` at the end. The outer error is a failed read.
+    /// The next record, or `None` at the end. Empty lines are skipped.
+    ///
+    /// The outer error is a failed read. The inner one is a damaged record, after which a journal can still be read.
     pub fn next<T: DeserializeOwned>(&mut self) -> Result<Option<Result<T>>> {
         loop {
             self.line.clear();
@@ -140,7 +153,9 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_slice(self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line)).map_err(|error| {
+        // An editor on Windows may have saved the file with this mark.
+        let line = self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line);
+        serde_json::from_slice(line).map_err(|error| {
             self.error(format!("the record is damaged or cut short ({}); make the file again", json_fault(&error)))
         })
     }

@@ -1,6 +1,6 @@
 //! The settings that a journal or a shard records, so that it is used only for the same job.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
@@ -10,19 +10,21 @@ use crate::base::{Cause, Error};
 use crate::rule::{Rule, parse_rule};
 use crate::run::SoupOptions;
 
-/// The digests of rules that come from files, which version 1 lacks.
-pub(in crate::batch) const RULE_FILES: &str = "rule-files";
+/// The setting that has the fingerprints of the rules that come from files. Version 1 lacks it.
+const RULE_FILES: &str = "rule-files";
 
-/// Whether a sweep's rows have births and deaths.
-pub(in crate::batch) const CHANGES: &str = "changes";
+/// The setting that is present if a sweep's rows have births and deaths.
+pub(crate) const CHANGES: &str = "changes";
 
-/// A digest of how each run is drawn, which version 1 has at the end of `render` and in another form.
-pub(in crate::batch) const PICTURES: &str = "pictures";
+/// The setting that has a digest of how each run is drawn. Version 1 has another digest in its place, at the end of the
+/// setting `render`.
+pub(crate) const PICTURES: &str = "pictures";
 
-/// Longer settings are recorded as a digest.
+/// A setting with more bytes than this, such as a list of a thousand patterns, is recorded as a digest.
 const LONGEST_SETTING: usize = 200;
 
-/// Every option that bears on the results, by its name.
+/// Every option that bears on the results, by its name. Stored files are compared with these, so neither the names nor
+/// the spelling of the values may change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Settings(BTreeMap<String, String>);
 
@@ -34,7 +36,8 @@ impl Settings {
 
     /// Records an option's values, with spaces between them.
     pub fn with_list(mut self, option: &str, values: impl IntoIterator<Item: Display>) -> Self {
-        let (mut text, mut digest) = (String::new(), Digest::default());
+        let mut text = String::new();
+        let mut digest = Digest::default();
         for (index, value) in values.into_iter().enumerate() {
             let piece = format!("{}{value}", if index == 0 { "" } else { " " });
             digest.add(piece.as_bytes());
@@ -42,11 +45,11 @@ impl Settings {
                 text += &piece;
             }
         }
+        if text.len() > LONGEST_SETTING {
+            text = format!("many ({digest})");
+        }
         if !text.is_empty() {
-            self.0.insert(
-                option.to_owned(),
-                if text.len() > LONGEST_SETTING { format!("many ({digest})") } else { text },
-            );
+            self.0.insert(option.to_owned(), text);
         }
         self
     }
@@ -56,14 +59,23 @@ impl Settings {
         self.with("soup", soup.size.map(|(width, height)| format!("{width}x{height}"))).with("symmetry", soup.symmetry)
     }
 
-    /// Records those of the rules that their names alone do not give.
-    pub fn with_rule_files<'a>(self, rules: impl Iterator<Item = &'a dyn Rule>) -> Self {
-        let built_in = |rule: &dyn Rule| parse_rule(&rule.name()).ok()?.fingerprint();
-        let files = rules.filter_map(|rule| rule.fingerprint().filter(|own| built_in(rule).as_ref() != Some(own)));
-        self.with_list(RULE_FILES, files.collect::<std::collections::BTreeSet<_>>())
+    /// Records the fingerprint of each rule that comes from a file, since the file may be edited while its name stays.
+    ///
+    /// A built-in rule has a fingerprint too, but stored files leave that out. So a rule counts only if its name gives
+    /// another rule, or none, when no folders are searched.
+    pub fn with_rule_files<'a>(self, rules: impl IntoIterator<Item = &'a dyn Rule>) -> Self {
+        let mut fingerprints = BTreeSet::new();
+        for rule in rules {
+            let Some(own) = rule.fingerprint() else { continue };
+            let built_in = parse_rule(&rule.name()).ok().and_then(|built_in| built_in.fingerprint());
+            if built_in.as_ref() != Some(&own) {
+                fingerprints.insert(own);
+            }
+        }
+        self.with_list(RULE_FILES, fingerprints)
     }
 
-    /// What can be compared between version 1 and later ones.
+    /// The settings that version 1 and later ones record alike, which are all that can be compared between them.
     pub fn shared_with_version_1(&self) -> Self {
         let mut shared = self.0.clone();
         shared.retain(|option, _| ![RULE_FILES, PICTURES].contains(&option.as_str()));
@@ -73,7 +85,7 @@ impl Settings {
         Self(shared)
     }
 
-    /// The first option that `other` has differently, in words.
+    /// The first option that has another value in `other`.
     pub fn difference(&self, other: &Self) -> Option<Mismatch> {
         let option = self.0.keys().chain(other.0.keys()).find(|option| self.get(option) != other.get(option))?;
         let [ours, theirs] = [self, other].map(|settings| settings.get(option).unwrap_or("none"));
@@ -92,15 +104,17 @@ pub(crate) struct Mismatch {
 }
 
 impl Mismatch {
+    /// A difference in one setting.
     pub fn of(setting: &str, ours: impl Display, theirs: impl Display) -> Self {
         Self { setting: Some(setting.to_owned()), words: format!("{setting} is {ours} instead of {theirs}") }
     }
 
     /// A difference that lies in no one setting.
-    pub fn described(words: String) -> Self {
-        Self { setting: None, words }
+    pub fn described(words: impl Into<String>) -> Self {
+        Self { setting: None, words: words.into() }
     }
 
+    /// The error whose message is `opening`, and then the difference.
     pub fn into_error(self, opening: impl Display) -> Error {
         Error::input(format!("{opening} {}", self.words)).because(Cause::OtherJob { setting: self.setting })
     }

@@ -12,33 +12,36 @@ use crate::base::{Cause, Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {
-    pub(in crate::batch) number: u64,
-    pub(in crate::batch) count: u64,
+    /// Counted from 1.
+    pub(crate) number: u64,
+    pub(crate) count: u64,
 }
 
 impl Shard {
-    pub(in crate::batch) const WHOLE: Self = Self { number: 1, count: 1 };
+    pub(crate) const WHOLE: Self = Self { number: 1, count: 1 };
 
     /// How many of `total` items are this shard's.
-    pub(in crate::batch) fn size(self, total: u64) -> u64 {
+    pub(crate) fn size(self, total: u64) -> u64 {
         total.saturating_sub(self.number - 1).div_ceil(self.count)
     }
 
-    /// The index of this shard's run at `position`. Runs go to the shards in turn, so that no shard
-    /// gets all the large boards.
-    pub(in crate::batch) fn index(self, position: u64) -> u64 {
+    /// The index in the whole sweep of this shard's run at `position`. Runs go to the shards in turn, so that no shard
+    /// gets all the large boards: shard 2/8 has the runs 1, 9, 17 and so on.
+    pub(crate) fn index(self, position: u64) -> u64 {
         position * self.count + (self.number - 1)
     }
 
     /// The opposite of [`Shard::index`], or `None` for another shard's run.
-    pub(in crate::batch) fn position(self, index: u64) -> Option<u64> {
+    pub(crate) fn position(self, index: u64) -> Option<u64> {
         (index % self.count == self.number - 1).then_some(index / self.count)
     }
 
     /// This shard's part of `items` in one piece, which suits items that all cost about the same.
-    pub(in crate::batch) fn slice(self, items: &Range<u64>) -> Range<u64> {
-        let (total, before) = (items.end - items.start, self.number - 1);
-        let start = items.start + total / self.count * before + before.min(total % self.count);
+    pub(crate) fn slice(self, items: &Range<u64>) -> Range<u64> {
+        let total = items.end - items.start;
+        let earlier_shards = self.number - 1;
+        // The items that are left over go to the first shards, one to each.
+        let start = items.start + total / self.count * earlier_shards + earlier_shards.min(total % self.count);
         start..start + self.size(total)
     }
 }
@@ -75,7 +78,8 @@ impl From<Shard> for String {
     }
 }
 
-pub(in crate::batch) fn shard_needs_seed() -> Error {
+/// The error for a shard of random starts that were given no seed.
+pub(crate) fn shard_needs_seed() -> Error {
     Error::usage("a shard needs a seed, or else every shard would draw one of its own").because(Cause::NeedsSeed)
 }
 

@@ -1,4 +1,6 @@
-//! The numbers that a sweep goes through: `7`, `1..100` and `0.1..0.9:0.2`.
+//! The values that a sweep goes through: numbers, rules and patterns.
+//!
+//! An axis of numbers or of rules works out the value at an index, since a list of them all may not fit the memory.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -12,9 +14,16 @@ use crate::pattern::Pattern;
 use crate::pattern::source::Notes;
 use crate::rule::{RuleRange, between, is_rule_file, split_suffix};
 
-/// Densities are counted in these parts of 1, so that steps add up exactly. Any such count divides
-/// into the `f64` that prints as its decimal.
-pub(in crate::batch) const DENSITY_UNITS: f64 = 1e15;
+/// The decimal places that a density keeps. Densities are counted in units of the last place, so that steps add up
+/// exactly, where 0.1 + 0.2 in floating point would not.
+const DENSITY_PLACES: usize = 15;
+const DENSITY_UNITS: f64 = 1e15;
+
+/// The density with this many units. Both numbers in the division are exact, so the result is the `f64` that prints as
+/// the decimal which was typed.
+pub(super) fn density_of(units: u64) -> f64 {
+    units as f64 / DENSITY_UNITS
+}
 
 /// Evenly spaced whole numbers. As text, `A`, `A..B` or `A..B:STEP`, where B is included.
 ///
@@ -24,15 +33,15 @@ pub(in crate::batch) const DENSITY_UNITS: f64 = 1e15;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SweepRange {
-    pub(in crate::batch) first: u64,
-    pub(in crate::batch) step: u64,
-    pub(in crate::batch) count: u64,
+    first: u64,
+    step: u64,
+    count: u64,
 }
 
-/// Evenly spaced densities, in exact decimals. As text it is like a [`SweepRange`]; without a step, it
-/// goes by the last decimal place written.
+/// Evenly spaced densities, in exact decimals. As text it is like a [`SweepRange`]. Without a step, it goes by the last
+/// decimal place that is written: `0.28..0.3` is 0.28, 0.29 and 0.3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DensityRange(pub(in crate::batch) SweepRange);
+pub struct DensityRange(pub(super) SweepRange);
 
 impl From<u64> for SweepRange {
     fn from(value: u64) -> Self {
@@ -60,24 +69,31 @@ impl FromStr for DensityRange {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let decimals = |end: &str| end.trim().split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let places = text.split("..").map(decimals).max().unwrap_or(0).min(15);
+        // A number with an exponent has no last decimal place to take the step from.
         if text.contains("..") && text.contains(['e', 'E']) && !text.contains(':') {
             return Err(Error::usage("this range needs a step, as in 1e-3..9e-3:2e-3"));
         }
+        let decimals = |end: &str| end.trim().split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let places = text.split("..").map(decimals).max().unwrap_or(0).min(DENSITY_PLACES);
+        let default_step = 10_u64.pow((DENSITY_PLACES - places) as u32);
         let units = |text: &str| match text.trim().parse::<f64>() {
             Ok(density @ 0.0..=1.0) => Ok((density * DENSITY_UNITS).round() as u64),
             _ => Err(Error::usage("it must be a chance from 0 to 1, such as 0.3")),
         };
-        SweepRange::parse_with_step(text, units, 10_u64.pow(15 - places as u32)).map(Self)
+        SweepRange::parse_with_step(text, units, default_step).map(Self)
     }
 }
 
 impl SweepRange {
-    pub(in crate::batch) fn last(&self) -> u64 {
+    pub(super) fn first(&self) -> u64 {
+        self.first
+    }
+
+    pub(super) fn last(&self) -> u64 {
         self.first + self.step * (self.count - 1)
     }
 
+    /// Reads `A`, `A..B` or `A..B:STEP`, with `number` to read each of the three.
     fn parse_with_step(text: &str, number: impl Fn(&str) -> Result<u64>, default_step: u64) -> Result<Self> {
         let Some((first, rest)) = text.split_once("..") else { return Ok(number(text)?.into()) };
         // `0...5` could be `0` to `.5` or `0.` to `5`.
@@ -88,53 +104,16 @@ impl SweepRange {
             Some((last, step)) => (last, number(step)?),
             None => (rest, default_step),
         };
-        let (first, last) = (number(first)?, number(last)?);
-        let span = last.checked_sub(first).ok_or_else(|| Error::usage("a range must go from low to high"))?;
+        let first = number(first)?;
+        let span = number(last)?.checked_sub(first).ok_or_else(|| Error::usage("a range must go from low to high"))?;
         let steps = span.checked_div(step).ok_or_else(|| Error::usage("the step must be above 0"))?;
         Ok(Self { first, step, count: steps.saturating_add(1) })
     }
 }
 
-/// A pattern under the name that [`Pattern::open`] takes. If it cannot be read, its runs fail.
-pub(crate) struct Entry {
-    pub name: String,
-    pub pattern: Result<Pattern>,
-}
-
-impl Entry {
-    /// The name, and a digest of all that bears on a run.
-    pub(in crate::batch) fn fingerprint(&self) -> Result<String> {
-        let Ok(pattern) = &self.pattern else { return Ok(format!("{} (unreadable)", self.name)) };
-        let (rule, states) =
-            (pattern.rule().unwrap_or_default(), usize::from(pattern.body().highest_state()).max(1) + 1);
-        // Stored digests are of a macrocell file whose form follows from the rule's spelling, so this must not change.
-        let name = split_suffix(rule).0;
-        let is_wolfram = name
-            .strip_prefix('W')
-            .is_some_and(|rest| rest.starts_with(char::is_numeric) && rest.bytes().all(|byte| byte.is_ascii_digit()));
-        let is_multistate = states > 2 || !(name.contains(['/', ',']) || name.starts_with("MAP") || is_wolfram);
-        let (traits, notes, budget) =
-            (RuleTraits { states, is_multistate, flashes: false }, &Notes::default(), &Budget::process());
-        let mut digest = Digest::default();
-        PatternFormat::Macrocell.write(
-            &Document { cells: pattern, generation: pattern.generation(), rule, traits, notes, budget },
-            &mut digest,
-        )?;
-        Ok(format!("{} ({digest})", self.name))
-    }
-}
-
-/// Opens patterns by name. A folder stands for the files in it and below it, by name.
-pub(crate) fn load_patterns(arguments: &[String], options: &ReadOptions) -> Result<Vec<Entry>> {
-    Ok(expand_folders(arguments)?
-        .into_par_iter()
-        .map(|name| Entry { pattern: Pattern::open_with(&name, options), name })
-        .collect())
-}
-
-/// Several ranges, one after the other.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Axis {
+/// Several ranges of numbers, one after the other.
+#[derive(Clone, Debug)]
+pub(super) struct Axis {
     ranges: Vec<SweepRange>,
     /// How many values there are up to the end of each range.
     ends: Vec<u64>,
@@ -156,7 +135,8 @@ impl Axis {
     pub fn get(&self, index: u64) -> Option<u64> {
         let which = self.ends.partition_point(|end| *end <= index);
         let range = self.ranges.get(which)?;
-        Some(range.first + range.step * (index - (self.ends[which] - range.count)))
+        let earlier_values = self.ends[which] - range.count;
+        Some(range.first + range.step * (index - earlier_values))
     }
 
     /// The ranges as they could be typed, with `show` to write each number.
@@ -169,56 +149,122 @@ impl Axis {
     }
 }
 
-/// Rules and ranges of rules, one after the other.
-#[derive(Default)]
-pub(in crate::batch) struct RuleAxis {
-    /// Each as it was given, and for a range its rules and the board's suffix for all of them.
-    entries: Vec<(String, Option<(RuleRange, String)>)>,
+/// Rules and ranges of rules, one after the other. Each rule is text, as a single run would be given it.
+pub(super) struct RuleAxis(Vec<RuleEntry>);
+
+enum RuleEntry {
+    Single(String),
+    Range {
+        rules: RuleRange,
+        /// The board of all the rules with its colon, such as `:T30,20`, or nothing.
+        suffix: String,
+    },
+}
+
+impl RuleEntry {
+    /// `A..B` stands for the rules from A to B.
+    fn new(argument: &str) -> Result<Self> {
+        let (rule, suffix) = split_suffix(argument);
+        // Two dots mean something else in Larger than Life, whose notation always has commas too, and in a path.
+        let may_be_range = !rule.contains(',') && !is_rule_file(rule);
+        Ok(match rule.split_once("..") {
+            Some((low, high)) if may_be_range => Self::Range {
+                rules: between(low, high)?,
+                suffix: suffix.map(|suffix| format!(":{suffix}")).unwrap_or_default(),
+            },
+            _ => Self::Single(argument.to_owned()),
+        })
+    }
+
+    fn len(&self) -> u64 {
+        match self {
+            Self::Single(_) => 1,
+            Self::Range { rules, .. } => rules.len(),
+        }
+    }
+
+    fn get(&self, index: u64) -> String {
+        match self {
+            Self::Single(rule) => rule.clone(),
+            Self::Range { rules, suffix } => rules.get(index) + suffix,
+        }
+    }
 }
 
 impl RuleAxis {
-    /// `A..B` stands for the rules from A to B.
     pub fn new(arguments: &[String]) -> Result<Self> {
-        let entry = |argument: &String| {
-            let (rule, suffix) = split_suffix(argument);
-            // Larger than Life has dots of its own, and always commas with them. So may the path of a file.
-            let ends = rule.split_once("..").filter(|_| !rule.contains(',') && !is_rule_file(rule));
-            let range = ends.map(|(low, high)| between(low, high)).transpose()?;
-            Ok((
-                argument.clone(),
-                range.map(|range| (range, suffix.map(|suffix| format!(":{suffix}")).unwrap_or_default())),
-            ))
-        };
-        Ok(Self { entries: arguments.iter().map(entry).collect::<Result<_>>()? })
+        arguments.iter().map(|argument| RuleEntry::new(argument)).collect::<Result<_>>().map(Self)
     }
 
     pub fn len(&self) -> u64 {
-        self.entries.iter().map(|(_, range)| range.as_ref().map_or(1, |(range, _)| range.len())).sum()
+        self.0.iter().map(RuleEntry::len).sum()
     }
 
     pub fn get(&self, mut index: u64) -> Option<String> {
-        for (argument, range) in &self.entries {
-            match range {
-                None if index == 0 => return Some(argument.clone()),
-                None => index -= 1,
-                Some((range, suffix)) if index < range.len() => return Some(range.get(index) + suffix),
-                Some((range, _)) => index -= range.len(),
+        for entry in &self.0 {
+            if index < entry.len() {
+                return Some(entry.get(index));
             }
+            index -= entry.len();
         }
         None
     }
 
-    /// Each single rule, and the first of each range, whose others are as sound as it is.
+    /// The rules that are worth checking before the sweep starts: each single one, and the first of each range. If that
+    /// can be run, so can the rest of its range.
     pub fn samples(&self) -> impl Iterator<Item = String> {
-        self.entries.iter().map(|(argument, range)| {
-            range.as_ref().map_or_else(|| argument.clone(), |(range, suffix)| range.get(0) + suffix)
-        })
+        self.0.iter().map(|entry| entry.get(0))
     }
 }
+
+/// One of a sweep's patterns, which is read once for all its runs. If it cannot be read, only those runs fail.
+pub(super) struct SweptPattern {
+    /// The name that [`Pattern::open`] takes.
+    pub name: String,
+    pub pattern: Result<Pattern>,
+}
+
+impl SweptPattern {
+    /// Opens patterns by name. A folder stands for the files in it and below it, in the order of their names.
+    pub fn open_all(names: &[String], options: &ReadOptions) -> Result<Vec<Self>> {
+        let open = |name: String| Self { pattern: Pattern::open_with(&name, options), name };
+        Ok(expand_folders(names)?.into_par_iter().map(open).collect())
+    }
+
+    /// The name, and a digest of the cells, the generation and the rule. Journals and shards hold it, so that a file
+    /// which was edited between two parts of a sweep is noticed.
+    ///
+    /// The digest is that of the pattern as a macrocell file, and must stay what earlier releases stored.
+    pub fn fingerprint(&self) -> Result<String> {
+        let Ok(pattern) = &self.pattern else { return Ok(format!("{} (unreadable)", self.name)) };
+        let rule = pattern.rule().unwrap_or_default();
+        let states = usize::from(pattern.body().highest_state()).max(1) + 1;
+        let is_multistate = states > 2 || !is_stored_as_two_state(rule);
+        let document = Document {
+            cells: pattern,
+            generation: pattern.generation(),
+            rule,
+            traits: RuleTraits { states, is_multistate, flashes: false },
+            notes: &Notes::default(),
+            budget: &Budget::process(),
+        };
+        let mut digest = Digest::default();
+        PatternFormat::Macrocell.write(&document, &mut digest)?;
+        Ok(format!("{} ({digest})", self.name))
+    }
+}
+
+/// Whether stored digests take a pattern of this rule in the macrocell form for two states. They went by the rule's
+/// spelling, such as `B3/S23`, `MAP...` or `W30`, so asking the rule itself would give other digests.
+fn is_stored_as_two_state(rule: &str) -> bool {
+    let (name, _) = split_suffix(rule);
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    name.contains(['/', ',']) || name.starts_with("MAP") || name.strip_prefix('W').is_some_and(is_number)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::batch::sweep::axes::Axis;
 
     fn whole(text: &str) -> Result<SweepRange> {
         text.parse()
@@ -227,7 +273,7 @@ mod tests {
     fn densities(text: &str) -> String {
         let axis = Axis::new(&[text.parse::<DensityRange>().unwrap().0]);
         let values = (0..axis.len()).filter_map(|index| axis.get(index));
-        values.map(|units| (units as f64 / DENSITY_UNITS).to_string()).collect::<Vec<_>>().join(" ")
+        values.map(|units| density_of(units).to_string()).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

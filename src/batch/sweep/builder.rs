@@ -1,91 +1,86 @@
-//! The settings of a sweep.
+//! Collecting the settings of a sweep.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::axes::{DensityRange, SweepRange};
-use crate::batch::journal::shard::Shard;
-use crate::output::TableFormat;
+use super::combinations::{Combinations, SweptValues};
+use super::execute::Sweep;
+use crate::base::Result;
+use crate::batch::journal::{Journal, Shard, shard_needs_seed};
+use crate::output::{TableFormat, TableOutput};
 use crate::run::{Request, RunBuilder};
 
-/// Makes a [`Sweep`](crate::Sweep). Each method adds to what is swept; the rest is as in the run it starts from.
+/// Makes a [`Sweep`]. Each method adds to what is swept; the rest is as in the run it starts from.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SweepBuilder {
-    pub(in crate::batch) run: RunBuilder,
-    pub(in crate::batch) patterns: Vec<String>,
-    pub(in crate::batch) rules: Vec<String>,
-    pub(in crate::batch) widths: Vec<SweepRange>,
-    pub(in crate::batch) densities: Vec<SweepRange>,
-    pub(in crate::batch) seeds: Vec<SweepRange>,
-    pub(in crate::batch) render: Vec<String>,
-    pub(in crate::batch) output: (PathBuf, Option<TableFormat>),
-    pub(in crate::batch) shard: Option<Shard>,
-    pub(in crate::batch) resume: bool,
+    run: RunBuilder,
+    swept: SweptValues,
+    /// Where the rows go.
+    path: PathBuf,
+    format: Option<TableFormat>,
+    shard: Option<Shard>,
+    resume: bool,
+}
+
+impl Sweep {
+    /// A builder whose runs are like `run` in all that is not swept. If `run` has the name of a pattern, a rule, a width
+    /// or a seed, that is the first value of its kind, and its outputs are [rendered](SweepBuilder::render).
+    pub fn builder(run: RunBuilder) -> SweepBuilder {
+        let Request { start, outputs, .. } = run.request();
+        let swept = SweptValues {
+            patterns: Vec::from_iter(start.plain_pattern_name().map(str::to_owned)),
+            rules: Vec::from_iter(start.rule_text().map(str::to_owned)),
+            widths: Vec::from_iter(start.board.width.map(SweepRange::from)),
+            densities: Vec::new(),
+            seeds: Vec::from_iter(start.soup.seed.map(SweepRange::from)),
+            templates: outputs.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+        };
+        SweepBuilder { run, swept, path: "-".into(), format: None, shard: None, resume: false }
+    }
 }
 
 impl SweepBuilder {
-    /// The run's own pattern name, rule, width and seed become the first values of each.
-    pub(in crate::batch) fn new(run: RunBuilder) -> Self {
-        let Request { start, outputs, .. } = run.request();
-        let patterns = Vec::from_iter(start.plain_pattern_name().map(str::to_owned));
-        let rules = Vec::from_iter(start.rule_text().map(str::to_owned));
-        let [widths, seeds] =
-            [start.board.width, start.soup.seed].map(|value| value.into_iter().map(SweepRange::from).collect());
-        let render = outputs.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
-        Self {
-            run,
-            patterns,
-            rules,
-            widths,
-            densities: Vec::new(),
-            seeds,
-            render,
-            output: ("-".into(), None),
-            shard: None,
-            resume: false,
-        }
-    }
-
     /// Adds a pattern that [`Pattern::open`](crate::Pattern::open) finds, or all in and below a folder.
     pub fn pattern(mut self, name: impl Into<String>) -> Self {
-        self.patterns.push(name.into());
+        self.swept.patterns.push(name.into());
         self
     }
 
     /// Adds a rule, or with `A..B` every rule that has all conditions of A and none beyond those of B.
     pub fn rule(mut self, rule: impl Into<String>) -> Self {
-        self.rules.push(rule.into());
+        self.swept.rules.push(rule.into());
         self
     }
 
     /// Adds widths of the board.
     pub fn widths(mut self, widths: impl Into<SweepRange>) -> Self {
-        self.widths.push(widths.into());
+        self.swept.widths.push(widths.into());
         self
     }
 
     /// Adds densities of random starts.
     pub fn densities(mut self, densities: DensityRange) -> Self {
-        self.densities.push(densities.0);
+        self.swept.densities.push(densities.0);
         self
     }
 
     /// Adds seeds of random starts. With none, one is drawn.
     pub fn seeds(mut self, seeds: impl Into<SweepRange>) -> Self {
-        self.seeds.push(seeds.into());
+        self.swept.seeds.push(seeds.into());
         self
     }
 
     /// Adds an output for each run. `{index}` and the names of a row's settings stand for the run's own.
     pub fn render(mut self, template: impl Into<String>) -> Self {
-        self.render.push(template.into());
+        self.swept.templates.push(template.into());
         self
     }
 
-    /// Sets where the rows go, as [`TableOutput::new`](crate::TableOutput::new) takes it. The default is
+    /// Sets where the rows go, as [`TableOutput::new`] takes it. The default is
     /// standard output. A file has a journal beside it until the sweep is done.
     pub fn output(self, path: impl Into<PathBuf>, format: Option<TableFormat>) -> Self {
-        Self { output: (path.into(), format), ..self }
+        Self { path: path.into(), format, ..self }
     }
 
     /// Makes only one share of the runs, for [`Shards`](crate::Shards) to join.
@@ -96,5 +91,53 @@ impl SweepBuilder {
     /// Goes on from the journal, if there is one.
     pub fn resume(self, resume: bool) -> Self {
         Self { resume, ..self }
+    }
+
+    /// Reads the patterns, and checks all that can be known before the runs.
+    ///
+    /// # Errors
+    ///
+    /// If an output could not be written, or the settings are wrong for every run.
+    pub fn build(&self) -> Result<Sweep> {
+        let output = match self.shard {
+            Some(_) => TableOutput::for_shard(&self.path, self.format)?,
+            None => TableOutput::new(&self.path, self.format)?,
+        };
+        let journal = output.file().map(Journal::beside);
+        if self.resume && journal.is_none() {
+            return Err(Journal::needs_file());
+        }
+        let combinations = self.combinations(self.spare_seed(journal.as_deref())?)?;
+        combinations.check(output.file())?;
+        Ok(Sweep::new(combinations, output, self.shard, self.resume))
+    }
+
+    /// Reads the patterns. `spare_seed` is for random starts that were given no seed.
+    pub(crate) fn combinations(&self, spare_seed: Option<u64>) -> Result<Combinations> {
+        Combinations::new(self.run.request(), &self.swept, spare_seed)
+    }
+
+    /// The run that the sweep's runs are like.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn run(&self) -> &RunBuilder {
+        &self.run
+    }
+
+    /// A seed, if the starts are random and were given none. A sweep that resumes keeps the one that it drew before.
+    fn spare_seed(&self, journal: Option<&Path>) -> Result<Option<u64>> {
+        let Request { start, resources, .. } = self.run.request();
+        let is_random = self.swept.patterns.is_empty() && start.parts.is_empty();
+        if !is_random || !self.swept.seeds.is_empty() {
+            return Ok(None);
+        }
+        if self.shard.is_some() {
+            return Err(shard_needs_seed());
+        }
+        if self.resume
+            && let Some(earlier) = journal.and_then(Journal::seed_in)
+        {
+            return Ok(Some(earlier));
+        }
+        start.soup.seed_or_draw(resources).map(Some)
     }
 }

@@ -1,56 +1,72 @@
 //! Which runs a sweep consists of, and how one of them is made.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::axes::{Axis, DENSITY_UNITS, Entry, RuleAxis, load_patterns};
-use super::builder::SweepBuilder;
-use super::render::Render;
+use super::axes::{Axis, RuleAxis, SweepRange, SweptPattern, density_of};
+use super::render::{AXES, Render};
 use super::row::SweepRow;
 use crate::analysis::{Lifespans, Settled};
 use crate::base::digest::Digest;
 use crate::base::geometry::Point;
 use crate::base::{Budget, Error, ErrorKind, Keyword, Notice, Resources, Result};
-use crate::batch::journal::settings::{CHANGES, PICTURES, Settings};
+use crate::batch::journal::{CHANGES, PICTURES, Settings};
 use crate::board::TopologyKind;
 use crate::engine::EngineKind;
 use crate::output::Output;
 use crate::pattern::{Pattern, Universe};
+use crate::rule::Rule;
 use crate::run::{BoardOptions, Goal, OpenStart, Request, Run, StartOptions, StopCondition, Variation};
 use crate::simulation::{Changes, End, Simulation, Snapshot, View};
 
 /// Indices stay below this, so that they survive JSON readers and spreadsheets.
 const MAX_RUNS: u64 = 1 << 53;
 
-/// The names of this many runs' files are compared with each other, for the first seed and again for all.
+/// The most runs whose files' names are compared with each other at a time, before the sweep starts.
 const MAX_NAMES_CHECKED: usize = 1 << 12;
 
-/// A run for each combination of pattern, rule, width, density and seed, with the seed changing
-/// fastest. An empty list leaves that setting as it is in `start`.
-pub(in crate::batch) struct Combinations {
+/// The values that a sweep was asked to go through, and the names of each run's files.
+#[derive(Clone, Debug)]
+pub(super) struct SweptValues {
+    pub patterns: Vec<String>,
+    pub rules: Vec<String>,
+    pub widths: Vec<SweepRange>,
+    /// In the units of [`density_of`].
+    pub densities: Vec<SweepRange>,
+    pub seeds: Vec<SweepRange>,
+    pub templates: Vec<String>,
+}
+
+/// A run for each combination of pattern, rule, width, density and seed.
+///
+/// A run's index is a number with a digit for each of those five axes, of which the seed is the last, and so changes
+/// fastest. An axis without values leaves its setting as it is in `start`.
+pub(crate) struct Combinations {
     start: StartOptions,
     goal: Goal,
     engine: EngineKind,
-    /// Those of the whole sweep. Each run gets a worker's share of them.
-    pub resources: Resources,
-    patterns: Vec<Entry>,
+    resources: Resources,
+    patterns: Vec<SweptPattern>,
     rules: RuleAxis,
     widths: Axis,
     densities: Axis,
-    pub seeds: Axis,
+    seeds: Axis,
     render: Render,
 }
 
 impl Combinations {
-    /// Reads the patterns. `spare_seed` is for random starts that were given none.
-    pub fn new(sweep: &SweepBuilder, spare_seed: Option<u64>) -> Result<Self> {
-        let Request { start, goal, outputs, engine, resources, .. } = sweep.run.request();
-        let mut patterns = load_patterns(&sweep.patterns, &start.reading)?;
-        // A start that is only a name is among the patterns already.
+    /// Reads the patterns. `spare_seed` is for random starts that were given no seed.
+    pub(super) fn new(run: &Request, swept: &SweptValues, spare_seed: Option<u64>) -> Result<Self> {
+        let Request { start, goal, outputs, engine, resources, .. } = run;
+        let mut patterns = SweptPattern::open_all(&swept.patterns, &start.reading)?;
+        // The run's own start is the first pattern. If it is only a name, the builder has listed it already.
         if start.plain_pattern_name().is_none()
             && let Some(mut pattern) = start.joined_parts(resources)?
         {
+            // Joining the parts has given their warnings.
             pattern.source.warnings.clear();
-            patterns.insert(0, Entry { name: pattern.name().unwrap_or("pattern").to_owned(), pattern: Ok(pattern) });
+            let name = pattern.name().unwrap_or("pattern").to_owned();
+            patterns.insert(0, SweptPattern { name, pattern: Ok(pattern) });
         }
         for entry in &patterns {
             match &entry.pattern {
@@ -58,37 +74,35 @@ impl Combinations {
                 Err(error) => resources.notify(Notice::warning(error)),
             }
         }
-        let seeds = spare_seed.filter(|_| sweep.seeds.is_empty()).map_or(sweep.seeds.clone(), |seed| vec![seed.into()]);
-        sweep.widths.iter().flat_map(|range| [range.first, range.last()]).try_for_each(BoardOptions::check_side)?;
+        for widths in &swept.widths {
+            BoardOptions::check_side(widths.first())?;
+            BoardOptions::check_side(widths.last())?;
+        }
+        let seeds = match spare_seed {
+            Some(seed) if swept.seeds.is_empty() => Axis::new(&[seed.into()]),
+            _ => Axis::new(&swept.seeds),
+        };
         Ok(Self {
             start: start.clone(),
             goal: goal.resolve()?,
             engine: *engine,
             resources: resources.clone(),
             patterns,
-            rules: RuleAxis::new(&sweep.rules)?,
-            widths: Axis::new(&sweep.widths),
-            densities: Axis::new(&sweep.densities),
-            seeds: Axis::new(&seeds),
+            rules: RuleAxis::new(&swept.rules)?,
+            widths: Axis::new(&swept.widths),
+            densities: Axis::new(&swept.densities),
+            seeds,
             render: Render {
-                templates: sweep.render.clone(),
+                templates: swept.templates.clone(),
                 format: outputs.format,
                 options: outputs.options.clone(),
             },
         })
     }
 
-    fn lengths(&self) -> [u64; 5] {
-        [self.patterns.len() as u64, self.rules.len(), self.widths.len(), self.densities.len(), self.seeds.len()]
-            .map(|length| length.max(1))
-    }
-
-    pub fn columns(&self) -> &'static [&'static str] {
-        SweepRow::columns(self.counts_changes())
-    }
-
-    fn counts_changes(&self) -> bool {
-        self.render.options.counts_changes
+    /// The resources of the whole sweep. Each run gets a worker's share of them.
+    pub fn resources(&self) -> &Resources {
+        &self.resources
     }
 
     /// The number of runs.
@@ -96,106 +110,173 @@ impl Combinations {
         self.lengths().into_iter().fold(1, u64::saturating_mul)
     }
 
-    /// Refuses mistakes in the settings, which should not take a night's work to show.
-    pub fn check(&self, table: Option<&Path>) -> Result<()> {
-        if self.total() > MAX_RUNS {
-            return Err(Error::limit("a sweep can have at most 2^53 runs; narrow its ranges"));
-        }
-        for start in self.rules.samples().map(|rule| self.under(Some(rule))) {
-            // A rule's file may lie beside only some of the patterns.
-            if !self.readable_patterns().any(|pattern| start.choose_rule(Some(pattern)).is_ok()) {
-                start.choose_rule(None)?;
-            }
-        }
-        let (mut first, mut last) = (SweepRow::new(0), SweepRow::new(self.total() - 1));
-        let misuse =
-            |row| self.simulation(row, self.resources.budget()).err().filter(|error| error.kind() == ErrorKind::Usage);
-        if let (Some(error), Some(_)) = (misuse(&mut first), misuse(&mut last)) {
-            return Err(error);
-        }
-        self.render.check(self.lengths(), &self.patterns, &first)?;
-        for stride in [self.seeds.len().max(1) as usize, 1].into_iter().filter(|_| !self.render.templates.is_empty()) {
-            let rows = (0..self.total()).step_by(stride).take(MAX_NAMES_CHECKED).map(SweepRow::new);
-            self.render.check_names(
-                rows.filter_map(|mut row| {
-                    self.describe(&mut row, self.resources.budget(), |_| Ok(())).is_ok().then_some(row)
-                }),
-                table,
-            )?;
-        }
-        let mut request = self.render.outputs_of(&first)?;
-        let outputs = request.open(self.goal.schedule.frames().at_most(u64::MAX))?;
-        // The sweep's own rows use the changes, whatever is rendered.
-        request.options = request.options.with_changes(false);
-        let kinds: Vec<_> = outputs.iter().map(Output::kind).collect();
-        request
-            .warnings(&kinds, &self.goal.frame_settings())
-            .into_iter()
-            .for_each(|warning| self.resources.notify(warning));
-        Ok(())
+    /// The seed of the first run, if the starts are random.
+    #[cfg(feature = "mpi")]
+    pub fn first_seed(&self) -> Option<u64> {
+        self.seeds.get(0)
     }
 
-    /// The options of the starts under one of the swept rules.
-    fn under(&self, rule: Option<String>) -> StartOptions {
-        self.start.varied(Variation { rule, ..Variation::default() })
+    /// The columns of the sweep's table.
+    pub fn columns(&self) -> &'static [&'static str] {
+        SweepRow::columns(self.counts_changes())
+    }
+
+    /// Whether each run writes files of its own.
+    pub fn renders(&self) -> bool {
+        !self.render.templates.is_empty()
+    }
+
+    /// How many values each of the [`AXES`] has. One without any counts as having one.
+    fn lengths(&self) -> [u64; AXES.len()] {
+        [self.patterns.len() as u64, self.rules.len(), self.widths.len(), self.densities.len(), self.seeds.len()]
+            .map(|length| length.max(1))
+    }
+
+    fn counts_changes(&self) -> bool {
+        self.render.options.counts_changes
     }
 
     fn readable_patterns(&self) -> impl Iterator<Item = &Pattern> {
         self.patterns.iter().filter_map(|entry| entry.pattern.as_ref().ok())
     }
 
+    /// The options of the starts under one of the swept rules.
+    fn under(&self, rule: Option<String>) -> StartOptions {
+        self.start.varied(Variation { rule, ..Variation::default() })
+    }
+}
+
+/// The checks before the first run.
+impl Combinations {
+    /// Refuses mistakes in the settings, which should not take a night's work to show. `table` is the file of the rows.
+    pub fn check(&self, table: Option<&Path>) -> Result<()> {
+        if self.total() > MAX_RUNS {
+            return Err(Error::limit("a sweep can have at most 2^53 runs; narrow its ranges"));
+        }
+        self.check_rules()?;
+
+        // If the settings of the first run and of the last both contradict each other, it is likely that all do.
+        // Otherwise such a run merely gets the error in its row.
+        let usage_error = |row: &mut SweepRow| {
+            let error = self.simulation(row, self.resources.budget()).err()?;
+            (error.kind() == ErrorKind::Usage).then_some(error)
+        };
+        let mut first = SweepRow::new(0);
+        if let Some(error) = usage_error(&mut first)
+            && usage_error(&mut SweepRow::new(self.total() - 1)).is_some()
+        {
+            return Err(error);
+        }
+
+        if self.renders() {
+            self.render.check(self.lengths(), &self.patterns, &first)?;
+            self.check_names(table)?;
+        }
+        self.check_outputs(&first)
+    }
+
+    /// Refuses a rule that no run could find.
+    fn check_rules(&self) -> Result<()> {
+        for rule in self.rules.samples() {
+            let start = self.under(Some(rule));
+            // A rule's file may lie beside only some of the patterns.
+            if !self.readable_patterns().any(|pattern| start.choose_rule(Some(pattern)).is_ok()) {
+                start.choose_rule(None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses two runs whose files would have one name. There may be too many runs to compare them all, and the first
+    /// few thousand may differ only in their seeds, so the runs that have the first seed are compared too.
+    fn check_names(&self, table: Option<&Path>) -> Result<()> {
+        let described = |index| {
+            let mut row = SweepRow::new(index);
+            self.describe(&mut row, self.resources.budget(), |_| Ok(())).ok()?;
+            Some(row)
+        };
+        for stride in [self.seeds.len().max(1) as usize, 1] {
+            let indices = (0..self.total()).step_by(stride).take(MAX_NAMES_CHECKED);
+            self.render.check_names(indices.filter_map(described), table)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses files that the first run could not write, and warns once of the settings that they do not use.
+    fn check_outputs(&self, first: &SweepRow) -> Result<()> {
+        let mut request = self.render.outputs_of(first)?;
+        let outputs = request.open(self.goal.schedule.frames().at_most(u64::MAX))?;
+        // The sweep's own rows use the changes, so that setting needs no warning, whatever is rendered.
+        request.options = request.options.with_changes(false);
+        let kinds: Vec<_> = outputs.iter().map(Output::kind).collect();
+        for warning in request.warnings(&kinds, &self.goal.frame_settings()) {
+            self.resources.notify(warning);
+        }
+        Ok(())
+    }
+}
+
+/// What journals and shards record of the sweep.
+impl Combinations {
     /// All that the rows depend on.
     pub fn settings(&self) -> Result<Settings> {
         let start = &self.start;
-        let whole = |number: u64| number.to_string();
-        let asked = self.rules.samples().map(Some).chain((self.rules.len() == 0).then_some(None));
-        let patterns = || self.readable_patterns().map(Some).chain(self.patterns.is_empty().then_some(None));
-        let rules: Vec<_> = asked
-            .map(|rule| self.under(rule))
-            .flat_map(|start| patterns().filter_map(move |pattern| start.choose_rule(pattern).ok()))
-            .collect();
-        let only_density = (!start.soup.has_default_density()).then_some(start.soup.density);
+        let patterns: Vec<_> = self.patterns.iter().map(SweptPattern::fingerprint).collect::<Result<_>>()?;
+        let densities = match self.densities.len() {
+            0 => (!start.soup.has_default_density()).then(|| start.soup.density.to_string()),
+            _ => Some(self.densities.describe(|units| density_of(units).to_string())),
+        };
+        let until = match self.goal.stop {
+            StopCondition::Generation => None,
+            StopCondition::Stable => Some("stable"),
+            StopCondition::Loop => Some("loop"),
+        };
         Ok(Settings::default()
-            .with_list("pattern", self.patterns.iter().map(Entry::fingerprint).collect::<Result<Vec<_>>>()?)
+            .with_list("pattern", patterns)
             .with_list("rule", (0..self.rules.len()).filter_map(|index| self.rules.get(index)))
-            .with_rule_files(rules.iter().map(|rule| &**rule))
-            .with("width", Some(self.widths.describe(whole)))
+            .with_rule_files(self.sampled_rules().iter().map(|rule| &**rule))
+            .with("width", Some(self.widths.describe(|width| width.to_string())))
             .with("height", start.board.height)
             .with("topology", start.board.kind.map(TopologyKind::name))
             .with("at", start.at.map(|Point { x, y }| format!("{x},{y}")))
             .with("framed", start.is_framed.then_some("yes"))
             .with(CHANGES, self.counts_changes().then_some("yes"))
-            .with("density", only_density)
-            .with("density", Some(self.densities.describe(|units| (units as f64 / DENSITY_UNITS).to_string())))
-            .with("seed", Some(self.seeds.describe(whole)))
+            .with("density", densities)
+            .with("seed", Some(self.seeds.describe(|seed| seed.to_string())))
             .with_soup_area(&start.soup)
             .with("gens", Some(&self.goal.schedule.generations))
-            .with(
-                "until",
-                [(StopCondition::Stable, "stable"), (StopCondition::Loop, "loop")]
-                    .into_iter()
-                    .find(|(stop, _)| *stop == self.goal.stop)
-                    .map(|(_, name)| name),
-            ))
+            .with("until", until))
     }
 
     /// Adds what the pictures depend on. The rows do not, but a sweep that is resumed should draw the same ones.
     pub fn with_pictures(&self, settings: Settings) -> Settings {
+        let schedule = &self.goal.schedule;
+        let pictures = format!("{} {} {}", self.render.options.describe_pictures(), schedule.from, schedule.every);
         let mut digest = Digest::default();
-        digest.add(
-            format!(
-                "{} {} {}",
-                self.render.options.describe_pictures(),
-                self.goal.schedule.from,
-                self.goal.schedule.every
-            )
-            .as_bytes(),
-        );
-        settings
-            .with_list("render", &self.render.templates)
-            .with(PICTURES, (!self.render.templates.is_empty()).then_some(digest))
+        digest.add(pictures.as_bytes());
+        settings.with_list("render", &self.render.templates).with(PICTURES, self.renders().then_some(digest))
     }
 
+    /// The rules that the runs find, with only the first of a range, whose others come from no file. One name may be a
+    /// different file beside each pattern, so each pattern is asked.
+    fn sampled_rules(&self) -> Vec<Arc<dyn Rule>> {
+        let starts: Vec<_> = match self.rules.len() {
+            0 => vec![self.under(None)],
+            _ => self.rules.samples().map(|rule| self.under(Some(rule))).collect(),
+        };
+        let mut rules = Vec::new();
+        for start in starts {
+            if self.patterns.is_empty() {
+                rules.extend(start.choose_rule(None));
+            }
+            rules.extend(self.readable_patterns().flat_map(|pattern| start.choose_rule(Some(pattern))));
+        }
+        rules
+    }
+}
+
+/// Making one run.
+impl Combinations {
     /// Makes the run at the row's index on one thread, and fills in as much of the row as it gets to.
     pub fn run(&self, row: &mut SweepRow, budget: &Budget, lifespans: &mut Lifespans) -> Result<()> {
         let simulation = self.simulation(row, budget)?;
@@ -203,28 +284,41 @@ impl Combinations {
             && let Some(Settled { generations, period, population }) =
                 lifespans.settle(&simulation, &self.goal.schedule.generations)
         {
-            (row.stable, row.period) = (Some(true), Some(period));
-            (row.generation, row.population) = (Some(generations), Some(population));
+            row.generation = Some(generations);
+            row.population = Some(population);
+            row.stable = Some(true);
+            row.period = Some(period);
             return Ok(());
         }
+
         let mut run = Run::new(self.goal.clone(), self.render.outputs_of(row)?, || Ok(simulation))?;
-        let mut last = LastChanges(None);
-        let end = if self.counts_changes() { run.execute_with(&mut [&mut last]) } else { run.execute() }?;
-        (row.births, row.deaths) = last.0.map(|changes| (changes.births, changes.deaths)).unzip();
-        (row.stable, row.period) = match end {
-            End::Generation => (None, None),
-            End::Stable { period, .. } => (Some(true), Some(period)),
-            End::NotStable => (Some(false), None),
-            End::Loop { period, .. } => (None, Some(period)),
-        };
-        let end = run.simulation().snapshot();
-        (row.generation, row.population) = (Some(end.generation().clone()), Some(end.population()));
+        let mut last_changes = LastChanges(None);
+        let end = if self.counts_changes() { run.execute_with(&mut [&mut last_changes])? } else { run.execute()? };
+        if let Some(changes) = last_changes.0 {
+            row.births = Some(changes.births);
+            row.deaths = Some(changes.deaths);
+        }
+        match end {
+            End::Generation => {}
+            End::Stable { period, .. } => {
+                row.stable = Some(true);
+                row.period = Some(period);
+            }
+            End::NotStable => row.stable = Some(false),
+            End::Loop { period, .. } => row.period = Some(period),
+        }
+        let last = run.simulation().snapshot();
+        row.generation = Some(last.generation().clone());
+        row.population = Some(last.population());
         Ok(())
     }
 
+    /// Whether a row needs nothing but when and how its start settles. The census's [`Lifespans`] finds that much
+    /// faster than a run does, for the starts that it can take.
     fn wants_only_lifespans(&self) -> bool {
-        (self.goal.stop, self.engine) == (StopCondition::Stable, EngineKind::Auto)
-            && self.render.templates.is_empty()
+        self.goal.stop == StopCondition::Stable
+            && self.engine == EngineKind::Auto
+            && !self.renders()
             && !self.counts_changes()
     }
 
@@ -234,21 +328,19 @@ impl Combinations {
         Simulation::of(&start, self.engine, &self.resources.for_worker(budget.clone()))
     }
 
-    /// Fills in the settings of the row's run, such that a single run would take them, and goes on with its start. The
-    /// settings come first, so that the row of a run that fails still says which one it was.
+    /// Fills in the settings of the row's run, in the form that a single run would take, and hands its start to `then`.
+    ///
+    /// The row first gets the values as they were asked for, so that it says which run it was even if that fails. Once
+    /// the rule and the board are settled, their real values replace those.
     fn describe<T>(
         &self,
         row: &mut SweepRow,
         budget: &Budget,
         then: impl FnOnce(OpenStart<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (mut places, mut rest) = (self.lengths(), row.index);
-        for place in places.iter_mut().rev() {
-            (*place, rest) = (rest % *place, rest / *place);
-        }
-        let [pattern, rule, width, density, seed] = places;
+        let [pattern, rule, width, density, seed] = self.digits(row.index);
         let entry = self.patterns.get(pattern as usize);
-        let density = self.densities.get(density).map_or(self.start.soup.density, |units| units as f64 / DENSITY_UNITS);
+        let density = self.densities.get(density).map_or(self.start.soup.density, density_of);
         row.pattern = entry.map(|entry| entry.name.clone());
         row.rule = self.rules.get(rule);
         row.width = self.widths.get(width);
@@ -273,6 +365,17 @@ impl Combinations {
         row.height = board.height();
         row.topology = topology.map(|topology| topology.kind().name().to_owned());
         then(start)
+    }
+
+    /// The place of the run with this index on each of the [`AXES`].
+    fn digits(&self, index: u64) -> [u64; AXES.len()] {
+        let mut digits = [0; AXES.len()];
+        let mut rest = index;
+        for (digit, length) in digits.iter_mut().zip(self.lengths()).rev() {
+            *digit = rest % length;
+            rest /= length;
+        }
+        digits
     }
 }
 

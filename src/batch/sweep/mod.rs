@@ -5,13 +5,18 @@
 //! may `render` files of its own. The `workers` take indices from a `queue`, which puts the rows that they bring back
 //! in order.
 
-pub(super) mod axes;
-pub(super) mod builder;
-pub(super) mod combinations;
+mod axes;
+mod builder;
+mod combinations;
 mod execute;
 pub(super) mod queue;
 mod render;
-pub(super) mod row;
+mod row;
 pub(super) mod workers;
 
+pub use axes::{DensityRange, SweepRange};
+pub use builder::SweepBuilder;
+#[cfg(feature = "mpi")]
+pub(super) use combinations::Combinations;
 pub use execute::Sweep;
+pub use row::{SweepRow, SweepSummary};

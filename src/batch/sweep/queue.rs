@@ -1,60 +1,30 @@
-//! Puts results that finish in any order back in theirs.
+//! Handing out the runs of a sweep, and putting their rows back in order.
+//!
+//! Runs finish in any order, but the table must be the same on any number of threads. A stream is given each row as soon
+//! as all before it have come. A file is made only at the end, from a journal that has taken each row at once.
+//!
+//! A run has an *index* in the whole sweep, and a *position* among the runs of its shard. Without shards they are equal.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::row::SweepSummary;
-use crate::base::Result;
-use crate::batch::journal::Journal;
-use crate::batch::journal::records::{Header, Purpose, Reader};
-use crate::batch::{Shard, SweepRow};
+use super::row::{SweepRow, SweepSummary};
+use crate::base::{Resources, Result};
+use crate::batch::journal::{Header, Journal, Purpose, Reader, Shard};
 use crate::output::{Table, TableOutput};
 
-/// Holds items until all before them have come.
-pub(in crate::batch) struct InOrder<T> {
-    due: u64,
-    early: BTreeMap<u64, T>,
-}
-
-impl<T> InOrder<T> {
-    pub fn new() -> Self {
-        Self { due: 0, early: BTreeMap::new() }
-    }
-
-    /// The first position that has not been taken out.
-    pub fn due(&self) -> u64 {
-        self.due
-    }
-
-    pub fn has_seen(&self, position: u64) -> bool {
-        position < self.due || self.early.contains_key(&position)
-    }
-
-    /// The number of positions seen.
-    pub fn count(&self) -> u64 {
-        self.due + self.early.len() as u64
-    }
-
-    /// Adds an item at a new position.
-    pub fn push(&mut self, position: u64, item: T) {
-        self.early.insert(position, item);
-    }
-
-    /// The item that is due, if it has come.
-    pub fn pop(&mut self) -> Option<T> {
-        let item = self.early.remove(&self.due)?;
-        self.due += 1;
-        Some(item)
-    }
-
-    /// The items that are left, in order, though with gaps.
-    pub fn into_rest(self) -> impl Iterator<Item = T> {
-        self.early.into_values()
-    }
-}
-
-/// How far the work may get ahead of a slow run. It bounds the rows that wait in memory.
+/// How many runs the work may get ahead of a slow one. It bounds the rows that wait in memory.
 const MAX_AHEAD: u64 = 1 << 14;
+
+/// Where workers get their runs, and bring the rows.
+pub(crate) trait WorkQueue: Sync {
+    fn next_run(&self) -> Result<Assignment>;
+
+    /// Takes the row of a run that was handed out.
+    fn finish_run(&self, row: SweepRow) -> Result<()>;
+}
 
 /// What a worker is to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,118 +36,194 @@ pub(crate) enum Assignment {
     Stop,
 }
 
-enum RowSink {
-    /// Rows are written as soon as those before them are.
-    Stream(Box<Table>),
-    /// The output is made from the journal at the end, so a sweep that is killed leaves only that.
-    Journal(Journal),
+/// The queue of a sweep that keeps its rows in memory.
+pub(super) struct CollectingQueue {
+    shard: Shard,
+    /// The runs of all shards together.
+    total: u64,
+    next_position: AtomicU64,
+    rows: Mutex<Vec<SweepRow>>,
 }
 
-/// The state of one shard of a sweep, or of all of it.
-pub(crate) struct SweepState {
-    output: TableOutput,
-    columns: &'static [&'static str],
-    /// The first line of the output, if that is a shard.
-    header: Option<Header>,
+impl CollectingQueue {
+    pub fn new(shard: Shard, total: u64) -> Self {
+        Self { shard, total, next_position: 0.into(), rows: Mutex::default() }
+    }
+
+    pub fn into_rows(self) -> Vec<SweepRow> {
+        let mut rows = self.rows.into_inner().unwrap_or_else(PoisonError::into_inner);
+        rows.sort_unstable_by_key(|row| row.index);
+        rows
+    }
+}
+
+impl WorkQueue for CollectingQueue {
+    fn next_run(&self) -> Result<Assignment> {
+        let position = self.next_position.fetch_add(1, Ordering::Relaxed);
+        if position >= self.shard.size(self.total) {
+            return Ok(Assignment::Stop);
+        }
+        Ok(Assignment::Run(self.shard.index(position)))
+    }
+
+    fn finish_run(&self, row: SweepRow) -> Result<()> {
+        self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(row);
+        Ok(())
+    }
+}
+
+/// The table that a sweep's rows are to go to.
+pub(super) struct RowTable {
+    pub output: TableOutput,
+    pub columns: &'static [&'static str],
+    /// The first line of the table, if it is a shard.
+    pub shard: Option<Header>,
+}
+
+impl RowTable {
+    fn create(&self) -> Result<Table> {
+        let mut table = self.output.create(self.columns)?.compact();
+        if let Some(header) = &self.shard {
+            table.push(header)?;
+        }
+        Ok(table)
+    }
+}
+
+/// The queue of a sweep, or of one shard of it, that writes its rows to a table.
+pub(super) struct WritingQueue {
+    table: RowTable,
+    shard: Shard,
+    /// The runs of this shard.
+    total: u64,
+    resources: Resources,
+    state: Mutex<State>,
+}
+
+struct State {
     sink: RowSink,
-    /// The next position in the shard to hand out.
-    next: u64,
+    /// The first position that may not have been handed out yet.
+    next_position: u64,
     rows: InOrder<SweepRow>,
-    /// The rows that have reached the output.
+    /// Counts the rows that have reached the table.
     summary: SweepSummary,
 }
 
-impl SweepState {
-    /// Starts on `total` runs, or on the header's shard of them, less what is in the journal.
-    pub fn new(
-        total: u64,
-        output: TableOutput,
-        columns: &'static [&'static str],
-        header: Option<Header>,
-        journal: Option<Journal>,
-    ) -> Result<Self> {
+enum RowSink {
+    /// Rows are written as soon as those before them are.
+    Stream(Box<Table>),
+    /// The table is made from the journal at the end, so a sweep that is killed leaves only the journal.
+    Journal(Journal),
+}
+
+impl WritingQueue {
+    /// The queue of the table's share of `all_runs`, less those that the journal has already.
+    pub fn new(all_runs: u64, table: RowTable, journal: Option<Journal>, resources: &Resources) -> Result<Self> {
         let (rows, sink) = match journal {
             Some(journal) => (replay(journal.reader()?, |_| Ok(()))?, RowSink::Journal(journal)),
-            None => (InOrder::new(), RowSink::Stream(create_table(&output, columns, header.as_ref())?.into())),
+            None => (InOrder::new(), RowSink::Stream(table.create()?.into())),
         };
-        let summary = SweepSummary::new(header.as_ref().map_or(total, |header| header.shard.size(total)));
-        Ok(Self { output, columns, header, sink, next: rows.due(), rows, summary })
-    }
-
-    fn shard(&self) -> Shard {
-        self.header.as_ref().map_or(Shard::WHOLE, |header| header.shard)
+        let shard = table.shard.as_ref().map_or(Shard::WHOLE, |header| header.shard);
+        let total = shard.size(all_runs);
+        let state = State { sink, next_position: rows.due(), rows, summary: SweepSummary::new(total) };
+        Ok(Self { table, shard, total, resources: resources.clone(), state: Mutex::new(state) })
     }
 
     pub fn total(&self) -> u64 {
-        self.summary.total()
+        self.total
     }
 
     pub fn finished(&self) -> u64 {
-        self.rows.count()
+        self.state().rows.count()
     }
 
-    pub fn next_run(&mut self) -> Assignment {
-        while self.rows.has_seen(self.next) {
-            self.next += 1;
-        }
-        if self.next >= self.total() {
-            Assignment::Stop
-        } else if self.next >= self.rows.due() + MAX_AHEAD {
-            Assignment::Wait
-        } else {
-            self.next += 1;
-            Assignment::Run(self.shard().index(self.next - 1))
-        }
-    }
-
-    /// Takes the row of a run that was handed out.
-    pub fn finish_run(&mut self, row: SweepRow) -> Result<()> {
-        if let RowSink::Journal(journal) = &self.sink {
-            journal.append(&row)?;
-        }
-        self.rows.push(row.index / self.shard().count, row);
-        while let Some(row) = self.rows.pop() {
-            if let RowSink::Stream(table) = &mut self.sink {
-                self.summary.count(&row);
-                table.push(&row)?;
-            }
-        }
-        match &mut self.sink {
-            RowSink::Stream(table) => table.flush(),
-            RowSink::Journal(_) => Ok(()),
-        }
-    }
-
-    /// Completes the output with every finished row. The journal goes once it is of no more use.
+    /// Completes the table with every finished row. The journal is deleted if that is all of them.
     pub fn close(self) -> Result<SweepSummary> {
-        let mut summary = self.summary;
-        let (mut table, journal) = match self.sink {
+        let State { sink, rows, mut summary, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (mut table, journal) = match sink {
             RowSink::Stream(table) => (*table, None),
-            RowSink::Journal(journal) => {
-                (create_table(&self.output, self.columns, self.header.as_ref())?, Some(journal))
-            }
+            RowSink::Journal(journal) => (self.table.create()?, Some(journal)),
         };
         let mut write = |row: &SweepRow| {
             summary.count(row);
             table.push(row)
         };
-        let rows = journal.as_ref().map_or(Ok(self.rows), |journal| replay(journal.reader()?, &mut write))?;
-        rows.into_rest().try_for_each(|row| write(&row))?;
+        // After an interrupt, some rows lie beyond a run that never finished.
+        let beyond_gap = match &journal {
+            Some(journal) => replay(journal.reader()?, &mut write)?,
+            None => rows,
+        };
+        beyond_gap.into_rest().try_for_each(|row| write(&row))?;
         table.finish()?;
-        journal.map(if summary.finished() == summary.total() { Journal::remove } else { Journal::sync }).transpose()?;
+        match journal {
+            Some(journal) if summary.finished() == summary.total() => journal.remove()?,
+            Some(journal) => journal.sync()?,
+            None => {}
+        }
         Ok(summary)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// A damaged record counts as a run that never finished, and so is made again.
-pub(in crate::batch) fn replay(
-    mut reader: Reader<impl BufRead>,
+impl WorkQueue for WritingQueue {
+    fn next_run(&self) -> Result<Assignment> {
+        let mut state = self.state();
+        self.resources.report(state.rows.count() as f64, self.total as f64, "runs");
+        while state.rows.has_seen(state.next_position) {
+            state.next_position += 1;
+        }
+        let position = state.next_position;
+        if position >= self.total {
+            return Ok(Assignment::Stop);
+        }
+        if position >= state.rows.due() + MAX_AHEAD {
+            return Ok(Assignment::Wait);
+        }
+        state.next_position += 1;
+        Ok(Assignment::Run(self.shard.index(position)))
+    }
+
+    fn finish_run(&self, row: SweepRow) -> Result<()> {
+        let State { sink, rows, summary, .. } = &mut *self.state();
+        let position = row.index / self.shard.count;
+        match sink {
+            RowSink::Journal(journal) => {
+                journal.append(&row)?;
+                // The journal has the rows, so here it matters only which of them have come.
+                rows.push(position, row);
+                while rows.pop().is_some() {}
+                Ok(())
+            }
+            RowSink::Stream(table) => {
+                rows.push(position, row);
+                while let Some(row) = rows.pop() {
+                    summary.count(&row);
+                    table.push(&row)?;
+                }
+                table.flush()
+            }
+        }
+    }
+}
+
+/// Visits the rows of a journal in the order of their runs, up to the first run that it lacks, and returns the rest.
+///
+/// A damaged record counts as a run that never finished, which is therefore made again.
+pub(crate) fn replay(
+    mut journal: Reader<impl BufRead>,
     mut visit: impl FnMut(&SweepRow) -> Result<()>,
 ) -> Result<InOrder<SweepRow>> {
-    let (header, mut rows) = (reader.header(Purpose::Journal)?, InOrder::new());
-    while let Some(record) = reader.next::<SweepRow>()? {
-        let Some(row) = record.ok().filter(|row| row.index < header.total) else { continue };
-        if let Some(position) = header.shard.position(row.index).filter(|position| !rows.has_seen(*position)) {
+    let header = journal.header(Purpose::Journal)?;
+    let mut rows = InOrder::new();
+    while let Some(record) = journal.next::<SweepRow>()? {
+        if let Ok(row) = record
+            && row.index < header.total
+            && let Some(position) = header.shard.position(row.index)
+            && !rows.has_seen(position)
+        {
             rows.push(position, row);
         }
         while let Some(row) = rows.pop() {
@@ -187,15 +233,49 @@ pub(in crate::batch) fn replay(
     Ok(rows)
 }
 
-/// Starts a plain table of a sweep's rows, or a shard if there is a header for one.
-pub(in crate::batch) fn create_table(
-    output: &TableOutput,
-    columns: &'static [&'static str],
-    shard: Option<&Header>,
-) -> Result<Table> {
-    let mut table = output.create(columns)?.compact();
-    shard.map_or(Ok(()), |header| table.push(header)).map(|()| table)
+/// Holds each item until all those before it have come.
+pub(crate) struct InOrder<T> {
+    due: u64,
+    early: BTreeMap<u64, T>,
 }
+
+impl<T> InOrder<T> {
+    fn new() -> Self {
+        Self { due: 0, early: BTreeMap::new() }
+    }
+
+    /// The first position that has not been taken out.
+    fn due(&self) -> u64 {
+        self.due
+    }
+
+    fn has_seen(&self, position: u64) -> bool {
+        position < self.due || self.early.contains_key(&position)
+    }
+
+    /// The number of positions seen.
+    fn count(&self) -> u64 {
+        self.due + self.early.len() as u64
+    }
+
+    /// Adds an item at a new position.
+    fn push(&mut self, position: u64, item: T) {
+        self.early.insert(position, item);
+    }
+
+    /// The item that is due, if it has come.
+    fn pop(&mut self) -> Option<T> {
+        let item = self.early.remove(&self.due)?;
+        self.due += 1;
+        Some(item)
+    }
+
+    /// The items that are left, in order, though with gaps.
+    fn into_rest(self) -> impl Iterator<Item = T> {
+        self.early.into_values()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

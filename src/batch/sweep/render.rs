@@ -4,47 +4,52 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::axes::Entry;
+use super::axes::SweptPattern;
+use super::row::SweepRow;
 use crate::base::files::{cannot_write, is_same_file};
 use crate::base::suggest::nearest_name;
 use crate::base::{Error, ErrorKind, Result};
-use crate::batch::SweepRow;
-use crate::output::rows::Field;
+use crate::output::rows::{Field, cells};
 use crate::output::{Format, Output, OutputOptions, OutputRequest};
 
-/// The columns that are known before a run, and so can name its files.
+/// The columns that are known before a run, and so can name its files: those from `index` to `seed`.
 const FIELDS: &[&str] = SweepRow::COLUMNS.split_at(8).0;
-/// The columns that a sweep goes through, in the order of its plan.
-const AXES: [&str; 5] = ["pattern", "rule", "width", "density", "seed"];
 
-/// Paths with fields such as `{index}`.
-pub(in crate::batch) struct Render {
+/// The columns that a sweep goes through, from the one that changes slowest to the one that changes fastest.
+pub(super) const AXES: [&str; 5] = ["pattern", "rule", "width", "density", "seed"];
+
+/// The files that each run writes, and how.
+pub(super) struct Render {
+    /// Paths with fields, such as `gifs/{index}.gif`.
     pub templates: Vec<String>,
     pub format: Option<Format>,
     pub options: OutputOptions,
 }
 
 impl Render {
-    /// Refuses a template that would give two runs one name.
-    pub fn check(&self, lengths: [u64; 5], patterns: &[Entry], first: &SweepRow) -> Result<()> {
+    /// Refuses a template with an unknown field, or without a field for one of the [`AXES`] that has several values,
+    /// which would give two runs one name. `lengths` has the number of values on each axis.
+    pub fn check(&self, lengths: [u64; AXES.len()], patterns: &[SweptPattern], first: &SweepRow) -> Result<()> {
         let names: HashSet<_> = patterns.iter().map(|entry| as_file_name(&entry.name)).collect();
         for template in &self.templates {
             fill(template, first)?;
             let has = |field: &str| template.contains(&format!("{{{field}}}"));
-            if names.len() < patterns.len() && !has("index") {
+            if has("index") {
+                continue;
+            }
+            if names.len() < patterns.len() {
                 return Err(Error::usage(format!("two patterns give {template} the same name; put {{index}} in it")));
             }
-            let missing = AXES.iter().zip(lengths).find(|(axis, length)| *length > 1 && !has(axis));
-            if let Some((axis, _)) = missing.filter(|_| !has("index")) {
-                return Err(Error::usage(format!(
-                    "{template} gives several runs the same name; put {{index}} or {{{axis}}} in it"
-                )));
+            if let Some((axis, _)) = AXES.iter().zip(lengths).find(|(axis, length)| *length > 1 && !has(axis)) {
+                let message = format!("{template} gives several runs the same name; put {{index}} or {{{axis}}} in it");
+                return Err(Error::usage(message));
             }
         }
         Ok(())
     }
 
-    /// Refuses templates that give one name twice among these runs, or that of the sweep's own `table`.
+    /// Refuses templates that give one name twice among these runs, or that of the sweep's own `table`. Having every
+    /// field does not rule that out: `{width}{seed}` is 111 both for 1 and 11, and for 11 and 1.
     pub fn check_names(&self, rows: impl Iterator<Item = SweepRow>, table: Option<&Path>) -> Result<()> {
         let mut names = HashSet::new();
         for row in rows {
@@ -52,21 +57,20 @@ impl Render {
                 let path = PathBuf::from(fill(template, &row)?);
                 if table.is_some_and(|table| is_same_file(table, &path)) || !names.insert(std::path::absolute(&path)?) {
                     let name = path.display();
-                    return Err(Error::usage(format!(
-                        "{name} would be written twice; put {{index}} in {template}, or rename it"
-                    )));
+                    let message = format!("{name} would be written twice; put {{index}} in {template}, or rename it");
+                    return Err(Error::usage(message));
                 }
             }
         }
         Ok(())
     }
 
-    /// The outputs of one run, whose folders it creates.
+    /// The outputs of one run. Any folders that they need are created.
     pub fn outputs_of(&self, row: &SweepRow) -> Result<OutputRequest> {
         let mut paths = Vec::new();
         for template in &self.templates {
             let path = PathBuf::from(fill(template, row)?);
-            // A name that is refused must leave no folder behind.
+            // The folder is made only if the name is good apart from that, so that a refusal leaves none behind.
             if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists())
                 && Output::new(&path, &self.options).is_err_and(|error| error.kind() == ErrorKind::Io)
             {
@@ -78,16 +82,18 @@ impl Render {
     }
 }
 
+/// The template with each field replaced by its value in the row.
 fn fill(template: &str, row: &SweepRow) -> Result<String> {
-    let (cells, mut pieces) = (crate::output::rows::cells(row, FIELDS)?, template.split('{'));
+    let cells = cells(row, FIELDS)?;
+    let mut pieces = template.split('{');
     let mut path = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (field, rest) = piece.split_once('}').ok_or_else(|| Error::usage(format!("{template} lacks a }}")))?;
         let Some(column) = FIELDS.iter().position(|known| *known == field) else {
-            let hint = nearest_name(field, FIELDS.iter().copied()).map_or_else(
-                || format!("the fields are {}", FIELDS.join(", ")),
-                |name| format!("did you mean {{{name}}}?"),
-            );
+            let hint = match nearest_name(field, FIELDS.iter().copied()) {
+                Some(name) => format!("did you mean {{{name}}}?"),
+                None => format!("the fields are {}", FIELDS.join(", ")),
+            };
             return Err(Error::usage(format!("{template} has an unknown field {{{field}}}; {hint}")));
         };
         let (Field::Text(value) | Field::Value(value)) = &cells[column];
@@ -97,7 +103,8 @@ fn fill(template: &str, row: &SweepRow) -> Result<String> {
     Ok(path)
 }
 
-/// Keeps a value from leading into another folder, hiding the file or numbering frames.
+/// A value as a part of a file's name. It cannot lead into another folder with `/`, hide the file with a first `.`, or
+/// number the frames with `%d`.
 fn as_file_name(value: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || "-+.,".contains(character);
     let name: String = value.chars().map(|character| if is_plain(character) { character } else { '_' }).collect();
@@ -115,7 +122,7 @@ mod tests {
     fn values_stay_inside_the_name() {
         let row = SweepRow { pattern: Some("../a/%d.rle".into()), rule: Some("B3/S23".into()), ..SweepRow::new(7) };
         assert_eq!(fill("{pattern}/{rule}-{index}-{seed}.gif", &row).unwrap(), "a__d.rle/B3_S23-7-none.gif");
-        assert!(fill("{indx}.gif", &row).unwrap_err().to_string().ends_with("did you mean {index}?"));
+        assert!(fill("{indx}.gif", &row).unwrap_err().to_string().contains("{index}"));
         assert!(fill("{index.gif", &row).is_err());
     }
 }

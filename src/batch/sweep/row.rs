@@ -1,4 +1,4 @@
-//! How a sweep went.
+//! What one run of a sweep came to, and what all of them did.
 
 use std::str::FromStr;
 
@@ -9,54 +9,8 @@ use serde_json::value::RawValue;
 use crate::base::count::serialize_digits;
 use crate::base::{Count, Error, Result};
 
-/// How far a sweep or a merge has come.
-#[derive(Clone, Debug)]
-#[must_use = "a run may have failed"]
-pub struct SweepSummary {
-    total: u64,
-    finished: u64,
-    failed: u64,
-    /// The index and the error of the first row that has one.
-    first_failure: Option<(u64, String)>,
-}
-
-impl SweepSummary {
-    pub(in crate::batch) fn new(total: u64) -> Self {
-        Self { total, finished: 0, failed: 0, first_failure: None }
-    }
-
-    /// How many runs there are.
-    pub fn total(&self) -> u64 {
-        self.total
-    }
-
-    /// How many have a row, which after an interrupt is fewer.
-    pub fn finished(&self) -> u64 {
-        self.finished
-    }
-
-    /// Nothing, unless all runs were made and some of them failed.
-    ///
-    /// # Errors
-    ///
-    /// With the number of failed runs, and the first one's error.
-    pub fn into_result(self) -> Result<()> {
-        let Self { total, finished, failed, first_failure } = self;
-        first_failure.filter(|_| finished == total).map_or(Ok(()), |(index, error)| {
-            Err(Error::input(format!(
-                "{failed} of {total} runs failed, as the error column tells; run {index}: {error}"
-            )))
-        })
-    }
-
-    pub(in crate::batch) fn count(&mut self, row: &SweepRow) {
-        self.finished += 1;
-        if let Some(error) = &row.error {
-            self.failed += 1;
-            self.first_failure.get_or_insert_with(|| (row.index, error.clone()));
-        }
-    }
-}
+/// A stored number with more digits is refused, since parsing takes quadratic time. No population has this many.
+const LONGEST_NUMBER: usize = 10_000;
 
 /// A run's settings and its result. What does not apply, or was never reached, is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,7 +57,7 @@ pub struct SweepRow {
 }
 
 impl SweepRow {
-    pub(in crate::batch) const COLUMNS: &[&str] = &[
+    pub(super) const COLUMNS: &[&str] = &[
         "index",
         "pattern",
         "rule",
@@ -121,16 +75,20 @@ impl SweepRow {
         "deaths",
     ];
 
-    pub(in crate::batch) fn columns(has_changes: bool) -> &'static [&'static str] {
-        &Self::COLUMNS[..Self::COLUMNS.len() - if has_changes { 0 } else { 2 }]
+    /// The columns of a sweep's table. Births and deaths are there only if changes are counted.
+    pub(crate) fn columns(has_changes: bool) -> &'static [&'static str] {
+        match Self::COLUMNS {
+            [others @ .., _births, _deaths] if !has_changes => others,
+            all => all,
+        }
     }
 
-    pub(in crate::batch) fn new(index: u64) -> Self {
+    pub(super) fn new(index: u64) -> Self {
         Self { index, ..Self::default() }
     }
 }
 
-/// As a user would type it: `1` and `0.00001`, where serde has `1.0` and `1e-5`.
+/// Writes a number as a user would type it: `1` and `0.00001`, where serde would write `1.0` and `1e-5`.
 fn write_decimal<S: Serializer>(number: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
     match number {
         Some(number) => serialize_digits(number, serializer),
@@ -140,17 +98,75 @@ fn write_decimal<S: Serializer>(number: &Option<f64>, serializer: S) -> Result<S
 
 /// Reads a number from its digits, so that it is exact at any size.
 fn read_number<'de, D: Deserializer<'de>, T: FromStr>(deserializer: D) -> Result<Option<T>, D::Error> {
-    let parse = |raw: Box<RawValue>| {
-        let is_plain =
-            raw.get().len() <= LONGEST_NUMBER && raw.get().bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        is_plain.then(|| raw.get().parse().ok()).flatten().ok_or_else(|| D::Error::custom("expected a plain number"))
-    };
-    Option::deserialize(deserializer)?.map(parse).transpose()
+    let Some(raw) = Option::<Box<RawValue>>::deserialize(deserializer)? else { return Ok(None) };
+    let digits = raw.get();
+    if digits.len() <= LONGEST_NUMBER
+        && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && let Ok(number) = digits.parse()
+    {
+        return Ok(Some(number));
+    }
+    Err(D::Error::custom("expected a plain number"))
 }
-
-/// Parsing takes quadratic time, and no population has this many digits.
-const LONGEST_NUMBER: usize = 10_000;
 
 fn read_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Count>, D::Error> {
     Ok(read_number(deserializer)?.map(Count))
+}
+
+/// How far a sweep or a merge has come.
+#[derive(Clone, Debug)]
+#[must_use = "a run may have failed"]
+pub struct SweepSummary {
+    total: u64,
+    finished: u64,
+    failed: u64,
+    first_failure: Option<Failure>,
+}
+
+#[derive(Clone, Debug)]
+struct Failure {
+    index: u64,
+    error: String,
+}
+
+impl SweepSummary {
+    pub(crate) fn new(total: u64) -> Self {
+        Self { total, finished: 0, failed: 0, first_failure: None }
+    }
+
+    /// How many runs there are.
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// How many have a row, which after an interrupt is fewer.
+    pub fn finished(&self) -> u64 {
+        self.finished
+    }
+
+    /// An error if all runs were made and some of them failed. A sweep that was interrupted gives none yet.
+    ///
+    /// # Errors
+    ///
+    /// With the number of failed runs, and the first one's error.
+    pub fn into_result(self) -> Result<()> {
+        let Self { total, finished, failed, first_failure } = self;
+        match first_failure {
+            Some(Failure { index, error }) if finished == total => {
+                let message =
+                    format!("{failed} of {total} runs failed, as the error column tells; run {index}: {error}");
+                Err(Error::input(message))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Counts a row that has reached the table.
+    pub(crate) fn count(&mut self, row: &SweepRow) {
+        self.finished += 1;
+        if let Some(error) = &row.error {
+            self.failed += 1;
+            self.first_failure.get_or_insert_with(|| Failure { index: row.index, error: error.clone() });
+        }
+    }
 }
