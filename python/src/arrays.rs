@@ -8,24 +8,23 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use crate::argument::Argument;
 use crate::call::Call;
+use crate::convert::{Argument, rectangle};
 use crate::exceptions::{ArgumentTypeError, exception};
-use crate::results::integer;
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// numpy is given this many cells to copy at a time.
 const BLOCK_CELLS: usize = 1 << 20;
 
-/// Imported on first use, so that the command starts without it.
+/// The module numpy. It is imported on first use, so that the command starts without it.
 pub fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
     static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
     Ok(NUMPY.get_or_try_init(py, || py.import("numpy").map(Bound::unbind))?.bind(py))
 }
 
 /// An array of bools or integers, from anything that numpy makes one of.
-pub fn whole_numbers<'py>(Argument(name, value): Argument<'_, 'py>) -> PyResult<Array<'py>> {
+pub fn whole_numbers<'py>(Argument { name, value }: Argument<'_, 'py>) -> PyResult<Array<'py>> {
     let py = value.py();
     let array = numpy(py)?.call_method1(intern!(py, "asarray"), (value,)).map_err(|error| {
         match error.is_instance_of::<PyValueError>(py) {
@@ -56,9 +55,11 @@ pub fn converted<'py>(array: &Array<'py>, dtype: &Bound<'py, PyArrayDescr>) -> P
     copy_in_blocks(array, &copy).map(|()| copy)
 }
 
-/// Halving the longest axis also keeps a transposition within the caches.
+/// Copies an array in blocks, and checks for signals between them. The blocks come from halving the longest axis, which
+/// also keeps the copy of a transposed array within the caches.
 fn copy_in_blocks(from: &Array<'_>, to: &Array<'_>) -> PyResult<()> {
-    let (py, longest) = (from.py(), (0..from.ndim()).rev().max_by_key(|axis| from.shape()[*axis]));
+    let py = from.py();
+    let longest = (0..from.ndim()).rev().max_by_key(|axis| from.shape()[*axis]);
     let Some(axis) = longest.filter(|_| from.len() > BLOCK_CELLS) else {
         to.set_item(py.Ellipsis(), from)?;
         return py.check_signals();
@@ -79,7 +80,7 @@ pub fn view<'py, T: Element>(array: &Array<'py>) -> PyResult<Bound<'py, PyArrayD
     Ok(array.call_method1(intern!(py, "view"), (T::get_dtype(py),))?.cast_into()?)
 }
 
-/// Such as `cells[3, 0] is 2`, for a cell's place in reading order.
+/// Names the cell with this index in reading order, and gives its value: `cells[3, 0] is 2`.
 pub fn describe_cell(name: &str, array: &Array<'_>, index: usize) -> PyResult<String> {
     let place: Vec<usize> = numpy(array.py())?.call_method1("unravel_index", (index, array.shape()))?.extract()?;
     Ok(format!("{name}{place:?} is {}", array.call_method1("item", (index,))?))
@@ -87,15 +88,16 @@ pub fn describe_cell(name: &str, array: &Array<'_>, index: usize) -> PyResult<St
 
 /// The pattern in a two-dimensional array.
 pub fn to_pattern(argument: Argument<'_, '_>) -> PyResult<Pattern> {
-    let (name, array) = (argument.0, whole_numbers(argument)?);
+    let name = argument.name;
+    let array = whole_numbers(argument)?;
     let &[_, width] = array.shape() else {
         return Err(PyValueError::new_err(format!(
             "{name} must have two axes, not the shape {}",
             array.getattr("shape")?
         )));
     };
-    let (py, dtype) = (array.py(), array.dtype());
-    if !array.is_empty() && dtype.kind() != b'b' {
+    let py = array.py();
+    if !array.is_empty() && array.dtype().kind() != b'b' {
         for (extreme, place) in [("min", "argmin"), ("max", "argmax")] {
             if array.call_method0(extreme)?.extract::<u8>().is_err() {
                 let cell = describe_cell(name, &array, array.call_method0(place)?.extract()?)?;
@@ -110,20 +112,22 @@ pub fn to_pattern(argument: Argument<'_, '_>) -> PyResult<Pattern> {
 
 /// The states in an area, by row and column.
 pub fn states<'py>(py: Python<'py>, pattern: Pattern, area: Bounds) -> PyResult<Bound<'py, PyAny>> {
-    let shape = (integer(py, area.height())?, integer(py, area.width())?);
+    let (.., width, height) = rectangle(&area);
     let states = Call::default().run(py, move || pattern.states(&area))?;
-    numpy(py)?.call_method1("reshape", (PyArray1::from_vec(py, states), shape))
+    numpy(py)?.call_method1("reshape", (PyArray1::from_vec(py, states), (height, width)))
 }
 
 /// A row of x and y for each cell: of `int64`, or of Python's ints if the cells lie beyond its reach.
 pub fn coordinates(py: Python<'_>, pattern: Pattern) -> PyResult<Bound<'_, PyAny>> {
+    // The library lists the cells as offsets from their top left corner, which numpy then adds at any size.
     let (coordinates, bounds) =
         Call::default().run(py, move || Ok((pattern.at(0, 0).coordinates()?, pattern.bounds())))?;
-    let (numpy, bounds) = (numpy(py)?, bounds.unwrap_or_else(|| Bounds::new(0, 0, 0, 0)));
+    let bounds = bounds.unwrap_or_else(|| Bounds::new(0, 0, 0, 0));
     let offsets = PyArray1::from_vec(py, coordinates.into_flattened()).call_method1("reshape", (-1, 2))?;
     let fits = |start: life::Coordinate, side: &life::Count| {
         start.to_i64().zip(side.to_u64()).and_then(|(start, side)| start.checked_add_unsigned(side)).is_some()
     };
     let dtype = if fits(bounds.x(), bounds.width()) && fits(bounds.y(), bounds.height()) { "int64" } else { "object" };
-    offsets.add(numpy.call_method1("array", ([integer(py, bounds.x())?, integer(py, bounds.y())?], dtype))?)
+    let (x, y, ..) = rectangle(&bounds);
+    offsets.add(numpy(py)?.call_method1("array", ([x, y], dtype))?)
 }

@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 import_exception!(life._errors, ArgumentTypeError);
 import_exception!(life._errors, PatternNotFoundError);
 
+/// The exception that Python raises for an error of the library's.
 pub fn exception(error: Error) -> PyErr {
     let message = with_advice(&error, error.cause());
     match (error.kind(), error.cause()) {
@@ -42,6 +43,7 @@ fn with_advice(message: impl Display, cause: Option<&Cause>) -> String {
     }
 }
 
+/// The words that follow the message for a cause, if an argument can mend it.
 fn advice(cause: &Cause) -> Option<String> {
     let fixed = match cause {
         Cause::Memory { .. } => "ask for less, or raise the limit with life.set_memory_limit",

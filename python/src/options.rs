@@ -1,40 +1,88 @@
 //! The options of `save` and `animate`, which are those of `life run`.
+//!
+//! Each option is one line of a table here. Type checkers learn of it from `_RunOptions` in the stub `_life.pyi`.
 
 use std::time::Duration;
 
 use life::{Camera, Count, Format, OutputOptions, RunBuilder, Scale, StopCondition};
+use life_command::Apply;
+use life_command::limits::{LONGEST_DELAY_MS, LONGEST_HOLD_MS, MAX_CELLS_ACROSS, MAX_THREADS};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::argument::Argument;
+use crate::convert::Argument;
 use crate::exceptions::ArgumentTypeError;
-use crate::settings::Apply;
 
-const NAMES: &str = "from_ every until loop engine threads format changes marks scale delay fps theme alive dead \
-                     color_by grid view margin size label plot sheet gap hold cell_shape";
+/// The names of some options, each with the function that gives its value to a `T`.
+pub type OptionTable<T> = [(&'static str, fn(T, Argument<'_, '_>) -> PyResult<T>)];
+
+const RUN_OPTIONS: &OptionTable<RunBuilder> = &[
+    ("from_", |run, from| Ok(run.starting_at(from.count()?))),
+    ("every", |run, every| Ok(run.every(every.positive()?))),
+    ("until", |run, end| Ok(run.until(end.one_of(&[StopCondition::Stable], |_| "stable")?))),
+    ("loop", |run, is_loop| Ok(if is_loop.flag()? { run.until(StopCondition::Loop) } else { run })),
+    ("engine", |run, engine| Ok(run.engine(engine.parsed()?))),
+    ("threads", |run, threads| Ok(run.threads(threads.within(1..=MAX_THREADS)?))),
+];
+
+const OUTPUT_OPTIONS: &OptionTable<OutputOptions> = &[
+    ("changes", |output, changes| Ok(output.with_changes(changes.flag()?))),
+    ("marks", |output, marks| Ok(output.with_marks(marks.parsed()?))),
+    ("scale", |output, value| Ok(output.with_scale(scale(value)?))),
+    ("delay", |output, delay| Ok(output.with_delay(milliseconds(delay.real(1.0..=LONGEST_DELAY_MS as f64)?)))),
+    ("fps", |output, rate| Ok(output.with_delay(milliseconds(1000.0 / rate.real(0.002..=1000.0)?)))),
+    ("theme", |output, theme| Ok(output.with_theme(theme.parsed()?))),
+    ("alive", |output, color| Ok(output.with_alive(color.parsed()?))),
+    ("dead", |output, color| {
+        let is_transparent = color.text()?.eq_ignore_ascii_case("transparent");
+        Ok(if is_transparent { output.with_transparency(true) } else { output.with_dead(color.parsed()?) })
+    }),
+    ("color_by", |output, coloring| Ok(output.with_coloring(coloring.parsed()?))),
+    ("grid", |output, grid| Ok(output.with_grid(grid.flag()?))),
+    ("view", |output, view| {
+        Ok(output.with_camera(if view.is_text() { view.parsed()? } else { Camera::Window(view.window()?) }))
+    }),
+    ("margin", |output, margin| Ok(output.with_margin(margin.within(0..=u32::MAX)?))),
+    ("size", |output, size| {
+        let (width, height) = size.size(1..=u32::MAX)?;
+        Ok(output.with_size(width, height))
+    }),
+    ("label", |output, label| Ok(output.with_label(label.text()?))),
+    ("plot", |output, plot| Ok(output.with_plot(plot.flag()?))),
+    ("sheet", |output, columns| Ok(output.with_sheet(columns.within(1..=MAX_CELLS_ACROSS)?))),
+    ("gap", |output, gap| Ok(output.with_gap(gap.within(0..=u32::MAX)?))),
+    ("hold", |output, hold| {
+        let (first, last) = hold.pair("(first, last) in milliseconds", 0..=LONGEST_HOLD_MS)?;
+        Ok(output.with_hold(Duration::from_millis(first), Duration::from_millis(last)))
+    }),
+    ("cell_shape", |output, shape| Ok(output.with_cell_shape(shape.keyword()?))),
+];
+
+/// Pairs of options that cannot both be given.
 const EXCLUSIVE: [[&str; 2]; 3] = [["delay", "fps"], ["loop", "until"], ["loop", "from_"]];
 
-/// The longest time for a frame, and for holding one, in milliseconds.
-const LONGEST_DELAY: f64 = 600_000.0;
-const LONGEST_HOLD: u64 = 60_000;
-const MAX_THREADS: usize = 4096;
-
-/// Folds keyword arguments into a value. One that is None counts as not given.
-pub fn for_each_option<T>(
-    options: Option<&Bound<'_, PyDict>>,
-    start: T,
-    mut add: impl FnMut(T, Argument<'_, '_>) -> PyResult<T>,
-) -> PyResult<T> {
-    let mut given = options.into_iter().flatten().filter(|(_, value)| !value.is_none());
-    given.try_fold(start, |all, (name, value)| add(all, Argument(&name.to_string(), &value)))
+/// The keyword arguments of a call, with their names. One that is None counts as not given.
+pub fn given_options<'py>(options: Option<&Bound<'py, PyDict>>) -> Vec<(String, Bound<'py, PyAny>)> {
+    let given = options.into_iter().flatten().filter(|(_, value)| !value.is_none());
+    given.map(|(name, value)| (name.to_string(), value)).collect()
 }
 
-pub fn unknown_option(Argument(name, value): Argument<'_, '_>, known: &str) -> PyErr {
-    let known: Vec<_> = known.split(' ').collect();
-    let close = || value.py().import("difflib")?.call_method1("get_close_matches", (name, &known, 1))?.get_item(0);
-    ArgumentTypeError::new_err(match close() {
-        Ok(close) => format!("there is no option {name}; did you mean {close}?"),
+/// The function that sets the option with this name, if the table has it.
+pub fn setter<T>(table: &OptionTable<T>, name: &str) -> Option<fn(T, Argument<'_, '_>) -> PyResult<T>> {
+    table.iter().find(|(known, _)| *known == name).map(|(_, set)| *set)
+}
+
+pub fn names<T>(table: &OptionTable<T>) -> impl Iterator<Item = &'static str> {
+    table.iter().map(|(name, _)| *name)
+}
+
+/// The error for an option that is none of the `known` ones. It suggests the nearest, or else lists them all.
+pub fn unknown_option(Argument { name, value }: Argument<'_, '_>, known: impl Iterator<Item = &'static str>) -> PyErr {
+    let known: Vec<_> = known.collect();
+    let nearest = || value.py().import("difflib")?.call_method1("get_close_matches", (name, &known, 1))?.get_item(0);
+    ArgumentTypeError::new_err(match nearest() {
+        Ok(nearest) => format!("there is no option {name}; did you mean {nearest}?"),
         Err(_) => format!("there is no option {name}; choose from {}", known.join(", ")),
     })
 }
@@ -42,89 +90,49 @@ pub fn unknown_option(Argument(name, value): Argument<'_, '_>, known: &str) -> P
 /// A run's frames, and how they are written.
 pub struct RunOptions {
     run: RunBuilder,
-    output: OutputOptions,
     pub format: Option<Format>,
-    /// The options that were given, and are not False.
-    given: Vec<String>,
+    /// Whether the end is searched for, so that the generations are only a limit.
+    pub is_search: bool,
 }
 
 impl RunOptions {
-    pub fn new(run: RunBuilder, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        let start = Self { run, output: OutputOptions::default(), format: None, given: Vec::new() };
-        let options = for_each_option(options, start, Self::with)?;
-        match EXCLUSIVE.into_iter().find(|both| both.iter().all(|name| options.has(name))) {
-            Some([first, second]) => Err(PyValueError::new_err(format!("{first} and {second} exclude each other"))),
-            None => Ok(options),
+    pub fn new(mut run: RunBuilder, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        let mut output = OutputOptions::default();
+        let mut format = None;
+        let mut given = Vec::new();
+        let options = given_options(options);
+        for (typed_name, value) in &options {
+            let option = Argument::new(typed_name, value);
+            // `from` is a reserved word in Python, so the option is `from_`. A dict can still give it as `from`.
+            let name = if typed_name == "from" { "from_" } else { typed_name };
+            if let Some(set) = setter(RUN_OPTIONS, name) {
+                run = set(run, option)?;
+            } else if let Some(set) = setter(OUTPUT_OPTIONS, name) {
+                output = set(output, option)?;
+            } else if name == "format" {
+                format = Some(option.parsed()?);
+            } else {
+                return Err(unknown_option(option, names(RUN_OPTIONS).chain(["format"]).chain(names(OUTPUT_OPTIONS))));
+            }
+            // `loop=False` asks for nothing, and so excludes nothing.
+            if name != "loop" || option.flag()? {
+                given.push(name);
+            }
         }
-    }
-
-    /// Whether the end is searched for, so that the generations are only a limit.
-    pub fn is_search(&self) -> bool {
-        self.has("loop") || self.has("until")
+        if let Some([first, second]) = EXCLUSIVE.iter().find(|both| both.iter().all(|name| given.contains(name))) {
+            return Err(PyValueError::new_err(format!("{first} and {second} exclude each other")));
+        }
+        let is_search = given.contains(&"loop") || given.contains(&"until");
+        Ok(Self { run: run.output_options(output), format, is_search })
     }
 
     pub fn into_builder(self, generations: Option<Count>) -> RunBuilder {
-        self.run
-            .output_options(self.output)
-            .apply(self.format, RunBuilder::format)
-            .apply(generations, RunBuilder::generations)
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.given.iter().any(|given| given == name)
-    }
-
-    fn with(mut self, option: Argument<'_, '_>) -> PyResult<Self> {
-        // `from` is a keyword, which only a dict can give.
-        let name = if option.0 == "from" { "from_" } else { option.0 };
-        match name {
-            "from_" => self.run = self.run.starting_at(option.count()?),
-            "every" => self.run = self.run.every(option.positive()?),
-            "until" => self.run = self.run.until(option.one_of(&[StopCondition::Stable], |_| "stable")?),
-            "loop" if !option.flag()? => return Ok(self),
-            "loop" => self.run = self.run.until(StopCondition::Loop),
-            "engine" => self.run = self.run.engine(option.parsed()?),
-            "threads" => self.run = self.run.threads(option.within(1..=MAX_THREADS)?),
-            "format" => self.format = Some(option.parsed()?),
-            _ => self.output = with_output_option(self.output, option)?,
-        }
-        self.given.push(name.to_owned());
-        Ok(self)
+        self.run.apply(self.format, RunBuilder::format).apply(generations, RunBuilder::generations)
     }
 }
 
-fn with_output_option(output: OutputOptions, option: Argument<'_, '_>) -> PyResult<OutputOptions> {
-    let milliseconds = |count: f64| Duration::from_secs_f64(count / 1000.0);
-    Ok(match option.0 {
-        "changes" => output.with_changes(option.flag()?),
-        "marks" => output.with_marks(option.parsed()?),
-        "scale" => output.with_scale(scale(option)?),
-        "delay" => output.with_delay(milliseconds(option.real(1.0..=LONGEST_DELAY)?)),
-        "fps" => output.with_delay(milliseconds(1000.0 / option.real(0.002..=1000.0)?)),
-        "theme" => output.with_theme(option.parsed()?),
-        "alive" => output.with_alive(option.parsed()?),
-        "dead" if option.text()?.eq_ignore_ascii_case("transparent") => output.with_transparency(true),
-        "dead" => output.with_dead(option.parsed()?),
-        "color_by" => output.with_coloring(option.parsed()?),
-        "grid" => output.with_grid(option.flag()?),
-        "view" if option.is_text() => output.with_camera(option.parsed()?),
-        "view" => output.with_camera(Camera::Window(option.window()?)),
-        "margin" => output.with_margin(option.within(0..=u32::MAX)?),
-        "size" => {
-            let (width, height) = option.size(1..=u32::MAX)?;
-            output.with_size(width, height)
-        }
-        "label" => output.with_label(option.text()?),
-        "plot" => output.with_plot(option.flag()?),
-        "sheet" => output.with_sheet(option.within(1..=1 << 28)?),
-        "gap" => output.with_gap(option.within(0..=u32::MAX)?),
-        "hold" => {
-            let (first, last) = option.pair("(first, last) in milliseconds", 0..=LONGEST_HOLD)?;
-            output.with_hold(Duration::from_millis(first), Duration::from_millis(last))
-        }
-        "cell_shape" => output.with_cell_shape(option.keyword()?),
-        _ => return Err(unknown_option(option, NAMES)),
-    })
+fn milliseconds(count: f64) -> Duration {
+    Duration::from_secs_f64(count / 1000.0)
 }
 
 /// Pixels per cell, or a fraction such as `1 / 4` or `"1/4"`.
@@ -133,7 +141,7 @@ fn scale(option: Argument<'_, '_>) -> PyResult<Scale> {
         return option.parsed();
     }
     let wanted = "pixels per cell, such as 4, or a fraction such as 1/4";
-    let number: f64 = option.1.extract().map_err(|_| option.wrong_type(wanted))?;
+    let number: f64 = option.value.extract().map_err(|_| option.wrong_type(wanted))?;
     let cells = number.recip().round();
     let text = if cells.recip() == number { format!("1/{cells}") } else { number.to_string() };
     text.parse().map_err(|_| option.wrong_value(wanted))

@@ -1,21 +1,27 @@
 //! `life.Pattern`: cells with their rule, board and generation.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use life::{
-    Bounds, Configuration, Count, Editor, Flip, IdentityRow, Keyword, Paste, PatternFormat, Rotation, RunBuilder,
-    TopologyKind,
+    Bounds, Configuration, Count, Editor, Flip, Format, Frames, IdentityRow, Keyword, Paste, PatternFormat, Rotation,
+    RunBuilder, TopologyKind,
 };
+use life_command::Apply;
+use life_command::limits::MAX_SIDE;
+use num_bigint::BigUint;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::argument::{self, Argument, Optional};
-use crate::call::{Call, call_with};
-use crate::frames::Frames;
+use crate::arrays;
+use crate::call::{Call, builder, call_with};
+use crate::convert::{self, Argument, Optional, Rectangle};
 use crate::options::RunOptions;
-use crate::settings::{self, Apply, MAX_SIDE};
 use crate::source::{Reading, Source, widen_not_found};
-use crate::{arrays, notebook, results};
+
+/// The formats of an animation that a browser plays. The first is the default.
+const PLAYED_FORMATS: [&str; 5] = ["gif", "apng", "html", "mp4", "webm"];
 
 /// Cells at a place and a generation, with their rule and board. A pattern never changes.
 ///
@@ -50,9 +56,10 @@ impl Pattern {
 
     /// A builder that starts from this pattern.
     fn run(&self) -> RunBuilder {
-        settings::builder().pattern(self.inner().clone())
+        builder().start(&self.configuration)
     }
 
+    /// The pattern after an edit, which is made without the GIL.
     fn changed(
         &self,
         py: Python<'_>,
@@ -82,14 +89,13 @@ impl Pattern {
             Ok(other) => Source::Cells(other.get().inner().clone().into()),
             Err(_) => Source::new(source)?,
         };
-        let (reading, label, is_name) =
-            (Reading::new(&source, options)?, source.label(), matches!(source, Source::Name(_)));
-        let run = settings::builder().apply(Argument::given("rule", rule, Argument::rule)?, RunBuilder::rule);
-        let configuration = call_with(py, run, |run| run.part(source.read(reading)?).configuration());
-        Ok(Self {
-            configuration: configuration.map_err(|error| if is_name { widen_not_found(py, error) } else { error })?,
-            label,
-        })
+        let reading = Reading::new(&source, options)?;
+        let label = source.label();
+        let is_name = matches!(source, Source::Name(_));
+        let run = builder().apply(Argument::given("rule", rule, Argument::rule)?, RunBuilder::rule);
+        let configuration = call_with(py, run, |run| run.part(source.read(reading)?).configuration())
+            .map_err(|error| if is_name { widen_not_found(py, error) } else { error })?;
+        Ok(Self { configuration, label })
     }
 
     /// A random board, with the same cells as `life run` draws from this seed.
@@ -107,12 +113,12 @@ impl Pattern {
         rule: Optional<'_, '_>,
         symmetry: Optional<'_, '_>,
     ) -> PyResult<Self> {
-        let (width, height) =
-            (Argument("width", width).within(1..=MAX_SIDE)?, Argument("height", height).within(1..=MAX_SIDE)?);
+        let width = Argument::new("width", width).within(1..=MAX_SIDE)?;
+        let height = Argument::new("height", height).within(1..=MAX_SIDE)?;
         let topology = Argument::given("topology", topology, Argument::parsed)?;
         let set_size = if topology == Some(TopologyKind::Unbounded) { RunBuilder::soup_size } else { RunBuilder::size };
-        let run = set_size(settings::builder(), width, height)
-            .seed(Argument("seed", seed).within(0..=u64::MAX)?)
+        let run = set_size(builder(), width, height)
+            .seed(Argument::new("seed", seed).within(0..=u64::MAX)?)
             .apply(Argument::given("density", density, |density| density.real(0.0..=1.0))?, RunBuilder::density)
             .apply(topology, RunBuilder::topology)
             .apply(Argument::given("rule", rule, Argument::rule)?, RunBuilder::rule)
@@ -122,20 +128,20 @@ impl Pattern {
 
     /// The generation that the cells belong to.
     #[getter]
-    fn generation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        results::integer(py, self.inner().generation())
+    fn generation(&self) -> BigUint {
+        self.inner().generation().clone().into()
     }
 
     /// The number of cells in any state but 0.
     #[getter]
-    fn population<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        results::integer(py, py.detach(|| self.inner().population()))
+    fn population(&self, py: Python<'_>) -> BigUint {
+        py.detach(|| self.inner().population()).into()
     }
 
     /// The smallest rectangle around the cells as (x, y, width, height), or None if there are none.
     #[getter]
-    fn bounds<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        self.extent(py).map(|bounds| results::rectangle(py, &bounds)).transpose()
+    fn bounds(&self, py: Python<'_>) -> Option<Rectangle> {
+        self.extent(py).as_ref().map(convert::rectangle)
     }
 
     /// The rule, with the board after a colon if it has edges: "B3/S23:T40,30".
@@ -152,7 +158,7 @@ impl Pattern {
 
     /// The pattern `gens` generations later, which may be as many as 2**100.
     fn advance(&self, gens: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let generations = Argument("gens", gens).count()?;
+        let generations = Argument::new("gens", gens).count()?;
         let run = self.run().generations(&generations).starting_at(generations);
         call_with(gens.py(), run, |run| run.frames()?.next().expect("the last generation is a frame")).map(Self::from)
     }
@@ -162,14 +168,15 @@ impl Pattern {
     /// It always ends with the pattern `gens` generations later.
     #[pyo3(signature = (gens, every=None), text_signature = "($self, gens, every=1)")]
     fn frames(&self, gens: &Bound<'_, PyAny>, every: Optional<'_, '_>) -> PyResult<FrameIterator> {
-        let run = self.run().generations(Argument("gens", gens).count()?);
-        Frames::new(gens.py(), run.apply(Argument::given("every", every, Argument::positive)?, RunBuilder::every))
-            .map(FrameIterator)
+        let run = self.run().generations(Argument::new("gens", gens).count()?);
+        let run = run.apply(Argument::given("every", every, Argument::positive)?, RunBuilder::every);
+        FrameIterator::new(gens.py(), run)
     }
 
     /// Turned clockwise by a multiple of 90 degrees. The top left of the bounds stays where it is.
     fn rotate(&self, degrees: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (py, degrees) = (degrees.py(), Argument("degrees", degrees));
+        let py = degrees.py();
+        let degrees = Argument::new("degrees", degrees);
         let turn = degrees.within(i64::MIN..=i64::MAX)?.rem_euclid(360);
         let rotation = Rotation::named(&turn.to_string());
         if rotation.is_none() && turn != 0 {
@@ -180,19 +187,21 @@ impl Pattern {
 
     /// The mirror image: "x" swaps left and right, and "y" top and bottom. The bounds stay where they are.
     fn flip(&self, axis: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let flip = Argument("axis", axis).keyword::<Flip>()?;
+        let flip = Argument::new("axis", axis).keyword::<Flip>()?;
         self.changed(axis.py(), move |own| own.changed(|cells| cells.flip(flip)))
     }
 
     /// Moved `dx` cells to the right and `dy` cells down. The cells must stay on the board.
     fn shift(&self, dx: &Bound<'_, PyAny>, dy: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (right, down) = (Argument("dx", dx).coordinate()?, Argument("dy", dy).coordinate()?);
+        let right = Argument::new("dx", dx).coordinate()?;
+        let down = Argument::new("dy", dy).coordinate()?;
         self.changed(dx.py(), |own| own.shifted(right, down))
     }
 
     /// Moved so that the top left of the bounds is at (x, y). The cells must stay on the board.
     fn at(&self, x: &Bound<'_, PyAny>, y: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let (left, top) = (Argument("x", x).coordinate()?, Argument("y", y).coordinate()?);
+        let left = Argument::new("x", x).coordinate()?;
+        let top = Argument::new("y", y).coordinate()?;
         self.changed(x.py(), |own| own.at(left, top))
     }
 
@@ -204,7 +213,7 @@ impl Pattern {
         width: &Bound<'py, PyAny>,
         height: &Bound<'py, PyAny>,
     ) -> PyResult<Self> {
-        let window = argument::bounds("", [x, y, width, height])?;
+        let window = convert::bounds("", [x, y, width, height])?;
         self.changed(x.py(), move |own| own.changed(|cells| cells.crop(&window)))
     }
 
@@ -241,7 +250,7 @@ impl Pattern {
     fn identify<'py>(&self, py: Python<'py>, gens: Optional<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
         let run = self.run().apply(Argument::given("gens", gens, Argument::count)?, RunBuilder::generations);
         let identity = Ok(call_with(py, run, |run| run.identify())?);
-        results::rows(py, &IdentityRow::new(self.label.as_deref().or(self.name()).unwrap_or_default(), &identity))
+        convert::rows(py, &IdentityRow::new(self.label.as_deref().or(self.name()).unwrap_or_default(), &identity))
     }
 
     /// The objects that the pattern leaves in unbounded space, as dicts with the fields of `life census`.
@@ -250,7 +259,7 @@ impl Pattern {
     #[pyo3(signature = (gens=None), text_signature = "($self, gens=100000)")]
     fn census<'py>(&self, py: Python<'py>, gens: Optional<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
         let run = self.run().apply(Argument::given("gens", gens, Argument::count)?, RunBuilder::generations);
-        results::rows(py, &call_with(py, run, |run| run.census())?.rows())
+        convert::rows(py, &call_with(py, run, |run| run.census())?.rows())
     }
 
     /// Writes a run of `gens` generations to a file, in the format that its extension names.
@@ -265,9 +274,12 @@ impl Pattern {
         gens: Optional<'_, '_>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<()> {
-        let options = RunOptions::new(self.run().output(Argument("path", path).path()?), options)?;
-        let generations =
-            Argument::given("gens", gens, Argument::count)?.or((!options.is_search()).then_some(Count::ZERO));
+        let options = RunOptions::new(self.run().output(Argument::new("path", path).path()?), options)?;
+        let mut generations = Argument::given("gens", gens, Argument::count)?;
+        // By default a file holds the pattern as it is. A search keeps the library's own limit.
+        if !options.is_search {
+            generations.get_or_insert(Count::ZERO);
+        }
         call_with(path.py(), options.into_builder(generations), |run| run.build()?.execute().map(drop))
     }
 
@@ -282,19 +294,26 @@ impl Pattern {
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let options = RunOptions::new(self.run(), options)?;
-        let (format, run) = (options.format, options.into_builder(Argument::given("gens", gens, Argument::count)?));
-        notebook::animation(py, run, format, self.name().unwrap_or(self.rule()))
+        let format = options.format.map_or(PLAYED_FORMATS[0], Format::name);
+        let run = options.into_builder(Argument::given("gens", gens, Argument::count)?);
+        if !PLAYED_FORMATS.contains(&format) {
+            let message = format!("format must be one of {}, not {format}", PLAYED_FORMATS.join(", "));
+            return Err(PyValueError::new_err(message));
+        }
+        let title = self.name().unwrap_or(self.rule());
+        py.import("life._animation")?.call_method1("Animation", (render(py, run, format)?, format, title))
     }
 
     /// The picture that a notebook shows.
     fn _repr_png_(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        notebook::render(py, self.run().generations(0), "png")
+        render(py, self.run().generations(0), "png")
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let name = self.name().map(|name| format!(" {name:?}")).unwrap_or_default();
-        let (population, bounds, generation) =
-            (self.population(py)?, self.bounds(py)?.into_pyobject(py)?, self.inner().generation());
+        let population = self.population(py);
+        let bounds = self.bounds(py).into_pyobject(py)?;
+        let generation = self.generation();
         Ok(format!(
             "<Pattern{name}: population {population}, bounds {bounds}, generation {generation}, rule {}>",
             self.rule()
@@ -306,7 +325,8 @@ impl Pattern {
     }
 
     fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
-        let (own, other) = (self.inner().clone(), other.inner().clone());
+        let own = self.inner().clone();
+        let other = other.inner().clone();
         Call::default().run(py, move || own.same_cells(&other))
     }
 
@@ -332,7 +352,8 @@ impl Pattern {
 
     /// A pickle holds a macrocell file, which every later release reads, and the folder of the rule's file.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let (pattern, mut file) = (self.inner().clone(), Vec::new());
+        let pattern = self.inner().clone();
+        let mut file = Vec::new();
         let file =
             Call::default().run(py, move || pattern.write(PatternFormat::Macrocell, &mut file).map(|()| file))?;
         let state = (file, self.configuration.rule_folder().map(|folder| folder.as_os_str()), &self.label);
@@ -341,16 +362,39 @@ impl Pattern {
 
     #[staticmethod]
     fn _unpickle(py: Python<'_>, file: Vec<u8>, folder: Option<PathBuf>, label: Option<String>) -> PyResult<Self> {
-        let run = settings::builder().apply(folder, RunBuilder::rule_folder);
+        let run = builder().apply(folder, RunBuilder::rule_folder);
         let configuration =
             Call::default().run(py, move || run.pattern(life::Pattern::from_bytes(&file)?).configuration())?;
         Ok(Self { configuration, label })
     }
 }
 
+/// The bytes of a run in the format with this name.
+fn render(py: Python<'_>, run: RunBuilder, format: &'static str) -> PyResult<Vec<u8>> {
+    call_with(py, run, move |run| {
+        let mut bytes = Vec::new();
+        run.build()?.write_to(format.parse()?, &mut bytes)?;
+        Ok(bytes)
+    })
+}
+
 /// The iterator that `Pattern.frames` returns.
 #[pyclass(module = "life")]
-pub struct FrameIterator(Frames);
+pub struct FrameIterator {
+    call: Call,
+    /// `None` after the last frame, which frees the engine's memory, and after an exception, which ends a generator too.
+    /// The lock is there only because Python's classes must be `Sync`.
+    frames: Mutex<Option<Frames>>,
+}
+
+impl FrameIterator {
+    fn new(py: Python<'_>, run: RunBuilder) -> PyResult<Self> {
+        let call = Call::default();
+        let run = call.watch(run);
+        let frames = call.run(py, move || run.frames())?;
+        Ok(Self { call, frames: Mutex::new(Some(frames)) })
+    }
+}
 
 #[pymethods]
 impl FrameIterator {
@@ -359,6 +403,13 @@ impl FrameIterator {
     }
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Pattern>> {
-        Ok(self.0.next(py)?.map(Pattern::from))
+        let kept = self.frames.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // The work must own the frames, so they go to its thread and come back with the result.
+        let Some(mut frames) = kept.take() else { return Ok(None) };
+        let (frame, frames) = self.call.run(py, move || Ok((frames.next().transpose()?, frames)))?;
+        if frame.is_some() {
+            *kept = Some(frames);
+        }
+        Ok(frame.map(Pattern::from))
     }
 }

@@ -3,16 +3,26 @@
 use std::path::PathBuf;
 
 use life::{Part, Pattern, ReadOptions};
+use life_command::limits::MAX_CELLS_ACROSS;
 use pyo3::exceptions::{PyFileNotFoundError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::argument::Argument;
 use crate::arrays;
+use crate::convert::Argument;
 use crate::exceptions::PatternNotFoundError;
-use crate::options::{for_each_option, unknown_option};
-use crate::settings::{self, Apply};
+use crate::options::{OptionTable, given_options, names, setter, unknown_option};
 
+/// The options for reading a file. Type checkers learn of them from `_ReadOptions` in the stub `_life.pyi`.
+const READ_OPTIONS: &OptionTable<ReadOptions> = &[
+    ("read_as", |reading, format| Ok(reading.with_format(format.keyword()?))),
+    ("marks", |reading, marks| Ok(reading.with_marks(marks.parsed()?))),
+    ("resize", |reading, width| Ok(reading.with_width(width.within(1..=MAX_CELLS_ACROSS)?))),
+    ("threshold", |reading, grey| Ok(reading.with_threshold(grey.real(0.0..=1.0)?))),
+    ("dither", |reading, dither| Ok(if dither.flag()? { reading.with_dither() } else { reading })),
+];
+
+/// Where a pattern's cells come from.
 pub enum Source {
     /// Whatever the command takes for a pattern.
     Name(String),
@@ -30,9 +40,9 @@ pub struct Reading {
 
 impl Source {
     pub fn new(source: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let argument = Argument("source", source);
+        let argument = Argument::new("source", source);
         Ok(if argument.is_text() {
-            // No name has a line break, and a whole file's text is longer than an argument of the command could be.
+            // No name has a line break, so such a string is the text of a file. That may be longer than a name can be.
             match argument.text()? {
                 text if text.contains('\n') => Self::Content(text.into_bytes()),
                 name => Self::Name(name),
@@ -48,7 +58,7 @@ impl Source {
         })
     }
 
-    /// What the command would call it.
+    /// The name or the path, which the command would put in the `pattern` field of an identity.
     pub fn label(&self) -> Option<String> {
         match self {
             Self::Name(name) => Some(name.clone()),
@@ -64,41 +74,49 @@ impl Source {
             Self::Content(bytes) => Pattern::from_bytes_with(&bytes, &options)?,
             Self::Cells(pattern) => *pattern,
         };
-        Ok(Part::new(pattern).apply(is_inverted.then_some(()), |part, ()| part.invert()))
+        let part = Part::new(pattern);
+        Ok(if is_inverted { part.invert() } else { part })
     }
 }
 
 /// A name that leads nowhere may be a missing file or a slip in a built-in name, so it is both kinds of error.
 pub fn widen_not_found(py: Python<'_>, error: PyErr) -> PyErr {
-    match error.is_instance_of::<PyFileNotFoundError>(py) {
-        true => PatternNotFoundError::new_err(error.value(py).to_string()),
-        false => error,
+    if error.is_instance_of::<PyFileNotFoundError>(py) {
+        return PatternNotFoundError::new_err(error.value(py).to_string());
     }
+    error
 }
 
 impl Reading {
     pub fn new(source: &Source, given: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        let start = Self { options: settings::read_options(), is_inverted: false };
-        let mut cuts = 0;
-        for_each_option(given, start, |Self { options, is_inverted }, option| {
-            let options = match option.0 {
-                "invert" => return Ok(Self { options, is_inverted: option.flag()? }),
-                "dither" if !option.flag()? => return Ok(Self { options, is_inverted }),
-                "read_as" => options.with_format(option.keyword()?),
-                "marks" => options.with_marks(option.parsed()?),
-                "resize" => options.with_width(option.within(1..=1 << 28)?),
-                "threshold" => options.with_threshold(option.real(0.0..=1.0)?),
-                "dither" => options.with_dither(),
-                _ => return Err(unknown_option(option, "read_as marks resize threshold dither invert")),
-            };
-            cuts += usize::from(matches!(option.0, "threshold" | "dither"));
-            if matches!(source, Source::Cells(_)) {
-                Err(PyValueError::new_err(format!("{} is for reading a file, and source is none", option.0)))
-            } else if cuts > 1 {
-                Err(PyValueError::new_err("threshold and dither are two ways to do one thing; give one of them"))
-            } else {
-                Ok(Self { options, is_inverted })
+        let mut options = ReadOptions::default().with_folders_from_environment();
+        let mut is_inverted = false;
+        let mut cuts_greys = false;
+        for (name, value) in &given_options(given) {
+            let option = Argument::new(name, value);
+            if name == "invert" {
+                is_inverted = option.flag()?;
+                continue;
             }
-        })
+            let Some(set) = setter(READ_OPTIONS, name) else {
+                return Err(unknown_option(option, names(READ_OPTIONS).chain(["invert"])));
+            };
+            options = set(options, option)?;
+            // `dither=False` asks for nothing, and so contradicts nothing.
+            if name == "dither" && !option.flag()? {
+                continue;
+            }
+            if matches!(source, Source::Cells(_)) {
+                return Err(PyValueError::new_err(format!("{name} is for reading a file, and source is none")));
+            }
+            if name == "threshold" || name == "dither" {
+                if cuts_greys {
+                    let message = "threshold and dither are two ways to do one thing; give one of them";
+                    return Err(PyValueError::new_err(message));
+                }
+                cuts_greys = true;
+            }
+        }
+        Ok(Self { options, is_inverted })
     }
 }

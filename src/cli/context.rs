@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal};
 
 use clap::Args;
-use life::{Budget, Error, ErrorKind, Progress, Resources, Run, RunBuilder};
+use life::{Budget, Cause, Error, ErrorKind, Notice, Pattern, Progress, ReadOptions, Resources, Run, RunBuilder};
 
 use crate::args::values;
 use crate::terminal::advice::with_advice;
@@ -12,7 +12,7 @@ use crate::terminal::messages::{report, say};
 use crate::terminal::progress::Bar;
 use crate::terminal::signals::Signals;
 
-/// More would only take time to start, and then wait for each other.
+/// `--threads` is held to this. More threads would only take time to start, and then wait for each other.
 const MAX_THREADS_PER_CORE: usize = 4;
 
 /// The options that every command takes.
@@ -48,7 +48,9 @@ impl Context {
     /// Does some work in the context that the options ask for, and returns the exit status.
     pub fn run(mut args: GlobalArgs, work: impl FnOnce(&Self) -> anyhow::Result<()>) -> anyhow::Result<u8> {
         args.threads = args.threads.map(|threads| threads.min(MAX_THREADS_PER_CORE * life::default_threads()));
-        args.memory.inspect(|bytes| Budget::process().set_limit(*bytes));
+        if let Some(bytes) = args.memory {
+            Budget::process().set_limit(bytes);
+        }
         life::fit_allocator_to_budget();
         let signals = Signals::catch();
         if let Some(threads) = args.threads {
@@ -63,15 +65,9 @@ impl Context {
         }
         let outcome = work(&context);
         context.bar.clear();
-        let is_given_up = |error: &Error| error.cause() == Some(&life::Cause::WriteInterrupted);
         match outcome {
-            Err(error)
-                if error
-                    .downcast_ref()
-                    .is_some_and(|first| is_given_up(first) && first.others().iter().all(is_given_up)) =>
-            {
-                _ = report(&error);
-            }
+            // The user has asked to stop, so the status is the signal's and not that of a failure.
+            Err(error) if error.downcast_ref().is_some_and(are_writes_interrupted) => _ = report(&error),
             outcome => outcome?,
         }
         Ok(context.signals.status())
@@ -85,7 +81,7 @@ impl Context {
         self.signals.interrupt.is_raised()
     }
 
-    /// The threads, the signals, the messages and the bar, for the library.
+    /// The resources that tie the library to this context: its threads, its signals, its messages and its bar.
     pub fn resources(&self) -> Resources {
         let listener = self.clone();
         let resources = Resources::default()
@@ -99,17 +95,18 @@ impl Context {
         resources.on_progress(move |progress| listener.show_progress(progress))
     }
 
+    /// A builder with this context's resources, and nothing else set.
     pub fn builder(&self) -> RunBuilder {
         Run::builder().resources(self.resources())
     }
 
     /// Passes a notice of the library's on, with advice.
-    pub fn tell(&self, notice: &life::Notice) {
+    pub fn tell(&self, notice: &Notice) {
         let message = with_advice(notice, notice.cause());
         if notice.is_warning() { self.warn(message) } else { self.note(message) }
     }
 
-    /// The bar goes when the work ends, since results may be printed next.
+    /// Moves the bar. It is taken off the screen when the work ends, since results may be printed next.
     pub fn show_progress(&self, progress: &Progress) {
         if progress.done >= progress.total || self.was_interrupted() {
             self.bar.clear()
@@ -118,20 +115,21 @@ impl Context {
         }
     }
 
-    /// Opens a pattern. A signal meanwhile aborts, since there is nothing to keep.
-    pub fn open(&self, name: &str, options: &life::ReadOptions) -> life::Result<life::Pattern> {
+    /// Opens a pattern, and tells the user if that means waiting for them.
+    pub fn open(&self, name: &str, options: &ReadOptions) -> life::Result<Pattern> {
         self.explain_wait(name == "-");
-        life::Pattern::open_with(name, options)
+        Pattern::open_with(name, options)
     }
 
-    /// Says so if opening a pattern means waiting for the user.
+    /// Tells the user if a pattern is about to be read from their terminal, where the command would seem to hang.
     pub fn explain_wait(&self, reads_stdin: bool) {
         if reads_stdin && io::stdin().is_terminal() {
             self.note("reading a pattern from stdin; end it with Ctrl-D");
         }
     }
 
-    /// To be called by work that streams to stdout, which would run through the bar on a terminal.
+    /// Prepares for work that writes to stdout as it goes. On a terminal its lines would run through the bar, so the bar
+    /// is hidden.
     pub fn stream_to_stdout(&self) {
         if io::stdout().is_terminal() {
             self.bar.hide();
@@ -157,4 +155,9 @@ impl Context {
             self.note(message);
         }
     }
+}
+
+/// Whether all that went wrong is that an interrupt left no time to write some files.
+fn are_writes_interrupted(error: &Error) -> bool {
+    std::iter::once(error).chain(error.others()).all(|error| error.cause() == Some(&Cause::WriteInterrupted))
 }

@@ -1,4 +1,10 @@
 //! The `life` command: arguments, messages and progress. All the work is the library's.
+//!
+//! Each of the `commands` declares its options, many of them from the groups in `args`, and passes them on to the
+//! library. It works within a `context`, which has the threads, the memory and the `terminal`. Under `mpirun`, `ranks`
+//! gives each process its part of the command.
+//!
+//! The Python package compiles this as a library, and uses the items that are public here.
 
 mod args;
 mod commands;
@@ -10,15 +16,17 @@ mod terminal;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::args::hints;
+pub use crate::args::Apply;
+use crate::args::hints::with_hint;
+pub use crate::args::values::limits;
 use crate::commands::Cli;
 use crate::context::Context;
-use crate::terminal::messages;
+use crate::terminal::messages::report;
 
 fn main() -> ExitCode {
-    execute(&Vec::from_iter(std::env::args_os())).into()
+    execute(&std::env::args_os().collect::<Vec<_>>()).into()
 }
 
 /// Carries out a command line whose first word is the program, and returns the exit status. The Python
@@ -26,7 +34,7 @@ fn main() -> ExitCode {
 pub fn execute(words: &[OsString]) -> u8 {
     let Cli { command, global } = Cli::try_parse_from(words).unwrap_or_else(|error| {
         let arguments: Vec<_> = words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-        hints::with_hint(error, &<Cli as clap::CommandFactory>::command(), &arguments).exit()
+        with_hint(error, &Cli::command(), &arguments).exit()
     });
     #[cfg(feature = "mpi")]
     let cluster = life::Cluster::join();
@@ -40,5 +48,5 @@ pub fn execute(words: &[OsString]) -> u8 {
         }
         command.execute(context)
     });
-    outcome.unwrap_or_else(|error| messages::report(&error))
+    outcome.unwrap_or_else(|error| report(&error))
 }

@@ -49,6 +49,8 @@ pub struct RunBuilder(Request);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
     pub start: StartOptions,
+    /// What `start` resolves to, if it was given as a configuration and has not been changed since.
+    resolved: Option<Configuration>,
     pub goal: GoalOptions,
     pub outputs: OutputRequest,
     pub engine: EngineKind,
@@ -82,23 +84,58 @@ impl Simulation {
     }
 }
 
+impl ReadOptions {
+    /// Adds each [folder](ReadOptions::with_folder) that the environment variable `LIFE_PATTERN_DIR` lists, as `PATH`
+    /// lists folders. One that does not exist is skipped. The command and the Python package do this; the library reads
+    /// the variable only when asked to.
+    pub fn with_folders_from_environment(self) -> Self {
+        folders_in("LIFE_PATTERN_DIR").into_iter().filter(|folder| folder.is_dir()).fold(self, Self::with_folder)
+    }
+}
+
+/// The folders that an environment variable lists. An empty entry is skipped, and not taken for the current folder.
+fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let listed = std::env::var_os(variable).unwrap_or_default();
+    std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()).collect()
+}
+
 /// The options.
 impl RunBuilder {
+    /// Starts from a configuration, in place of any cells, rule and board set so far. Nothing is looked up again.
+    ///
+    /// ```
+    /// let glider = life::Run::builder().pattern_named("glider").rule("HighLife:T40,30").configuration()?;
+    /// let later = life::Run::builder().start(&glider).generations(8).frames()?.last().expect("there are frames")?;
+    /// assert_eq!(later.rule(), "B36/S23:T40,30");
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn start(mut self, start: &Configuration) -> Self {
+        self.0.start = StartOptions {
+            parts: vec![Part::new(start.pattern().clone())],
+            rule: Some(AskedRule::Own(start.universe().rule.clone())),
+            reading: self.0.start.reading,
+            rules: self.0.start.rules,
+            ..StartOptions::default()
+        };
+        self.0.resolved = Some(start.clone());
+        self
+    }
+
     /// Starts from a pattern.
     pub fn pattern(mut self, pattern: Pattern) -> Self {
-        self.0.start.parts = vec![Part::new(pattern)];
+        self.start_options().parts = vec![Part::new(pattern)];
         self
     }
 
     /// Starts from the pattern that [`Pattern::open`] finds. It is read after the outputs are checked.
     pub fn pattern_named(mut self, name: impl Into<String>) -> Self {
-        self.0.start.parts = vec![Part::named(name)];
+        self.start_options().parts = vec![Part::named(name)];
         self
     }
 
     /// Adds a pattern to the start. The rule, the board and the generation are the first one's.
     pub fn part(mut self, part: Part) -> Self {
-        self.0.start.parts.push(part);
+        self.start_options().parts.push(part);
         self
     }
 
@@ -111,26 +148,26 @@ impl RunBuilder {
 
     /// Makes the first pattern's [frame](Pattern::frame) the board: a plane, unless a topology is set.
     pub fn framed(mut self, is_framed: bool) -> Self {
-        self.0.start.is_framed = is_framed;
+        self.start_options().is_framed = is_framed;
         self
     }
 
     /// Puts the top left corner of the pattern's cells there.
     pub fn at(mut self, corner: Point) -> Self {
-        self.0.start.at = Some(corner);
+        self.start_options().at = Some(corner);
         self
     }
 
     /// Sets the seed of a random start.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.0.start.soup.seed = Some(seed);
+        self.start_options().soup.seed = Some(seed);
         self
     }
 
     /// Starts from [Catagolue's soup](crate::Soup::hashed) for this text, in place of a seed, and by default
     /// in unbounded space. A soup search adds 0, 1 and so on to the text.
     pub fn hashsoup(mut self, text: impl Into<String>) -> Self {
-        self.0.start.soup.hashsoup = Some(text.into());
+        self.start_options().soup.hashsoup = Some(text.into());
         self
     }
 
@@ -142,31 +179,31 @@ impl RunBuilder {
 
     /// Sets each cell's chance to live in a random start, from 0 to 1.
     pub fn density(mut self, density: f64) -> Self {
-        self.0.start.soup.density = density;
+        self.start_options().soup.density = density;
         self
     }
 
     /// Sets the size of a random start. The default is the whole board, or [`Symmetry::soup_size`].
     pub fn soup_size(mut self, width: u64, height: u64) -> Self {
-        self.0.start.soup.size = Some((width, height));
+        self.start_options().soup.size = Some((width, height));
         self
     }
 
     /// Makes a random start symmetric.
     pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
-        self.0.start.soup.symmetry = Some(symmetry);
+        self.start_options().soup.symmetry = Some(symmetry);
         self
     }
 
     /// Sets the rule by its notation, its name or the path of its file. A suffix such as `:T30,20` sets the board.
     pub fn rule(mut self, rule: impl Into<String>) -> Self {
-        self.0.start.rule = Some(AskedRule::Text(rule.into()));
+        self.start_options().rule = Some(AskedRule::Text(rule.into()));
         self
     }
 
     /// Sets a rule of your own.
     pub fn own_rule(mut self, rule: impl Rule + 'static) -> Self {
-        self.0.start.rule = Some(AskedRule::Own(Arc::new(rule)));
+        self.start_options().rule = Some(AskedRule::Own(Arc::new(rule)));
         self
     }
 
@@ -176,15 +213,21 @@ impl RunBuilder {
         self
     }
 
+    /// Adds each [rule folder](RunBuilder::rule_folder) that the environment variable `LIFE_RULE_DIR` lists, as `PATH`
+    /// lists folders. The command and the Python package do this; the library reads the variable only when asked to.
+    pub fn rule_folders_from_environment(self) -> Self {
+        folders_in("LIFE_RULE_DIR").into_iter().fold(self, Self::rule_folder)
+    }
+
     /// Sets the board's columns, and its rows unless those are set.
     pub fn width(mut self, width: u64) -> Self {
-        self.0.start.board.width = Some(width);
+        self.start_options().board.width = Some(width);
         self
     }
 
     /// Sets the board's rows, and its columns unless those are set.
     pub fn height(mut self, height: u64) -> Self {
-        self.0.start.board.height = Some(height);
+        self.start_options().board.height = Some(height);
         self
     }
 
@@ -195,7 +238,7 @@ impl RunBuilder {
 
     /// Sets what lies beyond the edges. A board that is given a size is a plane by default.
     pub fn topology(mut self, kind: TopologyKind) -> Self {
-        self.0.start.board.kind = Some(kind);
+        self.start_options().board.kind = Some(kind);
         self
     }
 
@@ -286,6 +329,12 @@ impl RunBuilder {
         let StartOptions { parts, reading, .. } = &mut self.0.start;
         *parts = parts.iter().map(|part| part.loaded(reading)).collect::<Result<_>>()?;
         Ok(self)
+    }
+
+    /// The options of the start, for a change after which it must be resolved.
+    fn start_options(&mut self) -> &mut StartOptions {
+        self.0.resolved = None;
+        &mut self.0.start
     }
 }
 
@@ -443,7 +492,10 @@ impl RunBuilder {
     }
 
     fn resolve(&self) -> Result<Configuration> {
-        self.0.start.resolve(&self.0.resources)
+        match &self.0.resolved {
+            Some(start) => Ok(start.clone()),
+            None => self.0.start.resolve(&self.0.resources),
+        }
     }
 
     fn simulate(&self, start: &Configuration) -> Result<Simulation> {
@@ -454,5 +506,24 @@ impl RunBuilder {
     fn count(&self, start: &StartOptions) -> Result<(Census, Arc<dyn Rule>)> {
         let start = start.open_unbounded(&self.0.resources)?.into_configuration()?;
         Census::and_rule_of(&self.simulate(&start)?, &self.0.goal.search_limit())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Paste;
+
+    #[test]
+    fn a_configuration_is_taken_as_it_is_until_the_start_is_changed() {
+        let unnamed_rule =
+            Run::builder().pattern(Pattern::from_cells([(Point::new(0, 0), 1)])).configuration().unwrap();
+        let run = Run::builder().rule("Seeds").width(9).start(&unnamed_rule);
+        let same = run.configuration().unwrap();
+        assert_eq!(same.rule(), "B3/S23");
+        // Its rule is still only a default, so it can join a pattern of any other.
+        let high_life = Run::builder().pattern_named("glider").rule("HighLife").configuration().unwrap();
+        assert!(high_life.pasted(&same, Paste::Or).is_ok());
+        assert_eq!(run.rule("HighLife").width(8).configuration().unwrap().rule(), "B36/S23:P8,8");
     }
 }

@@ -1,9 +1,13 @@
 //! Options that several commands share.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
-use life::{Count, EngineKind, RunBuilder, StopCondition, Symmetry, TableFormat, TopologyKind};
+use life::{
+    Count, EngineKind, Marks, ReadAs, ReadOptions, RunBuilder, StopCondition, Symmetry, TableFormat, TableOutput,
+    TopologyKind,
+};
 
 use super::{Apply, values};
 
@@ -35,7 +39,7 @@ pub(crate) struct RuleFolderArgs {
 
 impl RuleFolderArgs {
     pub fn add_to(&self, run: RunBuilder) -> RunBuilder {
-        run.apply(&self.rule_dir, RunBuilder::rule_folder).apply(folders_in("LIFE_RULE_DIR"), RunBuilder::rule_folder)
+        run.apply(&self.rule_dir, RunBuilder::rule_folder).rule_folders_from_environment()
     }
 }
 
@@ -44,7 +48,7 @@ impl RuleFolderArgs {
 pub(crate) struct ReadArgs {
     /// The characters for dead and alive, such as .# or 01, in a grid that is read and in txt
     #[arg(long, value_name = "DA", allow_hyphen_values = true)]
-    pub marks: Option<life::Marks>,
+    pub marks: Option<Marks>,
 
     /// Where patterns are found by name, after the built-in ones and before $LIFE_PATTERN_DIR; repeatable
     #[arg(long, value_name = "DIR", value_parser = values::folder())]
@@ -52,38 +56,29 @@ pub(crate) struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub fn to_options(&self) -> life::ReadOptions {
-        let folders = self
-            .pattern_dir
-            .iter()
-            .cloned()
-            .chain(folders_in("LIFE_PATTERN_DIR").into_iter().filter(|folder| folder.is_dir()));
-        life::ReadOptions::default()
-            .apply(self.marks, life::ReadOptions::with_marks)
-            .apply(folders, life::ReadOptions::with_folder)
+    pub fn to_options(&self) -> ReadOptions {
+        ReadOptions::default()
+            .apply(self.marks, ReadOptions::with_marks)
+            .apply(&self.pattern_dir, ReadOptions::with_folder)
+            .with_folders_from_environment()
     }
 }
 
-/// As [`ReadArgs`], for a command whose patterns have no options of their own.
+/// As [`ReadArgs`], with one `--read-as` for all patterns. It is for a command whose patterns have no options of their own.
 #[derive(Args, Debug)]
 pub(crate) struct ReadAllArgs {
     /// What rows of numbers are
-    #[arg(long, value_name = "F", value_parser = values::keyword::<life::ReadAs>())]
-    read_as: Option<life::ReadAs>,
+    #[arg(long, value_name = "F", value_parser = values::keyword::<ReadAs>())]
+    read_as: Option<ReadAs>,
 
     #[command(flatten)]
     pub common: ReadArgs,
 }
 
 impl ReadAllArgs {
-    pub fn to_options(&self) -> life::ReadOptions {
-        self.common.to_options().apply(self.read_as, life::ReadOptions::with_format)
+    pub fn to_options(&self) -> ReadOptions {
+        self.common.to_options().apply(self.read_as, ReadOptions::with_format)
     }
-}
-
-fn folders_in(variable: &str) -> Vec<PathBuf> {
-    let listed = std::env::var_os(variable).unwrap_or_default();
-    std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()).collect()
 }
 
 /// One random start. The command that takes these must have a `pattern` argument, which excludes them.
@@ -108,6 +103,7 @@ pub(crate) struct SoupArgs {
 }
 
 impl SoupArgs {
+    /// Whether a random start would be drawn from a fresh seed.
     pub fn is_unseeded(&self) -> bool {
         self.seed.is_none() && self.hashsoup.is_none()
     }
@@ -140,7 +136,7 @@ impl SoupAreaArgs {
     }
 }
 
-/// The board, but for its width, of which a sweep takes many.
+/// The board, except its width. Each command declares that itself, since a sweep takes many.
 #[derive(Args, Debug)]
 pub(crate) struct BoardArgs {
     /// Rows of the board [default: the width]
@@ -190,6 +186,7 @@ impl ScheduleArgs {
     pub fn is_open(&self) -> bool {
         self.gens.is_none() && self.until.is_none()
     }
+
     pub fn add_to(&self, run: RunBuilder) -> RunBuilder {
         run.apply(&self.gens, RunBuilder::generations)
             .apply(&self.from, RunBuilder::starting_at)
@@ -214,13 +211,17 @@ pub(crate) struct TableArgs {
 }
 
 impl TableArgs {
-    /// Whether the user has said neither where nor how to write, and is reading.
+    /// Whether a person reads the table: stdout is a terminal, and nothing says where or how to write.
     pub fn is_for_reader(&self) -> bool {
-        self.output.is_none() && self.format.is_none() && std::io::IsTerminal::is_terminal(&std::io::stdout())
+        self.output.is_none() && self.format.is_none() && io::stdout().is_terminal()
     }
 
     pub fn path(&self) -> PathBuf {
         self.output.clone().unwrap_or_else(|| "-".into())
+    }
+
+    pub fn open(&self) -> life::Result<TableOutput> {
+        TableOutput::new(self.path(), self.format)
     }
 
     pub fn is_stdout(&self) -> bool {

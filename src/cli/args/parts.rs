@@ -1,4 +1,10 @@
 //! The patterns of a start, each with the options that follow it.
+//!
+//! In `-p glider --flip x -p block --at 9,0`, the glider is flipped and the block is moved. clap collects all the values
+//! of an option in one list, but it also tells where each stood, and from that this module finds each value's pattern.
+
+use std::fmt::Display;
+use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
@@ -6,7 +12,7 @@ use life::{Bounds, Count, Flip, Part, Paste, Point, ReadAs, ReadOptions, Rotatio
 
 use super::{Apply, values};
 
-/// The options as they are declared. What each belongs to follows from its place among the arguments.
+/// The options as clap parses them, before their values are dealt out to the patterns.
 #[derive(Args)]
 #[command(group = ArgGroup::new("pattern").multiple(true))]
 struct Declared {
@@ -77,10 +83,12 @@ struct Each {
     paste: Vec<Paste>,
 }
 
+/// The patterns in their order, each with its own options.
 #[derive(Debug)]
 pub(crate) struct PartArgs {
     parts: Vec<Part>,
     pub reads_stdin: bool,
+    /// Whether any of the patterns is a folder.
     pub names_folder: bool,
 }
 
@@ -96,7 +104,7 @@ impl PartArgs {
 
 impl Args for PartArgs {
     fn augment_args(command: Command) -> Command {
-        // The struct's own comment must not replace the command's.
+        // clap would make the doc comment of `Declared` the description of the command, so that is put back.
         let about = command.get_about().cloned();
         Declared::augment_args(command).about(about.unwrap_or_default()).long_about(None)
     }
@@ -109,52 +117,30 @@ impl Args for PartArgs {
 impl FromArgMatches for PartArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let Declared { first, named, text, each } = Declared::from_arg_matches(matches)?;
-        let Each { read_as, resize, threshold, dither, invert, crop, phase, flip, rotate, at, paste } = each;
         let places = |id| matches.indices_of(id).into_iter().flatten();
-        let reads_stdin = first.iter().chain(&named).any(|name| name == "-");
-        let names_folder = first.iter().chain(&named).any(|name| std::path::Path::new(name).is_dir());
-        let names = places("first")
-            .zip(&first)
-            .chain(places("named").zip(&named))
-            .map(|(place, name)| (place, Part::named(name)));
-        let mut starts: Vec<_> = names.chain(places("text").zip(text.iter().map(Part::text))).collect();
+        let mut starts = Vec::new();
+        starts.extend(places("first").zip(first.iter().map(Part::named)));
+        starts.extend(places("named").zip(named.iter().map(Part::named)));
+        starts.extend(places("text").zip(text.iter().map(Part::text)));
         starts.sort_by_key(|(place, _)| *place);
-        if let Some((stray, _)) = first.zip(places("first").next()).filter(|(_, place)| *place != starts[0].0) {
-            return Err(conflict(format!(
-                "unexpected argument {stray:?}; give another pattern as -p {stray}, and an output after -o"
-            )));
+        let (pattern_places, parts): (Vec<_>, Vec<_>) = starts.into_iter().unzip();
+
+        // Only the first pattern may go without -p. A later bare word is more likely an output that lacks its -o.
+        if let Some(stray) = &first
+            && matches.index_of("first") != pattern_places.first().copied()
+        {
+            let advice = format!("give another pattern as -p {stray}, and an output after -o");
+            return Err(conflict(format!("unexpected argument {stray:?}; {advice}")));
         }
-        let owners: Vec<_> = starts.iter().map(|(place, _)| *place).collect();
-        let mut parts = Vec::new();
-        for (number, (_, part)) in starts.into_iter().enumerate() {
-            let own = Own { matches, owners: &owners, number };
-            let (threshold, dither, paste) =
-                (own.one("threshold", &threshold)?, own.one("dither", &dither)?, own.one("paste", &paste)?);
-            if threshold.and(dither.map(|_| 0.0)).is_some() {
-                return Err(conflict(
-                    "--threshold and --dither are two ways to do one thing; give a pattern one of them".into(),
-                ));
-            }
-            if paste.is_some() && number == 0 {
-                return Err(conflict("--paste joins a pattern to those before it, so put it after a later -p".into()));
-            }
-            let reading = ReadOptions::default()
-                .apply(own.one("read_as", &read_as)?, ReadOptions::with_format)
-                .apply(own.one("resize", &resize)?, ReadOptions::with_width)
-                .apply(threshold, ReadOptions::with_threshold)
-                .apply(dither, |reading, _| reading.with_dither());
-            parts.push(
-                part.read_options(reading)
-                    .apply(own.one("invert", &invert)?, |part, _| part.invert())
-                    .apply(own.one("crop", &crop)?, Part::crop)
-                    .apply(own.one("phase", &phase)?, Part::phase)
-                    .apply(own.all("flip", &flip), Part::flip)
-                    .apply(own.one("rotate", &rotate)?, Part::rotate)
-                    .apply(own.one("at", &at)?, Part::at)
-                    .apply(paste, Part::paste),
-            );
-        }
-        Ok(Self { parts, reads_stdin, names_folder })
+
+        let with_own_options =
+            |(number, part)| each.add_to(part, &OwnValues { matches, pattern_places: &pattern_places, number });
+        let names = || first.iter().chain(&named);
+        Ok(Self {
+            parts: parts.into_iter().enumerate().map(with_own_options).collect::<Result<_, _>>()?,
+            reads_stdin: names().any(|name| name == "-"),
+            names_folder: names().any(|name| Path::new(name).is_dir()),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -162,33 +148,64 @@ impl FromArgMatches for PartArgs {
     }
 }
 
-/// Picks out the values that belong to one pattern.
-struct Own<'a> {
+impl Each {
+    /// The part with those of the options that are its own.
+    fn add_to(&self, part: Part, own: &OwnValues<'_>) -> Result<Part, clap::Error> {
+        let threshold = own.one("threshold", &self.threshold)?;
+        let dither = own.one("dither", &self.dither)?;
+        let paste = own.one("paste", &self.paste)?;
+        if threshold.is_some() && dither.is_some() {
+            return Err(conflict("--threshold and --dither are two ways to do one thing; give a pattern one of them"));
+        }
+        if paste.is_some() && own.number == 0 {
+            return Err(conflict("--paste joins a pattern to those before it, so put it after a later -p"));
+        }
+        let reading = ReadOptions::default()
+            .apply(own.one("read_as", &self.read_as)?, ReadOptions::with_format)
+            .apply(own.one("resize", &self.resize)?, ReadOptions::with_width)
+            .apply(threshold, ReadOptions::with_threshold)
+            .apply(dither, |reading, _| reading.with_dither());
+        Ok(part
+            .read_options(reading)
+            .apply(own.one("invert", &self.invert)?, |part, _| part.invert())
+            .apply(own.one("crop", &self.crop)?, Part::crop)
+            .apply(own.one("phase", &self.phase)?, Part::phase)
+            .apply(own.all("flip", &self.flip), Part::flip)
+            .apply(own.one("rotate", &self.rotate)?, Part::rotate)
+            .apply(own.one("at", &self.at)?, Part::at)
+            .apply(paste, Part::paste))
+    }
+}
+
+/// Picks out the values that belong to one pattern: those between it and the next. The first pattern also has any that
+/// stand before it.
+struct OwnValues<'a> {
     matches: &'a ArgMatches,
     /// Where each pattern stands among the arguments.
-    owners: &'a [usize],
+    pattern_places: &'a [usize],
+    /// Which of the patterns this is, from 0.
     number: usize,
 }
 
-impl Own<'_> {
+impl OwnValues<'_> {
+    /// This pattern's share of the `values` of the option `id`.
     fn all<T: Clone>(&self, id: &str, values: &[T]) -> Vec<T> {
-        let is_own =
-            |place: usize| self.owners.partition_point(|owner| *owner < place).saturating_sub(1) == self.number;
+        let owner = |place: usize| self.pattern_places.partition_point(|pattern| *pattern < place).saturating_sub(1);
         let placed = self.matches.indices_of(id).into_iter().flatten().zip(values);
-        placed.filter(|(place, _)| is_own(*place)).map(|(_, value)| value.clone()).collect()
+        placed.filter(|(place, _)| owner(*place) == self.number).map(|(_, value)| value.clone()).collect()
     }
 
+    /// As [`OwnValues::all`], for an option that a pattern may have only once.
     fn one<T: Clone>(&self, id: &str, values: &[T]) -> Result<Option<T>, clap::Error> {
-        match &self.all(id, values)[..] {
-            [_, _, ..] => Err(conflict(format!(
-                "--{} is given twice for one pattern; put each after its own -p",
-                id.replace('_', "-")
-            ))),
-            own => Ok(own.first().cloned()),
+        let mut own = self.all(id, values);
+        if own.len() > 1 {
+            let option = id.replace('_', "-");
+            return Err(conflict(format!("--{option} is given twice for one pattern; put each after its own -p")));
         }
+        Ok(own.pop())
     }
 }
 
-fn conflict(message: String) -> clap::Error {
+fn conflict(message: impl Display) -> clap::Error {
     clap::Error::raw(ErrorKind::ArgumentConflict, message)
 }

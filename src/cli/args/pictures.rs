@@ -4,12 +4,16 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life::{Camera, Color, Coloring, OutputOptions, Scale, Theme};
+use life::{Camera, CellShape, Color, Coloring, OutputOptions, Scale, Theme};
 
+use super::values::limits::{LONGEST_DELAY_MS, LONGEST_HOLD_MS};
 use super::{Apply, values};
 
-/// No format shows a frame for less than a millisecond, or for more than this many.
-const LONGEST_DELAY_MS: f64 = 600_000.0;
+/// The settings that `--play` uses, by the library's names. It would otherwise warn of those that no file uses.
+pub(crate) const USED_BY_PLAYER: &[&str] =
+    &["delay", "every", "from", "theme", "alive", "dead", "coloring", "view", "margin", "label"];
+
+const DEFAULT_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Pictures")]
@@ -35,7 +39,7 @@ pub(crate) struct PictureArgs {
     alive: Option<Color>,
 
     /// The colour of dead cells, or transparent
-    #[arg(long, value_name = "COLOR", value_parser = background)]
+    #[arg(long, value_name = "COLOR", value_parser = dead_color)]
     dead: Option<DeadColor>,
 
     /// What a cell's colour tells
@@ -81,17 +85,19 @@ pub(crate) struct PictureArgs {
 
     /// How cells are drawn; hex and triangle need such a rule
     #[arg(long, value_name = "S", default_value = "square", help_heading = "Figures")]
-    #[arg(value_parser = values::keyword::<life::CellShape>())]
-    cell_shape: life::CellShape,
+    #[arg(value_parser = values::keyword::<CellShape>())]
+    cell_shape: CellShape,
 }
 
-/// A colour, or `None` for transparent.
 #[derive(Clone, Copy, Debug)]
-struct DeadColor(Option<Color>);
+enum DeadColor {
+    Opaque(Color),
+    Transparent,
+}
 
 impl PictureArgs {
     pub fn delay(&self) -> Duration {
-        self.delay.or(self.fps).unwrap_or(Duration::from_millis(100))
+        self.delay.or(self.fps).unwrap_or(DEFAULT_DELAY)
     }
 
     pub fn shows_core(&self) -> bool {
@@ -104,8 +110,10 @@ impl PictureArgs {
             .with_delay(self.delay())
             .with_theme(self.theme)
             .apply(self.alive, OutputOptions::with_alive)
-            .apply(self.dead.and_then(|background| background.0), OutputOptions::with_dead)
-            .with_transparency(self.dead.is_some_and(|background| background.0.is_none()))
+            .apply(self.dead, |options, dead| match dead {
+                DeadColor::Opaque(color) => options.with_dead(color),
+                DeadColor::Transparent => options.with_transparency(true),
+            })
             .apply(self.size, |options, (width, height)| options.with_size(width, height))
             .apply(&self.label, OutputOptions::with_label)
             .with_plot(self.plot)
@@ -124,8 +132,12 @@ fn theme() -> impl TypedValueParser<Value = Theme> {
     PossibleValuesParser::new(Theme::all().map(|theme| theme.name())).try_map(|name| name.parse::<Theme>())
 }
 
-fn background(text: &str) -> life::Result<DeadColor> {
-    (!text.eq_ignore_ascii_case("transparent")).then(|| text.parse()).transpose().map(DeadColor)
+fn dead_color(text: &str) -> life::Result<DeadColor> {
+    if text.eq_ignore_ascii_case("transparent") {
+        Ok(DeadColor::Transparent)
+    } else {
+        text.parse().map(DeadColor::Opaque)
+    }
 }
 
 fn pixels(text: &str) -> Result<(u32, u32), &'static str> {
@@ -133,21 +145,24 @@ fn pixels(text: &str) -> Result<(u32, u32), &'static str> {
     size.ok_or("give pixels, such as 1920x1080")
 }
 
-fn hold(text: &str) -> Result<(Duration, Duration), &'static str> {
-    let time = |text: &str| text.trim().parse().ok().filter(|count| *count <= 60_000).map(Duration::from_millis);
+fn hold(text: &str) -> Result<(Duration, Duration), String> {
+    let time =
+        |text: &str| text.trim().parse().ok().filter(|count| *count <= LONGEST_HOLD_MS).map(Duration::from_millis);
     let both = text.split_once(',').and_then(|(first, last)| time(first).zip(time(last)));
-    both.ok_or("give two times from 0 to 60000 ms, such as 1000,2500")
+    both.ok_or_else(|| format!("give two times from 0 to {LONGEST_HOLD_MS} ms, such as 1000,2500"))
 }
 
-fn milliseconds(count: f64) -> Option<Duration> {
-    (1.0..=LONGEST_DELAY_MS).contains(&count).then(|| Duration::from_secs_f64(count / 1000.0))
+/// This many milliseconds, if a frame can be shown for so long.
+fn frame_time(milliseconds: f64) -> Option<Duration> {
+    (1.0..=LONGEST_DELAY_MS as f64).contains(&milliseconds).then(|| Duration::from_secs_f64(milliseconds / 1000.0))
 }
 
-fn delay(text: &str) -> Result<Duration, &'static str> {
-    text.parse().ok().and_then(milliseconds).ok_or("give milliseconds, from 1 to 600000")
+fn delay(text: &str) -> Result<Duration, String> {
+    text.parse().ok().and_then(frame_time).ok_or_else(|| format!("give milliseconds, from 1 to {LONGEST_DELAY_MS}"))
 }
 
+/// The time for each frame, at so many frames per second.
 fn frame_rate(text: &str) -> Result<Duration, &'static str> {
-    let delay = text.parse().ok().and_then(|rate: f64| milliseconds(1000.0 / rate));
+    let delay = text.parse().ok().and_then(|rate: f64| frame_time(1000.0 / rate));
     delay.ok_or("give frames per second, from 0.002 to 1000")
 }

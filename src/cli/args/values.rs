@@ -5,11 +5,21 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use life::{Count, Error, ErrorKind, Keyword, Point, Result};
 
-/// The longest side of a board.
-const MAX_SIDE: u64 = 1 << 60;
+use self::limits::{MAX_CELLS_ACROSS, MAX_SIDE, MAX_THREADS};
 
-/// Far above any machine's cores, and below what would exhaust its process table.
-const MAX_THREADS: u64 = 4096;
+/// The largest values that options take, in the command and in the Python package alike.
+pub mod limits {
+    /// The longest side of a board.
+    pub const MAX_SIDE: u64 = 1 << 60;
+    /// The most threads. It is far above any machine's cores, and below what would exhaust its process table.
+    pub const MAX_THREADS: usize = 4096;
+    /// The most cells across a picture that is read, and the most frames across a sheet.
+    pub const MAX_CELLS_ACROSS: u32 = 1 << 28;
+    /// The longest time for which a frame is shown, in milliseconds. The shortest is 1.
+    pub const LONGEST_DELAY_MS: u64 = 600_000;
+    /// The longest time for which the first or the last frame is held, in milliseconds.
+    pub const LONGEST_HOLD_MS: u64 = 60_000;
+}
 
 /// Says why a value is refused. clap adds the option and the value.
 fn refusal(reason: impl std::fmt::Display) -> Error {
@@ -29,13 +39,15 @@ pub(crate) fn number(text: &str) -> Result<u64> {
 
 /// A count other than 0.
 pub(crate) fn positive(text: &str) -> Result<Count> {
-    Some(text.parse::<Count>()?).filter(|count| !count.is_zero()).ok_or_else(|| refusal("it must be at least 1"))
+    let count: Count = text.parse()?;
+    if count.is_zero() { Err(refusal("it must be at least 1")) } else { Ok(count) }
 }
 
 pub(crate) fn threads(text: &str) -> Result<usize> {
-    Ok(within(text, 1, MAX_THREADS)? as usize)
+    Ok(within(text, 1, MAX_THREADS as u64)? as usize)
 }
 
+/// A number of cells or pixels, which may be 0.
 pub(crate) fn margin(text: &str) -> Result<u32> {
     Ok(within(text, 0, u32::MAX.into())? as u32)
 }
@@ -60,7 +72,10 @@ pub(crate) fn size(text: &str) -> Result<(u64, u64)> {
 /// `X,Y`, where either may be negative.
 pub(crate) fn point(text: &str) -> Result<Point> {
     let coordinate = |text: &str| {
-        let (sign, digits) = text.trim().strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+        let (sign, digits) = match text.trim().strip_prefix('-') {
+            Some(digits) => (-1, digits),
+            None => (1, text),
+        };
         Some(sign * within(digits, 0, MAX_SIDE).ok()? as i64)
     };
     let point = text.split_once(',').and_then(|(x, y)| Some(Point::new(coordinate(x)?, coordinate(y)?)));
@@ -75,8 +90,9 @@ pub(crate) fn window(text: &str) -> Result<life::Bounds> {
     }
 }
 
+/// A number of cells or of frames side by side.
 pub(crate) fn picture_width(text: &str) -> Result<u32> {
-    Ok(within(text, 1, 1 << 28)? as u32)
+    Ok(within(text, 1, MAX_CELLS_ACROSS.into())? as u32)
 }
 
 pub(crate) fn grey(text: &str) -> Result<f64> {
@@ -90,14 +106,11 @@ pub(crate) fn density(text: &str) -> Result<f64> {
 
 /// An amount of memory: `500M`, `1.5G`, `2GiB`, or bytes. Every unit is a power of 1024.
 pub(crate) fn bytes(text: &str) -> Result<u64> {
-    let sized = || {
-        parse_size::Config::new()
-            .with_binary()
-            .parse_size(text.trim())
-            .ok()
-            .filter(|_| text.ends_with(char::is_alphabetic))
-    };
-    let bytes = number(text.trim_end_matches(['B', 'b'])).ok().or_else(sized);
+    let mut bytes = number(text.trim_end_matches(['B', 'b'])).ok();
+    // Without a unit, parse_size would also take a fraction of a byte, such as 1.5.
+    if bytes.is_none() && text.ends_with(char::is_alphabetic) {
+        bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok();
+    }
     bytes.filter(|bytes| *bytes > 0).ok_or_else(|| refusal("it must be an amount such as 500M or 8G"))
 }
 

@@ -1,11 +1,10 @@
 //! `life census`: what a pattern or many soups leave.
 
-use std::io;
 use std::time::Instant;
 
-use anyhow::anyhow;
+use anyhow::ensure;
 use clap::Args;
-use life::{Census, Count, Result, RunBuilder, Shard, SoupCensus, TableOutput};
+use life::{Census, Count, Result, RunBuilder, Shard, SoupCensus};
 
 use crate::args::groups::{ReadArgs, RuleArgs, SoupArgs, TableArgs};
 use crate::args::parts::PartArgs;
@@ -13,7 +12,7 @@ use crate::args::values;
 use crate::context::Context;
 use crate::terminal::messages::say_error;
 use crate::terminal::progress::amount;
-use crate::terminal::tables::write_columns;
+use crate::terminal::tables::print_census;
 
 const EXAMPLES: &str = "\
 Prints a table on a terminal, and otherwise CSV. To replay a soup, give \
@@ -84,7 +83,7 @@ impl CensusArgs {
             .read_options(self.reading.to_options())
     }
 
-    /// Writes the output, while `count` gets any soups counted.
+    /// Makes the census and writes it. If it is one of soups, `count` counts them.
     pub fn execute_by(
         &self,
         context: &Context,
@@ -94,64 +93,60 @@ impl CensusArgs {
     }
 
     fn count_patterns(&self, context: &Context) -> anyhow::Result<()> {
-        let output = TableOutput::new(self.table.path(), self.table.format)?;
-        let (mut run, mut failures) = (self.parts.add_to(self.builder(context)), 0);
+        let output = self.table.open()?;
+        let mut run = self.parts.add_to(self.builder(context));
         context.explain_wait(self.parts.reads_stdin);
         let is_each = self.each || self.parts.names_folder;
+        // Patterns are read while a signal still aborts, since a read from stdin may never end. Separate starts are
+        // otherwise read one at a time, so that a bad file fails only its own.
         if self.parts.reads_stdin || !is_each {
             run = run.read_patterns()?;
         }
         context.signals.defer();
-        let census = match is_each {
-            true => run.census_of_each(|error| {
+
+        let mut failures = 0;
+        let census = if is_each {
+            run.census_of_each(|error| {
                 context.bar.clear();
                 say_error(&error);
                 failures += 1;
-            })?,
-            false => run.census()?,
+            })?
+        } else {
+            run.census()?
         };
         context.bar.clear();
-        if self.table.is_for_reader() { print_table(&census) } else { output.write_census(&census) }?;
-        if failures > 0 {
-            Err(anyhow!("{failures} of {} could not be counted", failures + census.starts()))
+        if self.table.is_for_reader() {
+            print_census(&census)?;
         } else {
-            Ok(())
+            output.write_census(&census)?;
         }
+        ensure!(failures == 0, "{failures} of {} could not be counted", failures + census.starts());
+        Ok(())
     }
 
     fn count_soups(&self, context: &Context, count: impl FnOnce(&SoupCensus) -> Result<Census>) -> Result<()> {
-        let (table, open) = (&self.table, if self.resume { SoupCensus::resume } else { SoupCensus::new });
-        let (job, began) =
-            (open(&self.builder(context), self.soups, self.shard, table.path(), table.format)?, Instant::now());
+        let open = if self.resume { SoupCensus::resume } else { SoupCensus::new };
+        let job = open(&self.builder(context), self.soups, self.shard, self.table.path(), self.table.format)?;
+        let began = Instant::now();
         context.signals.defer();
         let census = count(&job)?;
-        let (soups, seconds) = (census.starts(), began.elapsed().as_secs_f64());
+        let seconds = began.elapsed().as_secs_f64();
         context.bar.clear();
+
+        let soups = census.starts();
         if context.was_interrupted() {
             context.note(format_args!("interrupted after {soups} soups"));
         }
         context.detail(format_args!("threads: {}", context.threads()));
         context.detail(format_args!("rate: {} soups/s, over {seconds:.3} s", amount(soups as f64 / seconds)));
-        if table.is_for_reader() && self.shard.is_none() { print_table(&census) } else { job.write(&census) }?;
+        if self.table.is_for_reader() && self.shard.is_none() {
+            print_census(&census)?;
+        } else {
+            job.write(&census)?;
+        }
         if let Some(journal) = job.journal() {
             context.note(format_args!("the finished soups are kept in {}; add --resume to go on", journal.display()));
         }
         Ok(())
     }
-}
-
-pub(crate) fn print_table(census: &Census) -> Result<()> {
-    let rows = census.rows();
-    let total: f64 = rows.iter().map(|row| row.count() as f64).sum();
-    let mut table = vec![["count", "share", "name", "sample seed", "apgcode"].map(String::from)];
-    table.extend(rows.iter().map(|row| {
-        [
-            row.count().to_string(),
-            format!("{:.3}%", 100.0 * row.count() as f64 / total),
-            row.name().unwrap_or_default().to_owned(),
-            row.sample_seeds().join(" "),
-            row.apgcode().to_owned(),
-        ]
-    }));
-    Ok(write_columns(&mut io::stdout().lock(), &table, &[0, 1, 3])?)
 }

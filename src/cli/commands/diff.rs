@@ -19,6 +19,11 @@ Examples:
   life diff expected.csv answer.csv
   life run glider --gens 8 | life diff glider - --anywhere";
 
+/// The exit statuses, which are those of diff(1).
+const DIFFERENT: u8 = 1;
+const FAILED: u8 = 2;
+
+/// The most cells that are printed.
 const MAX_LISTED: usize = 20;
 
 /// Compare two patterns cell by cell
@@ -45,10 +50,10 @@ impl DiffArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
         match self.compare(context) {
             Ok(true) => Ok(()),
-            Ok(false) => Err(Status(1).into()),
+            Ok(false) => Err(Status(DIFFERENT).into()),
             Err(error) => {
                 report(&error);
-                Err(Status(2).into())
+                Err(Status(FAILED).into())
             }
         }
     }
@@ -57,28 +62,32 @@ impl DiffArgs {
     fn compare(&self, context: &Context) -> anyhow::Result<bool> {
         life::check_stdin_once([self.first.as_str(), self.second.as_str()])?;
         let options = self.reading.to_options();
-        let (first, second) = (context.open(&self.first, &options)?, context.open(&self.second, &options)?);
+        let first = context.open(&self.first, &options)?;
+        let second = context.open(&self.second, &options)?;
         first.warnings().iter().chain(second.warnings()).for_each(|warning| context.tell(warning));
         let comparison =
             if self.anywhere { Comparison::anywhere(&first, &second) } else { Comparison::new(&first, &second) }?;
-        let sizes = comparison
-            .rectangles()
-            .map(|both| both.each_ref().map(|area| format!("{}x{}", area.width(), area.height())));
-        if let Some([first, second]) = sizes.filter(|[first, second]| first != second) {
-            context.warn(format_args!(
-                "the frames are {first} and {second}, and are laid with their top left corners together"
-            ));
+        if let Some(rectangles) = comparison.rectangles() {
+            let [first, second] = rectangles.each_ref().map(|area| format!("{}x{}", area.width(), area.height()));
+            if first != second {
+                context.warn(format_args!(
+                    "the frames are {first} and {second}, and are laid with their top left corners together"
+                ));
+            }
         }
+
         let count = comparison.count();
         let mut text = if count == 1 { "1 cell differs\n".to_owned() } else { format!("{count} cells differ\n") };
         for Difference { x, y, states: [first, second], .. } in comparison.first(MAX_LISTED)? {
             text += &format!("{x},{y}: {first} -> {second}\n");
         }
-        text += if count > (MAX_LISTED as u64).into() { "...\n" } else { "" };
-        // The status is the answer, even if nobody reads the rest.
-        io::stdout()
-            .write_all(text.as_bytes())
-            .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
-        Ok(count.is_zero())
+        if count > (MAX_LISTED as u64).into() {
+            text += "...\n";
+        }
+        match io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            // A closed pipe is no failure: the status is the answer, even if nobody reads the list.
+            _ => Ok(count.is_zero()),
+        }
     }
 }

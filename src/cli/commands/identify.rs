@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
+use anyhow::ensure;
 use clap::Args;
-use life::{Count, IdentityRow, TableFormat, TableOutput};
+use life::{Count, Identity, IdentityRow, ReadOptions, RunBuilder, TableFormat, TableOutput};
 
-use crate::args::groups::RuleArgs;
+use crate::args::groups::{ReadAllArgs, RuleArgs};
 use crate::context::Context;
 use crate::terminal::messages::{misuse, say_error};
 use crate::terminal::tables::write_identities;
@@ -42,7 +42,7 @@ pub(crate) struct IdentifyArgs {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    reading: crate::args::groups::ReadAllArgs,
+    reading: ReadAllArgs,
 
     #[command(flatten)]
     rule: RuleArgs,
@@ -59,19 +59,15 @@ impl IdentifyArgs {
         }
         let is_for_reader = self.output.is_none() && io::stdout().is_terminal();
         let output = TableOutput::new(self.output.as_deref().unwrap_or(Path::new("-")), Some(TableFormat::Jsonl))?;
-        let (mut table, mut shown) = (output.create(IdentityRow::COLUMNS)?, Vec::new());
+        let mut table = output.create(IdentityRow::COLUMNS)?;
+        // A program is given each row at once. A person's table waits for the end, when its columns can be lined up.
+        let mut shown = Vec::new();
+        let mut failures = 0;
 
         let reading = self.reading.to_options();
-        let (run, mut failures) =
-            (self.rule.add_to(context.builder()).read_options(reading.clone()).generations(&self.gens), 0);
+        let run = self.rule.add_to(context.builder()).read_options(reading.clone()).generations(&self.gens);
         for name in &names {
-            let outcome = context.open(name, &reading).and_then(|pattern| {
-                context.signals.defer();
-                run.clone()
-                    .pattern(pattern)
-                    .identify()
-                    .map_err(|error| error.in_file(if *name == "-" { "stdin" } else { name }))
-            });
+            let outcome = identify(name, &run, &reading, context);
             context.bar.clear();
             if context.was_interrupted() {
                 break;
@@ -83,11 +79,20 @@ impl IdentifyArgs {
             if is_for_reader {
                 shown.push((name.as_str(), outcome.ok()));
             } else {
-                table.push(&IdentityRow::new(name, &outcome)).and_then(|()| table.flush())?;
+                table.push(&IdentityRow::new(name, &outcome))?;
+                table.flush()?;
             }
         }
         write_identities(&mut io::stdout().lock(), &shown)?;
         table.finish()?;
-        if failures > 0 { Err(anyhow!("{failures} of {} could not be identified", names.len())) } else { Ok(()) }
+        ensure!(failures == 0, "{failures} of {} could not be identified", names.len());
+        Ok(())
     }
+}
+
+fn identify(name: &str, run: &RunBuilder, reading: &ReadOptions, context: &Context) -> life::Result<Identity> {
+    let pattern = context.open(name, reading)?;
+    context.signals.defer();
+    let file = if name == "-" { "stdin" } else { name };
+    run.clone().pattern(pattern).identify().map_err(|error| error.in_file(file))
 }

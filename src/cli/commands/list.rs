@@ -28,26 +28,41 @@ enum Kind {
     Themes,
 }
 
+/// One line of a list.
+struct Entry {
+    name: &'static str,
+    about: String,
+}
+
 impl ListArgs {
     pub fn execute(&self) -> anyhow::Result<()> {
-        let is_wanted = |entry: &BuiltinPattern| self.words.iter().all(|word| entry.mentions(word));
-        let mut lines: Vec<(&str, String)> = match self.kind {
-            Kind::Patterns => {
-                BuiltinPattern::all().filter(is_wanted).map(|entry| (entry.name(), describe_pattern(&entry))).collect()
-            }
-            Kind::Rules => NamedRule::all()
-                .map(|rule| (rule.name, format!("{:18}  {}", rule.notation, rule.description)))
-                .collect(),
-            Kind::Themes => Theme::all().map(|theme| (theme.name(), theme.description().to_owned())).collect(),
-        };
-        let mentions = |(name, about): &(&str, String), word: &String| {
-            format!("{name} {about}").to_lowercase().contains(&word.to_lowercase())
-        };
-        lines.retain(|line| matches!(self.kind, Kind::Patterns) || self.words.iter().all(|word| mentions(line, word)));
-        anyhow::ensure!(!lines.is_empty(), "nothing built in mentions {:?}", self.words.join(" "));
-        let width = lines.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-        let text: String = lines.iter().map(|(name, about)| format!("{name:width$}  {about}\n")).collect();
+        let entries = self.entries();
+        anyhow::ensure!(!entries.is_empty(), "nothing built in mentions {:?}", self.words.join(" "));
+        let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
+        let text: String = entries.iter().map(|Entry { name, about }| format!("{name:width$}  {about}\n")).collect();
         Ok(io::stdout().write_all(text.as_bytes())?)
+    }
+
+    /// The entries that mention all the words. A pattern is asked itself, since it has more to search than its line.
+    fn entries(&self) -> Vec<Entry> {
+        let is_wanted = |Entry { name, about }: &Entry| {
+            let line = format!("{name} {about}").to_lowercase();
+            self.words.iter().all(|word| line.contains(&word.to_lowercase()))
+        };
+        match self.kind {
+            Kind::Patterns => BuiltinPattern::all()
+                .filter(|pattern| self.words.iter().all(|word| pattern.mentions(word)))
+                .map(|pattern| Entry { name: pattern.name(), about: describe_pattern(&pattern) })
+                .collect(),
+            Kind::Rules => NamedRule::all()
+                .map(|rule| Entry { name: rule.name, about: format!("{:18}  {}", rule.notation, rule.description) })
+                .filter(is_wanted)
+                .collect(),
+            Kind::Themes => Theme::all()
+                .map(|theme| Entry { name: theme.name(), about: theme.description().to_owned() })
+                .filter(is_wanted)
+                .collect(),
+        }
     }
 }
 

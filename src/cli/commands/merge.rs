@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use life::{Shards, TableOutput};
+use life::Shards;
 
-use super::census::print_table;
 use crate::args::groups::TableArgs;
 use crate::context::Context;
+use crate::terminal::tables::print_census;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,17 +29,23 @@ pub(crate) struct MergeArgs {
 
 impl MergeArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
-        let (output, shards) = (TableOutput::new(self.table.path(), self.table.format)?, Shards::open(&self.parts)?);
+        let output = self.table.open()?;
+        let shards = Shards::open(&self.parts)?;
         if shards.is_census() {
             let census = shards.merge_census()?;
-            return Ok(if self.table.is_for_reader() { print_table(&census) } else { output.write_census(&census) }?);
+            if self.table.is_for_reader() {
+                print_census(&census)?;
+            } else {
+                output.write_census(&census)?;
+            }
+            return Ok(());
         }
         if self.table.is_stdout() {
             context.stream_to_stdout();
         }
         context.signals.defer();
-        Ok(shards
-            .merge_sweep(&output, &context.signals.interrupt, |progress| context.show_progress(progress))?
-            .into_result()?)
+        let summary =
+            shards.merge_sweep(&output, &context.signals.interrupt, |progress| context.show_progress(progress))?;
+        Ok(summary.into_result()?)
     }
 }

@@ -1,13 +1,16 @@
-//! The commands.
+//! The commands, a file for each. `manual` has the two that are made from the definitions of the others.
+//!
+//! A command is a struct of its options, with `execute`. The three that MPI ranks can share also have `builder`, which
+//! gives every rank the same job, and `execute_by`, which takes the function that does the work.
 
-pub(crate) mod census;
-pub(crate) mod diff;
-pub(crate) mod identify;
-pub(crate) mod list;
-pub(crate) mod manual;
-pub(crate) mod merge;
-pub(crate) mod run;
-pub(crate) mod sweep;
+mod census;
+mod diff;
+mod identify;
+mod list;
+mod manual;
+mod merge;
+mod run;
+mod sweep;
 
 use clap::{Arg, ArgAction, CommandFactory, Parser, Subcommand};
 
@@ -28,7 +31,7 @@ Examples:
 /// A fast, headless simulator for Conway's Game of Life and its relatives
 #[derive(Parser)]
 #[command(name = "life", version, max_term_width = 110, after_help = EXAMPLES)]
-// Both spellings give the compact help, which has a line or two for each option.
+// `--help` gives the compact help as `-h` does, with a line or two for each option, in place of clap's long form.
 #[command(disable_help_flag = true, arg = Arg::new("help").short('h').long("help").action(ArgAction::HelpShort)
     .help("Print help").help_heading("Everywhere").display_order(999).global(true))]
 pub(crate) struct Cli {

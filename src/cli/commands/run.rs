@@ -2,14 +2,14 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::Args;
-use life::{Coloring, End, Format, OutputOptions, Result, Run, RunBuilder, StopCondition};
+use life::{Cause, Coloring, Count, End, Format, OutputOptions, Result, Run, RunBuilder, StopCondition, View};
 
 use crate::args::groups::{BoardArgs, ReadArgs, RuleArgs, ScheduleArgs, SoupArgs};
 use crate::args::parts::PartArgs;
-use crate::args::pictures::PictureArgs;
+use crate::args::pictures::{PictureArgs, USED_BY_PLAYER};
 use crate::args::{Apply, values};
 use crate::context::Context;
 use crate::terminal::messages::misuse;
@@ -28,7 +28,8 @@ Examples:
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, next_help_heading = "The start")]
 pub(crate) struct RunArgs {
-    // The patterns are declared last, and listed before these.
+    // `parts` is declared last, so that the section with each pattern's own options comes last in the help. The display
+    // order still puts the patterns themselves before these.
     #[command(flatten, next_display_order = 1)]
     reading: ReadArgs,
 
@@ -56,10 +57,7 @@ pub(crate) struct RunArgs {
     #[arg(long = "loop", conflicts_with_all = ["until", "from"], help_heading = "The run")]
     is_loop: bool,
 
-    /// A file to write, or - for stdout; repeatable. The extension picks the format: gif, apng, png, svg, html,
-    /// y4m, mp4, webm, npy, matrix, csv, jsonl, json, txt, rle, cells, lif or mc, the last four also with .gz.
-    /// %d or %04d in the name writes a file for each frame [default: the final state on stdout]
-    #[arg(short, long, value_name = "PATH", help_heading = "The outputs")]
+    #[arg(short, long, value_name = "PATH", help = output_help(), help_heading = "The outputs")]
     output: Vec<PathBuf>,
 
     /// The format of stdout, and of a name that does not tell one [default: rle, or a picture on a terminal]
@@ -87,66 +85,86 @@ impl RunArgs {
     }
 
     pub fn builder(&self, context: &Context) -> RunBuilder {
-        let run = self.parts.add_to(context.builder()).read_options(self.reading.to_options());
-        let run = run.framed(self.framed).apply(self.width, RunBuilder::width);
-        let options =
-            self.pictures.to_options().with_changes(self.changes).apply(self.reading.marks, OutputOptions::with_marks);
-        let run = self.schedule.add_to(self.soup.add_to(self.rule.add_to(self.board.add_to(run))));
-        let run = if self.play { self.for_player(run, context) } else { run };
-        // With no output named, the final state goes to stdout.
-        let is_unnamed = self.output.is_empty();
-        // To colour that by its past, the whole run would be made before the player could start.
-        let options = options.apply((self.play && is_unnamed).then_some(Coloring::State), OutputOptions::with_coloring);
-        let format = self.format.or((is_unnamed && io::stdout().is_terminal()).then_some(Format::TERMINAL));
-        run.apply((self.is_loop && !self.plays_until_quit()).then_some(StopCondition::Loop), RunBuilder::until)
-            .apply(&self.output, RunBuilder::output)
-            .apply(is_unnamed.then_some("-"), RunBuilder::output)
-            .apply(format, RunBuilder::format)
-            .output_options(options)
+        let mut run = self.parts.add_to(context.builder()).read_options(self.reading.to_options());
+        run = self.board.add_to(run).apply(self.width, RunBuilder::width).framed(self.framed);
+        run = self.rule.add_to(run);
+        run = self.soup.add_to(run);
+        run = self.schedule.add_to(run);
+        if self.plays_until_quit() {
+            // There is no loop to look for then, since a cycle goes round by itself.
+            run = run.generations(u64::MAX);
+        } else if self.is_loop {
+            run = run.until(StopCondition::Loop);
+        }
+        if self.play {
+            run = with_player_notices(run, context);
+        }
+        self.add_outputs_to(run)
     }
 
-    /// Whether it plays until it is told to end. A cycle then goes round by itself.
+    fn add_outputs_to(&self, run: RunBuilder) -> RunBuilder {
+        let mut options =
+            self.pictures.to_options().with_changes(self.changes).apply(self.reading.marks, OutputOptions::with_marks);
+        if !self.output.is_empty() {
+            return run
+                .apply(&self.output, RunBuilder::output)
+                .apply(self.format, RunBuilder::format)
+                .output_options(options);
+        }
+        // With no output named, the final state goes to stdout.
+        if self.play {
+            // Colouring that state by its past would mean making the whole run before the player could start.
+            options = options.with_coloring(Coloring::State);
+        }
+        let format = self.format.or(io::stdout().is_terminal().then_some(Format::TERMINAL));
+        run.output("-").apply(format, RunBuilder::format).output_options(options)
+    }
+
+    /// Whether the run is played, and nothing but the user can end it.
     fn plays_until_quit(&self) -> bool {
         self.play && self.schedule.is_open() && self.output.is_empty()
     }
 
-    /// The player uses some options whatever the outputs do.
-    fn for_player(&self, run: RunBuilder, context: &Context) -> RunBuilder {
-        const USED: [&str; 10] =
-            ["delay", "every", "from", "theme", "alive", "dead", "coloring", "view", "margin", "label"];
-        let context = context.clone();
-        run.apply(self.plays_until_quit().then_some(u64::MAX), RunBuilder::generations).on_notice(move |notice| {
-            if !matches!(notice.cause(), Some(life::Cause::SettingUnused { setting }) if USED.contains(setting)) {
-                context.tell(notice);
-            }
-        })
-    }
-
-    /// Makes the run that `build` gives.
+    /// Makes the run that `build` gives, and tells the user how it went.
     pub fn execute_by(&self, context: &Context, build: impl FnOnce(&RunBuilder) -> Result<Run>) -> Result<()> {
+        let mut player = self.player(context)?;
         let has_stdout = self.output.is_empty() || self.output.iter().any(|path| path.as_os_str() == "-");
-        if self.plays_until_quit() && self.pictures.shows_core() {
-            return Err(misuse("--view core needs an end to look ahead to; give --gens or --until"));
-        }
-        let player =
-            || Player::new(&self.pictures.to_options(), self.pictures.delay(), context.signals.interrupt.clone());
-        let mut player = self.play.then(player).transpose()?;
-        if self.play || has_stdout && self.format.is_some_and(Format::holds_every_frame) {
+        if self.play || (has_stdout && self.format.is_some_and(Format::holds_every_frame)) {
             context.stream_to_stdout();
         }
         context.explain_wait(self.parts.reads_stdin);
         if self.parts.is_empty() && self.soup.is_unseeded() && is_stdin_piped() {
             context.note("stdin is not read; add -p - to run the pattern in it");
         }
-        let mut run = build(&self.builder(context))?;
-        let (first, began) = (run.simulation().snapshot().generation().clone(), Instant::now());
-        context.signals.defer();
-        let end =
-            run.execute_with(&mut Vec::from_iter(player.iter_mut().map(|player| player as &mut dyn life::View)))?;
 
-        let frame = run.simulation().snapshot();
-        let last = frame.generation();
+        let mut run = build(&self.builder(context))?;
+        let first = run.simulation().snapshot().generation().clone();
+        let began = Instant::now();
+        context.signals.defer();
+        let end = match &mut player {
+            Some(player) => run.execute_with(&mut [player as &mut dyn View])?,
+            None => run.execute()?,
+        };
+        self.tell_end(end, run.simulation().snapshot().generation(), context);
+        tell_work(&run, &first, began.elapsed(), context);
+        Ok(())
+    }
+
+    /// The player, if `--play` asks for one.
+    fn player(&self, context: &Context) -> Result<Option<Player>> {
+        if !self.play {
+            return Ok(None);
+        }
+        if self.plays_until_quit() && self.pictures.shows_core() {
+            return Err(misuse("--view core needs an end to look ahead to; give --gens or --until"));
+        }
+        Player::new(&self.pictures.to_options(), self.pictures.delay(), context.signals.interrupt.clone()).map(Some)
+    }
+
+    /// Says why the run ended at generation `last`, unless that is just the one that was asked for.
+    fn tell_end(&self, end: End, last: &Count, context: &Context) {
         match end {
+            // An interrupt is the usual way to leave the player.
             _ if context.was_interrupted() && self.play => {}
             _ if context.was_interrupted() => context.note(format_args!("interrupted at generation {last}")),
             End::Stable { period, .. } => {
@@ -156,19 +174,43 @@ impl RunArgs {
             End::Loop { period, .. } => context.note(format_args!("the loop has period {period}")),
             _ => {}
         }
-        let engine = run.simulation().describe_engine().unwrap_or_else(|| "none needed".to_owned());
-        context.detail(format_args!("engine: {engine}\nthreads: {}", context.threads()));
-        let seconds = began.elapsed().as_secs_f64();
-        let (rate, cells) = (
-            last.saturating_sub(&first).to_f64() / seconds,
-            frame.board().map(|board| board.width().to_f64() * board.height().to_f64()),
-        );
-        let updates = cells.map(|cells| format!(", {} cell updates/s", amount(cells * rate))).unwrap_or_default();
-        context.detail(format_args!("rate: {} generations/s{updates}, over {seconds:.3} s", amount(rate)));
-        Ok(())
     }
 }
 
+fn output_help() -> String {
+    let extensions: Vec<_> = Format::all().map(Format::name).collect();
+    format!(
+        "A file to write, or - for stdout; repeatable. The extension picks the format: {}. %d or %04d in the name \
+         writes a file for each frame [default: the final state on stdout]",
+        extensions.join(", ")
+    )
+}
+
+/// Passes the library's notices on, except a warning that no output uses a setting which the player does use.
+fn with_player_notices(run: RunBuilder, context: &Context) -> RunBuilder {
+    let context = context.clone();
+    run.on_notice(move |notice| match notice.cause() {
+        Some(Cause::SettingUnused { setting }) if USED_BY_PLAYER.contains(setting) => {}
+        _ => context.tell(notice),
+    })
+}
+
+/// Gives `--verbose` the engine and the rate of a run that went from generation `first` in this time.
+fn tell_work(run: &Run, first: &Count, time: Duration, context: &Context) {
+    let engine = run.simulation().describe_engine().unwrap_or_else(|| "none needed".to_owned());
+    context.detail(format_args!("engine: {engine}\nthreads: {}", context.threads()));
+
+    let last = run.simulation().snapshot();
+    let seconds = time.as_secs_f64();
+    let rate = last.generation().saturating_sub(first).to_f64() / seconds;
+    let updates = match last.board() {
+        Some(board) => format!(", {} cell updates/s", amount(board.width().to_f64() * board.height().to_f64() * rate)),
+        None => String::new(),
+    };
+    context.detail(format_args!("rate: {} generations/s{updates}, over {seconds:.3} s", amount(rate)));
+}
+
+/// Whether stdin is a pipe or a file, and so may hold a pattern. On Unix, `/dev/null` does not count.
 fn is_stdin_piped() -> bool {
     #[cfg(unix)]
     return std::fs::metadata("/dev/stdin")

@@ -1,9 +1,11 @@
 //! `life sweep`: a run for each combination of settings, and a row for each run.
 
 use clap::Args;
-use life::{DensityRange, Point, Result, RunBuilder, Shard, Sweep, SweepBuilder, SweepRange, SweepSummary};
+use life::{
+    Cause, DensityRange, OutputOptions, Point, Result, RunBuilder, Shard, Sweep, SweepBuilder, SweepRange, SweepSummary,
+};
 
-use crate::args::groups::{BoardArgs, RuleFolderArgs, ScheduleArgs, SoupAreaArgs, TableArgs};
+use crate::args::groups::{BoardArgs, ReadAllArgs, RuleFolderArgs, ScheduleArgs, SoupAreaArgs, TableArgs};
 use crate::args::pictures::PictureArgs;
 use crate::args::{Apply, values};
 use crate::context::Context;
@@ -41,7 +43,7 @@ pub(crate) struct SweepArgs {
     framed: bool,
 
     #[command(flatten)]
-    reading: crate::args::groups::ReadAllArgs,
+    reading: ReadAllArgs,
 
     /// A rule, or every rule between two, as in B3/S23..B36/S238; repeatable [default: the pattern's, else B3/S23]
     #[arg(short, long, value_name = "R")]
@@ -98,10 +100,14 @@ impl SweepArgs {
             .pictures
             .to_options()
             .with_changes(self.changes)
-            .apply(self.reading.common.marks, life::OutputOptions::with_marks);
+            .apply(self.reading.common.marks, OutputOptions::with_marks);
         let run = context.builder().apply(self.at, RunBuilder::at).framed(self.framed);
         let run = run.read_options(self.reading.to_options()).output_options(options);
-        Sweep::builder(self.schedule.add_to(self.area.add_to(self.folders.add_to(self.board.add_to(run)))))
+        let run = self.board.add_to(run);
+        let run = self.folders.add_to(run);
+        let run = self.area.add_to(run);
+        let run = self.schedule.add_to(run);
+        Sweep::builder(run)
             .apply(&self.pattern, SweepBuilder::pattern)
             .apply(&self.rule, SweepBuilder::rule)
             .apply(self.width.clone(), SweepBuilder::widths)
@@ -113,7 +119,7 @@ impl SweepArgs {
             .resume(self.resume)
     }
 
-    /// Tells the user how it went, while `execute` gets the runs made.
+    /// Builds the sweep, has `execute` make its runs, and tells the user how it went.
     pub fn execute_by(&self, context: &Context, execute: impl FnOnce(&Sweep) -> Result<SweepSummary>) -> Result<()> {
         if self.table.is_stdout() {
             context.stream_to_stdout();
@@ -121,12 +127,15 @@ impl SweepArgs {
         let sweep = self.builder(context).build()?;
         context.signals.defer();
         let summary = execute(&sweep);
-        if let Some(summary) = summary.as_ref().ok().filter(|summary| summary.finished() < summary.total()) {
+        if let Ok(summary) = &summary
+            && summary.finished() < summary.total()
+        {
             context.note(format_args!("interrupted after {} of {} runs", summary.finished(), summary.total()));
         }
+        // A file in the journal's place that was refused holds none of this sweep's runs.
         let cause = summary.as_ref().err().and_then(life::Error::cause);
-        let is_foreign = matches!(cause, Some(life::Cause::NotAJournal | life::Cause::OtherJob { .. }));
-        if let Some(journal) = sweep.journal().filter(|_| !is_foreign) {
+        let is_foreign = matches!(cause, Some(Cause::NotAJournal | Cause::OtherJob { .. }));
+        if !is_foreign && let Some(journal) = sweep.journal() {
             context.note(format_args!("the finished runs are kept in {}; add --resume to go on", journal.display()));
         }
         summary?.into_result()

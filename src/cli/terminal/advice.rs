@@ -1,4 +1,4 @@
-//! What to do about each cause, in terms of the options.
+//! What to do about each cause, in terms of the options. The library's own messages name none.
 
 use life::Cause;
 
@@ -16,6 +16,7 @@ pub(crate) fn with_advice(message: impl std::fmt::Display, cause: Option<&Cause>
     }
 }
 
+/// The words that follow the message for a cause, if an option can mend it.
 fn advice(cause: &Cause) -> Option<String> {
     let fixed = match cause {
         Cause::Memory { .. } => "raise --memory or ask for less",
@@ -54,6 +55,7 @@ fn advice(cause: &Cause) -> Option<String> {
         Cause::PictureTooLarge { is_scaled: true } => "choose a smaller --scale, such as 1 or 1/4, or a --view",
         Cause::PictureTooLarge { is_scaled: false } => "choose a --view",
         Cause::UnsupportedDelay => "change --delay, or use --fps 50 and skip frames with --every",
+        Cause::NeedsOutputFile => "name one with --output",
         Cause::NotAJournal => "leave out --resume to start anew",
         Cause::OtherJob { setting: Some(setting) } => {
             return Some(format!("give both the same {}", options_of(setting)));

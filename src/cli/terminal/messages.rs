@@ -15,7 +15,8 @@ pub(crate) fn misuse(message: impl Display) -> Error {
     Error::new(ErrorKind::Usage, message)
 }
 
-/// Tells the user what went wrong, and returns the exit status.
+/// Tells the user what went wrong, and returns the exit status. A reader that has closed its pipe, as `head` does, is no
+/// failure.
 pub(crate) fn report(error: &anyhow::Error) -> u8 {
     if let Some(Status(status)) = error.downcast_ref() {
         return *status;
@@ -35,7 +36,7 @@ pub(crate) fn report(error: &anyhow::Error) -> u8 {
     if failure.kind() == ErrorKind::Usage { MISUSED } else { FAILED }
 }
 
-/// An exit status for which all has been said.
+/// An exit status as an error, for a command that has said all there is to say.
 #[derive(Debug)]
 pub(crate) struct Status(pub u8);
 
@@ -47,11 +48,13 @@ impl Display for Status {
 
 impl std::error::Error for Status {}
 
+/// Writes an error to stderr, with its advice.
 pub(crate) fn say_error(error: &Error) {
     say(with_advice(format_args!("error: {error}"), error.cause()));
 }
 
-/// Writes a line to stderr. Names from files cannot steer the terminal, and a closed stderr is no error.
+/// Writes a line to stderr. Control characters are escaped, so that a name from a file cannot steer the terminal. A
+/// closed stderr is no error.
 pub(crate) fn say(message: impl Display) {
     let mut line = String::new();
     for character in message.to_string().chars() {

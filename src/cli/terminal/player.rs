@@ -11,12 +11,14 @@ use crossterm::{cursor, execute, queue};
 use life::{Interrupt, Outline, OutputOptions, Result, Screen, Snapshot, View};
 
 use super::messages::misuse;
+use crate::args::values::limits::LONGEST_DELAY_MS;
 
 const KEYS: &str = "space stops and starts, right steps, + and - change the speed, q ends";
 
-/// How soon a signal is noticed.
+/// The player waits for a key no longer than this at a time, so that it notices a signal soon.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
+/// Whether a player has put the terminal in raw mode. It is global, since the thread that hears signals must know too.
 static HAS_TERMINAL: AtomicBool = AtomicBool::new(false);
 
 /// Gives the terminal back as it was, if a player has it.
@@ -27,17 +29,19 @@ pub(crate) fn restore_terminal() {
     }
 }
 
+/// The view that draws each frame on the terminal, and takes keys until the next is due.
 pub(crate) struct Player {
     options: OutputOptions,
     screen: Screen,
     delay: Duration,
     interrupt: Interrupt,
     is_stopped: bool,
+    /// When the wait for the frame before this one ended. The delay counts from then, so that it includes the work.
     shown: Instant,
 }
 
 impl Player {
-    /// Ending the player raises `interrupt`.
+    /// A player that raises `interrupt` when the user quits.
     pub fn new(options: &OutputOptions, delay: Duration, interrupt: Interrupt) -> Result<Self> {
         if !io::stdout().is_terminal() {
             return Err(misuse("--play needs a terminal, but stdout is none; write an animation with -o instead"));
@@ -55,7 +59,8 @@ impl Player {
     fn draw(&mut self, frame: &Snapshot<'_>) -> Result<()> {
         let mut screen = Vec::new();
         for (line, row) in self.screen.draw(frame)?.lines().chain([KEYS]).zip(0..) {
-            // Clearing after a line that fills the width would take its last character.
+            // The row is cleared before the line is printed. Afterwards, that would erase the last character of a line
+            // which fills the width.
             queue!(screen, cursor::MoveTo(0, row), Clear(ClearType::UntilNewLine), Print(line))?;
         }
         queue!(screen, Clear(ClearType::FromCursorDown))?;
@@ -84,12 +89,12 @@ impl Player {
             match key.code {
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => self.interrupt.raise(),
                 KeyCode::Char('q' | 'Q') | KeyCode::Esc => self.interrupt.raise(),
-                // The NUL that an end of input leaves behind comes as Ctrl-Space.
+                // A terminal whose input has ended may deliver a NUL, which reads as Ctrl-Space and must not stop the run.
                 KeyCode::Char(' ') if !key.modifiers.contains(KeyModifiers::CONTROL) => {
                     self.is_stopped = !self.is_stopped
                 }
                 KeyCode::Char('+' | '=') => *delay = (*delay / 2).max(Duration::from_millis(1)),
-                KeyCode::Char('-') => *delay = (*delay * 2).min(Duration::from_secs(600)),
+                KeyCode::Char('-') => *delay = (*delay * 2).min(Duration::from_millis(LONGEST_DELAY_MS)),
                 KeyCode::Right => {
                     self.is_stopped = true;
                     break;
@@ -109,13 +114,15 @@ impl View for Player {
     }
 
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()> {
-        // Not before now, so that Ctrl-C still works while an output looks ahead.
+        // Raw mode turns Ctrl-C into a key, which is read only between frames. So it starts with the first frame, and
+        // Ctrl-C still works while the run looks ahead.
         if !HAS_TERMINAL.swap(true, Ordering::SeqCst) {
             terminal::enable_raw_mode()?;
             execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide, terminal::DisableLineWrap)?;
             self.shown = Instant::now();
         }
-        self.draw(frame).and_then(|()| self.wait(frame))
+        self.draw(frame)?;
+        self.wait(frame)
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -9,7 +9,9 @@ use life::Progress;
 
 /// Work that ends sooner shows no bar.
 const DELAY: Duration = Duration::from_millis(500);
+/// The time between two drawings of the bar.
 const REDRAW: Duration = Duration::from_millis(100);
+/// The bar counts in these parts of the whole, since the work itself may have more than 2^64 steps.
 const STEPS: u64 = 1000;
 
 /// Shows how far some work has come. Clones share one bar.
@@ -19,9 +21,11 @@ pub(crate) struct Bar {
     pass: Arc<Mutex<Option<Pass>>>,
 }
 
+/// One stretch of work from its first report on, such as a search or the run that follows it.
 struct Pass {
-    /// The rate is measured from here, so that work which was only resumed does not count.
-    first: (Instant, f64),
+    began: Instant,
+    /// What was done at the first report. It does not count for the rate, since it may be work that was only resumed.
+    done_before: f64,
     done: f64,
     next_drawing: Instant,
     drawn: Option<ProgressBar>,
@@ -42,21 +46,29 @@ impl Bar {
     }
 
     pub fn set(&self, &Progress { done, total, unit, .. }: &Progress) {
-        let (now, mut pass) = (Instant::now(), self.pass());
-        let pass = pass.get_or_insert(Pass { first: (now, done), done, next_drawing: now + DELAY, drawn: None });
-        if done < std::mem::replace(&mut pass.done, done) {
-            pass.first = (now, done);
+        let now = Instant::now();
+        let mut pass = self.pass();
+        let pass =
+            pass.get_or_insert(Pass { began: now, done_before: done, done, next_drawing: now + DELAY, drawn: None });
+        // Work that goes back has started anew, and so does its rate.
+        if done < pass.done {
+            pass.began = now;
+            pass.done_before = done;
         }
-        if now >= pass.next_drawing && self.is_shown() {
-            pass.next_drawing = now + REDRAW;
-            let bar = pass.drawn.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{wide_bar} {msg:64}")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar());
-                ProgressBar::new(STEPS).with_style(style)
-            });
-            bar.set_message(caption(done, total, (done - pass.first.1) / (now - pass.first.0).as_secs_f64(), unit));
-            bar.set_position((done / total * STEPS as f64) as u64);
+        pass.done = done;
+        if now < pass.next_drawing || !self.is_shown() {
+            return;
         }
+
+        pass.next_drawing = now + REDRAW;
+        let bar = pass.drawn.get_or_insert_with(|| {
+            let style =
+                ProgressStyle::with_template("{wide_bar} {msg:64}").unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(STEPS).with_style(style)
+        });
+        let rate = (done - pass.done_before) / (now - pass.began).as_secs_f64();
+        bar.set_message(caption(done, total, rate, unit));
+        bar.set_position((done / total * STEPS as f64) as u64);
     }
 
     /// Takes the bar off the screen until more work has taken a while.
@@ -89,6 +101,7 @@ pub(crate) fn amount(number: f64) -> String {
     }
 }
 
+/// A time in the largest unit of which it has at least two.
 fn time(seconds: f64) -> String {
     const UNITS: [(f64, &str); 4] = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min")];
     let (size, unit) = UNITS.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));

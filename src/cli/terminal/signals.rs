@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and SIGHUP. The first ends the work with what it has come to, and a second aborts.
+//! Ctrl-C, SIGTERM and SIGHUP. The first ends the work with the results so far, and a second aborts the program.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use life::Interrupt;
 
+use super::player::restore_terminal;
+
 /// `timeout` and a closing terminal send their signal twice, which must not count as a second one.
 const SAME_SIGNAL: Duration = Duration::from_millis(100);
 
-/// Clones share their state.
+/// What the command has heard of signals, and what it does at the next one. Clones share their state.
 #[derive(Clone, Default)]
 pub(crate) struct Signals {
     pub interrupt: Interrupt,
@@ -19,14 +21,16 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
-    /// Where this cannot be arranged, the signals simply keep ending the program.
+    /// Starts to listen. If that fails, a signal just ends the program, as it would by default.
     pub fn catch() -> Self {
         let signals = Self::default();
-        let (shared, mut first) = (signals.clone(), None::<Instant>);
+        let shared = signals.clone();
+        let mut first: Option<Instant> = None;
         _ = listen(move |number| {
             let status = 128 + number;
-            if !shared.is_deferred.load(Ordering::Relaxed) || first.is_some_and(|first| first.elapsed() > SAME_SIGNAL) {
-                crate::terminal::player::restore_terminal();
+            let is_second = first.is_some_and(|first| first.elapsed() > SAME_SIGNAL);
+            if is_second || !shared.is_deferred.load(Ordering::Relaxed) {
+                restore_terminal();
                 life::abandon_outputs();
                 std::process::exit(status.into());
             }
@@ -44,12 +48,13 @@ impl Signals {
         self.is_deferred.store(true, Ordering::Relaxed);
     }
 
-    /// The exit status of work that did not fail.
+    /// The exit status of work that did not fail: 0, or what a shell gives a program that the first signal has ended.
     pub fn status(&self) -> u8 {
         self.status.load(Ordering::SeqCst)
     }
 }
 
+/// Calls `handle` with the number of each signal, on a thread of its own.
 #[cfg(unix)]
 fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -57,8 +62,12 @@ fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> std::io::Result<()> {
     // A signal that is ignored, as SIGHUP is under nohup, must stay so. Only Linux tells which those are.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    let is_caught = |signal: &i32| ignored.map_or(*signal != SIGHUP, |ignored| ignored >> (signal - 1) & 1 == 0);
-    // With SIGXFSZ caught, a write past the limit on a file's size fails as any other does.
+    let is_caught = |signal: &i32| match ignored {
+        // The mask has a bit for each signal, from signal 1 up.
+        Some(mask) => mask >> (signal - 1) & 1 == 0,
+        None => *signal != SIGHUP,
+    };
+    // SIGXFSZ would kill the program at a write past `ulimit -f`. It is caught and dropped, so that the write just fails.
     let mut signals =
         signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(is_caught))?;
     let listen = move || signals.forever().filter(|signal| *signal != SIGXFSZ).for_each(|signal| handle(signal as u8));

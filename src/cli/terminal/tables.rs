@@ -1,41 +1,40 @@
-//! Tables for a terminal.
+//! Identities and censuses as tables for a person at a terminal.
 
 use std::io::{self, Write};
 
-use life::{Count, Identity, ObjectCount};
+use life::{Census, Count, Identity, ObjectCount};
 
-/// Lines up rows, of which the first holds the headings. The `numeric` columns are set to the right,
-/// and a column with nothing under its heading is left out. Text cannot steer the terminal.
-pub(crate) fn write_columns<const N: usize>(
-    output: &mut dyn Write,
-    rows: &[[String; N]],
-    numeric: &[usize],
-) -> io::Result<()> {
-    let harmless = |text: &String| text.replace(char::is_control, "?");
-    let is_filled = |column: &usize| rows.iter().skip(1).any(|row| !row[*column].is_empty());
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let columns: Vec<_> = (0..N).filter(is_filled).map(|column| (column, width(column))).collect();
-    for row in rows.iter().filter(|_| !columns.is_empty()) {
-        let cells = columns.iter().map(|&(column, width)| {
-            let text = harmless(&row[column]);
-            let padding = " ".repeat(width - text.chars().count());
-            if numeric.contains(&column) { padding + &text } else { text + &padding }
-        });
-        writeln!(output, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
-    }
-    Ok(())
+use self::Column::{Number, Text};
+
+/// A column with its heading. Text is set to the left, and numbers to the right.
+#[derive(Clone, Copy)]
+enum Column {
+    Text(&'static str),
+    Number(&'static str),
 }
+
+const IDENTITY_COLUMNS: [Column; 10] = [
+    Text("pattern"),
+    Text("kind"),
+    Number("period"),
+    Text("speed"),
+    Number("lifespan"),
+    Number("cells"),
+    Number("heat"),
+    Text("emits"),
+    Text("name"),
+    Text("apgcode"),
+];
 
 /// Writes all that is known of one pattern, or a table of several. A pattern that failed has no identity.
 pub(crate) fn write_identities(output: &mut dyn Write, patterns: &[(&str, Option<Identity>)]) -> io::Result<()> {
     if let [(name, Some(found))] = patterns {
-        return write_columns(output, &infobox(name, found), &[]);
+        return write_lined_up(output, &infobox(name, found), [false; 2]);
     }
-    let mut rows = vec![HEADINGS.map(String::from)];
-    rows.extend(patterns.iter().map(|(name, found)| row(name, found.as_ref())));
-    write_columns(output, &rows, &NUMERIC)
+    write_table(output, IDENTITY_COLUMNS, patterns.iter().map(|(name, found)| row(name, found.as_ref())))
 }
 
+/// A label and a value for each fact that is known of a pattern.
 fn infobox(name: &str, found: &Identity) -> Vec<[String; 2]> {
     let size = |(width, height): (&Count, &Count)| format!("{width}x{height}");
     let share = |share: f64| format!("{share:.2}");
@@ -64,25 +63,23 @@ fn infobox(name: &str, found: &Identity) -> Vec<[String; 2]> {
         ("", found.isotropic_rule_range().map(|(_, most)| most.to_owned())),
     ];
     let mut lines: Vec<_> = facts.into_iter().filter_map(|(label, fact)| Some([label.to_owned(), fact?])).collect();
-    for (mut label, objects) in [("emits", found.emits()), ("ash", found.ash())] {
+    for (label, objects) in [("emits", found.emits()), ("ash", found.ash())] {
         let objects = objects.unwrap_or_default();
         let digits = objects.first().map_or(0, |commonest| commonest.count().to_string().len());
-        for object in objects {
-            lines
-                .push([std::mem::take(&mut label).to_owned(), format!("{:digits$} {}", object.count(), title(object))]);
+        for (index, object) in objects.iter().enumerate() {
+            let label = if index == 0 { label } else { "" };
+            lines.push([label.to_owned(), format!("{:digits$} {}", object.count(), title(object))]);
         }
     }
     lines
 }
 
-const HEADINGS: [&str; 10] =
-    ["pattern", "kind", "period", "speed", "lifespan", "cells", "heat", "emits", "name", "apgcode"];
-const NUMERIC: [usize; 4] = [2, 4, 5, 6];
-
-fn row(name: &str, found: Option<&Identity>) -> [String; 10] {
+/// A pattern's line in the table of several.
+fn row(name: &str, found: Option<&Identity>) -> [String; IDENTITY_COLUMNS.len()] {
     let Some(found) = found else {
-        let mut row: [String; 10] = Default::default();
-        (row[0], row[1]) = (name.to_owned(), "error".to_owned());
+        let mut row: [String; IDENTITY_COLUMNS.len()] = Default::default();
+        row[0] = name.to_owned();
+        row[1] = "error".to_owned();
         return row;
     };
     let emitted = |objects: &[ObjectCount]| {
@@ -112,15 +109,69 @@ fn cells(found: &Identity) -> Option<String> {
 fn title(object: &ObjectCount) -> &str {
     object.name().unwrap_or(object.apgcode())
 }
+/// Prints a line for each object of a census.
+pub(crate) fn print_census(census: &Census) -> io::Result<()> {
+    const COLUMNS: [Column; 5] =
+        [Number("count"), Number("share"), Text("name"), Number("sample seed"), Text("apgcode")];
+    let rows = census.rows();
+    let total: f64 = rows.iter().map(|row| row.count() as f64).sum();
+    let lines = rows.iter().map(|row| {
+        [
+            row.count().to_string(),
+            format!("{:.3}%", 100.0 * row.count() as f64 / total),
+            row.name().unwrap_or_default().to_owned(),
+            row.sample_seeds().join(" "),
+            row.apgcode().to_owned(),
+        ]
+    });
+    write_table(&mut io::stdout().lock(), COLUMNS, lines)
+}
+
+/// Lines up rows under the headings of their columns.
+fn write_table<const N: usize>(
+    output: &mut dyn Write,
+    columns: [Column; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let headings = columns.map(|(Text(heading) | Number(heading))| heading.to_owned());
+    let rows: Vec<_> = std::iter::once(headings).chain(rows).collect();
+    write_lined_up(output, &rows, columns.map(|column| matches!(column, Number(_))))
+}
+
+/// Pads the cells of rows so that they line up. A column with nothing below its first row is left out. Control
+/// characters are replaced, so that text from a file cannot steer the terminal.
+fn write_lined_up<const N: usize>(
+    output: &mut dyn Write,
+    rows: &[[String; N]],
+    is_right_aligned: [bool; N],
+) -> io::Result<()> {
+    let shown: Vec<_> = (0..N).filter(|column| rows.iter().skip(1).any(|row| !row[*column].is_empty())).collect();
+    if shown.is_empty() {
+        return Ok(());
+    }
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    for row in rows {
+        let cells = shown.iter().map(|&column| {
+            let text = row[column].replace(char::is_control, "?");
+            let padding = " ".repeat(widths[column] - text.chars().count());
+            if is_right_aligned[column] { padding + &text } else { text + &padding }
+        });
+        writeln!(output, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn columns_line_up_and_empty_ones_go() {
-        let rows = [["name", "speed", "count"], ["block", "", "12"], ["a\x1b[2Jb", "", "3"]];
+        let rows = [["block", "", "12"], ["a\x1b[2Jb", "", "3"]];
         let mut text = Vec::new();
-        write_columns(&mut text, &rows.map(|row| row.map(String::from)), &[2]).unwrap();
+        let columns = [Text("name"), Text("speed"), Number("count")];
+        write_table(&mut text, columns, rows.into_iter().map(|row| row.map(String::from))).unwrap();
         assert_eq!(String::from_utf8(text).unwrap(), "name    count\nblock      12\na?[2Jb      3\n");
     }
 }
