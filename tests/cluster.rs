@@ -25,7 +25,7 @@ fn on_ranks(scratch: &Scratch, ranks: usize, line: &str) -> Outcome {
     mpirun(scratch).args(["-n", &ranks.to_string(), PROGRAM]).args(line.split_whitespace()).output().unwrap().into()
 }
 
-/// Compares a file in each of the formats, and returns what the ranks said.
+/// Asserts that the ranks write the same file as one process in each of the formats, and returns their stderr.
 #[track_caller]
 fn assert_same(scratch: &Scratch, ranks: usize, line: &str, formats: &[&str]) -> String {
     let writing =
@@ -38,6 +38,11 @@ fn assert_same(scratch: &Scratch, ranks: usize, line: &str, formats: &[&str]) ->
         assert!(ranks == one, "the {format} files of {line} differ");
     }
     outcome.stderr
+}
+
+/// Whether the engine that `--verbose` names is the one that works in bands on several ranks.
+fn is_split(said: &str) -> bool {
+    said.lines().find_map(|line| line.strip_prefix("engine: ")).unwrap().contains("bands")
 }
 
 #[test]
@@ -73,7 +78,7 @@ fn a_split_board_gives_every_view_the_same() {
         (3, "--width 70 --height 90 --topology torus --gens 15 --rule R5,C0,M1,S34..58,B34..45,NM", &["rle"]),
     ] {
         let said = assert_same(&scratch, ranks, &format!("run --seed 1 --engine dense {options}"), formats);
-        assert!(said.contains("in bands"), "{options}: {said}");
+        assert!(is_split(&said), "{options}: {said}");
     }
 }
 
@@ -83,14 +88,14 @@ fn a_pattern_is_dealt_out_with_its_rule() {
     let table = "@RULE Fall\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,2\n0,2,0,0,0,1\n";
     scratch.write("files/Fall.rule", table);
     scratch.write("files/a.rle", "x = 3, y = 9, rule = Fall:T9,20\nA8$2.B!\n");
-    assert!(assert_same(&scratch, 3, "run -p files/a.rle --gens 6 --engine dense", &["npy"]).contains("in bands"));
+    assert!(is_split(&assert_same(&scratch, 3, "run -p files/a.rle --gens 6 --engine dense", &["npy"])));
 }
 
 #[test]
 fn hashsoups_and_joined_patterns_are_dealt_out() {
     for start in ["--hashsoup k_1", "-p glider -p acorn --at 4,-3"] {
         let line = format!("run {start} --width 30 --topology torus --gens 50 --engine dense");
-        assert!(assert_same(&Scratch::new(), 2, &line, &["rle"]).contains("in bands"));
+        assert!(is_split(&assert_same(&Scratch::new(), 2, &line, &["rle"])));
     }
 }
 
@@ -98,13 +103,19 @@ fn hashsoups_and_joined_patterns_are_dealt_out() {
 fn what_cannot_be_split_runs_on_the_first_rank() {
     let scratch = Scratch::new();
     for options in ["-p acorn", "--seed 1 --topology klein", "--seed 1 --width 20 --until stable"] {
-        assert!(assert_same(&scratch, 2, &format!("run {options}"), &["rle"]).contains("first rank alone"));
+        let line = format!("run {options}");
+        let said = assert_same(&scratch, 2, &line, &["rle"]);
+        assert!(!is_split(&said), "{options}: {said}");
+        // Beyond what one process says, the ranks give their number and a note with the reason.
+        let alone = scratch.call(&format!("{line} --verbose -o one.rle")).stderr;
+        assert!(said.lines().count() >= alone.lines().count() + 2, "{options}: {said}");
     }
 }
 
 #[test]
 fn no_rank_needs_the_memory_of_the_whole_board() {
-    let (scratch, run) = (Scratch::new(), "run --width 8192 --height 16384 --seed 1 --gens 2 --engine dense");
+    let scratch = Scratch::new();
+    let run = "run --width 8192 --height 16384 --seed 1 --gens 2 --engine dense";
     scratch.assert_refused(&format!("{run} --memory 14M"), 1, "MiB");
     assert_eq!(on_ranks(&scratch, 4, &format!("{run} --memory 14M -o a.json")).status, Some(0));
     assert_eq!(scratch.read("a.json"), scratch.output(&format!("{run} --format json")));

@@ -8,6 +8,7 @@ from typing import Any
 
 import pytest
 
+import life
 from life import Pattern
 from support import command
 
@@ -50,28 +51,31 @@ def test_every_option_of_the_command_has_a_keyword() -> None:
     sections = [section for section in command("run --help").split("\n\n") if section.startswith(headings)]
     options = set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", "\n".join(sections), re.MULTILINE))
     assert len(sections) == len(headings)
+    stub = Path(life.__file__).with_name("_life.pyi").read_text("utf-8")
     for option in options - {"output", "play"}:
+        assert re.search(rf"\b{option.replace('-', '_')}_?: ", stub), option
         nonsense: dict[str, Any] = {option.replace("-", "_"): object()}
-        with pytest.raises(ValueError, match="must be"):
+        # The error is about the value, and so the name is known.
+        with pytest.raises(ValueError, match="<object object at"):
             GLIDER.save("a.gif", **nonsense)
 
 
 @pytest.mark.parametrize(
     ("name", "options", "kind", "message"),
     [
-        ("no/folder/a.rle", {}, FileNotFoundError, "its folder does not exist"),
-        ("a.gfi", {}, ValueError, "there is no output format"),
-        ("a.gif", {"colour_by": "age"}, TypeError, "there is no option colour_by; did you mean color_by"),
-        ("a.gif", {"theme": "corral"}, ValueError, "theme: .*did you mean coral"),
-        ("a.gif", {"scale": 0.3}, ValueError, "scale must be pixels per cell"),
-        ("a.gif", {"scale": 0}, ValueError, "scale must be pixels per cell"),
-        ("a.gif", {"scale": 10**6}, ValueError, "choose a smaller scale"),
-        ("a.gif", {"grid": "no"}, ValueError, "grid must be True or False"),
-        ("a.gif", {"delay": 50, "fps": 5}, ValueError, "delay and fps exclude each other"),
-        ("a.gif", {"hold": (1, -1)}, ValueError, "each number of hold must be from 0 to 60000"),
-        ("a.gif", {"view": (0, 0, 5, 0)}, ValueError, "the view's height must be at least 1"),
-        ("a.gif", {"gens": 10**9}, ValueError, "keep fewer with every or from_"),
-        ("a.gif", {"gens": 5, "from": 6}, ValueError, "lower from_ or raise gens"),
+        ("no/folder/a.rle", {}, FileNotFoundError, "no/folder/a.rle"),
+        ("a.gfi", {}, ValueError, "gfi"),
+        ("a.gif", {"colour_by": "age"}, TypeError, r"colour_by\b.*\bcolor_by\W*$"),
+        ("a.gif", {"theme": "corral"}, ValueError, r"^theme\b.*\bcoral\W*$"),
+        ("a.gif", {"scale": 0.3}, ValueError, r"^scale\b.* 0\.3$"),
+        ("a.gif", {"scale": 0}, ValueError, r"^scale\b.* 0$"),
+        ("a.gif", {"scale": 10**6}, ValueError, r"\bscale\b.*\bview\b"),
+        ("a.gif", {"grid": "no"}, ValueError, r"^grid\b.*'no'"),
+        ("a.gif", {"delay": 50, "fps": 5}, ValueError, r"delay\b.*\bfps"),
+        ("a.gif", {"hold": (1, -1)}, ValueError, r"\bhold\b.* 60000\b.* -1$"),
+        ("a.gif", {"view": (0, 0, 5, 0)}, ValueError, r"\bview\b.*\bheight\b.* 0$"),
+        ("a.gif", {"gens": 10**9}, ValueError, r"\bevery\b.*\bfrom_"),
+        ("a.gif", {"gens": 5, "from": 6}, ValueError, r"\bfrom_.*\bgens"),
     ],
 )
 def test_a_refusal_writes_nothing(name: str, options: dict[str, Any], kind: type[Exception], message: str) -> None:
@@ -81,7 +85,7 @@ def test_a_refusal_writes_nothing(name: str, options: dict[str, Any], kind: type
 
 
 def test_an_unused_option_is_a_warning_at_the_call() -> None:
-    with pytest.warns(UserWarning, match="^color_by does nothing in this format$") as warnings:
+    with pytest.warns(UserWarning, match=r"^color_by\b") as warnings:
         GLIDER.save("a.rle", color_by="age")
     assert warnings[0].filename == __file__
 
@@ -98,9 +102,9 @@ def test_an_animation_holds_the_saved_file() -> None:
     animation, saved = start.animate(200, view="core"), Path("a.gif").read_bytes()
     assert bytes(animation) == saved
     assert f'src="data:image/gif;base64,{base64.b64encode(saved).decode()}"' in animation._repr_html_()
-    with pytest.raises(ValueError, match="format must be one of gif"):
+    with pytest.raises(ValueError, match=r"^format\b.*\bgif\b.*\brle$"):
         start.animate(5, format="rle")
-    with pytest.raises(ValueError, match=r"^\d+ frames are over the limit"):
+    with pytest.raises(ValueError, match=r"^1000000001\b"):
         start.animate(10**9)
 
 

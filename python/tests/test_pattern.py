@@ -49,7 +49,7 @@ def test_options_for_reading() -> None:
     assert Pattern(pairs, read_as="matrix").to_numpy().tolist() == [[1, 0], [0, 1], [1, 1]]
     assert Pattern("oOo\nooO\nOOO\n", marks="oO") == GLIDER
     assert Pattern("glider", invert=True).population == 4
-    with pytest.warns(UserWarning, match="so this is the built-in glider"):
+    with pytest.warns(UserWarning, match=r"glider\.rle"):
         Pattern("glider.rle")
 
 
@@ -57,6 +57,7 @@ def test_attributes_are_exact_and_fixed() -> None:
     far = GLIDER.advance(2**100)
     assert (far.generation, far.population, far.bounds) == (2**100, 5, (2**98, 2**98, 3, 3))
     assert (far.rule, far.name) == ("B3/S23", "Glider")
+    assert GLIDER.at(-(2**4095), np.int8(-7)).bounds == (-(2**4095), -7, 3, 3)
     assert far.shift(-(2**98), -(2**98)) == far.at(0, 0) == GLIDER
     assert far.to_numpy().tolist() == GLIDER_CELLS
     assert far.cells().tolist() == [[x + 2**98, y + 2**98] for x, y in GLIDER.cells().tolist()]
@@ -115,6 +116,7 @@ def test_changes_are_the_commands(change: Callable[[Pattern], Pattern], options:
 def test_only_a_named_rule_must_match() -> None:
     high = Pattern("glider", "HighLife")
     assert (high & Pattern(np.ones((2, 3), bool))).rule == "B36/S23"
+    assert (high & Pattern(np.ones((2, 3), bool)).advance(1)).rule == "B36/S23"
     with pytest.raises(ValueError, match=r"Pattern\(pattern, rule=...\)"):
         high | GLIDER
 
@@ -191,34 +193,34 @@ def test_identities_and_censuses_are_the_commands() -> None:
 @pytest.mark.parametrize(
     ("call", "kind", "message"),
     [
-        (lambda: Pattern("glidr"), ValueError, "did you mean glider"),
-        (lambda: Pattern("no/such.rle"), FileNotFoundError, "no such file"),
+        (lambda: Pattern("glidr"), ValueError, r"\bglider\b"),
+        (lambda: Pattern("no/such.rle"), FileNotFoundError, "no/such.rle"),
         (lambda: Pattern(Path("glider")), FileNotFoundError, "glider"),
         (lambda: Pattern("x = 3, y = 1\n3o?!"), ValueError, "line 2"),
-        (lambda: Pattern(42), TypeError, "source must be a name, a path"),
-        (lambda: Pattern([[0.5]]), ValueError, "source must hold bools or integers"),
-        (lambda: Pattern([[[1]]]), ValueError, "source must have two axes"),
+        (lambda: Pattern(42), TypeError, r"^source\b.* 42$"),
+        (lambda: Pattern([[0.5]]), ValueError, r"^source\b.*\bfloat64"),
+        (lambda: Pattern([[[1]]]), ValueError, r"^source\b.*\(1, 1, 1\)"),
         (lambda: Pattern([[1, 257]]), ValueError, r"source\[0, 1\] is 257"),
-        (lambda: Pattern([[2]]), ValueError, "has only states 0 to 1"),
-        (lambda: Pattern([[1]], resize=4), ValueError, "resize is for reading a file"),
-        (lambda: Pattern("glider", threshold=0.5, dither=True), ValueError, "give one of them"),
-        (lambda: Pattern("pulsar", "B3/S23:T5,5"), ValueError, "the board is only 5x5"),
+        (lambda: Pattern([[2]]), ValueError, r"\b2\b.*B3/S23"),
+        (lambda: Pattern([[1]], resize=4), ValueError, "^resize"),
+        (lambda: Pattern("glider", threshold=0.5, dither=True), ValueError, "threshold.*dither"),
+        (lambda: Pattern("pulsar", "B3/S23:T5,5"), ValueError, "13x13.*5x5"),
         (lambda: Pattern("glider", "B2/S34H").rotate(90), ValueError, "hexagonal"),
-        (lambda: Pattern.soup(0, 5, 1), ValueError, "width must be from 1 to"),
-        (lambda: Pattern.soup(5, 5, -1), ValueError, "seed must be from 0 to"),
-        (lambda: Pattern.soup(5, 5, 1, float("nan")), ValueError, "density must be a number from 0 to 1"),
-        (lambda: Pattern.soup(5, 5, 1).shift(9, 0), ValueError, "beyond the board"),
-        (lambda: Pattern.soup(5, 5, 1) | GLIDER.at(9, 0), ValueError, "beyond the board"),
-        (lambda: GLIDER.advance(-1), ValueError, "gens must be at least 0"),
-        (lambda: GLIDER.frames(5, every=0), ValueError, "every must be at least 1"),
-        (lambda: GLIDER.rotate(45), ValueError, "degrees must be a multiple of 90, not 45"),
-        (lambda: GLIDER.crop(0, 0, 0, 1), ValueError, "width must be at least 1"),
-        (lambda: GLIDER.to_numpy((0, 0, 5)), ValueError, r"window must be \(x, y, width, height\)"),
+        (lambda: Pattern.soup(0, 5, 1), ValueError, r"^width\b.* 0$"),
+        (lambda: Pattern.soup(5, 5, -1), ValueError, r"^seed\b.* -1$"),
+        (lambda: Pattern.soup(5, 5, 1, float("nan")), ValueError, r"^density\b.* nan$"),
+        (lambda: Pattern.soup(5, 5, 1).shift(9, 0), ValueError, r"-2\b.* 2\b"),
+        (lambda: Pattern.soup(5, 5, 1) | GLIDER.at(9, 0), ValueError, r"3x3\b.* 9,0\b"),
+        (lambda: GLIDER.advance(-1), ValueError, r"^gens\b.* -1$"),
+        (lambda: GLIDER.frames(5, every=0), ValueError, r"^every\b.* 0$"),
+        (lambda: GLIDER.rotate(45), ValueError, r"^degrees\b.* 90\b.* 45$"),
+        (lambda: GLIDER.crop(0, 0, 0, 1), ValueError, r"^width\b.* 0$"),
+        (lambda: GLIDER.to_numpy((0, 0, 5)), ValueError, r"^window\b.*\(0, 0, 5\)$"),
         (lambda: life.census(1, 1, "WireWorld"), ValueError, "states"),
         (lambda: life.census(1, 1, symmetry="C3"), ValueError, "symmetry"),
         (lambda: Pattern.soup(10**9, 10**9, 1), MemoryError, "set_memory_limit"),
-        (lambda: GLIDER.to_numpy((0, 0, 2**70, 2**70)), MemoryError, "an array of"),
-        (lambda: Pattern("gosper-glider-gun").advance(2**60).cells(), MemoryError, "an array of"),
+        (lambda: GLIDER.to_numpy((0, 0, 2**70, 2**70)), MemoryError, str(2**70)),
+        (lambda: Pattern("gosper-glider-gun").advance(2**60).cells(), MemoryError, r"\d{18}"),
     ],
 )
 def test_bad_input(call: Callable[[], object], kind: type[Exception], message: str) -> None:

@@ -4,16 +4,17 @@ use std::fs;
 use std::process::{Child, Stdio};
 
 use crate::column;
-use crate::common::{Scratch, wait_until};
+use crate::common::{Scratch, numbers_in, wait_until};
 
 /// A journal of version 1, which every later release must go on with. It has runs 0, 3 and 1, with
 /// populations that no run could give, and half of run 2.
 const JOURNAL: &str = include_str!("../fixtures/journal-v1.jsonl");
 const ITS_SWEEP: &str = "sweep --width 8 --seed 1..5 --gens 3";
 
-/// Takes seconds, so that it can be stopped on the way.
+/// A sweep that takes seconds, so that it can be stopped on the way.
 const LONG_SWEEP: &str = "sweep --width 128 --topology torus --seed 1..3000 --gens 2000 --engine dense --threads 2";
 
+/// Starts a sweep, and waits until its journal has some rows.
 fn begun(scratch: &Scratch, line: &str) -> Child {
     let child = scratch.interruptible(&format!("{line} -o a.csv")).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| fs::read_to_string(scratch.path("a.csv.journal")).is_ok_and(|journal| journal.lines().count() > 5));
@@ -44,7 +45,8 @@ fn a_sweep_goes_on_from_a_journal_of_version_2() {
 
 #[test]
 fn a_census_goes_on_from_a_journal_of_version_2() {
-    let (scratch, job) = (Scratch::new(), "census --soups 30 --seed 1 --soup 100x100");
+    let scratch = Scratch::new();
+    let job = "census --soups 30 --seed 1 --soup 100x100";
     // A count that no soup gives shows that the finished ones are not run again.
     let journal = include_str!("../fixtures/census-journal-v2.jsonl");
     scratch.write("a.csv.journal", journal.replace(r#""xp2_7":{"count":860"#, r#""xp2_7":{"count":1000860"#));
@@ -69,10 +71,11 @@ fn a_journal_of_other_arguments_or_another_version_is_refused_and_kept() {
     scratch.write("a.csv.journal", JOURNAL);
     scratch.assert_refused(&format!("{ITS_SWEEP} -r HighLife -o a.csv --resume"), 1, "--rule");
     scratch.assert_refused(&format!("{ITS_SWEEP} --render {{index}}.png -o a.csv --resume"), 1, "--render");
-    scratch.assert_refused("sweep --width 8 --seed 1..5 --gens 4 -o a.csv --resume", 1, "gens is 3 instead of 4");
+    let longer = scratch.refusal("sweep --width 8 --seed 1..5 --gens 4 -o a.csv --resume", 1);
+    assert!(longer.contains("--gens") && numbers_in(&longer) == [3, 4], "{longer}");
     assert_eq!(scratch.read("a.csv.journal"), JOURNAL);
     scratch.write("a.csv.journal", JOURNAL.replace(r#""version":1"#, r#""version":99"#));
-    scratch.assert_refused(&format!("{ITS_SWEEP} -o a.csv --resume"), 1, "version 99");
+    assert!(numbers_in(&scratch.refusal(&format!("{ITS_SWEEP} -o a.csv --resume"), 1)).contains(&99));
 }
 
 #[test]
@@ -109,36 +112,50 @@ fn a_killed_sweep_leaves_only_its_journal_and_resumes() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_writes_the_finished_rows_and_keeps_the_journal_which_no_other_sweep_may_touch() {
-    let (scratch, too_long) = (Scratch::new(), "sweep --width 64 --seed 1..1e15");
+    let scratch = Scratch::new();
+    let too_long = "sweep --width 64 --seed 1..1e15";
     let mut child = begun(&scratch, too_long);
-    let rivals = ["", "--resume"].map(|option| scratch.call(&format!("{ITS_SWEEP} -o a.csv {option}")));
+    let rival = life::Sweep::builder(life::Run::builder().seed(1)).output(scratch.path("a.csv"), None);
+    let rivals = [false, true].map(|resumes| rival.clone().resume(resumes).build().unwrap().execute());
     crate::common::interrupt(&child);
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert!(rivals.iter().all(|rival| rival.stderr.contains("another run")));
+    for refusal in rivals.map(Result::unwrap_err) {
+        assert_eq!(refusal.kind(), life::ErrorKind::Io);
+        assert!(refusal.file().unwrap().ends_with("a.csv.journal"), "{refusal}");
+    }
     assert_eq!(scratch.read("a.csv").lines().count(), scratch.read("a.csv.journal").lines().count());
 }
 
 #[cfg(unix)]
 #[test]
 fn a_sweep_that_fills_the_disk_resumes() {
-    let (scratch, sweep) = (Scratch::new(), "sweep --width 8 --seed 1..200 --gens 3");
+    let scratch = Scratch::new();
+    let sweep = "sweep --width 8 --seed 1..200 --gens 3";
     let script = format!("trap '' XFSZ; ulimit -f 16; exec '{}' {sweep} -o a.csv", crate::common::PROGRAM);
     let full = std::process::Command::new("sh").args(["-c", &script]).current_dir(scratch.folder()).output().unwrap();
     assert_eq!((full.status.code(), scratch.files()), (Some(1), vec!["a.csv.journal".to_owned()]));
-    assert!(!scratch.call(&format!("{sweep} -o a.csv --resume")).stderr.starts_with("0 of"));
+    let said = scratch.call(&format!("{sweep} -o a.csv --resume")).stderr;
+    assert!(
+        matches!(numbers_in(&said)[..], [finished, 200] if finished > 0),
+        "some runs should be finished already: {said}"
+    );
     assert_eq!(scratch.read("a.csv"), scratch.output(sweep));
 }
 
 #[test]
 fn a_killed_census_goes_on_to_the_same_counts() {
-    let (scratch, census) = (Scratch::new(), "census --soups 12000 --seed 3 --samples 2 --threads 1");
+    let scratch = Scratch::new();
+    let census = "census --soups 12000 --seed 3 --samples 2 --threads 1";
     let mut child = scratch.command(&format!("{census} -o a.csv")).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| fs::read_to_string(scratch.path("a.csv.journal")).is_ok_and(|journal| journal.lines().count() > 2));
     child.kill().unwrap();
     child.wait().unwrap();
-    scratch.assert_refused("census --soups 12000 --seed 4 --samples 2 -o a.csv --resume", 1, "other settings");
-    let resumed = scratch.call(&format!("{census} -o a.csv --resume"));
-    assert!(resumed.stderr.contains("finished already") && !resumed.stderr.contains(" 0 of"), "{}", resumed.stderr);
+    scratch.assert_refused("census --soups 12000 --seed 4 --samples 2 -o a.csv --resume", 1, "--seed");
+    let said = scratch.call(&format!("{census} -o a.csv --resume")).stderr;
+    assert!(
+        matches!(numbers_in(&said)[..], [finished, 12000] if finished > 0),
+        "some soups should be finished already: {said}"
+    );
     assert_eq!(scratch.read("a.csv"), scratch.output(census));
     assert_eq!(scratch.files(), ["a.csv"]);
 }

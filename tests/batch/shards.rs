@@ -1,24 +1,47 @@
 //! Shards, and merging them.
 
-use crate::common::Scratch;
+use life::{Cause, Error, Interrupt, Shards, TableOutput};
+
+use crate::common::{Scratch, numbers_in};
 
 const SWEEP: &str = "sweep --width 12 --density 0.2..0.6:0.2 --seed 1..3 --until stable --gens 200";
 const CENSUS: &str = "census --soups 20 --seed 7";
 
-/// Shards of version 1, which every later release must merge: the job, its two shards,
-/// and what they merge into.
-const PINNED: [(&str, [&str; 2], &str); 2] = [
-    (
-        "sweep -p glider blinker diehard --until stable",
-        [include_str!("../fixtures/sweep-v1-1.jsonl"), include_str!("../fixtures/sweep-v1-2.jsonl")],
-        include_str!("../fixtures/sweep-v1.csv"),
-    ),
-    (
-        "census --soups 3 --seed 1",
-        [include_str!("../fixtures/census-v1-1.jsonl"), include_str!("../fixtures/census-v1-2.jsonl")],
-        include_str!("../fixtures/census-v1.csv"),
-    ),
-];
+/// A job with two shards that version 1 wrote, which every later release must merge.
+struct Pinned {
+    job: &'static str,
+    shards: [&'static str; 2],
+    merged: &'static str,
+}
+
+const PINNED_SWEEP: Pinned = Pinned {
+    job: "sweep -p glider blinker diehard --until stable",
+    shards: [include_str!("../fixtures/sweep-v1-1.jsonl"), include_str!("../fixtures/sweep-v1-2.jsonl")],
+    merged: include_str!("../fixtures/sweep-v1.csv"),
+};
+
+const PINNED_CENSUS: Pinned = Pinned {
+    job: "census --soups 3 --seed 1",
+    shards: [include_str!("../fixtures/census-v1-1.jsonl"), include_str!("../fixtures/census-v1-2.jsonl")],
+    merged: include_str!("../fixtures/census-v1.csv"),
+};
+
+/// The library's error in merging the files `1.jsonl` to `COUNT.jsonl`.
+fn merge_error(scratch: &Scratch, count: usize) -> Error {
+    let paths: Vec<_> = (1..=count).map(|number| scratch.path(&format!("{number}.jsonl"))).collect();
+    let merge = || {
+        let shards = Shards::open(&paths)?;
+        if shards.is_census() {
+            return shards.merge_census().map(drop);
+        }
+        shards.merge_sweep(&TableOutput::new(scratch.path("all.csv"), None)?, &Interrupt::new(), |_| {}).map(drop)
+    };
+    merge().unwrap_err()
+}
+
+fn other_job(setting: Option<&str>) -> Option<Cause> {
+    Some(Cause::OtherJob { setting: setting.map(str::to_owned) })
+}
 
 /// Writes `1.jsonl` and so on, and returns their names, last first.
 fn shard(scratch: &Scratch, job: &str, count: usize) -> String {
@@ -44,7 +67,7 @@ fn shards_merge_into_what_one_run_writes() {
 #[test]
 fn the_format_of_shards_is_pinned() {
     let scratch = Scratch::new();
-    for (job, [first, second], whole) in PINNED {
+    for Pinned { job, shards: [first, second], merged: whole } in [PINNED_SWEEP, PINNED_CENSUS] {
         scratch.write("1.jsonl", first);
         // As an editor on Windows would save it.
         scratch.write("2.jsonl", format!("\u{feff}{}\r\n", second.replace('\n', "\r\n")));
@@ -53,7 +76,7 @@ fn the_format_of_shards_is_pinned() {
         scratch.output(&format!("{job} --shard 1/2 -o 1.jsonl"));
         assert_eq!(scratch.read("1.jsonl"), as_version_2(first));
         if job.starts_with("census") {
-            scratch.assert_refused("merge 1.jsonl 2.jsonl", 1, "earlier life");
+            assert_eq!(merge_error(&scratch, 2).cause().cloned(), other_job(None));
         } else {
             assert_eq!(scratch.output("merge 1.jsonl 2.jsonl"), whole);
         }
@@ -90,27 +113,33 @@ fn as_version_2(shard: &str) -> String {
 
 #[test]
 fn a_missing_repeated_foreign_or_damaged_shard_is_refused() {
-    for (job, other_job) in [(SWEEP, CENSUS), (CENSUS, SWEEP)] {
+    for (job, other_command) in [(SWEEP, CENSUS), (CENSUS, SWEEP)] {
         let scratch = Scratch::new();
         shard(&scratch, job, 3);
-        let second = scratch.read("2.jsonl");
-        let refused = |parts: &str, words| scratch.assert_refused(&format!("merge {parts} -o all.csv"), 1, words);
-        refused("2.jsonl", "missing shard 1/3, 3/3");
-        refused("1.jsonl 2.jsonl 3.jsonl 2.jsonl", "2/3 is given twice");
+        let refused = |parts: &str, value| scratch.assert_refused(&format!("merge {parts} -o all.csv"), 1, value);
+        refused("2.jsonl", "1/3, 3/3");
+        refused("1.jsonl 2.jsonl 3.jsonl 2.jsonl", "2/3");
         refused("1.jsonl 2.jsonl nowhere.jsonl", "nowhere.jsonl");
-        for (content, words) in [
-            (scratch.output(&format!("{job} --rule HighLife --shard 2/3")), "--rule"),
-            (scratch.output(&format!("{job} --shard 2/4")), "split into 4 instead of 3"),
-            (scratch.output(&format!("{other_job} --shard 2/3")), "a sweep and the other a census"),
-            (scratch.output(&format!("{job} --format jsonl")), "2.jsonl, line 1: not a shard"),
-            (String::new(), "not a shard"),
-            (second.replace(r#""version":2"#, r#""version":99"#), "version 99"),
-            (second.lines().next().unwrap().to_owned(), "incomplete"),
-            (second[..second.len() - 9].to_owned(), "cut short"),
-            (second.repeat(2), "should have ended"),
+
+        let second = scratch.read("2.jsonl");
+        let lines = second.lines().count();
+        // What stands in the second shard's place; the cause and the line of the error; and a value in its message.
+        for (content, cause, line, value) in [
+            (scratch.output(&format!("{job} --rule HighLife --shard 2/3")), other_job(Some("rule")), None, "--rule"),
+            (scratch.output(&format!("{job} --shard 2/4")), other_job(None), None, " 4 "),
+            (scratch.output(&format!("{other_command} --shard 2/3")), other_job(None), None, "census"),
+            (scratch.output(&format!("{job} --format jsonl")), Some(Cause::NotAShard), Some(1), "--shard"),
+            (String::new(), Some(Cause::NotAShard), Some(1), "--shard"),
+            (second.replace(r#""version":2"#, r#""version":99"#), None, Some(1), "99"),
+            (second.lines().next().unwrap().to_owned(), Some(Cause::IncompleteShard), Some(1), "--resume"),
+            (second[..second.len() - 9].to_owned(), None, Some(lines), "2.jsonl"),
+            (second.repeat(2), None, Some(lines + 1), "2.jsonl"),
         ] {
             scratch.write("2.jsonl", content);
-            refused("1.jsonl 2.jsonl 3.jsonl", words);
+            refused("1.jsonl 2.jsonl 3.jsonl", value);
+            let error = merge_error(&scratch, 3);
+            assert_eq!((error.cause(), error.line()), (cause.as_ref(), line), "{error}");
+            assert!(error.file().unwrap().ends_with("2.jsonl"), "{error}");
         }
         assert_eq!(scratch.files(), ["1.jsonl", "2.jsonl", "3.jsonl"]);
     }
@@ -135,20 +164,25 @@ fn a_rule_file_that_changed_between_shards_is_noticed() {
         scratch
             .output(&format!("sweep -r Mine --rule-dir . --width 8 --seed 1..2 --shard {number}/2 -o {number}.jsonl"));
     }
-    scratch.assert_refused("merge 1.jsonl 2.jsonl", 1, "the same .rule files");
+    assert_eq!(merge_error(&scratch, 2).cause().cloned(), other_job(Some("rule-files")));
+    scratch.assert_refused("merge 1.jsonl 2.jsonl", 1, ".rule");
 }
 
 #[test]
 fn an_interrupted_census_is_no_whole_shard() {
-    let (scratch, (_, [first, second], _)) = (Scratch::new(), PINNED[1]);
+    let scratch = Scratch::new();
+    let [first, second] = PINNED_CENSUS.shards;
     scratch.write("1.jsonl", first.replace(r#""starts":2"#, r#""starts":1"#));
     scratch.write("2.jsonl", second);
-    scratch.assert_refused("merge 1.jsonl 2.jsonl", 1, "1 of 2 soups");
+    let error = merge_error(&scratch, 2);
+    assert_eq!(error.cause(), Some(&Cause::IncompleteShard));
+    assert!(numbers_in(&error.to_string()).ends_with(&[1, 2]), "{error}");
 }
 
 #[test]
 fn resuming_keeps_a_finished_shard_unless_it_is_of_another_job() {
-    let (scratch, (job, [first, second], _)) = (Scratch::new(), PINNED[0]);
+    let scratch = Scratch::new();
+    let Pinned { job, shards: [first, second], .. } = PINNED_SWEEP;
     let marked = first.replace(r#""population":5"#, r#""population":1000"#);
     scratch.write("a.jsonl", &marked);
     scratch.output(&format!("{job} --shard 1/2 --resume -o a.jsonl"));
@@ -160,7 +194,9 @@ fn resuming_keeps_a_finished_shard_unless_it_is_of_another_job() {
 #[test]
 fn failed_runs_fail_the_merge_too() {
     let scratch = Scratch::new();
-    scratch.assert_refused("sweep -p pulsar --width 5 --shard 1/1 -o 1.jsonl", 1, "1 of 1 runs failed");
-    scratch.assert_refused("merge 1.jsonl -o all.csv", 1, "1 of 1 runs failed");
+    for line in ["sweep -p pulsar --width 5 --shard 1/1 -o 1.jsonl", "merge 1.jsonl -o all.csv"] {
+        // One run of one has failed, and its index is 0.
+        assert_eq!(numbers_in(&scratch.refusal(line, 1)), [1, 1, 0], "{line}");
+    }
     assert!(scratch.read("all.csv").contains("13x13"));
 }

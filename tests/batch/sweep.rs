@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::common::Scratch;
+use crate::common::{Scratch, numbers_in};
 use crate::{column, rows};
 
 #[test]
@@ -70,11 +70,9 @@ fn counts_beyond_64_bits_are_exact_in_both_formats() {
 #[test]
 fn a_run_that_fails_gets_an_error_and_the_others_go_on() {
     let scratch = Scratch::new();
-    scratch.assert_refused(
-        "sweep -p gosper-glider-gun nowhere.rle glider --width 20 -o a.jsonl",
-        1,
-        "2 of 3 runs failed",
-    );
+    let said = scratch.refusal("sweep -p gosper-glider-gun nowhere.rle glider --width 20 -o a.jsonl", 1);
+    // Two runs of three have failed, and the first of them has the index 0.
+    assert!(numbers_in(said.lines().last().unwrap()).starts_with(&[2, 3, 0]), "{said}");
     let rows: Vec<Value> = scratch.read("a.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(rows[0]["error"].as_str().unwrap().contains("36x9"));
     assert!(rows[1]["error"].as_str().unwrap().contains("nowhere.rle"));
@@ -114,26 +112,26 @@ fn each_run_is_rendered_as_life_run_would() {
 #[test]
 fn mistakes_are_refused_before_any_run() {
     let scratch = Scratch::new();
-    for (options, status, words) in [
-        ("--seed 9..1", 2, "low to high"),
-        ("--density 0.5..1.5:0.1", 2, "0 to 1"),
+    for (options, status, value) in [
+        ("--seed 9..1", 2, "9..1"),
+        ("--density 0.5..1.5:0.1", 2, "--density"),
         ("--seed 0..2^60", 1, "2^53"),
         ("-r Life -r HihgLife", 1, "HighLife"),
-        ("-r B36/S23..B3/S23", 1, "every birth and survival"),
-        ("-r B3/S23:T9,9 --width 20..30", 2, "contradicts"),
+        ("-r B36/S23..B3/S23", 1, "B36/S23"),
+        ("-r B3/S23:T9,9 --width 20..30", 2, "--width"),
         ("-p glider --seed 1..3", 2, "--seed"),
-        ("-o a.gif", 2, ".csv or .jsonl"),
+        ("-o a.gif", 2, ".csv"),
         ("-o no/a.csv", 1, "no/a.csv"),
         ("--resume", 2, "--output"),
-        ("--resume -o -", 2, "needs a file"),
+        ("--resume -o -", 2, "--output"),
         ("--seed 1..2 --render a.gif", 2, "{index}"),
-        ("-p glider glider --render {pattern}.gif", 2, "two patterns"),
+        ("-p glider glider --render {pattern}.gif", 2, "{index}"),
         ("--render pictures/{index}.jpg", 2, "jpg"),
         ("--shard 1/2", 2, "--seed"),
         ("--seed 1 --shard 3/2", 2, "I/N"),
         ("--seed 1 --shard 1/2 -o a.csv", 2, ".jsonl"),
     ] {
-        scratch.assert_refused(&format!("sweep {options}"), status, words);
+        scratch.assert_refused(&format!("sweep {options}"), status, value);
     }
     assert_eq!(scratch.files(), [""; 0]);
 }

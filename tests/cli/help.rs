@@ -42,6 +42,13 @@ fn the_manual_page_has_every_option_of_every_command() {
     }
 }
 
+#[test]
+fn the_help_lists_every_format() {
+    let help = Scratch::new().output("run --help");
+    let words: Vec<_> = help.split_whitespace().map(|word| word.trim_end_matches([',', '.'])).collect();
+    assert!(life::Format::all().all(|format| words.contains(&format.name())), "{help}");
+}
+
 #[cfg(unix)]
 #[test]
 fn bash_completes_the_values_of_an_option() {

@@ -3,8 +3,9 @@
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
-use crate::common::{Scratch, interrupt, wait_until};
+use crate::common::{Scratch, interrupt, numbers_in, wait_until};
 
+/// A run that never settles, and does not end.
 const RESTLESS: &str = "run --width 64 --topology torus --rule B34/S34 --seed 1 --gens 1e15";
 
 #[test]
@@ -39,16 +40,16 @@ fn two_names_for_one_file_are_refused() {
     symlink(".", scratch.path("here")).unwrap();
     std::fs::hard_link(scratch.path("a.rle"), scratch.path("hard.csv")).unwrap();
     let before = scratch.files();
-    for line in [
-        "run -p glider -o a.rle -o link.csv",
-        "run -p glider -o a.rle -o hard.csv",
-        "run -p glider -o new.rle -o here/new.rle",
-        "run -p glider -o f%d.png -o f7.png",
-        "sweep -p glider -r R2,C0,S2-3,B3,N* -r R2,C0,S2-3,B3,N# --render r/{rule}.rle",
-        "sweep --width 1..11 --seed 1..11 --render {width}{seed}.rle",
-        "sweep -p glider --render b.csv -o b.csv",
+    for (line, name) in [
+        ("run -p glider -o a.rle -o link.csv", "link.csv"),
+        ("run -p glider -o a.rle -o hard.csv", "hard.csv"),
+        ("run -p glider -o new.rle -o here/new.rle", "here/new.rle"),
+        ("run -p glider -o f%d.png -o f7.png", "f7.png"),
+        ("sweep -p glider -r R2,C0,S2-3,B3,N* -r R2,C0,S2-3,B3,N# --render r/{rule}.rle", "r/R2,C0,S2-3,B3,N_.rle"),
+        ("sweep --width 1..11 --seed 1..11 --render {width}{seed}.rle", "111.rle"),
+        ("sweep -p glider --render b.csv -o b.csv", "b.csv"),
     ] {
-        scratch.assert_refused(line, 2, "twice");
+        scratch.assert_refused(line, 2, name);
     }
     assert_eq!(scratch.files(), before);
 }
@@ -66,7 +67,8 @@ fn an_option_that_does_nothing_is_named() {
         assert!(scratch.call(&line).stderr.contains(option.split(' ').next().unwrap()), "{line}");
         assert_eq!(scratch.call(&format!("{line} -o a.{busy}")).stderr, "");
     }
-    assert!(scratch.call("sweep -p glider --grid").stderr.contains("--grid does nothing"));
+    let sweep = scratch.call("sweep -p glider --grid");
+    assert!(sweep.status == Some(0) && sweep.stderr.contains("--grid"), "{}", sweep.stderr);
 }
 
 #[test]
@@ -133,9 +135,14 @@ fn an_interrupted_search_says_that_frames_are_left_out() {
     // The search is under way once it has had half a second of the processor.
     wait_until(|| {
         let figures = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
-        figures.split(' ').nth(13).unwrap().parse::<u64>().unwrap() >= 50
+        let user_centiseconds: u64 = figures.split(' ').nth(13).unwrap().parse().unwrap();
+        user_centiseconds >= 50
     });
     interrupt(&child);
-    assert!(String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap().contains("were left out"));
-    assert_eq!(scratch.read("a.csv").lines().count(), 2);
+    let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    let rows = scratch.read("a.csv");
+    assert_eq!(rows.lines().count(), 2);
+    // The warning names the generations between which the frames are missing.
+    let reached: u64 = rows.lines().last().unwrap().split(',').next().unwrap().parse().unwrap();
+    assert!(said.lines().any(|line| line.starts_with("warning") && numbers_in(line) == [0, reached]), "{said}");
 }

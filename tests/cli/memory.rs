@@ -7,6 +7,7 @@ use crate::common::{Outcome, PROGRAM, Scratch, is_installed};
 /// What the program may take beyond its budget.
 const SLACK_MIB: u64 = 24;
 
+/// Runs `life` as the last words of another command, such as `time`.
 fn call_under(scratch: &Scratch, prefix: &[&str], line: &str) -> Outcome {
     let mut command = Command::new(prefix[0]);
     command.args(&prefix[1..]).arg(PROGRAM).args(line.split(' ')).current_dir(scratch.folder());
@@ -36,7 +37,7 @@ fn peak_memory_keeps_to_the_budget() {
             call_under(&scratch, &["time", "-f", "%M", "-o", "peak"], &format!("{line} --memory 10M --threads 2"));
         let peak: u64 = scratch.read("peak").lines().last().unwrap().parse().unwrap();
         assert!(peak >> 10 <= 10 + SLACK_MIB, "{line}: {peak} KiB");
-        let is_refused = outcome.status == Some(1) && outcome.stderr.contains("needs more than");
+        let is_refused = outcome.status == Some(1) && outcome.stderr.contains("--memory");
         assert!(outcome.status == Some(0) || is_refused && !must_fit, "{line}: {}", outcome.stderr);
     }
 }
@@ -44,8 +45,8 @@ fn peak_memory_keeps_to_the_budget() {
 #[test]
 fn many_threads_share_one_budget() {
     if is_installed(&["time", "--version"]) {
-        let (scratch, line) =
-            (Scratch::new(), "sweep --width 3000 --seed 1..8 --gens 1 --threads 8 --memory 60M --render {index}.png");
+        let scratch = Scratch::new();
+        let line = "sweep --width 3000 --seed 1..8 --gens 1 --threads 8 --memory 60M --render {index}.png";
         assert_eq!(call_under(&scratch, &["time", "-f", "%M", "-o", "peak"], line).status, Some(0));
         assert!(scratch.read("peak").trim().parse::<u64>().unwrap() >> 10 <= 60 + SLACK_MIB);
     }
@@ -53,11 +54,12 @@ fn many_threads_share_one_budget() {
 
 #[test]
 fn the_limit_keeps_the_state_reached() {
-    let (scratch, start) = (Scratch::new(), "run -p r-pentomino -r B1357/S1357");
+    let scratch = Scratch::new();
+    let start = "run -p r-pentomino -r B1357/S1357";
     scratch.assert_refused(
         &format!("{start} --engine sparse --gens 1e5 --memory 10M --every 100 -o a.mc -o a.csv"),
         1,
-        "needs more than",
+        "--memory",
     );
     let kept = scratch.summary("run -p a.mc --gens 0");
     assert!(kept["generation"].as_u64().unwrap() > 100);
@@ -68,17 +70,19 @@ fn the_limit_keeps_the_state_reached() {
 #[test]
 fn a_limit_of_the_system_is_an_ordinary_error() {
     let scratch = Scratch::new();
-    for (limit, line, words) in [
-        ("-v 200000", "run --width 18000 --seed 1 --gens 1 --threads 1 --memory 8G -o a.mc", "needs more than"),
+    for (limit, line, value) in [
+        ("-v 200000", "run --width 18000 --seed 1 --gens 1 --threads 1 --memory 8G -o a.mc", "--memory"),
         (
             "-v 100000",
             "run --seed 1 -r B2/S --topology unbounded --gens 1e5 --threads 4 --format csv --every 1e5",
-            "needs more than",
+            "--memory",
         ),
-        ("-f 8", "run --width 1000 --seed 1 --gens 0 -o a.rle", "a.rle: cannot write"),
+        ("-f 8", "run --width 1000 --seed 1 --gens 0 -o a.rle", "a.rle"),
     ] {
         let outcome = call_under(&scratch, &["sh", "-c", &format!("ulimit {limit}; exec \"$@\""), "sh"], line);
-        assert!(outcome.status == Some(1) && outcome.stderr.contains(words), "{line}: {}", outcome.stderr);
+        // A warning that the limit has lowered the budget may come before the error.
+        let error = outcome.stderr.lines().last().unwrap_or_default();
+        assert!(outcome.status == Some(1) && error.contains(value), "{line}: {}", outcome.stderr);
         assert_eq!(scratch.files(), [""; 0]);
     }
 }

@@ -81,9 +81,10 @@ fn a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_a_search() {
     terminal.args(["-qec", &line, "/dev/null"]).current_dir(scratch.folder()).env("TERM", "xterm");
     let mut child = terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("util-linux has script");
     let mut screens = BufReader::new(child.stdout.take().unwrap()).split(b'\r').map(Result::unwrap);
+    // The bar has the total, and once some work is done, a rate.
     let caption =
-        screens.by_ref().map(|line| String::from_utf8_lossy(&line).into_owned()).find(|line| line.contains("left"));
-    assert!(caption.unwrap().contains("of 1.00e15 generations"));
+        screens.by_ref().map(|line| String::from_utf8_lossy(&line).into_owned()).find(|line| line.contains("/s"));
+    assert!(caption.unwrap().contains("1.00e15"));
     child.stdin.as_mut().unwrap().write_all(b"\x03").unwrap();
     screens.for_each(drop);
     assert_eq!(child.wait().unwrap().code(), Some(130));
@@ -96,7 +97,8 @@ fn a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_a_search() {
 #[test]
 fn a_closed_pipe_spares_the_other_outputs() {
     for options in ["--gens 3000 --format y4m --view follow", "--gens 1e15 --format csv", "--gens 4 --format apng"] {
-        let (scratch, (reader, writer)) = (Scratch::new(), std::io::pipe().unwrap());
+        let scratch = Scratch::new();
+        let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut command = scratch.command(&format!("run -p glider {options} -o - -o kept.rle"));
         let outcome = Outcome::from(command.stdout(writer).output().unwrap());
@@ -109,7 +111,11 @@ fn a_closed_pipe_spares_the_other_outputs() {
 #[cfg(target_os = "linux")]
 #[test]
 fn termination_finishes_the_outputs_and_nohup_holds() {
-    for (hangup, signals, fatal) in [("default", "TERM", 15), ("default", "HUP", 1), ("ignore", "HUP TERM", 15)] {
+    const SIGHUP: i32 = 1;
+    const SIGTERM: i32 = 15;
+    for (hangup, signals, fatal) in
+        [("default", "TERM", SIGTERM), ("default", "HUP", SIGHUP), ("ignore", "HUP TERM", SIGTERM)]
+    {
         let scratch = Scratch::new();
         let mut command = Command::new("env");
         command.args([&format!("--{hangup}-signal=HUP"), PROGRAM]).current_dir(scratch.folder());
@@ -117,7 +123,7 @@ fn termination_finishes_the_outputs_and_nohup_holds() {
         let catches_termination = || {
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
             let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-            u64::from_str_radix(caught.trim(), 16).unwrap() & (1 << 14) != 0
+            u64::from_str_radix(caught.trim(), 16).unwrap() & (1 << (SIGTERM - 1)) != 0
         };
         wait_until(|| catches_termination() && !scratch.files().is_empty());
         for signal in signals.split(' ') {
@@ -134,7 +140,7 @@ fn termination_finishes_the_outputs_and_nohup_holds() {
 fn a_terminal_is_told_that_stdin_is_being_read() {
     let mut terminal = Command::new("script");
     terminal.args(["-qec", &format!("'{PROGRAM}' run -p -"), "/dev/null"]).stdin(Stdio::null());
-    assert!(Outcome::from(terminal.output().unwrap()).stdout.contains("reading a pattern from stdin"));
+    assert!(Outcome::from(terminal.output().unwrap()).stdout.contains("Ctrl-D"));
 }
 
 #[cfg(target_os = "linux")]
@@ -148,5 +154,5 @@ fn a_run_plays_on_a_terminal_which_is_then_restored() {
     let shown = Outcome::from(child.wait_with_output().unwrap()).stdout;
     assert!((0..=3).all(|generation| shown.contains(&format!("generation {generation},"))), "{shown}");
     assert!(shown.contains("\x1b[?1049l") && shown.lines().next() == shown.lines().last(), "{shown}");
-    Scratch::new().assert_refused("run glider --play", 2, "needs a terminal");
+    Scratch::new().assert_refused("run glider --play", 2, "--play");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::Scratch;
+use crate::common::{Scratch, numbers_in};
 
 /// A glider whose file names a rule and a board.
 const ON_A_TORUS: &str = "x = 3, y = 3, rule = B36/S23:T30,20\nbo$2bo$3o!\n";
@@ -66,29 +66,42 @@ fn rule_files_are_found_beside_the_pattern_then_by_option_then_by_variable() {
 }
 
 #[test]
+fn patterns_are_found_by_option_then_by_variable() {
+    let scratch = Scratch::new();
+    scratch.write("option/mine.rle", "2o!");
+    scratch.write("variable/mine.rle", "3o!");
+    let folders = std::env::join_paths(["nowhere", "", "variable"]).unwrap();
+    for (options, wanted) in [("--pattern-dir option", "2o!"), ("", "3o!")] {
+        let mut command = scratch.command(&format!("run mine --gens 0 {options}"));
+        let output = command.env("LIFE_PATTERN_DIR", &folders).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some(wanted), "{options}");
+    }
+}
+
+#[test]
 fn contradictions_are_usage_errors() {
     let scratch = Scratch::new();
-    for (options, words) in [
+    for (options, value) in [
         ("--width 0", "--width"),
-        ("--width 50 -r B3/S23:T30,20", "leave out --width"),
-        ("--topology plane -r B3/S23:T30,20", "leave out --topology"),
-        ("--width 5 --topology unbounded", "unbounded"),
-        ("--width 30 --height 20 --topology sphere", "square"),
-        ("--width 10 --soup 11x3", "smaller --soup"),
+        ("--width 50 -r B3/S23:T30,20", "--width"),
+        ("--topology plane -r B3/S23:T30,20", "--topology"),
+        ("--width 5 --topology unbounded", "--width"),
+        ("--width 30 --height 20 --topology sphere", "30x20"),
+        ("--width 10 --soup 11x3", "--soup"),
         ("--topology tours", "torus"),
         ("-p glider --density 0.3", "--density"),
         ("--at 1,1", "--pattern"),
-        ("--density 2", "0 to 1"),
-        ("--density -0.5", "0 to 1"),
-        ("--gens -5", "whole number"),
-        ("--every 0", "at least 1"),
-        ("--gens 5 --from 6", "lower --from"),
+        ("--density 2", "--density"),
+        ("--density -0.5", "--density"),
+        ("--gens -5", "--gens"),
+        ("--every 0", "--every"),
+        ("--gens 5 --from 6", "--from"),
         ("--loop --until stable", "--loop"),
         ("--threads 0", "--threads"),
         ("--memory lots", "500M"),
-        ("-o a.rle -o ./a.rle", "twice"),
+        ("-o a.rle -o ./a.rle", "./a.rle"),
     ] {
-        scratch.assert_refused(&format!("run {options}"), 2, words);
+        scratch.assert_refused(&format!("run {options}"), 2, value);
     }
     assert_eq!(scratch.files(), [""; 0]);
 }
@@ -98,7 +111,8 @@ fn places_may_be_negative() {
     let scratch = Scratch::new();
     let summary = scratch.summary("run -p glider --at -9,-3 --gens 0 --view -10,-10,20,20 -o a.png");
     assert_eq!(summary["bounds"], json!({"x": -9, "y": -3, "width": 3, "height": 3}));
-    scratch.assert_refused("run -p glider --at -9,-3 --width 10", 1, "x from -5 to 4");
+    let beyond = scratch.refusal("run -p glider --at -9,-3 --width 10", 1);
+    assert!(beyond.contains("-9,-3") && beyond.contains("-5"), "{beyond}");
 }
 
 #[test]
@@ -113,7 +127,7 @@ fn a_fresh_seed_is_reported_and_replays() {
 #[test]
 fn quiet_leaves_only_errors_and_verbose_adds_the_work() {
     let scratch = Scratch::new();
-    assert!(scratch.call("run -p glider.rle").stderr.contains("built-in"));
+    assert!(scratch.call("run -p glider.rle").stderr.contains("glider.rle"));
     assert_eq!(scratch.call("--quiet run -p glider.rle").stderr, "");
     scratch.assert_refused("run -q -p nowhere.rle", 1, "nowhere.rle");
     let verbose = scratch.call("run --seed 1 --verbose --threads 3").stderr;
@@ -153,8 +167,9 @@ fn a_loop_is_one_period_from_where_the_cycle_starts() {
     };
     assert_eq!(frames("-p pi-heptomino"), [173, 174]);
     assert_eq!(frames("-p pentadecathlon --every 5"), [0, 5, 10]);
-    scratch.assert_refused("run --loop -p pentadecathlon --every 4", 2, "period is 15");
-    scratch.assert_refused("run --loop -p gosper-glider-gun --gens 100", 1, "no cycle to loop within 100");
+    assert_eq!(numbers_in(&scratch.refusal("run --loop -p pentadecathlon --every 4", 2)), [15, 4]);
+    let no_cycle = scratch.refusal("run --loop -p gosper-glider-gun --gens 100", 1);
+    assert!(numbers_in(&no_cycle) == [100] && no_cycle.contains("--gens"), "{no_cycle}");
     assert!(scratch.call("run --loop -p glider").stderr.contains("--view follow"));
 }
 
@@ -173,7 +188,7 @@ fn a_pattern_from_live_space_is_not_silently_inverted() {
     ] {
         let saved = scratch.output(&format!("run -p glider {first}"));
         let outcome = scratch.call_with_input(&format!("run -p - -g 1 {second}"), &saved);
-        assert_eq!((outcome.status, outcome.stderr.contains("dead cells")), (Some(0), warns), "{first} | {second}");
+        assert_eq!((outcome.status, outcome.stderr.contains("warning")), (Some(0), warns), "{first} | {second}");
     }
 }
 
@@ -195,8 +210,8 @@ fn slips_in_the_options_are_pointed_out() {
     let scratch = Scratch::new();
     scratch.assert_refused("run -r my/rules/Loops.rule", 1, r#"--rule "Loops" --rule-dir "my/rules""#);
     scratch.assert_refused("run -r NoSuchRule", 1, "--rule-dir");
-    scratch.assert_refused("run -p glider --rule-dir nowhere", 2, "no such folder");
-    assert!(scratch.call("run -p glider --format json -o a.rle").stderr.contains("leave out --format"));
+    scratch.assert_refused("run -p glider --rule-dir nowhere", 2, "nowhere");
+    assert!(scratch.call("run -p glider --format json -o a.rle").stderr.contains("--format"));
     assert_eq!(scratch.call("run -p glider --format json -o a.rle -o -").stderr, "");
 }
 

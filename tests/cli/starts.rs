@@ -27,8 +27,8 @@ fn options_belong_to_the_pattern_before_them_and_act_in_one_order() {
     }
     assert_eq!(scratch.summary("run glider --phase 7 --gens 0")["generation"], 0);
     assert!(scratch.output("census -p block -p block --at 9,0").contains("xs4_33,2,block"));
-    scratch.assert_refused("run glider --at 1,1 --at 2,2", 2, "twice");
-    scratch.assert_refused("run -p glider out.gif", 2, "after -o");
+    scratch.assert_refused("run glider --at 1,1 --at 2,2", 2, "--at");
+    scratch.assert_refused("run -p glider out.gif", 2, "-p out.gif");
     scratch.assert_refused("run glider --dither --resize 9 --seed 1 --density 1", 2, "--density");
 }
 
@@ -105,6 +105,7 @@ fn differences_are_listed_with_the_statuses_of_diff() {
 #[test]
 fn changes_are_from_the_generation_just_before() {
     let scratch = Scratch::new();
+    // The last two columns of each row, from the right.
     let ends = |text: String| {
         text.lines().map(|row| row.rsplitn(3, ',').take(2).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>()
     };

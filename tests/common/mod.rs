@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_life");
 
-/// An empty folder, which goes when this is dropped. Command lines are split at spaces.
+/// An empty folder, which is deleted when this is dropped. Command lines are split at spaces.
 pub struct Scratch(TempDir);
 
 impl Scratch {
@@ -50,7 +50,8 @@ impl Scratch {
     /// `life` with these arguments, ready for more.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.current_dir(self.folder()).args(line.split_whitespace()).env_remove("LIFE_RULE_DIR");
+        command.current_dir(self.folder()).args(line.split_whitespace());
+        command.env_remove("LIFE_RULE_DIR").env_remove("LIFE_PATTERN_DIR");
         command
     }
 
@@ -92,13 +93,26 @@ impl Scratch {
         serde_json::from_str(&self.output(&format!("{line} --format json -o -"))).unwrap()
     }
 
-    /// Asserts that a command ends with `status`, prints nothing on stdout and says `words` on stderr.
+    /// Asserts that a command ends with `status`, prints nothing on stdout, and has `value` on stderr. That should be
+    /// something that the message must name, such as an option or a file, and not a part of its wording.
     #[track_caller]
-    pub fn assert_refused(&self, line: &str, status: i32, words: &str) {
+    pub fn assert_refused(&self, line: &str, status: i32, value: &str) {
+        let said = self.refusal(line, status);
+        assert!(said.contains(value), "life {line} should say {value:?}: {said}");
+    }
+
+    /// The stderr of a command that must end with `status`, and print nothing on stdout.
+    #[track_caller]
+    pub fn refusal(&self, line: &str, status: i32) -> String {
         let outcome = self.call(line);
         assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(status), ""), "life {line}: {}", outcome.stderr);
-        assert!(outcome.stderr.contains(words), "life {line} should say {words:?}: {}", outcome.stderr);
+        outcome.stderr
     }
+}
+
+/// The words of a message that are whole numbers, in order. Digits in a word, as in `2.jsonl` or `1/3`, do not count.
+pub fn numbers_in(message: &str) -> Vec<u64> {
+    message.split_whitespace().filter_map(|word| word.trim_end_matches([',', ';', ':']).parse().ok()).collect()
 }
 
 /// How a command ended.
