@@ -4,7 +4,6 @@
 //! Markdown, as docs/performance.md has them.
 
 mod process;
-mod streams;
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -12,6 +11,8 @@ use std::io::BufReader;
 use anyhow::{Result, ensure};
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 use self::process::{Bench, Run};
 
@@ -48,12 +49,14 @@ fn heading(columns: &[&str]) {
     println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
 }
 
+/// The command that runs a random torus on the dense engine.
 fn torus(side: u64, rule: &str, threads: usize, generations: u64) -> String {
     format!(
         "life run --width {side} --topology torus -r {rule} --seed 1 --engine dense --threads {threads} -g {generations} {SUMMARY}"
     )
 }
 
+/// Fails unless all the runs ended with the same population.
 fn agree(what: &str, runs: &[Run]) -> Result<()> {
     let populations = runs.iter().map(Run::population).collect::<Result<Vec<_>>>()?;
     ensure!(populations.iter().all(|&population| population == populations[0]), "{what}: populations {populations:?}");
@@ -183,7 +186,7 @@ fn threads(bench: &Bench) -> Result<()> {
 fn streams(bench: &Bench) -> Result<()> {
     heading(&["gliders each way", "generations", "life", "bgolly", "life, MiB", "bgolly, MiB"]);
     for (gliders, power) in [(1000, 16), (3000, 18)] {
-        fs::write(bench.path("streams.lif"), streams::passing_gliders(gliders))?;
+        fs::write(bench.path("streams.lif"), passing_gliders(gliders))?;
         bench.run("life run -p streams.lif -g 0 -o streams.mc")?;
         let gens = 1_u64 << power;
         let runs = bench.fastest([
@@ -200,12 +203,29 @@ fn streams(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+/// Two irregular streams of so many gliders, side by side and in opposite directions, as Life 1.06. Self-constructing
+/// spaceships have such streams.
+fn passing_gliders(count: usize) -> String {
+    /// A glider that goes south-east.
+    const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut text = String::from("#Life 1.06\n");
+    for (sign, lane) in [(1, 0), (-1, 40)] {
+        let mut along = 0;
+        for _ in 0..count {
+            along += random.random_range(12..40);
+            text.extend(GLIDER.map(|(x, y)| format!("{} {}\n", along + sign * x, along + sign * y + lane)));
+        }
+    }
+    text
+}
+
 /// Jobs beside a neighbour that does about the same work in a more common way.
 fn neighbours(bench: &Bench) -> Result<()> {
     heading(&["job", "its neighbour", "time", "the neighbour's"]);
     let on = |board: &str| format!("-r B34/S34:{board} --seed 1 --engine dense -g 20000");
-    let (vote, busy) =
-        ("--width 4000 --topology torus -r Vote --seed 1", "--width 4096 --topology torus --seed 1 -g 1000");
+    let vote = "--width 4000 --topology torus -r Vote --seed 1";
+    let busy = "--width 4096 --topology torus --seed 1 -g 1000";
     let pulsar = |board: &str| format!("-p pulsar -r B3/S23:{board} -g 1e7");
     let glider = |board: &str| format!("-p glider -r B3/S23:{board} -g 1e15");
     for (name, options, neighbour, its_options) in [
@@ -234,7 +254,8 @@ fn auto(bench: &Bench) -> Result<()> {
     heading(&["job", "best forced engine", "its time", "auto over that"]);
     let breeder = bench.golly_pattern("Life/Breeders/breeder.lif")?;
     let galaxy = bench.golly_pattern("HashLife/metapixel-galaxy.mc.gz")?;
-    let (devore, rules) = (bench.golly_pattern("Self-Rep/Devore/Devore-rep.rle")?, bench.golly_rules()?);
+    let devore = bench.golly_pattern("Self-Rep/Devore/Devore-rep.rle")?;
+    let rules = bench.golly_rules()?;
     for (job, options, engines) in [
         (
             "chaotic: a 2000x2000 soup",

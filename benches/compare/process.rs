@@ -40,7 +40,8 @@ impl Bench {
         self.0.path().join(name)
     }
 
-    /// Runs a line, split at spaces, under GNU time. An underscore in bgolly's algorithm is a space.
+    /// Runs a line under GNU time. It is split at spaces, so bgolly's algorithm "Larger than Life" is written with
+    /// underscores.
     pub fn run(&self, line: &str) -> Result<Run> {
         let words = line.split_whitespace().map(|word| match word {
             "life" => env!("CARGO_BIN_EXE_life"),
@@ -70,7 +71,8 @@ impl Bench {
         Ok(best)
     }
 
-    /// Generations a second, less the time to start, over a run of at least half a second.
+    /// Measures generations a second, over a run of at least half a second, and leaves out the time to start. `line`
+    /// gives the command for a number of generations.
     pub fn rate(&self, line: impl Fn(u64) -> String) -> Result<f64> {
         let idle = self.run(&line(0))?.seconds;
         let mut generations = 4;

@@ -1,18 +1,25 @@
 //! The one place that decides which engine runs a job.
 
-use super::job::Job;
-use super::kind::EngineKind;
+use std::str::FromStr;
+
+use super::interface::Job;
 use super::{dense, sparse};
+use crate::base::suggest::find_keyword;
 use crate::base::{Cause, Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::store::{Body, Cells};
 
-/// A board of this many cells is done sooner than anything could be decided about it.
+/// A board of up to this many cells goes to the dense engine alone, since a step of it takes less time than weighing
+/// the engines would.
 const SMALL_BOARD: f64 = (1 << 16) as f64;
 /// On a board with a shorter side, a pattern is never far enough from the edges for HashLife to pay.
 const HUGE_SIDE: u64 = 1 << 13;
-/// With more cells than this in each run, a tree is far smaller than tiles.
+/// A pattern whose runs have more cells than this on average is far smaller as a tree than as tiles.
 const LONG_RUN: f64 = (1 << 12) as f64;
+/// About how many cells of the board a pattern covers for each of its live cells.
+const AREA_PER_LIVE_CELL: f64 = 32.0;
+/// The dense engine goes first on a board that is at most this many times as large as what the pattern covers.
+const BOARD_PER_COVERED_CELL: f64 = 4.0;
 
 /// How a job is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +50,7 @@ pub(crate) enum Candidate {
 }
 
 impl Choice {
-    /// Decides, or refuses a job that the engine cannot run. No cell is computed or stored.
+    /// Chooses how to run a job, or refuses one that the wanted engine cannot run. No cell is computed or stored.
     pub fn new(kind: EngineKind, job: &Job, pattern: &Pattern) -> Result<Self> {
         if job.is_infinite() {
             job.rule.backgrounds()?;
@@ -66,15 +73,12 @@ impl Choice {
             }
             EngineKind::HashLife => Ok(Self::HashLife),
             EngineKind::Auto => {
-                let (pair, side) = (EnginePair::new(job, pattern)?, job.board.width().min(job.board.height()));
-                Ok(
-                    match side
-                        .filter(|side| *side >= HUGE_SIDE && job.rule.range() == 1 && pair.first == Candidate::Sparse)
-                    {
-                        Some(side) => Self::FarFromEdges { side },
-                        None => Self::Auto(pair),
-                    },
-                )
+                let pair = EnginePair::new(job, pattern)?;
+                let could_leap = job.rule.range() == 1 && pair.first == Candidate::Sparse;
+                Ok(match job.board.width().min(job.board.height()) {
+                    Some(side) if could_leap && side >= HUGE_SIDE => Self::FarFromEdges { side },
+                    _ => Self::Auto(pair),
+                })
             }
         }
     }
@@ -90,10 +94,13 @@ impl EnginePair {
     pub fn new(job: &Job, pattern: &Pattern) -> Result<Self> {
         let pair = match job.board.finite_area() {
             Some(area) => Self::on_finite_board(area.cells(), job, pattern)?,
-            None if job.board.is_unbounded() && job.rule.range() == 1 => match suits_tree(pattern) {
-                true => Self { first: Candidate::HashLife, second: Some(Candidate::Sparse) },
-                false => Self { first: Candidate::Sparse, second: Some(Candidate::HashLife) },
-            },
+            None if job.board.is_unbounded() && job.rule.range() == 1 => {
+                if suits_tree(pattern) {
+                    Self { first: Candidate::HashLife, second: Some(Candidate::Sparse) }
+                } else {
+                    Self { first: Candidate::Sparse, second: Some(Candidate::HashLife) }
+                }
+            }
             None => Self { first: Candidate::Sparse, second: None },
         };
         if pair.first == Candidate::Sparse {
@@ -104,9 +111,11 @@ impl EnginePair {
 
     fn on_finite_board(cells: f64, job: &Job, pattern: &Pattern) -> Result<Self> {
         let soup_cells = pattern.soup().map(|soup| soup.area().cells());
-        let covered = soup_cells.unwrap_or_else(|| 32.0 * pattern.population().to_f64());
-        let (needs_dense, dense_fits) = (job.rule.fills_empty_space(), dense::check_memory(job));
-        // A soup over most of the board takes more memory as tiles, so the dense engine's refusal stands.
+        let covered = soup_cells.unwrap_or_else(|| AREA_PER_LIVE_CELL * pattern.population().to_f64());
+        let needs_dense = job.rule.fills_empty_space();
+        let dense_fits = dense::check_memory(job);
+        // If the dense engine does not fit, the sparse one can usually take over. But it cannot run birth on zero here,
+        // and a soup over most of the board would take still more memory as tiles.
         if needs_dense || soup_cells.is_some_and(|soup| soup >= cells / 2.0) {
             dense_fits.clone()?;
         }
@@ -114,7 +123,7 @@ impl EnginePair {
         Ok(match dense_fits {
             Err(_) => Self { first: Candidate::Sparse, second: None },
             Ok(()) if is_dense_only => Self { first: Candidate::Dense, second: None },
-            Ok(()) if cells <= SMALL_BOARD + 4.0 * covered => {
+            Ok(()) if cells <= SMALL_BOARD + BOARD_PER_COVERED_CELL * covered => {
                 Self { first: Candidate::Dense, second: Some(Candidate::Sparse) }
             }
             Ok(()) => Self { first: Candidate::Sparse, second: Some(Candidate::Dense) },
@@ -122,10 +131,37 @@ impl EnginePair {
     }
 }
 
+/// Whether a pattern should start in HashLife, because it is a tree already or would be vast as tiles.
 fn suits_tree(pattern: &Pattern) -> bool {
     match pattern.body() {
         Body::Tree(_) => true,
         Body::Runs(runs) => runs.population().to_f64() > LONG_RUN * (runs.size() + 1) as f64,
         Body::Raster(_) | Body::Soup(_) => false,
+    }
+}
+
+/// Which engine runs a simulation. The result never depends on the choice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Chooses by the job and by how the run is going.
+    #[default]
+    Auto,
+    /// Computes every cell of a finite board in every generation.
+    Dense,
+    /// Computes only the tiles in which something changes.
+    Sparse,
+    /// Caches what each square becomes, and so skips far ahead in regular patterns.
+    HashLife,
+    /// Asks the rule about one cell at a time. Slow, and plainly right.
+    Reference,
+}
+
+impl FromStr for EngineKind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        find_keyword("engine", text)
     }
 }

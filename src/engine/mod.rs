@@ -1,17 +1,24 @@
 //! The ways to advance cells. All give the same result.
 //!
-//! `choice` decides which engine runs a job, and [`start`] builds it.
+//! An [`Engine`] is given a [`Job`] and some cells, and advances them on request; `interface` has both types. `choice`
+//! decides which engine runs a job, and [`start`] builds it.
+//!
+//! | engine | computes |
+//! | --- | --- |
+//! | `reference` | one cell at a time, by asking the rule |
+//! | `dense` | every cell of a finite board |
+//! | `sparse` | only the tiles in which something changes |
+//! | `hashlife` | each distinct square once |
+//! | `auto` | with whichever of the last three is the fastest |
+//!
+//! `arrays` is for boards that lie in a caller's memory, and `parallel` shares a step among threads.
 
 mod arrays;
 mod auto;
 mod choice;
-mod cycle;
 pub(crate) mod dense;
-mod far_from_edges;
 mod hashlife;
 mod interface;
-mod job;
-mod kind;
 pub(crate) mod parallel;
 mod reference;
 pub(crate) mod sparse;
@@ -20,14 +27,10 @@ mod tests;
 
 pub use arrays::ArrayStepper;
 pub(crate) use choice::Choice;
-pub(crate) use interface::{Deadline, Engine};
-pub(crate) use job::Job;
-pub use kind::EngineKind;
+pub use choice::EngineKind;
+pub(crate) use interface::{Deadline, Engine, Job};
 
-use self::auto::Auto;
-use self::cycle::SkipCycles;
 use self::dense::Dense;
-use self::far_from_edges::FarFromEdges;
 use self::hashlife::HashLife;
 use self::reference::Reference;
 use self::sparse::Sparse;
@@ -42,13 +45,7 @@ pub(crate) fn start(choice: Choice, job: &Job, pattern: &Pattern) -> Result<Box<
         Choice::Dense => Box::new(Dense::new(job, pattern)?),
         Choice::Sparse => Box::new(Sparse::new(job, pattern, odd)?),
         Choice::HashLife => Box::new(HashLife::start(job, pattern, odd)?),
-        Choice::Auto(pair) => {
-            SkipCycles::if_bounded(Box::new(Auto::new(job, pattern, pair)?), Auto::boxed, job, cycle::STRIDE)
-        }
-        // A spaceship takes a multiple of the side to come round.
-        Choice::FarFromEdges { side } => {
-            let engine = FarFromEdges::boxed(job, pattern)?;
-            SkipCycles::if_bounded(engine, FarFromEdges::boxed, job, side.saturating_mul(120))
-        }
+        Choice::Auto(pair) => auto::start(job, pattern, pair)?,
+        Choice::FarFromEdges { side } => auto::start_far_from_edges(job, pattern, side)?,
     })
 }

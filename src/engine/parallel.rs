@@ -1,9 +1,12 @@
 //! Sharing the pieces of a step among threads.
+//!
+//! The engines do not use rayon's parallel iterators, since each thread needs working space that outlasts the step, and
+//! a job may be allowed fewer threads than the pool has.
 
 use std::sync::{Mutex, PoisonError};
 
-/// Does `work` on every piece, on as many threads as there are `workers`, each of which is a
-/// thread's own working space. One worker means no thread but the caller's.
+/// Does `work` on every piece. There is a thread for each of the `workers`, which is that thread's own working space,
+/// and each thread takes the next piece when it has finished its last. With one worker, the caller's thread does all.
 pub(super) fn parallel_for<W: Send, P>(
     workers: &mut [W],
     pieces: impl Iterator<Item = P> + Send,
@@ -14,12 +17,17 @@ pub(super) fn parallel_for<W: Send, P>(
     }
     let pieces = Mutex::new(pieces);
     let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain = |worker: &mut W| std::iter::from_fn(next).for_each(|piece| work(worker, piece));
+    let drain = |worker: &mut W| {
+        while let Some(piece) = next() {
+            work(worker, piece);
+        }
+    };
+    let Some((own, others)) = workers.split_first_mut() else { return };
     rayon::in_place_scope(|scope| {
-        let mut workers = workers.iter_mut();
-        let own = workers.next();
-        workers.for_each(|worker| scope.spawn(|_| drain(worker)));
-        own.into_iter().for_each(drain);
+        for worker in others {
+            scope.spawn(|_| drain(worker));
+        }
+        drain(own);
     });
 }
 

@@ -8,7 +8,7 @@ use crate::base::{Count, Reservation, Result};
 use crate::pattern::store::{CellRun, Cells, RunList, choose_origin, runs_from};
 use crate::rule::{Lattice, State};
 
-/// A generous guess at what a cell takes in the maps and lists below.
+/// A generous guess at the bytes that a cell takes in the maps and lists of a step.
 const BYTES_PER_CELL: f64 = 256.0;
 
 pub(super) struct Reference {
@@ -25,7 +25,8 @@ impl Reference {
         let mut backgrounds = if job.is_infinite() { job.rule.backgrounds()? } else { [0, 0] };
         backgrounds.rotate_left(odd.into());
         let memory = job.budget().reserve(cells.population().to_f64() * BYTES_PER_CELL)?;
-        let (origin, mut runs) = (choose_origin(cells, &*job.board), RunList::new(job.budget()));
+        let origin = choose_origin(cells, &*job.board);
+        let mut runs = RunList::new(job.budget());
         runs_from(cells, &origin, |run| runs.push(run))?;
         runs.origin = origin;
         Ok(Self { job: job.clone(), cells: runs, backgrounds, memory })
@@ -33,12 +34,14 @@ impl Reference {
 
     /// Every cell that might differ from the background in the next generation.
     fn candidates(&mut self, live: &HashMap<Point, State>) -> Result<Vec<Point>> {
-        let (board, range) = (&*self.job.board, self.job.rule.range());
+        let board = &*self.job.board;
+        let range = self.job.rule.range();
         let area = board.finite_area();
         self.memory.resize(area.map_or(live.len() as f64, |area| area.cells()) * BYTES_PER_CELL)?;
         if let Some(area) = area {
             return Ok(area.points().collect());
         }
+        // A live cell is felt around itself, and around each point beyond an edge that stands for it.
         let images = live.keys().flat_map(|&cell| board.points_across(Rect::new(cell, 1, 1), range));
         let near = live.keys().copied().chain(images).flat_map(|cell| Rect::new(cell, 1, 1).grown(range).points());
         Ok(near.filter_map(|point| board.cell_at(point)).collect::<HashSet<_>>().into_iter().collect())
@@ -48,13 +51,16 @@ impl Reference {
 impl Engine for Reference {
     fn advance(&mut self, _limit: &Count, _deadline: Deadline) -> Result<Count> {
         let job = self.job.clone();
-        let (board, rule, budget) = (&job.board, &job.rule, job.budget());
+        let board = &job.board;
+        let rule = &job.rule;
+        let budget = job.budget();
         let [now, then] = self.backgrounds;
         let live: HashMap<_, _> =
             self.cells.iter().flat_map(|run| run.points().map(move |cell| (cell, run.state))).collect();
         let state = |point: Point| board.cell_at(point).and_then(|cell| live.get(&cell).copied()).unwrap_or(0) ^ now;
 
-        let (mut next, mut neighbors) = (Vec::new(), Vec::new());
+        let mut next = Vec::new();
+        let mut neighbors = Vec::new();
         for cell in self.candidates(&live)? {
             neighbors.clear();
             let down = if rule.lattice() == Lattice::Triangular && cell.is_odd() { -1 } else { 1 };

@@ -209,7 +209,8 @@ fn a_small_pattern_on_a_dense_board_has_its_own_bounds() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for board in ["T2100,4300", "P20,3000", "T3000,20"] {
         for rule in ["B3/S23", "345/2/4"] {
-            let (job, area) = (named(board, rule), named(board, rule).board.area());
+            let job = named(board, rule);
+            let area = named(board, rule).board.area();
             let corner = Point::new(
                 random.random_range(area.left..area.right - 9),
                 random.random_range(area.top..area.bottom - 9),
@@ -222,7 +223,7 @@ fn a_small_pattern_on_a_dense_board_has_its_own_bounds() {
 
 #[test]
 fn a_rule_that_is_seen_to_decay_runs_on_bit_planes() {
-    /// Brian's Brain, but for what becomes of a dying cell among eight others.
+    /// Brian's Brain, except that a dying cell among eight other dying ones takes the given state.
     struct Brain(State);
 
     impl Rule for Brain {
@@ -250,7 +251,7 @@ fn a_rule_that_is_seen_to_decay_runs_on_bit_planes() {
     }
 }
 
-/// A random decision tree, with so many nodes on each level, in which dead cells among dead ones stay so.
+/// A random decision tree with a given number of nodes on each level. It leaves empty space empty.
 struct RandomTree {
     states: usize,
     neighborhood: Vec<Point>,
@@ -287,7 +288,9 @@ impl Rule for RandomTree {
 
 #[test]
 fn decision_trees_of_every_size() {
-    let (moore, hexagonal, von_neumann) = (&[0, 1, 2, 3, 4, 5, 6, 7][..], &[0, 1, 3, 4, 6, 7][..], &[1, 3, 4, 6][..]);
+    let moore = &[0, 1, 2, 3, 4, 5, 6, 7][..];
+    let hexagonal = &[0, 1, 3, 4, 6, 7][..];
+    let von_neumann = &[1, 3, 4, 6][..];
     let small = [(3, moore, 2), (4, moore, 13), (5, hexagonal, 7), (8, von_neumann, 16), (64, &[3, 4], 2)];
     let large = [(4, moore, 32), (8, von_neumann, 20), (13, von_neumann, 2)];
     let trees = small.map(|tree| (tree, true)).into_iter().chain(large.map(|tree| (tree, false)));
@@ -431,7 +434,8 @@ fn outgrowing_the_memory_is_an_error_that_names_the_amount() {
 #[test]
 fn a_finite_board_skips_its_cycles() {
     // A glider goes round this torus in 4 x 13 x 11 generations.
-    let (job, glider) = (named("T13,11", "B3/S23"), Pattern::builtin("glider").unwrap());
+    let job = named("T13,11", "B3/S23");
+    let glider = Pattern::builtin("glider").unwrap();
     let [mut far, mut near] = [EngineKind::Auto, EngineKind::Reference].map(|kind| start(kind, &job, &glider).unwrap());
     advance(&mut *far, 10_u64.pow(15));
     advance(&mut *near, 10_u64.pow(15) % 572);
@@ -440,12 +444,14 @@ fn a_finite_board_skips_its_cycles() {
 
 #[test]
 fn a_spaceship_skips_its_laps_of_any_torus() {
-    let (glider, far) = (Pattern::builtin("glider").unwrap(), 10_i64.pow(15));
+    let glider = Pattern::builtin("glider").unwrap();
+    let far = 10_i64.pow(15);
     for (width, height) in [(1001, 1000), (100_003, 99_991)] {
         let job = named(&format!("T{width},{height}"), "B3/S23");
         let mut engine = start(EngineKind::Auto, &job, &glider).unwrap();
         advance(&mut *engine, far as u64);
-        let (area, corner) = (job.board.area(), Point::new(far / 4 % width, far / 4 % height));
+        let area = job.board.area();
+        let corner = Point::new(far / 4 % width, far / 4 % height);
         let mut cells = Vec::new();
         runs_from(&glider, &Position::default(), |run| {
             let wrap = |at: Point| Point::new(at.x.rem_euclid(width), at.y.rem_euclid(height)) + area.corner();
@@ -459,7 +465,8 @@ fn a_spaceship_skips_its_laps_of_any_torus() {
 
 #[test]
 fn a_strip_skips_its_cycles_and_lets_a_spaceship_leave() {
-    let (job, pulsar) = (named("T0,100", "B3/S23"), Pattern::builtin("pulsar").unwrap());
+    let job = named("T0,100", "B3/S23");
+    let pulsar = Pattern::builtin("pulsar").unwrap();
     let mut engine = start(EngineKind::Auto, &job, &pulsar).unwrap();
     advance(&mut *engine, 3 * 10_u64.pow(15));
     assert!(observe(engine.cells()) == observe(&pulsar));
@@ -478,7 +485,8 @@ fn a_huge_board_costs_what_its_pattern_costs() {
 
 #[test]
 fn a_huge_board_leaps_while_life_is_far_from_its_edges() {
-    let (gun, glider) = (Pattern::builtin("gosper-glider-gun").unwrap(), Pattern::builtin("glider").unwrap());
+    let gun = Pattern::builtin("gosper-glider-gun").unwrap();
+    let glider = Pattern::builtin("glider").unwrap();
     let mut engine = start(EngineKind::Auto, &named("P1000000000000,1000000000000", "B3/S23"), &gun).unwrap();
     advance(&mut *engine, 30 << 30);
     assert_eq!(engine.cells().population(), 36 + (5 << 30));
@@ -594,7 +602,8 @@ fn triangular_gaussian_and_many_state_rules() {
         "Hutton32",
     ];
     for (seed, rule) in (0..).zip(rules) {
-        let (torus, unbounded) = (named("T70,22", rule), named("", rule));
+        let torus = named("T70,22", rule);
+        let unbounded = named("", rule);
         let finite = if torus.rule.fills_empty_space() { &FINITE[..1] } else { &FINITE };
         agree_with_reference(seed, &torus, torus.board.area(), 5, finite);
         let kinds = if unbounded.rule.range() == 1 { &UNBOUNDED } else { &UNBOUNDED[..1] };
@@ -604,7 +613,7 @@ fn triangular_gaussian_and_many_state_rules() {
 
 #[test]
 fn rules_with_one_fingerprint_share_a_kernel() {
-    // Other tests push kernels out of the cache meanwhile.
+    // Tests that run at the same time may push a kernel out of the cache between two calls, so this tries often.
     let shares = |a: &Job, b: &Job| (0..100).any(|_| Arc::ptr_eq(&a.kernel().unwrap(), &b.kernel().unwrap()));
     assert!(shares(&named("", "B36/S23History"), &named("", "HighLifeHistory")));
     assert!(!shares(&named("", "B36/S23History"), &named("", "LifeHistory")));
@@ -612,19 +621,17 @@ fn rules_with_one_fingerprint_share_a_kernel() {
 
 #[test]
 fn a_generation_that_is_broken_off_changes_nothing() {
-    let (raised, rule) = (Interrupt::new(), crate::parse_rule("R9,C0,M1,S100..190,B120..160,NM").unwrap());
+    let raised = Interrupt::new();
     raised.raise();
+    let rule = parse_rule("R9,C0,M1,S100..190,B120..160,NM").unwrap();
+    let soup = Pattern::from(Soup::new(1, 200, 90));
     for (kind, board) in [
         (EngineKind::Dense, Topology::torus(200, 90)),
         (EngineKind::Sparse, Topology::torus(200, 90)),
         (EngineKind::Sparse, Topology::unbounded()),
     ] {
-        let (job, soup) = (
-            Job::new(&Universe::new(Arc::new(board), rule.clone()).unwrap(), &Resources::default()).unwrap(),
-            Pattern::from(crate::Soup::new(1, 200, 90)),
-        );
-        let [mut tested, mut reference] = [kind, EngineKind::Reference]
-            .map(|kind| super::start(super::Choice::new(kind, &job, &soup).unwrap(), &job, &soup).unwrap());
+        let job = Job::new(&Universe::new(Arc::new(board), rule.clone()).unwrap(), &Resources::default()).unwrap();
+        let [mut tested, mut reference] = [kind, EngineKind::Reference].map(|kind| start(kind, &job, &soup).unwrap());
         for _ in 0..3 {
             assert_eq!(tested.advance(&1.into(), Deadline::new(&raised)).unwrap(), 0);
             for engine in [&mut tested, &mut reference] {

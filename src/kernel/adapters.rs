@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::base::geometry::Point;
 use crate::rule::{Rule, State, Totals};
 
-/// A rule whose neighbourhood is mirrored from top to bottom.
+/// A rule whose neighbourhood is mirrored from top to bottom, as it is for every second cell of a triangular lattice.
 pub(super) struct UpsideDown {
     rule: Arc<dyn Rule>,
     neighborhood: Vec<Point>,
@@ -40,8 +40,11 @@ impl Rule for UpsideDown {
     }
 }
 
-/// The rules by which the cells that differ from the background go from an even generation to an
-/// odd one, and back if that differs.
+/// The rules that advance the cells which differ from the background.
+///
+/// A rule with birth on zero neighbours fills infinite space, so an engine can store only how the cells differ from
+/// that. If the background stays as it is, one rule does for all generations. If it flashes, there are two: the first
+/// leads from an even generation to an odd one, and the second back.
 pub(super) fn against_background(rule: &Arc<dyn Rule>) -> Result<Vec<Arc<dyn Rule>>> {
     let flipped = |before, after| Arc::new(AgainstBackground::new(rule.clone(), before, after)) as Arc<dyn Rule>;
     Ok(match rule.backgrounds()? {
@@ -61,19 +64,24 @@ struct AgainstBackground {
 
 impl AgainstBackground {
     pub fn new(rule: Arc<dyn Rule>, before: State, after: State) -> Self {
-        let totals = rule.totals().map(|totals| {
-            let ((least, most), all) = (totals.extremes(), totals.weights.iter().sum::<i32>());
-            let ranges = |alive: bool| {
-                let lives = |&total: &i32| {
-                    totals.lives(alive != (before == 1), if before == 1 { all - total } else { total }) != (after == 1)
-                };
-                let living: Vec<i32> = (least..=most).filter(lives).collect();
-                living.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect()
-            };
-            Totals::new(totals.weights.clone(), ranges(false), ranges(true))
-        });
+        let totals = rule.totals().map(|totals| totals_against_background(totals, before == 1, after == 1));
         Self { rule, before, after, totals }
     }
+}
+
+/// The totals at which a cell comes to differ from the background, if only the neighbours that differ are counted.
+fn totals_against_background(totals: &Totals, is_alive_before: bool, is_alive_after: bool) -> Totals {
+    let (least, most) = totals.extremes();
+    let all_weights: i32 = totals.weights.iter().sum();
+    let ranges = |differs: bool| {
+        let differs_next = |&total: &i32| {
+            let live_total = if is_alive_before { all_weights - total } else { total };
+            totals.lives(differs != is_alive_before, live_total) != is_alive_after
+        };
+        let differing: Vec<i32> = (least..=most).filter(differs_next).collect();
+        differing.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect()
+    };
+    Totals::new(totals.weights.clone(), ranges(false), ranges(true))
 }
 
 impl Rule for AgainstBackground {

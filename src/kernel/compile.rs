@@ -1,98 +1,221 @@
-//! Choosing a kernel by what a rule answers.
+//! Compiling a rule into a [`Kernel`], which is chosen by what the rule answers.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::adapters::{UpsideDown, against_background};
-use super::{
-    BitKernel, ByteKernel, BytePhase, Circuit, Decay, DecisionTree, DirectLookup, Extra, History, Isa, Kernel, Lookup,
-    SquareSums, Sums,
-};
+use super::adapters::against_background;
+use super::bits::BitKernel;
+use super::blocks::leaves;
+use super::blocks::packing::{Encoding, Packing};
+use super::blocks::tiles::{self, MARGIN, TILE_SIDE, TileBatch, WakeMask};
+use super::bytes::{ByteKernel, Scratch};
+use super::vector::Isa;
 use crate::base::Result;
 use crate::rule::{Lattice, Rule, State, square_bit};
 
-/// The same for two rules only if they give the same answers.
+/// How many of the latest kernels are kept for use again.
+const KERNELS_KEPT: usize = 8;
+
+/// Identifies a rule in caches. Two rules have the same key only if they give the same answers.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum RuleKey {
     Fingerprint(Arc<str>),
+    /// The rule has no fingerprint, so its key equals only its own clones.
     Unique(u64),
 }
 
 impl RuleKey {
     pub fn of(rule: &dyn Rule) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let unique = || Self::Unique(NEXT.fetch_add(1, Ordering::Relaxed));
-        rule.fingerprint().map_or_else(unique, |fingerprint| Self::Fingerprint(fingerprint.into()))
+        match rule.fingerprint() {
+            Some(fingerprint) => Self::Fingerprint(fingerprint.into()),
+            None => Self::Unique(NEXT.fetch_add(1, Ordering::Relaxed)),
+        }
     }
 }
 
+/// Everything that a compiled kernel depends on.
+#[derive(PartialEq)]
+struct KernelKey {
+    rule: RuleKey,
+    is_infinite: bool,
+    isa: Isa,
+}
+
+/// A rule in the form that runs fastest.
+pub(crate) enum Kernel {
+    Bits(BitKernel),
+    Bytes(ByteKernel),
+}
+
 impl Kernel {
-    /// The kernel for a rule. In `infinite` space it advances the cells that differ from the
-    /// background, which matters if the rule brings empty space to life.
+    /// The kernel for a rule. In infinite space it advances the cells that differ from the background, which matters
+    /// if the rule brings empty space to life.
     ///
     /// The latest kernels are kept, so that many runs of one rule compile it once.
-    pub fn new(rule: &Arc<dyn Rule>, key: &RuleKey, infinite: bool, isa: Isa) -> Result<Arc<Self>> {
-        type Entry = ((RuleKey, bool, Isa), Arc<Kernel>);
-        const KEPT: usize = 8;
-        static RECENT: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
-        let (recent, wanted) = (|| RECENT.lock().unwrap_or_else(PoisonError::into_inner), (key.clone(), infinite, isa));
-        if let Some((_, kernel)) = recent().iter().find(|entry| entry.0 == wanted) {
+    pub fn new(rule: &Arc<dyn Rule>, key: &RuleKey, is_infinite: bool, isa: Isa) -> Result<Arc<Self>> {
+        static RECENT: Mutex<Vec<(KernelKey, Arc<Kernel>)>> = Mutex::new(Vec::new());
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let wanted = KernelKey { rule: key.clone(), is_infinite, isa };
+        if let Some((_, kernel)) = recent().iter().find(|(key, _)| *key == wanted) {
             return Ok(kernel.clone());
         }
-        let kernel = Arc::new(Self::compile(rule, infinite, isa)?);
+        let kernel = Arc::new(Self::compile(rule, is_infinite, isa)?);
         let mut recent = recent();
-        recent.truncate(KEPT - 1);
+        recent.truncate(KERNELS_KEPT - 1);
         recent.insert(0, (wanted, kernel.clone()));
         Ok(kernel)
     }
 
-    fn compile(rule: &Arc<dyn Rule>, infinite: bool, isa: Isa) -> Result<Self> {
-        let phases = if infinite { against_background(rule)? } else { vec![rule.clone()] };
-        let (range, is_triangular) = (rule.range() as usize, rule.lattice() == Lattice::Triangular);
-        let is_bits = rule.states() == 2 || rule.decays() || rule.totals().is_some() || rule.keeps_history();
-        if range == 1 && !is_triangular && (is_bits || is_seen_to_decay(&**rule)) {
-            let phases = phases.iter().map(|phase| Circuit::new(&phase.truth_table(), isa)).collect();
-            let extra = match rule.keeps_history() {
-                true => Some(Extra::History(History::new(&**rule, isa))),
-                false => Decay::new(rule.states()).map(Extra::Decay),
-            };
-            return Ok(Self::Bits(BitKernel { isa, phases, extra }));
-        }
-        let compile = |rule| BytePhase::new(rule, isa);
-        let phases = phases.into_iter().map(|phase| match is_triangular {
-            true => BytePhase::Triangular(Box::new([phase.clone(), Arc::new(UpsideDown::new(phase))].map(compile))),
-            false => compile(phase),
-        });
-        Ok(Self::Bytes(ByteKernel { isa, range, phases: phases.collect() }))
-    }
-}
-
-impl BytePhase {
-    /// The fastest that can run the rule.
-    fn new(rule: Arc<dyn Rule>, isa: Isa) -> Self {
-        if let Some(totals) = rule.totals() {
-            SquareSums::new(&*rule, totals).map_or_else(|| Self::Sums(Sums::new(&*rule, totals)), Self::SquareSums)
-        } else if isa.shuffles_bytes()
-            && let Some(tree) = DecisionTree::new(&*rule)
-        {
-            Self::DecisionTree(tree)
+    fn compile(rule: &Arc<dyn Rule>, is_infinite: bool, isa: Isa) -> Result<Self> {
+        let phases = if is_infinite { against_background(rule)? } else { vec![rule.clone()] };
+        Ok(if suits_bit_planes(&**rule) {
+            Self::Bits(BitKernel::new(&**rule, &phases, isa))
         } else {
-            DirectLookup::new(&rule).map_or_else(|| Self::Lookup(Lookup::new(rule)), Self::DirectLookup)
+            Self::Bytes(ByteKernel::new(&**rule, phases, isa))
+        })
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        match self {
+            Self::Bits(kernel) => Encoding::Planes(kernel.code()),
+            Self::Bytes(_) => Encoding::Bytes,
+        }
+    }
+
+    pub fn isa(&self) -> Isa {
+        match self {
+            Self::Bits(kernel) => kernel.isa,
+            Self::Bytes(kernel) => kernel.isa,
+        }
+    }
+
+    /// The kernel of bits. Panics if it is one of bytes, so the caller must have been chosen for this kind.
+    pub fn bits(&self) -> &BitKernel {
+        let Self::Bits(kernel) = self else { unreachable!("a grid of bits has a kernel of bits") };
+        kernel
+    }
+
+    /// The kernel of bytes. Panics if it is one of bits, so the caller must have been chosen for this kind.
+    pub fn bytes(&self) -> &ByteKernel {
+        let Self::Bytes(kernel) = self else { unreachable!("a grid of bytes has a kernel of bytes") };
+        kernel
+    }
+
+    /// How far a change can travel in one generation.
+    pub fn range(&self) -> usize {
+        match self {
+            Self::Bits(_) => 1,
+            Self::Bytes(kernel) => kernel.range,
+        }
+    }
+
+    /// Whether odd generations follow another rule than even ones.
+    pub fn alternates(&self) -> bool {
+        match self {
+            Self::Bits(kernel) => kernel.alternates(),
+            Self::Bytes(kernel) => kernel.alternates(),
+        }
+    }
+
+    /// The method and the instruction set, for people to read.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Bits(kernel) => kernel.describe(),
+            Self::Bytes(kernel) => kernel.describe(),
+        }
+    }
+
+    /// The layout of a tile of the sparse engine.
+    pub fn tile_packing(&self) -> Packing {
+        let side = match self {
+            Self::Bits(_) => TILE_SIDE,
+            Self::Bytes(kernel) => tiles::byte_tile_side(kernel),
+        };
+        Packing { side, encoding: self.encoding() }
+    }
+
+    /// The most generations that a tile can take at once.
+    pub fn longest_tile_step(&self) -> u32 {
+        match self {
+            Self::Bits(_) => MARGIN as u32,
+            Self::Bytes(_) => 1,
+        }
+    }
+
+    /// Roughly how many tiles of Life could be advanced in the time of one of this kernel's.
+    pub fn tile_cost(&self) -> usize {
+        match self {
+            Self::Bits(kernel) => kernel.planes(),
+            Self::Bytes(kernel) => tiles::byte_tile_side(kernel).pow(2) / 64,
+        }
+    }
+
+    /// Writes the next state of each tile in a batch, and what changed in it. `odd` says whether the step starts at
+    /// an odd generation.
+    pub fn step_tiles(&self, batch: TileBatch<'_>, generations: u32, odd: bool, scratch: &mut Scratch) {
+        match self {
+            Self::Bits(kernel) => tiles::step_bits(kernel, batch, generations, odd),
+            Self::Bytes(kernel) => tiles::step_bytes(kernel, batch, odd, scratch),
+        }
+    }
+
+    /// Which tiles can feel it if a tile changes from `before` to `after`.
+    pub fn tile_changes(&self, before: &[u64], after: &[u64]) -> WakeMask {
+        match self {
+            Self::Bits(_) => WakeMask::of_bit_tiles(before, after),
+            Self::Bytes(kernel) => WakeMask::of_byte_tiles(kernel, before, after),
+        }
+    }
+
+    /// The layout of a leaf of HashLife's tree.
+    pub fn leaf_packing(&self) -> Packing {
+        let side = match self {
+            Self::Bits(_) => leaves::LEAF_SIDE,
+            Self::Bytes(_) => leaves::BYTE_LEAF_SIDE,
+        };
+        Packing { side, encoding: self.encoding() }
+    }
+
+    /// Takes `leaves` in fours, each in reading order, and writes the leaf in the middle of each four as it is some
+    /// generations later. Those may be from 0 to half a leaf's side, and the rule's range must be 1.
+    #[inline]
+    pub fn step_leaves(&self, leaves: &[u64], next: &mut [u64], generations: u32, odd: bool, scratch: &mut Scratch) {
+        let words = self.leaf_packing().words();
+        for (four, next) in leaves.chunks_exact(4 * words).zip(next.chunks_exact_mut(words)) {
+            let four = [0, 1, 2, 3].map(|n| &four[n * words..][..words]);
+            match self {
+                Self::Bits(kernel) => leaves::step_bits(kernel, four, next, generations, odd),
+                Self::Bytes(kernel) => leaves::step_bytes(kernel, four, next, generations as usize, odd, scratch),
+            }
         }
     }
 }
 
-/// Whether a rule keeps the promise of [`Rule::decays`] without making it, as many a rule table does. It is
-/// asked about every neighbourhood, if there are few enough.
+/// Whether a cell's fate depends only on which cells of its 3x3 square are alive, apart from decay or markings.
+fn suits_bit_planes(rule: &dyn Rule) -> bool {
+    if rule.range() != 1 || rule.lattice() == Lattice::Triangular {
+        return false;
+    }
+    rule.states() == 2 || rule.decays() || rule.totals().is_some() || rule.keeps_history() || is_seen_to_decay(rule)
+}
+
+/// Whether a rule behaves as [`Rule::decays`] describes although it does not say so, as many rule tables do. It is
+/// asked about every neighbourhood, so the answer is no if there are too many of those.
 fn is_seen_to_decay(rule: &dyn Rule) -> bool {
     if !rule.is_enumerable() {
         return false;
     }
-    let (states, count) = (rule.states(), rule.neighborhood().len());
-    let (lives, mut cells) = (rule.truth_table(), vec![0; count + 1]);
-    (0..states.pow(count as u32 + 1)).all(|question| {
-        cells.iter_mut().zip(0..).for_each(|(cell, n)| *cell = (question / states.pow(n) % states) as State);
-        let (cell, neighbors) = (usize::from(cells[0]), &cells[1..]);
+    let states = rule.states();
+    let lives = rule.truth_table();
+    // The cell and then its neighbours, whose states are the digits of the question's number.
+    let mut cells = vec![0; 1 + rule.neighborhood().len()];
+    (0..states.pow(cells.len() as u32)).all(|question| {
+        for (cell, digit) in cells.iter_mut().zip(0..) {
+            *cell = (question / states.pow(digit) % states) as State;
+        }
+        let cell = usize::from(cells[0]);
+        let neighbors = &cells[1..];
         let alive = rule.neighborhood().iter().zip(neighbors).filter(|(_, state)| **state == 1);
         let square = alive.fold(0, |square, (at, _)| square | square_bit(at));
         let expected = match cell {

@@ -37,13 +37,14 @@ impl Golly {
         self.compare_using(self.folder.path(), algorithm, rule, random);
     }
 
-    /// Tells Golly, but not the library, where the rule files are that come with Golly.
+    /// Compares a rule that the library has built in or finds by itself, and that Golly reads from the files that come
+    /// with it.
     pub fn compare_with_bundled(&self, rule: &str, random: &mut Random) {
         let bundled = self.program.parent().unwrap().join("../share/golly/Rules");
         self.compare_using(&bundled, "RuleLoader", rule, random);
     }
 
-    /// Compares the rule on one soup of so many columns and rows, in which all states are equally common.
+    /// Compares the rule on one square soup, in which all states are equally common.
     pub fn compare_all_states(&self, algorithm: &str, text: &str, side: i64, generations: u64, random: &mut Random) {
         let last = parse_rule(text).unwrap().states() - 1;
         let points = (0..side * side).map(|index| Point::new(index % side, index / side));
@@ -110,7 +111,7 @@ fn soup(board: &Topology, states: usize, random: &mut Random) -> Cells {
     points.map(state).map(|(point, state)| (point, state as State)).collect()
 }
 
-/// `cells` are a whole rectangle, dead cells included.
+/// Writes cells as RLE. They must be a whole rectangle in reading order, dead cells included.
 fn write_rle(rule: &str, cells: &Cells) -> String {
     let (first, last) = (cells[0].0, cells[cells.len() - 1].0);
     let (width, height) = (last.x - first.x + 1, last.y - first.y + 1);
@@ -129,7 +130,10 @@ fn write_rle(rule: &str, cells: &Cells) -> String {
 }
 
 fn read_rle(body: &str) -> Cells {
-    let (mut cells, mut at, mut count, mut prefix) = (Cells::new(), Point::default(), 0, 0);
+    let mut cells = Cells::new();
+    let mut at = Point::default();
+    let mut count = 0;
+    let mut prefix = 0;
     for byte in body.bytes().take_while(|&byte| byte != b'!') {
         match byte {
             b'\n' => {}

@@ -35,7 +35,7 @@ fn boards(random: &mut Random) -> Vec<String> {
     ]
 }
 
-/// No suffix half of the time.
+/// The suffix of a random board. Half of the time it is empty, for unbounded space.
 fn any_board(random: &mut Random) -> String {
     let boards = boards(random);
     if random.chance(50) { String::new() } else { random.pick(&boards).clone() }
@@ -110,7 +110,7 @@ fn wolfram_rules() {
     compare_family(7, "QuickLife", 30, |random| format!("W{}", 2 * random.between(0, 127)));
 }
 
-/// Only without edges: on a finite board `life` runs these rules literally, and Golly does not.
+/// These rules are compared only in unbounded space. On a finite board `life` runs them literally, and Golly does not.
 #[test]
 fn birth_on_zero() {
     let Some(golly) = Golly::find() else { return };
@@ -147,7 +147,9 @@ fn larger_than_life_rules() {
     let Some(golly) = Golly::find() else { return };
     let random = &mut Random::new(10);
     for _ in 0..40 {
-        let (range, states, middle) = (random.between(1, 6), *random.pick(&[0, 1, 2, 3, 7]), random.between(0, 1));
+        let range = random.between(1, 6);
+        let states = *random.pick(&[0, 1, 2, 3, 7]);
+        let middle = random.between(0, 1);
         // The smallest of the three neighbourhoods has this many cells.
         let cells = 2 * range * (range + 1);
         let [(s1, s2), (b1, b2)] = [(); 2].map(|()| (random.between(1, cells / 2), random.between(cells / 2, cells)));
@@ -203,7 +205,8 @@ fn von_neumanns_rules() {
     }
 }
 
-/// Golly is given the spelling that the library writes. The odd rules have birth on zero, so there are no edges.
+/// Golly is given the spelling that the library writes. The odd rules have birth on zero, so all are run in unbounded
+/// space.
 #[test]
 fn elementary_rules() {
     let Some(golly) = Golly::find() else { return };

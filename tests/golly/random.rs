@@ -84,7 +84,8 @@ impl Random {
     /// A `@TREE` with a few nodes at each level, the first of which keeps empty space empty.
     pub fn tree(&mut self, neighbors: usize) -> String {
         const WIDTH: usize = 6;
-        let (states, nodes) = (self.between(2, 5), WIDTH * neighbors + 1);
+        let states = self.between(2, 5);
+        let nodes = WIDTH * neighbors + 1;
         let mut text = format!("@TREE\nnum_states={states}\nnum_neighbors={neighbors}\nnum_nodes={nodes}\n");
         for node in 0..nodes {
             let level = 1 + node / WIDTH;

@@ -11,7 +11,7 @@
 //! lane 7     | h | board 7 | h |   | h | board 15 | h |
 //! ```
 //!
-//! All boards have their halo cells in the same places, so one masked rotation of a word fills them for all.
+//! All boards have their halo cells in the same places, so one [`BitCopy`] between two words fills them for all.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::base::geometry::{Point, Rect};
 use crate::base::{Count, Interrupt, Reservation, Result};
 use crate::board::Board;
 use crate::engine::Job;
-use crate::kernel::{CellOrder, Kernel, LANES, PanelShape, Planes, Word};
+use crate::kernel::{BitCopy, CellOrder, Kernel, LANES, PanelShape, Planes, Word, step_panel};
 use crate::rule::State;
 
 /// The shape of a panel of boards.
@@ -52,13 +52,17 @@ impl LaneLayout {
         (plane * self.columns + column) * (self.height + 2) + row
     }
 
-    /// Visits a plane of this many cells in reading order, from row `top` on.
+    /// Visits the places of `cells` cells in one plane, in reading order. They are whole rows from `top` on, where rows
+    /// are numbered through all the boards.
     #[inline(always)]
     fn for_each_segment(&self, plane: usize, top: usize, cells: usize, mut visit: impl FnMut(Segment)) {
         let Self { width, height, columns, .. } = *self;
-        let (mut board, mut y, mut rows_left) = (top / height, top % height, cells / width);
+        let mut board = top / height;
+        let mut y = top % height;
+        let mut rows_left = cells / width;
         while rows_left > 0 {
-            let (lane, rows) = (board % LANES, rows_left.min(height - y));
+            let lane = board % LANES;
+            let rows = rows_left.min(height - y);
             let words = self.index(plane, 0, 1 + y)..self.index(plane, 0, 1 + y + rows);
             if columns == 1 {
                 let bit = 1 + board / LANES * (width + 2);
@@ -78,7 +82,9 @@ impl LaneLayout {
                     }
                 }
             }
-            (board, y, rows_left) = (board + 1, 0, rows_left - rows);
+            board += 1;
+            y = 0;
+            rows_left -= rows;
         }
     }
 }
@@ -94,26 +100,26 @@ struct Segment {
 /// Halo cells that lie in one word and come from one word, or are dead.
 pub(super) struct HaloCopy {
     to: usize,
-    mask: u64,
-    /// The word, and how far its bits are rotated to the left.
-    from: Option<(usize, u32)>,
+    from: Option<usize>,
+    bits: BitCopy,
 }
 
-/// The copies within one plane.
+/// The copies that fill the halos of all boards in one plane.
 pub(super) fn halo_copies(layout: &LaneLayout, board: &dyn Board) -> Arc<[HaloCopy]> {
     let area = board.area();
+    // A bit for where each of the boards that lie abreast starts.
     let first_bits: u64 = (0..layout.abreast).map(|n| 1 << (n * (layout.width + 2))).sum();
     let place = |point: Point| {
         let Point { x, y } = point - area.grown(1).corner();
-        (layout.index(0, x as usize / 64, y as usize), x as u32 % 64)
+        (layout.index(0, x as usize / 64, y as usize), x as usize % 64)
     };
     let mut copies: Vec<HaloCopy> = Vec::with_capacity(2 * layout.height + 6);
     for point in area.ring(1) {
         let (to, bit) = place(point);
-        let from = board.cell_at(point).map(place).map(|(from, from_bit)| (from, (64 + bit - from_bit) % 64));
-        match copies.last_mut() {
-            Some(last) if (last.to, last.from) == (to, from) => last.mask |= first_bits << bit,
-            _ => copies.push(HaloCopy { to, mask: first_bits << bit, from }),
+        let (from, from_bit) = board.cell_at(point).map(place).unzip();
+        let bits = BitCopy::new(from_bit, bit).repeated(first_bits);
+        if !copies.last_mut().is_some_and(|last| (last.to, last.from) == (to, from) && last.bits.absorb(bits)) {
+            copies.push(HaloCopy { to, from, bits });
         }
     }
     copies.into()
@@ -134,10 +140,10 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub fn new(job: &Job, kernel: Arc<Kernel>, layout: LaneLayout, halo_copies: Arc<[HaloCopy]>) -> Result<Self> {
+        // There are two generations, and the kernel's two columns of working space.
+        let words = 2 * layout.words() + 2 * (layout.height + 2);
         Ok(Self {
-            _memory: job
-                .budget()
-                .reserve(((2 * layout.words() + 2 * (layout.height + 2)) * size_of::<Word>()) as f64)?,
+            _memory: job.budget().reserve((words * size_of::<Word>()) as f64)?,
             kernel,
             layout,
             halo_copies,
@@ -151,13 +157,14 @@ impl Lanes {
 
     fn fill_halos(&mut self) {
         for &plane in self.kernel.bits().planes_seen() {
-            let (copies, words) = (&self.halo_copies[..], &mut self.now[self.layout.index(plane, 0, 0)..]);
+            let copies = &self.halo_copies[..];
+            let words = &mut self.now[self.layout.index(plane, 0, 0)..];
             self.kernel.isa().vectorized(
                 #[inline(always)]
                 || {
-                    for &HaloCopy { to, mask, from } in copies {
-                        let (source, rotation) = from.map_or((Word::default(), 0), |(from, by)| (words[from], by));
-                        words[to] = words[to].with_bits_of(source, rotation, mask);
+                    for &HaloCopy { to, from, bits } in copies {
+                        let source = from.map_or(Word::default(), |from| words[from]);
+                        bits.apply(source, &mut words[to]);
                     }
                 },
             );
@@ -172,7 +179,9 @@ impl BoardStore for Lanes {
 
     fn write_rows(&mut self, top: usize, states: &[State]) {
         self.planes.pack(self.kernel.bits(), states);
-        let (layout, planes, words) = (self.layout, &self.planes, &mut self.now[..]);
+        let layout = self.layout;
+        let planes = &self.planes;
+        let words = &mut self.now[..];
         self.kernel.isa().vectorized(
             #[inline(always)]
             || {
@@ -201,7 +210,7 @@ impl BoardStore for Lanes {
                 break;
             }
             self.fill_halos();
-            self.kernel.bits().step_panel(&self.now, &mut self.next, shape, 1..height + 1, &mut self.sides);
+            step_panel(self.kernel.bits(), &self.now, &mut self.next, shape, 1..height + 1, &mut self.sides);
             std::mem::swap(&mut self.now, &mut self.next);
         }
         Ok(())
@@ -209,7 +218,9 @@ impl BoardStore for Lanes {
 
     fn read_rows(&mut self, top: usize, states: &mut [State]) {
         self.planes.clear(self.kernel.bits(), states.len());
-        let (layout, planes, words) = (self.layout, &mut self.planes, &self.now[..]);
+        let layout = self.layout;
+        let planes = &mut self.planes;
+        let words = &self.now[..];
         self.kernel.isa().vectorized(
             #[inline(always)]
             || {

@@ -4,27 +4,27 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::lanes::{HaloCopy, LaneLayout, Lanes, halo_copies};
-use super::single::{AutoBoard, DenseBoard};
-use super::store::BoardStore;
+use super::store::{AutoBoard, BoardStore, DenseBoard};
 use crate::base::{Cause, Count, Error, Resources, Result};
 use crate::engine::Job;
 use crate::engine::parallel::parallel_for;
 use crate::kernel::{Kernel, LANES};
 use crate::rule::{Rule, State};
 
-/// The updates of a cell on bit planes that are worth another thread.
+/// Another thread is worth starting for this much [work](ArrayStepper::work).
 const WORK_PER_THREAD: f64 = (1 << 20) as f64;
-/// Two panels of this many words fit any second-level cache.
+/// The largest panel in which boards share lanes. Two of this many words fit any second-level cache.
 const MAX_PANEL_WORDS: usize = 3 << 10;
 /// This many words are stepped in the time that the dense engine takes to start.
 const DENSE_START: u64 = 1 << 12;
-/// From here on, looking for a cycle in each board costs less than stepping it.
+/// From this many generations on, looking for a cycle in each board costs less than stepping it.
 const LONG_RUN: u64 = 1 << 17;
-/// Beside this many generations, a pass that only checks the states is not felt.
+/// From this many generations on, all states are checked before any board is stepped, since that pass then adds little.
 const WORTH_CHECKING: u64 = 64;
 /// The cells that are converted at a time, which stay in the first-level cache.
 const BAND_CELLS: usize = 1 << 14;
-/// The most cells that a thread takes at a time. With few, two threads would often fault in one huge page.
+/// The most cells that a thread takes at a time. With far fewer, two threads would often wait for the same huge page of
+/// the output to be mapped.
 const SHARE_CELLS: usize = 1 << 22;
 
 /// Advances boards of one size that lie in an array, row after row and board after board.
@@ -86,7 +86,9 @@ impl ArrayStepper {
         T: Copy + Ord + From<State> + Into<u64> + Send + Sync,
     {
         if now.len() != next.len() || !now.len().is_multiple_of(self.cells) {
-            let (cells, now, next) = (self.cells, now.len(), next.len());
+            let cells = self.cells;
+            let now = now.len();
+            let next = next.len();
             return Err(Error::usage(format!("{now} and {next} cells are not the same number of boards of {cells}")));
         }
         let generations = &generations.into();
@@ -99,14 +101,18 @@ impl ArrayStepper {
         let failure = OnceLock::new();
         parallel_for(&mut stores, now.chunks(share).zip(next.chunks_mut(share)), |store, (now, next)| {
             let mut band = vec![0; BAND_CELLS.next_multiple_of(self.width).min(now.len())];
-            for (now, next) in now.chunks(batch).zip(next.chunks_mut(batch)).take_while(|_| failure.get().is_none()) {
-                _ = self
-                    .step_batch(&mut **store, &mut band, now, next, generations)
-                    .map_err(|error| failure.set(error));
+            for (now, next) in now.chunks(batch).zip(next.chunks_mut(batch)) {
+                if failure.get().is_some() {
+                    break;
+                }
+                if let Err(error) = self.step_batch(&mut **store, &mut band, now, next, generations) {
+                    _ = failure.set(error);
+                }
             }
         });
         match failure.into_inner() {
-            // A thread knows neither where its cells lie, nor whether an earlier one is wrong too.
+            // The error must name the first wrong cell. A thread knows neither where its cells lie in the array, nor
+            // whether an earlier one is wrong too, so the array is searched again.
             Some(error) if matches!(error.cause(), Some(Cause::ForeignState { .. })) => {
                 self.check_states(now).and(Err(error))
             }
@@ -132,14 +138,14 @@ impl ArrayStepper {
         let generations = generations.at_most(LONG_RUN);
         if let Kernel::Bits(kernel) = &*self.kernel {
             let layout = LaneLayout::new(self.job.board.area(), kernel.planes());
-            // The dense engine fills all lanes with one board, which pays once it has started.
+            // With only a few boards, most lanes would be empty. The dense engine spreads one board over all lanes,
+            // which is better if the run is long enough to repay its start.
             let is_worth_lanes =
                 boards >= LANES / 2 || generations.saturating_mul(layout.words() as u64) <= DENSE_START;
             if is_worth_lanes && layout.words() <= MAX_PANEL_WORDS && generations < LONG_RUN {
                 let copies = self.halo_copies.get_or_init(|| halo_copies(&layout, &*self.job.board));
-                let lanes = |_| {
-                    Ok(Box::new(Lanes::new(&self.job, self.kernel.clone(), layout, copies.clone())?)
-                        as Box<dyn BoardStore>)
+                let lanes = |_| -> Result<Box<dyn BoardStore>> {
+                    Ok(Box::new(Lanes::new(&self.job, self.kernel.clone(), layout, copies.clone())?))
                 };
                 return (0..threads.min(boards.div_ceil(LANES))).map(lanes).collect();
             }
@@ -205,7 +211,8 @@ impl ArrayStepper {
     }
 
     fn foreign_state(&self, state: u64, index: usize) -> Error {
-        let (name, last) = (self.job.rule.name(), self.job.rule.states() - 1);
+        let name = self.job.rule.name();
+        let last = self.job.rule.states() - 1;
         Error::input(format!("a cell has state {state}, but {name} has only states 0 to {last}"))
             .because(Cause::ForeignState { index })
     }
@@ -216,7 +223,8 @@ impl ArrayStepper {
 fn narrow<T: Copy + Ord + From<State> + Into<u64>>(cells: &[T], states: &mut [State]) -> T {
     let mut highest = T::from(0);
     for (state, &cell) in states.iter_mut().zip(cells) {
-        (*state, highest) = (cell.into() as State, highest.max(cell));
+        *state = cell.into() as State;
+        highest = highest.max(cell);
     }
     highest
 }

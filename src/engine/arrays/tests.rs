@@ -35,8 +35,8 @@ fn compare(standard: EngineKind, random: &mut ChaCha8Rng, job: &Job, boards: usi
     let now = random_boards(random, job, boards);
     let expected = one_by_one(standard, job, &now, &generations.into());
     for (isa, threads) in Isa::available().into_iter().flat_map(|isa| [(isa, 1), (isa, 3)]) {
-        let (stepper, mut next) =
-            (ArrayStepper::new(Job { isa, ..job.with_threads(threads) }).unwrap(), vec![9; now.len()]);
+        let stepper = ArrayStepper::new(Job { isa, ..job.with_threads(threads) }).unwrap();
+        let mut next = vec![9; now.len()];
         stepper.step(&now, &mut next, generations).unwrap();
         assert!(next == expected, "{boards} boards by {generations}, {stepper:?}, on {isa} with {threads} threads");
     }
@@ -47,7 +47,8 @@ fn every_kernel_on_every_topology() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for rule in RULES.into_iter().chain(BIRTH_ON_ZERO).chain(["B2/S12/C256", "R1,C2,S2-4,B3-4,NL"]) {
         for board in ["P7,5", "T67,3", "T1,1", "T10+3,4", "K13*,4", "K6,8*+1", "C65,4", "S9"] {
-            let (boards, generations) = (random.random_range(1..=20), random.random_range(0..=6));
+            let boards = random.random_range(1..=20);
+            let generations = random.random_range(0..=6);
             compare(EngineKind::Reference, &mut random, &named(board, rule), boards, generations);
         }
     }
@@ -86,7 +87,8 @@ fn many_boards_and_large_ones() {
 #[test]
 fn a_long_run_skips_cycles() {
     let job = named("T8,6", "B3/S23");
-    let (now, far) = (random_boards(&mut ChaCha8Rng::seed_from_u64(4), &job, 30), "1e30".parse().unwrap());
+    let now = random_boards(&mut ChaCha8Rng::seed_from_u64(4), &job, 30);
+    let far = "1e30".parse().unwrap();
     let mut next = vec![9; now.len()];
     ArrayStepper::new(job.clone()).unwrap().step(&now, &mut next, &far).unwrap();
     assert!(next.contains(&1) && next == one_by_one(EngineKind::Auto, &job, &now, &far));
@@ -98,7 +100,8 @@ fn wide_cells_are_checked_before_they_are_narrowed() {
     let (mut now, mut next) = ([0_u64, 1, 0].repeat(300_000), vec![0; 900_000]);
     stepper.step(&now, &mut next, 1).unwrap();
     assert!(next == [0, 0, 0, 1, 1, 1, 0, 0, 0].repeat(100_000));
-    (now[500_001], now[800_000]) = (257, 2);
+    now[500_001] = 257;
+    now[800_000] = 2;
     for generations in [0, 1, 1 << 40] {
         let refusal = stepper.step(&now, &mut next, generations).unwrap_err();
         assert_eq!(refusal.cause(), Some(&Cause::ForeignState { index: 500_001 }));

@@ -28,7 +28,7 @@ pub(super) trait BitPlanes: Send {
     /// Replaces whole rows of a plane from `top` on.
     fn write(&mut self, plane: usize, top: usize, packed: &[u64]);
 
-    /// Fills `packed` with some `words` of each row from `top` on. The bits beyond the board may be anything.
+    /// Fills `packed` with the given `words` of each row from `top` on. The bits beyond the board may be anything.
     fn read(&self, plane: usize, top: usize, words: Range<usize>, packed: &mut [u64]);
 
     /// Cuts rows into groups that go in or out together, in the quickest order.
@@ -57,8 +57,10 @@ impl<P: BitPlanes> BitGrid<P> {
         self.area.width() as usize
     }
 
-    /// Visits the cells that are not 0 in a window, up to 64 at a time, with the first one's place and
-    /// the same cells in each plane.
+    /// Visits a window in stretches of up to 64 cells of a row, taking the rows in the order that `groups` gives.
+    ///
+    /// For each stretch, `visit` gets a bit for every cell that is not 0, the first cell's place in the window, and the
+    /// stretch's bits in each plane.
     fn words<G: IntoIterator<Item = Range<usize>>>(
         &self,
         window: &Window,
@@ -68,8 +70,12 @@ impl<P: BitPlanes> BitGrid<P> {
         let rect = window.seen_from(&self.area.corner().into()).unwrap_or_default();
         let board = Rect::new(Point::default(), self.area.width(), self.area.height());
         let Some(shown) = rect.intersection(&board) else { return Ok(()) };
-        let (left, right, planes) = (shown.left as usize, shown.right as usize, self.kernel.bits().planes());
-        let (words, mut packed, mut digits) = (left / 64..right.div_ceil(64), Vec::new(), vec![0; planes]);
+        let left = shown.left as usize;
+        let right = shown.right as usize;
+        let planes = self.kernel.bits().planes();
+        let words = left / 64..right.div_ceil(64);
+        let mut packed = Vec::new();
+        let mut digits = vec![0; planes];
         for rows in groups(shown.top as usize..shown.bottom as usize) {
             let plane_words = rows.len() * words.len();
             packed.resize(planes * plane_words, 0);
@@ -107,7 +113,8 @@ impl<P: BitPlanes> Grid for BitGrid<P> {
     }
 
     fn load(&mut self, cells: &dyn Cells, area: Rect, top: usize) {
-        let (code, mut packed) = (self.kernel.bits().code(), Vec::new());
+        let code = self.kernel.bits().code();
+        let mut packed = Vec::new();
         for rows in self.planes.groups(top..top + area.height() as usize) {
             let corner = area.corner() + Point::new(0, (rows.start - top) as i64);
             let plane_words = rows.len() * self.width().div_ceil(64);
@@ -120,40 +127,47 @@ impl<P: BitPlanes> Grid for BitGrid<P> {
     }
 
     fn write_rows(&mut self, top: usize, states: &[State]) {
-        let (width, mut planes) = (self.width(), Planes::default());
+        let width = self.width();
+        let mut planes = Planes::default();
         planes.pack(self.kernel.bits(), states);
         let mut packed = vec![0; states.len() / width * width.div_ceil(64)];
         for plane in 0..self.kernel.bits().planes() {
             let mut reader = planes.reader(plane);
             for row in packed.chunks_exact_mut(width.div_ceil(64)) {
-                row.iter_mut().enumerate().for_each(|(n, word)| *word = reader.take(64.min(width - 64 * n)));
+                for (n, word) in row.iter_mut().enumerate() {
+                    *word = reader.take(64.min(width - 64 * n));
+                }
             }
             self.planes.write(plane, top, &packed);
         }
     }
 
     fn read_rows(&self, top: usize, states: &mut [State]) {
-        let (width, mut planes) = (self.width(), Planes::default());
+        let width = self.width();
+        let mut planes = Planes::default();
         planes.clear(self.kernel.bits(), states.len());
         let mut packed = vec![0; states.len() / width * width.div_ceil(64)];
         for plane in 0..self.kernel.bits().planes() {
             self.planes.read(plane, top, 0..width.div_ceil(64), &mut packed);
             let mut writer = planes.writer(plane);
             for row in packed.chunks_exact(width.div_ceil(64)) {
-                row.iter().enumerate().for_each(|(n, &word)| writer.push(64.min(width - 64 * n), word));
+                for (n, &word) in row.iter().enumerate() {
+                    writer.push(64.min(width - 64 * n), word);
+                }
             }
         }
         planes.unpack(self.kernel.bits(), states);
     }
 }
 
-/// As [`Cells::paint_bits`], plane after plane.
+/// Fills `packed` with the rows of a window, as [`Cells::paint_bits`] does, for one plane after another.
 fn paint_planes(cells: &dyn Cells, window: &Window, code: PlaneCode, packed: &mut [u64]) {
     if code == PlaneCode::TWO_STATES {
         return cells.paint_bits(window, packed);
     }
     packed.fill(0);
-    let (stride, plane_words) = ((window.width as usize).div_ceil(64), packed.len() / code.planes());
+    let stride = (window.width as usize).div_ceil(64);
+    let plane_words = packed.len() / code.planes();
     for_each_run(cells, window, |run| {
         for plane in set_bit_indices(code.encode(run.state).into()) {
             let row = &mut packed[plane * plane_words + run.y as usize * stride..];

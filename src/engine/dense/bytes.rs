@@ -1,4 +1,7 @@
 //! A board with a byte for each cell.
+//!
+//! Around the board lies a *border* as wide as the rule's range. Before each generation, the border is filled with the
+//! cells that its points stand for, so the kernel needs to know nothing of edges.
 
 use std::sync::Arc;
 
@@ -14,16 +17,18 @@ use crate::rule::State;
 
 /// With fewer cells than this each, threads would spend their time meeting.
 const CELLS_PER_THREAD: usize = 1 << 15;
+/// About how many cells are computed in one batch of generations.
+const CELLS_PER_BATCH: u64 = 1 << 16;
 
 pub(super) struct ByteGrid {
     kernel: Arc<Kernel>,
     area: Rect,
-    /// The area and, around it, as far as the rule can see.
-    framed: Rect,
-    /// The framed area, row by row.
+    /// The area with its border.
+    padded: Rect,
+    /// The padded area, row by row.
     now: Arena<State>,
     next: Arena<State>,
-    /// Stretches of the frame that show cells of the board.
+    /// The stretches of the border that stand for cells of the board. The rest of it stays dead.
     border_copies: Vec<BorderCopy>,
     scratches: Vec<Scratch>,
     _memory: Reservation,
@@ -37,29 +42,29 @@ struct BorderCopy {
 
 impl ByteGrid {
     pub fn bytes(area: Rect, range: usize) -> f64 {
-        let framed = area.grown(range as i64);
-        2.0 * framed.width() as f64 * framed.height() as f64
+        let padded = area.grown(range as i64);
+        2.0 * padded.width() as f64 * padded.height() as f64
     }
 
     pub fn new(job: &Job, kernel: Arc<Kernel>) -> Result<Self> {
         let area = job.board.area();
-        let framed = area.grown(kernel.range() as i64);
+        let padded = area.grown(kernel.range() as i64);
         let cells = (area.width() * area.height()) as usize;
         let threads = job.threads().min(cells / CELLS_PER_THREAD).max(1);
         Ok(Self {
             _memory: job.budget().reserve(Self::bytes(area, kernel.range()))?,
             area,
-            framed,
-            now: Arena::new((framed.width() * framed.height()) as usize)?,
-            next: Arena::new((framed.width() * framed.height()) as usize)?,
-            border_copies: border_copies(&*job.board, framed),
+            padded,
+            now: Arena::new((padded.width() * padded.height()) as usize)?,
+            next: Arena::new((padded.width() * padded.height()) as usize)?,
+            border_copies: border_copies(&*job.board, padded),
             scratches: std::iter::repeat_with(Scratch::default).take(threads).collect(),
             kernel,
         })
     }
 
     fn row(&self, y: i64, left: i64, right: i64) -> &[State] {
-        &self.now[index(self.framed, Point::new(left, y))..][..(right - left) as usize]
+        &self.now[index(self.padded, Point::new(left, y))..][..(right - left) as usize]
     }
 
     fn whole_rows(&self) -> impl Iterator<Item = (i64, &[State])> {
@@ -75,16 +80,16 @@ impl ByteGrid {
     }
 }
 
-fn index(framed: Rect, point: Point) -> usize {
-    ((point.y - framed.top) * framed.width() + point.x - framed.left) as usize
+fn index(padded: Rect, point: Point) -> usize {
+    ((point.y - padded.top) * padded.width() + point.x - padded.left) as usize
 }
 
-fn border_copies(board: &dyn Board, framed: Rect) -> Vec<BorderCopy> {
+fn border_copies(board: &dyn Board, padded: Rect) -> Vec<BorderCopy> {
     let area = board.area();
     let mut border_copies: Vec<BorderCopy> = Vec::new();
-    for point in area.ring(area.left - framed.left) {
+    for point in area.ring(area.left - padded.left) {
         let Some(cell) = board.cell_at(point) else { continue };
-        let (to, from) = (index(framed, point), index(framed, cell));
+        let (to, from) = (index(padded, point), index(padded, cell));
         match border_copies.last_mut() {
             Some(last) if (last.to + last.length, last.from + last.length) == (to, from) => last.length += 1,
             _ => border_copies.push(BorderCopy { to, from, length: 1 }),
@@ -99,12 +104,14 @@ impl Grid for ByteGrid {
     }
 
     fn advance(&mut self, generations: u64) -> u64 {
-        let (width, height, stride) =
-            (self.area.width() as usize, self.area.height() as usize, self.framed.width() as usize);
+        let width = self.area.width() as usize;
+        let height = self.area.height() as usize;
+        let stride = self.padded.width() as usize;
         let band = height.div_ceil(self.scratches.len());
         for done in 0..generations {
             for &BorderCopy { to, from, length } in &self.border_copies {
-                // Most stretches are a few cells long, and for those a call costs more than the copy.
+                // Most stretches are a few cells long, and for those a call to `memmove` costs more than the copy. Two
+                // copies of four bytes, which may overlap, cover any length from 4 to 8.
                 match length {
                     ..4 => (0..length).for_each(|n| self.now[to + n] = self.now[from + n]),
                     4..=8 => {
@@ -113,8 +120,9 @@ impl Grid for ByteGrid {
                     _ => self.now.copy_within(from..from + length, to),
                 }
             }
-            let (kernel, now) = (self.kernel.bytes(), &self.now[..]);
-            let rows = &mut self.next[index(self.framed, self.area.corner())..][..height * stride];
+            let kernel = self.kernel.bytes();
+            let now = &self.now[..];
+            let rows = &mut self.next[index(self.padded, self.area.corner())..][..height * stride];
             parallel_for(&mut self.scratches, rows.chunks_mut(band * stride).enumerate(), |scratch, (n, states)| {
                 let window = &now[n * band * stride..][..states.len() + 2 * kernel.range * stride];
                 let starts_odd = (self.area.corner() + Point::new(0, (n * band) as i64)).is_odd();
@@ -129,7 +137,7 @@ impl Grid for ByteGrid {
     }
 
     fn batch(&self) -> u64 {
-        (1_u64 << 16).div_ceil(self.now.len() as u64)
+        CELLS_PER_BATCH.div_ceil(self.now.len() as u64)
     }
 
     fn threads(&self) -> usize {
@@ -150,7 +158,7 @@ impl Grid for ByteGrid {
 
     fn write_rows(&mut self, top: usize, states: &[State]) {
         for (y, row) in (top as i64..).zip(states.chunks(self.area.width() as usize)) {
-            self.now[index(self.framed, self.area.corner() + Point::new(0, y))..][..row.len()].copy_from_slice(row);
+            self.now[index(self.padded, self.area.corner() + Point::new(0, y))..][..row.len()].copy_from_slice(row);
         }
     }
 

@@ -1,4 +1,6 @@
 //! What the dense engine needs of a board of cells.
+//!
+//! Boards in arrays and the bands of a board that MPI ranks share use a grid directly, and move whole rows in and out.
 
 use crate::base::Interrupt;
 use crate::base::geometry::Rect;
@@ -7,13 +9,14 @@ use crate::rule::State;
 
 /// Every cell of a board.
 pub(crate) trait Grid: Cells + Send {
-    /// Returns the generations taken, which are fewer only after an interrupt that is [watched](Grid::watch).
+    /// Advances every cell, and returns the generations taken. They are fewer than were asked for only after an
+    /// interrupt that is [watched](Grid::watch).
     fn advance(&mut self, generations: u64) -> u64;
 
     /// Lets an interrupt break off a slow generation.
     fn watch(&mut self, _interrupt: &Interrupt) {}
 
-    /// Generations that are worth taking at once: enough for full speed, and no great delay.
+    /// How many generations to take in one call: enough for full speed, but so few that the call soon returns.
     fn batch(&self) -> u64;
 
     /// The threads that share a step.

@@ -1,15 +1,15 @@
 //! The engine that computes every cell of a finite board in every generation.
+//!
+//! It keeps the board in a [`Grid`], of which there are two. `bytes` has a byte for each cell. `bits` has bit planes,
+//! and converts cells on their way in and out, but leaves the layout to `panels`, or to `narrow` for a board that is
+//! only a few cells across. Both layouts learn from `joins` how the board's edges are joined.
 
 mod bits;
 mod bytes;
 mod grid;
-mod halo_copies;
 mod joins;
-mod layout;
 mod narrow;
-mod panel;
 mod panels;
-mod word_bits;
 
 use std::sync::Arc;
 
@@ -18,16 +18,16 @@ pub(crate) use grid::Grid;
 use self::bits::BitGrid;
 use self::bytes::ByteGrid;
 use self::joins::EdgeJoins;
-use self::layout::PanelLayout;
 use self::narrow::Narrow;
 use self::panels::Panels;
+use self::panels::layout::PanelLayout;
 use super::{Deadline, Engine, Job};
 use crate::base::geometry::Rect;
 use crate::base::{Count, Result};
 use crate::kernel::Kernel;
 use crate::pattern::store::Cells;
 
-/// A grid for the job's board that starts with what `area`, which has the board's size, has in `cells`.
+/// A grid for the job's board, filled with the `cells` that lie in `area`. The area must have the board's size.
 pub(crate) fn grid(job: &Job, cells: &dyn Cells, area: Rect) -> Result<Box<dyn Grid>> {
     let mut grid = empty_grid(job)?;
     grid.load(cells, area, 0);
@@ -37,14 +37,16 @@ pub(crate) fn grid(job: &Job, cells: &dyn Cells, area: Rect) -> Result<Box<dyn G
 /// A grid of dead cells for the job's board.
 pub(super) fn empty_grid(job: &Job) -> Result<Box<dyn Grid>> {
     check_memory(job)?;
-    let (kernel, area) = (job.kernel()?, job.board.area());
+    let kernel = job.kernel()?;
+    let area = job.board.area();
     if let Kernel::Bytes(_) = &*kernel {
         return Ok(Box::new(ByteGrid::new(job, kernel)?));
     }
     let joins = EdgeJoins::of(&*job.board);
-    Ok(match Narrow::suits(area, &joins) {
-        true => Box::new(BitGrid { planes: Narrow::new(job, kernel.clone(), &joins)?, kernel, area }),
-        false => Box::new(BitGrid { planes: Panels::new(job, kernel.clone(), &joins)?, kernel, area }),
+    Ok(if Narrow::suits(area, &joins) {
+        Box::new(BitGrid { planes: Narrow::new(job, kernel.clone(), &joins)?, kernel, area })
+    } else {
+        Box::new(BitGrid { planes: Panels::new(job, kernel.clone(), &joins)?, kernel, area })
     })
 }
 
@@ -54,9 +56,10 @@ pub(super) fn check_memory(job: &Job) -> Result<()> {
     job.budget().check(bytes_needed(job)?, format_args!("a {}x{} board", area.width(), area.height()))
 }
 
-/// Asking a huge board about its edges would take too long, so this takes them to be dead.
+/// The memory for a grid. Asking a huge board about its edges would take too long, so this takes them to be dead.
 fn bytes_needed(job: &Job) -> Result<f64> {
-    let (area, joins) = (job.board.area(), EdgeJoins::default());
+    let area = job.board.area();
+    let joins = EdgeJoins::default();
     Ok(match &*job.kernel()? {
         Kernel::Bits(kernel) if Narrow::suits(area, &joins) => Narrow::bytes(area, kernel.planes()),
         Kernel::Bits(kernel) => PanelLayout::new(area, kernel.planes(), job.threads(), &joins).bytes(),
@@ -77,7 +80,8 @@ impl Dense {
 
 impl Engine for Dense {
     fn advance(&mut self, limit: &Count, deadline: Deadline) -> Result<Count> {
-        let (limit, grid) = (limit.at_most(u64::MAX), &mut self.grid);
+        let limit = limit.at_most(u64::MAX);
+        let grid = &mut self.grid;
         grid.watch(deadline.interrupt);
         Ok(super::parallel::in_pool(grid.threads(), || {
             let mut done = 0;

@@ -1,27 +1,31 @@
 //! Bit planes of a board that is only a few cells wide or high.
 //!
-//! Its rows would leave most of a word empty, or its lanes would be mostly halo. So the board is cut
-//! along its length into 512 *patches*, one for each bit of a [`Word`], and a word has the same cell of
-//! every patch. A ring of words around them has the patches' neighbours, and is filled for each generation.
+//! In panels, such a board's rows would leave most of a word empty, or its lanes would be mostly halo. So it is cut
+//! along its length into 512 *patches*, one for each bit of a [`Word`], and a word has the same cell of every patch.
+//! All the patches then advance together, as one small board whose cells are whole words.
+//!
+//! That small board has a *ring* of words around it, which is filled for each generation. What lies before a patch is
+//! the end of the patch one bit lower, so the ring is mostly the opposite edge, shifted by a bit.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::bits::BitPlanes;
-use super::joins::EdgeJoins;
-use super::word_bits::{get, set};
+use super::joins::{EdgeJoins, Join};
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Reservation, Result};
 use crate::engine::Job;
-use crate::kernel::{Arena, CellOrder, Kernel, LANES, PanelShape, Word};
+use crate::kernel::{Arena, CellOrder, Kernel, LANES, PanelShape, Word, get_bit, set_bit, step_panel};
 
 const PATCHES: usize = 64 * LANES;
-/// Panels are as fast on a wider board, and can share it among threads.
+/// The greatest short side. On a wider board panels are as fast, and can be shared among threads.
 const WIDEST: i64 = 32;
-/// Shorter patches would be mostly ring.
+/// The least long side. Shorter patches would be mostly ring.
 const SHORTEST: i64 = 4 * PATCHES as i64;
-/// The kernel's working space grows with the rows that it is given.
+/// The kernel is given at most this many rows at a time, because its working space grows with them.
 const ROWS_PER_CALL: usize = 256;
+/// About how many words are computed in one batch of generations.
+const WORDS_PER_BATCH: u64 = 1 << 17;
 
 #[derive(Clone, Copy)]
 struct Patches {
@@ -29,7 +33,7 @@ struct Patches {
     /// The board's short and long side.
     breadth: usize,
     length: usize,
-    /// The last patches may reach beyond the board.
+    /// The cells along a patch. The last patches may reach beyond the board.
     patch_length: usize,
     shape: PanelShape,
 }
@@ -37,7 +41,9 @@ struct Patches {
 impl Patches {
     fn new(area: Rect) -> Self {
         let (width, height) = (area.width() as usize, area.height() as usize);
-        let (is_tall, breadth, length) = (height > width, width.min(height), width.max(height));
+        let is_tall = height > width;
+        let breadth = width.min(height);
+        let length = width.max(height);
         let patch_length = length.div_ceil(PATCHES);
         let (columns, height) = if is_tall { (breadth, patch_length) } else { (patch_length, breadth) };
         let shape = PanelShape { columns: columns + 2, height: height + 2, order: CellOrder::Sliced };
@@ -53,7 +59,7 @@ impl Patches {
         if self.is_tall { (a, b) } else { (b, a) }
     }
 
-    /// Where a word lies in its plane. The ring is at 0.
+    /// Where a word lies in its plane. The ring is at 0 in both directions, so the cells start at 1.
     fn index(&self, across: usize, along: usize) -> usize {
         let (column, row) = self.orient(across, along);
         column * self.shape.height + row
@@ -72,8 +78,8 @@ pub(super) struct Narrow {
     patches: Patches,
     /// Whether the long edges are joined.
     is_joined: bool,
-    /// Each point beyond the short edges, and the cell that it stands for.
-    ends: Vec<(Point, Option<Point>)>,
+    /// The points beyond the short edges, which are few enough to fill one by one.
+    ends: Vec<Join>,
     now: Arena<Word>,
     next: Arena<Word>,
     sides: Vec<Word>,
@@ -81,12 +87,12 @@ pub(super) struct Narrow {
 }
 
 impl Narrow {
-    /// The long edges must be dead or joined straight.
+    /// Whether a board is narrow and long enough, and its long edges are dead or joined straight.
     pub fn suits(area: Rect, joins: &EdgeJoins) -> bool {
         let patches = Patches::new(area);
         let is_at_end = |point: &Point| !(0..patches.length as i64).contains(&patches.orient(point.x, point.y).1);
         let is_narrow = patches.breadth as i64 <= WIDEST && patches.length as i64 >= SHORTEST;
-        is_narrow && joins.exceptions.iter().all(|(point, _)| is_at_end(point))
+        is_narrow && joins.exceptions.iter().all(|join| is_at_end(&join.point))
     }
 
     pub fn bytes(area: Rect, planes: usize) -> f64 {
@@ -99,11 +105,10 @@ impl Narrow {
         let patches = Patches::new(area);
         let ends = (-1..=patches.breadth as i64).flat_map(|across| [(across, -1), (across, patches.length as i64)]);
         let ends = ends.map(|(across, along)| patches.orient(across, along)).map(|(x, y)| Point::new(x, y));
-        let cell_at = |point: Point| job.board.cell_at(area.corner() + point).map(|cell| cell - area.corner());
         Ok(Self {
             _memory: job.budget().reserve(Self::bytes(area, planes))?,
             is_joined: patches.orient(joins.across, joins.down).0,
-            ends: ends.map(|point| (point, cell_at(point))).collect(),
+            ends: ends.map(|point| Join::at(&*job.board, area.corner(), point)).collect(),
             now: Arena::new(planes * patches.plane_words())?,
             next: Arena::new(planes * patches.plane_words())?,
             sides: Vec::new(),
@@ -117,11 +122,12 @@ impl Narrow {
     }
 
     fn fill_ring(&mut self, plane: usize) {
-        let (patches, words) = (&self.patches, &mut self.now[plane * self.patches.plane_words()..]);
+        let patches = &self.patches;
+        let words = &mut self.now[plane * self.patches.plane_words()..];
         let Patches { breadth, patch_length, .. } = *patches;
         for across in 1..=breadth {
-            let (Word(first), Word(last)) =
-                (words[patches.index(across, 1)], words[patches.index(across, patch_length)]);
+            let Word(first) = words[patches.index(across, 1)];
+            let Word(last) = words[patches.index(across, patch_length)];
             let earlier = |lane: usize| last[lane] << 1 | last[lane.saturating_sub(1)] >> 63;
             let later = |lane: usize| first[lane] >> 1 | first[(lane + 1) % LANES] << 63;
             words[patches.index(across, 0)] = Word(std::array::from_fn(earlier));
@@ -133,12 +139,13 @@ impl Narrow {
                 words[patches.index(breadth + 1, along)] = words[patches.index(1, along)];
             }
         }
-        for &(point, cell) in &self.ends {
-            set(words, patches.place(point), cell.map_or(0, |cell| get(words, patches.place(cell))));
+        for &Join { point, cell } in &self.ends {
+            set_bit(words, patches.place(point), cell.map_or(0, |cell| get_bit(words, patches.place(cell))));
         }
     }
 
-    /// Visits the words with the planes joined and only the patches that have that cell on the board.
+    /// Visits each place across and along a patch, with a word that has a bit for each patch whose cell there is not 0.
+    /// Cells that lie beyond the board's end are left out.
     fn own_words(&self, mut visit: impl FnMut(usize, usize, Word)) {
         let Patches { breadth, length, patch_length, .. } = self.patches;
         for along in 0..patch_length {
@@ -158,33 +165,38 @@ impl BitPlanes for Narrow {
     fn advance(&mut self, generations: u64) {
         let shape = self.patches.shape;
         for _ in 0..generations {
-            self.kernel.bits().planes_seen().iter().for_each(|&plane| self.fill_ring(plane));
+            for &plane in self.kernel.bits().planes_seen() {
+                self.fill_ring(plane);
+            }
             for top in (1..shape.height - 1).step_by(ROWS_PER_CALL) {
                 let rows = top..(shape.height - 1).min(top + ROWS_PER_CALL);
-                self.kernel.bits().step_panel(&self.now, &mut self.next, shape, rows, &mut self.sides);
+                step_panel(self.kernel.bits(), &self.now, &mut self.next, shape, rows, &mut self.sides);
             }
             std::mem::swap(&mut self.now, &mut self.next);
         }
     }
 
     fn batch(&self) -> u64 {
-        (1_u64 << 17).div_ceil(self.now.len() as u64)
+        WORDS_PER_BATCH.div_ceil(self.now.len() as u64)
     }
 
     fn write(&mut self, plane: usize, top: usize, packed: &[u64]) {
-        let (patches, words) = (&self.patches, &mut self.now[plane * self.patches.plane_words()..]);
+        let patches = &self.patches;
+        let words = &mut self.now[plane * self.patches.plane_words()..];
         let (width, _) = patches.orient(patches.breadth, patches.length);
         for (y, row) in (top as i64..).zip(packed.chunks_exact(width.div_ceil(64))) {
-            (0..width).for_each(|x| set(words, patches.place(Point::new(x as i64, y)), row[x / 64] >> (x % 64) & 1));
+            (0..width)
+                .for_each(|x| set_bit(words, patches.place(Point::new(x as i64, y)), row[x / 64] >> (x % 64) & 1));
         }
     }
 
     fn read(&self, plane: usize, top: usize, wanted: Range<usize>, packed: &mut [u64]) {
-        let (patches, words) = (&self.patches, self.plane(plane));
+        let patches = &self.patches;
+        let words = self.plane(plane);
         let (width, _) = patches.orient(patches.breadth, patches.length);
         for (y, row) in (top as i64..).zip(packed.chunks_exact_mut(wanted.len())) {
             for (cells, word) in row.iter_mut().zip(wanted.clone()) {
-                let cell = |x: usize| get(words, patches.place(Point::new(x as i64, y)));
+                let cell = |x: usize| get_bit(words, patches.place(Point::new(x as i64, y)));
                 *cells = (64 * word..width.min(64 * word + 64)).rfold(0, |cells, x| cells << 1 | cell(x));
             }
         }

@@ -19,10 +19,10 @@
 //!   +--+--+--+--+          2^(k-3) generations       2^(k-3) more
 //! ```
 //!
-//! The recursion, in `step`, ends at four leaves, which a kernel advances. In a regular pattern the
-//! same nodes come up again and again, so each step can be twice as long as the last at little more
-//! cost. `store` keeps the nodes distinct, and drops those not in use when the memory is full.
-//! `streams` deals with the one common kind of pattern that defeats the cache.
+//! The recursion, in `step`, ends at four leaves, which a kernel advances. In a regular pattern the same nodes come up
+//! again and again, so each step can be twice as long as the last at little more cost. `store` keeps the nodes distinct
+//! in the hash sets of `table`, and drops those not in use when the memory is full. `streams` deals with the one common
+//! kind of pattern that defeats the cache. This file chooses the length of each step, and decides when to make room.
 
 mod step;
 mod store;
@@ -35,10 +35,10 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use self::step::{Step, StepError, StepScratch, Team};
-use self::store::{Nodes, Store};
+use self::store::{Keep, Nodes, Store};
 use self::streams::Streams;
 use self::table::Full;
-use super::job::GROWING_SHARE;
+use super::interface::GROWING_SHARE;
 use super::parallel::parallel_for;
 use super::{Deadline, Engine, Job};
 use crate::base::geometry::Position;
@@ -48,8 +48,9 @@ use crate::pattern::store::tree::{EMPTY, NodeId, Tree, build_tree};
 use crate::pattern::store::{Cells, choose_center};
 use crate::rule::{Lattice, State};
 
-/// The first step is short, and each one after it twice as long. An interrupted run so keeps half of
-/// its generations at least, and the short steps' work is not lost: the long ones are made of it.
+/// The first step is 2^6 generations, and each one after it is twice as long. So an interrupted run loses only its last
+/// step, which is at most half of its generations. The short steps' work is not wasted, since the long ones are made of
+/// it.
 const FIRST_EXPONENT: u32 = 6;
 
 /// A step that is done this soon is not worth waking other threads for.
@@ -68,14 +69,16 @@ pub(super) struct HashLife {
     root: NodeId,
     level: u32,
     center: Position,
+    /// The root's top left cell.
     corner: Position,
     odd: bool,
     /// No step is longer than 2^`exponent`.
     exponent: u32,
-    /// The memory needed when the step in hand began.
+    /// The memory that the store needed when the present step began.
     bytes_before: usize,
-    /// How often the step in hand has run out of memory.
+    /// How often the present step has run out of memory.
     failures: u32,
+    /// The time that the present step has taken, over all its tries.
     time_in_step: Duration,
     streams: Streams,
     /// The bytes that steps have added to the store in all, and how many there are at the next look for streams.
@@ -109,14 +112,15 @@ impl HashLife {
             kernel,
             packing,
         };
-        engine.load(cells, odd).map(|()| engine)
+        engine.load(cells, odd)?;
+        Ok(engine)
     }
 
     /// Replaces the cells. The cache stays, and is of use if they are a later generation of the same pattern.
     pub fn load(&mut self, cells: &dyn Cells, odd: bool) -> Result<()> {
         let mut built = build_tree(cells, &self.center, &mut self.store, &self.budget);
         if built.is_err() && self.root != EMPTY {
-            self.collect(EMPTY, false)?;
+            self.collect(EMPTY, Keep::Squares)?;
             built = build_tree(cells, &self.center, &mut self.store, &self.budget);
         }
         let (root, level) = built?;
@@ -128,7 +132,9 @@ impl HashLife {
     fn set_root(&mut self, root: NodeId, level: u32) {
         self.corner = self.center.back_by(level - 1);
         (self.root, self.level) = (root, level);
-        (self.failures, self.time_in_step, self.bytes_before) = (0, Duration::ZERO, self.store.bytes_needed());
+        self.failures = 0;
+        self.time_in_step = Duration::ZERO;
+        self.bytes_before = self.store.bytes_needed();
     }
 
     /// The exponent of the next step towards a goal. The goal's low bits go first, so that the
@@ -137,13 +143,17 @@ impl HashLife {
         self.exponent.min(left.0.trailing_zeros().unwrap_or(0) as u32)
     }
 
+    /// Advances by 2^`exponent` generations. If that is broken off, the root stays as it was, and the next try finds
+    /// the work so far in the store.
     fn step(&mut self, exponent: u32, deadline: Deadline) -> Result<(), StepError> {
         if self.bytes_added >= self.next_detection {
-            self.streams.detect(&self.store, &self.kernel, (self.root, self.level), &self.budget);
+            self.streams.detect(&self.store, &self.kernel, self.root, self.level, &self.budget);
             self.next_detection = self.bytes_added.saturating_mul(2);
         }
-        let (bytes, leaf_level) = (self.store.bytes_needed(), self.leaf_level());
-        let (root, level) = self.store.with_room(|nodes| frame(nodes, self.root, self.level, leaf_level, exponent))?;
+        let bytes = self.store.bytes_needed();
+        let leaf_level = self.leaf_level();
+        let (root, level) =
+            self.store.with_room(|nodes| pad_for_step(nodes, self.root, self.level, leaf_level, exponent))?;
         let result = loop {
             let threads = if self.time_in_step < TIME_ALONE { 1 } else { self.scratches.len() };
             let until = if threads < self.scratches.len() { deadline.at_most(TIME_ALONE) } else { deadline };
@@ -158,6 +168,7 @@ impl HashLife {
         };
         self.bytes_added = self.bytes_added.saturating_add(self.store.bytes_needed() - bytes);
         let root = result?;
+        // Steps grow for as long as they take only a small part of the memory.
         if exponent == self.exponent && self.store.bytes_needed() - self.bytes_before < self.store.room() / 8 {
             self.exponent += 1;
         }
@@ -175,8 +186,11 @@ impl HashLife {
         threads: usize,
         deadline: Deadline,
     ) -> Result<NodeId, StepError> {
-        let (leaf_level, odd) = (self.leaf_level(), self.odd && self.kernel.alternates());
-        let (kernel, streams, team) = (&*self.kernel, &self.streams, &Team { threads, busy: 0.into() });
+        let leaf_level = self.leaf_level();
+        let odd = self.odd && self.kernel.alternates();
+        let kernel = &*self.kernel;
+        let streams = &self.streams;
+        let team = &Team { threads, busy: 0.into() };
         let steps = self.store.share(threads).zip(&mut self.scratches).map(|(nodes, scratch)| Step {
             nodes,
             kernel,
@@ -197,10 +211,11 @@ impl HashLife {
         results.into_iter().min().unwrap_or(Err(StepError::OutOfTime))
     }
 
-    /// Drops all but `root`, and perhaps the results that go with it.
-    fn collect(&mut self, root: NodeId, results: bool) -> Result<()> {
+    /// Drops all the nodes that `root` does not need, and makes it the root.
+    fn collect(&mut self, root: NodeId, keep: Keep) -> Result<()> {
         self.streams.forget_nodes(&self.budget);
-        self.store.collect(root, results).map(|root| self.root = root)
+        self.root = self.store.collect(root, keep)?;
+        Ok(())
     }
 
     /// Makes room after a step did not fit, and shortens the steps if the step itself took much of it.
@@ -208,9 +223,9 @@ impl HashLife {
     fn make_room(&mut self, exponent: u32) -> Result<()> {
         let was_too_long = self.store.bytes_needed() - self.bytes_before > self.store.room() / 3;
         self.failures += 1;
-        self.collect(self.root, true)?;
+        self.collect(self.root, Keep::SquaresAndResults)?;
         if self.failures > 1 || self.store.bytes_needed() > self.store.room() / 3 {
-            self.collect(self.root, false)?;
+            self.collect(self.root, Keep::Squares)?;
         }
         self.bytes_before = self.store.bytes_needed();
         if self.failures > 1 || was_too_long {
@@ -220,16 +235,19 @@ impl HashLife {
     }
 }
 
-/// The smallest square around a pattern whose result is all that the pattern becomes in a step, and its level.
+/// Puts as much empty space around a pattern as a step needs, and returns the new root and its level.
 ///
-/// For that the pattern must lie in the middle quarter, and the step be an eighth of the side at most.
-fn frame(
+/// A step gives only the root's middle half, so all that the pattern becomes must fit in that. It does if the pattern
+/// lies in the middle quarter, and the step is at most an eighth of the side. The root is first cut down as far as it
+/// can be, so that it does not grow with every step.
+fn pad_for_step(
     nodes: &mut Nodes<'_>,
     mut root: NodeId,
     mut level: u32,
     leaf_level: u32,
     exponent: u32,
 ) -> Result<(NodeId, u32), Full> {
+    // Child `3 - n` of quarter `n` is the one that touches the centre.
     let is_in_middle = |nodes: &Nodes<'_>, quarters: [NodeId; 4]| {
         (0..4).all(|n| (0..4).all(|m| m == 3 - n || nodes.children(quarters[n])[m] == EMPTY))
     };

@@ -26,8 +26,8 @@ const SHARED_LEVELS: u32 = 5;
 /// The nodes that are worked out between two checks of the deadline.
 const WORK_PER_CHECK: usize = 512;
 
-/// The recursion takes a frame for each level, and a tree may have 4,128. From this level up, the
-/// stack is grown unless it has room for the levels below.
+/// The recursion goes deeper on the stack for each level, and a tree may have 4,128 levels. From this level up, the
+/// stack is grown unless it has `STACK_NEEDED` bytes left, which is enough for the levels below.
 const DEEP_LEVEL: u32 = 64;
 const STACK_NEEDED: usize = 256 << 10;
 
@@ -46,7 +46,7 @@ impl From<Full> for StepError {
 
 /// What is worked out for a branch, and remembered with it.
 pub(super) trait Operation: Copy {
-    /// Below 4, and different for each.
+    /// Tells this operation's answers from those of the others. It must be below 4.
     const NUMBER: u32;
 
     /// Replaces each branch with its result.
@@ -73,6 +73,7 @@ impl Operation for Advance {
 #[derive(Default)]
 pub(super) struct StepScratch {
     scratch: Scratch,
+    /// The cells of the leaves that a kernel is given, and of those that it writes.
     pub quarters: Vec<u64>,
     pub middles: Vec<u64>,
     spare_lists: Vec<Vec<NodeId>>,
@@ -96,9 +97,10 @@ pub(super) struct Step<'a> {
     /// Whether the step starts at an odd generation of a rule to which that matters.
     pub odd: bool,
     pub team: &'a Team,
-    /// Whether it is working on squares that it has claimed, and not on another thread's.
+    /// Whether this thread is working on squares that it has claimed, and not on another thread's.
     pub is_busy: bool,
     pub deadline: Deadline<'a>,
+    /// The nodes that have been worked out since the deadline was last checked.
     pub work: usize,
 }
 
@@ -106,7 +108,8 @@ impl Step<'_> {
     /// The middle half of the root, after the step.
     pub fn run(&mut self, root: NodeId, level: u32) -> Result<NodeId, StepError> {
         let mut roots = [root];
-        self.results(Advance, &mut roots, level).map(|()| roots[0])
+        self.results(Advance, &mut roots, level)?;
+        Ok(roots[0])
     }
 
     /// Replaces each branch with its result.
@@ -116,8 +119,12 @@ impl Step<'_> {
         branches: &mut [NodeId],
         level: u32,
     ) -> Result<(), StepError> {
+        // A branch remembers one answer, with a number for the question: the operation, the generations, and whether
+        // they start at an odd one. No question has the number 0. Every step that is long enough asks a small square
+        // the same, so its answer serves them all.
         let question = (1 + 2 * self.exponent.min(level - 2) + u32::from(self.odd)) << 2 | O::NUMBER;
-        let (mut unknown, mut batch) = (self.list(), self.list());
+        let mut unknown = self.list();
+        let mut batch = self.list();
         self.nodes.list_unanswered(branches, question, &mut unknown);
         unknown.sort_unstable();
         unknown.dedup();
@@ -125,6 +132,8 @@ impl Step<'_> {
             self.work_out_unclaimed(operation, question, &unknown, &mut batch, level)?;
         }
         let was_busy = self.is_busy;
+        // What is still unanswered has been claimed by other threads, if there are any. This thread joins in rather
+        // than wait.
         for chunk in unknown.chunks(BATCH) {
             batch.clear();
             batch.extend(chunk.iter().filter(|&&id| self.nodes.answer(id).question != question));
@@ -139,6 +148,7 @@ impl Step<'_> {
         Ok(())
     }
 
+    /// Claims and works out those of the `unknown` branches that no other thread has claimed.
     fn work_out_unclaimed(
         &mut self,
         operation: impl Operation,
@@ -149,7 +159,8 @@ impl Step<'_> {
     ) -> Result<(), StepError> {
         let was_busy = self.is_busy;
         while !unknown.is_empty() {
-            // Small batches are slow, so squares are left for others only while those have none.
+            // Small batches are slow. So the squares are divided only among the threads that have none of their own,
+            // and only where one square is enough work.
             let others_busy = self.team.busy.load(Relaxed) - usize::from(self.is_busy);
             let takers = if level >= self.leaf_level + SHARED_LEVELS { self.team.threads - others_busy } else { 1 };
             let chunk;
@@ -173,6 +184,7 @@ impl Step<'_> {
         }
     }
 
+    /// Works out the results of a batch of branches, and stores each with its branch.
     fn work_out(
         &mut self,
         operation: impl Operation,
@@ -190,7 +202,8 @@ impl Step<'_> {
         }
         batch.iter().zip(&squares).for_each(|(&id, &result)| self.nodes.remember(id, Answer { question, result }));
         self.recycle([squares]);
-        // Only finished squares count, so that even the shortest deadline gets somewhere.
+        // The deadline is checked only after some squares are finished and stored, so even the shortest try gets
+        // somewhere.
         self.work += batch.len();
         if self.work >= WORK_PER_CHECK {
             self.work = 0;
@@ -201,7 +214,7 @@ impl Step<'_> {
         Ok(())
     }
 
-    /// An empty list.
+    /// An empty list, in memory that has been [recycled](Self::recycle) if there is some.
     pub fn list(&mut self) -> Vec<NodeId> {
         let mut list = self.scratch.spare_lists.pop().unwrap_or_default();
         list.clear();
@@ -221,8 +234,8 @@ impl Step<'_> {
         }
     }
 
-    /// Replaces each four quarters with the result of the square that they make, given the way to
-    /// the results of squares of a quarter's size.
+    /// Replaces each four quarters with the result of the square that they make. This is the picture at the top of
+    /// `hashlife`. `results` must replace squares of a quarter's size with their results.
     #[inline(always)]
     pub fn advance_quarters(
         &mut self,
@@ -257,14 +270,18 @@ impl Step<'_> {
     #[inline(always)]
     fn overlapping_nodes(&self, &[nw, ne, sw, se]: &[NodeId; 4]) -> [[NodeId; 4]; 5] {
         let children = |id| self.nodes.children(id);
-        let ([_, b, e, f], [c, _, g, h], [i, j, _, n], [k, l, o, _]) =
-            (children(nw), children(ne), children(sw), children(se));
+        // The sixteen grandchildren are lettered from `a` to `p` in reading order.
+        let [_, b, e, f] = children(nw);
+        let [c, _, g, h] = children(ne);
+        let [i, j, _, n] = children(sw);
+        let [k, l, o, _] = children(se);
         [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]]
     }
 
     /// For each four quarters, lists the nine squares of their size that overlap by half.
     pub fn overlapping_squares(&mut self, quarters: &[NodeId], nines: &mut Vec<NodeId>) -> Result<(), Full> {
-        let (mut fives, fours) = (self.list(), quarters.as_chunks().0);
+        let mut fives = self.list();
+        let fours = quarters.as_chunks().0;
         fours.iter().for_each(|four| fives.extend_from_slice(self.overlapping_nodes(four).as_flattened()));
         self.nodes.join_all(&mut fives)?;
         for (&[nw, ne, sw, se], &[north, west, center, east, south]) in fours.iter().zip(fives.as_chunks().0) {
@@ -274,8 +291,8 @@ impl Step<'_> {
         Ok(())
     }
 
-    /// The same, but lists the middles of the nine as they are now, for a step too short to use up
-    /// both halves of the time.
+    /// For each four quarters, lists the middles of those nine squares as they are now. That takes the place of their
+    /// results when the step is so short that the second half of the recursion takes all its generations.
     fn overlapping_middles(
         &mut self,
         quarters: &[NodeId],

@@ -1,4 +1,8 @@
 //! Every square that HashLife knows, each stored once.
+//!
+//! A *leaf* is a small square of cells. A *branch* is the ids of four squares of half its side, and the last answer
+//! that was worked out about it. Each kind has a table of its own. Between steps the [`Store`] can grow and drop nodes,
+//! and during a step each thread reaches it through [`Nodes`].
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -11,10 +15,10 @@ use crate::kernel::{Packing, prefetch};
 use crate::pattern::store::CellRun;
 use crate::pattern::store::tree::{EMPTY, NodeId, NodeStore};
 
-/// Set in the id of every leaf but the empty one.
+/// This bit is set in the id of every leaf, except the empty one.
 const LEAF: NodeId = 1 << 31;
 
-/// The id of no square. As a child, it marks a branch that is no square either, but a pair of layers.
+/// An id that no square has. A branch with this as a child is not a square, but a pair of layers; see `streams`.
 pub(super) const PAIR: NodeId = LEAF;
 
 /// The words that hold a branch's children. Its [`Answer`] follows them.
@@ -24,7 +28,7 @@ const CHILD_WORDS: usize = 2;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Answer {
-    /// What was asked; 0 is nothing.
+    /// The number of what was asked, or 0 if nothing has been.
     pub question: u32,
     pub result: NodeId,
 }
@@ -39,6 +43,15 @@ impl Answer {
 struct Branch {
     children: [NodeId; 4],
     answer: Answer,
+}
+
+/// What a collection keeps.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keep {
+    /// Only the squares that the root is made of.
+    Squares,
+    /// Their results too, which spares working those out again.
+    SquaresAndResults,
 }
 
 pub(super) struct Store {
@@ -59,7 +72,8 @@ struct Local {
 
 impl Store {
     pub fn new(packing: Packing, budget: &Budget) -> Result<Self> {
-        let (branches, leaves) = (NodeTable::new(CHILD_WORDS)?, NodeTable::new(packing.words())?);
+        let branches = NodeTable::new(CHILD_WORDS)?;
+        let leaves = NodeTable::new(packing.words())?;
         Ok(Self { branches, leaves, packing, memory: budget.reservation(), locals: Vec::new() })
     }
 
@@ -92,15 +106,17 @@ impl Store {
         self.leaves.get(id & !LEAF)
     }
 
-    /// The way to the nodes for each of this many threads.
+    /// Gives each of this many threads its access to the nodes.
     pub fn share(&mut self, threads: usize) -> impl Iterator<Item = Nodes<'_>> {
         self.locals.resize_with(self.locals.len().max(threads), Local::default);
-        let (branches, leaves) = (self.branches.share(threads == 1), self.leaves.share(threads == 1));
+        let branches = self.branches.share(threads == 1);
+        let leaves = self.leaves.share(threads == 1);
         let leaf_words = self.packing.words();
         self.locals[..threads].iter_mut().map(move |local| Nodes { branches, leaves, leaf_words, local })
     }
 
-    /// Makes room after [`Nodes`] found none. Fails if there is no memory, or if it was not they that lacked it.
+    /// Makes room after a thread found a table full. Fails if there is no memory for that, or if neither table is full,
+    /// which means that something else ran out of memory.
     pub fn grow(&mut self, threads: usize) -> Result<(), Full> {
         if !self.branches.is_full() && !self.leaves.is_full() {
             return Err(Full);
@@ -109,7 +125,7 @@ impl Store {
         self.leaves.grow(&mut self.memory, threads)
     }
 
-    /// Does some work on this thread, and again with more room for as long as it finds none.
+    /// Does some work on this thread. Whenever it finds a table full, the table grows and the work starts again.
     pub fn with_room<R>(&mut self, mut work: impl FnMut(&mut Nodes<'_>) -> Result<R, Full>) -> Result<R, Full> {
         loop {
             if let Some(done) = self.share(1).find_map(|mut nodes| work(&mut nodes).ok()) {
@@ -119,25 +135,34 @@ impl Store {
         }
     }
 
-    /// Drops all that `root` does not need, and returns its new id. With `results`, what is known
-    /// about the result of the remaining squares stays too.
-    pub fn collect(&mut self, root: NodeId, results: bool) -> Result<NodeId> {
-        // The new numbers take the place of the indexes.
+    /// Drops all the nodes that `root` does not need, and returns its new id.
+    pub fn collect(&mut self, root: NodeId, keep: Keep) -> Result<NodeId> {
+        // The indexes must be made anew anyway, and dropping them first frees memory for the new numbers.
         self.branches.drop_index()?;
         self.leaves.drop_index()?;
         self.locals.clear();
+        // For the branches and for the leaves, each node's new number. It is 0 for a node that is dropped, and at first
+        // 1 for all the others.
         let mut numbers = [vec![0; self.branches.len()], vec![0; self.leaves.len()]];
         let place = |id: NodeId| (usize::from(id & LEAF != 0), (id & !LEAF) as usize);
         let mut pending = vec![root];
         while let Some(id) = pending.pop() {
             let (table, number) = place(id);
-            if number != 0 && std::mem::replace(&mut numbers[table][number], 1) == 0 && id & LEAF == 0 {
+            if number == 0 || numbers[table][number] != 0 {
+                continue;
+            }
+            numbers[table][number] = 1;
+            if id & LEAF == 0 {
                 pending.extend(self.children(id));
-                pending.extend(results.then_some(self.branch(id).answer.result));
+                if keep == Keep::SquaresAndResults {
+                    pending.push(self.branch(id).answer.result);
+                }
             }
         }
         for table in &mut numbers {
-            table.iter_mut().filter(|kept| **kept != 0).zip(1..).for_each(|(kept, number)| *kept = number);
+            for (kept, number) in table.iter_mut().filter(|kept| **kept != 0).zip(1..) {
+                *kept = number;
+            }
         }
         let renumber = |id: NodeId| numbers[place(id).0][place(id).1] | id & LEAF;
         self.leaves.compact(&numbers[1], |_| {})?;
@@ -147,7 +172,8 @@ impl Store {
             *children = children.map(renumber);
             *answer = if is_kept { Answer { result: renumber(answer.result), ..*answer } } else { Answer::default() };
         })?;
-        // The tables have only shrunk, but for the smallest indexes, which are not counted.
+        // The reservation never grows here, so this cannot fail. The tables could exceed it only by their smallest
+        // indexes, which the budget does not count.
         _ = self.memory.resize(((self.branches.bytes() + self.leaves.bytes()) as f64).min(self.memory.bytes()));
         Ok(renumber(root))
     }
@@ -159,7 +185,8 @@ impl NodeStore for Store {
     }
 
     fn add_leaf(&mut self, runs: &[CellRun]) -> Result<NodeId> {
-        let (mut leaf, mut ids) = (vec![0; self.packing.words()], Vec::new());
+        let mut leaf = vec![0; self.packing.words()];
+        let mut ids = Vec::new();
         for run in runs {
             self.packing.fill(&mut leaf, run.x as usize, run.y as usize, run.length as usize, run.state);
         }
@@ -172,7 +199,7 @@ impl NodeStore for Store {
     }
 }
 
-/// One thread's way to the nodes, which others may be adding to.
+/// One thread's access to the nodes, which other threads may be adding to.
 pub(super) struct Nodes<'a> {
     branches: SharedTable<'a, 1>,
     leaves: SharedTable<'a, 0>,
@@ -207,9 +234,10 @@ impl Nodes<'_> {
     #[inline(never)]
     pub fn list_unanswered(&self, branches: &[NodeId], question: u32, unanswered: &mut Vec<NodeId>) {
         unanswered.resize(branches.len(), EMPTY);
-        let (list, mut count) = (&mut unanswered[..], 0);
+        let list = &mut unanswered[..];
+        let mut count = 0;
         for &id in branches {
-            // Written without a jump, which would be guessed wrongly too often.
+            // Every branch is written, and only some are counted. An `if` here would be mispredicted too often.
             list[count] = id;
             count += usize::from((self.answer(id).question != question) & (id != EMPTY));
         }
@@ -221,7 +249,8 @@ impl Nodes<'_> {
         self.answer_word(id).store(cast(answer), Release);
     }
 
-    /// Tells the other threads that this one will answer the question, unless one has answered or said so already.
+    /// Tells the other threads that this one will answer the question. Returns false if it has been answered or claimed
+    /// already.
     #[inline(always)]
     pub fn claim(&self, id: NodeId, question: u32) -> bool {
         let answer = self.answer(id);
@@ -244,8 +273,10 @@ impl Nodes<'_> {
         leaves().for_each(|leaf| words.extend(leaf.iter().map(|word| word.load(Relaxed))));
     }
 
+    /// The square that has these four quarters.
     pub fn join(&mut self, children: [NodeId; 4]) -> Result<NodeId, Full> {
-        let (key, mut id) = (cast::<_, [u64; CHILD_WORDS]>(children), [EMPTY]);
+        let key = cast::<_, [u64; CHILD_WORDS]>(children);
+        let mut id = [EMPTY];
         self.branches.intern_all([key].into_iter(), &mut id, &mut self.local.branches).map(|()| id[0])
     }
 

@@ -22,13 +22,15 @@ const RESERVED_AT_ONCE: usize = 64;
 pub(super) struct Full;
 
 pub(super) struct NodeTable<const EXTRA: usize> {
-    /// Node 0 is empty, and so are those that are reserved and not used yet. All others have a key that is not 0.
+    /// The nodes, one after another. Node 0 is the empty one, whose words are all 0, as are those of nodes that are
+    /// reserved and not used yet. Every other node has a key that is not 0.
     words: Arena<u64>,
+    /// The words in a node.
     width: usize,
-    /// The numbers that have been reserved.
+    /// How many numbers have been reserved.
     count: AtomicUsize,
-    /// A slot is 0, or has a node's number in as many low bits as it takes to choose a slot. The bits
-    /// above are those of the hash, so that a search seldom reads a wrong node.
+    /// The index. A free slot is 0. Any other has a node's number in its low bits, in as many as it takes to choose a
+    /// slot. The bits above are those of the node's hash, so that a search seldom has to read a wrong node.
     slots: Arena<u32>,
 }
 
@@ -71,7 +73,8 @@ impl<const EXTRA: usize> NodeTable<EXTRA> {
 
     /// Makes room for more nodes if there is none, and adds what that takes to `memory`.
     pub fn grow(&mut self, memory: &mut Reservation, threads: usize) -> Result<(), Full> {
-        let (count, node_bytes) = (self.len(), 8 * self.width);
+        let count = self.len();
+        let node_bytes = 8 * self.width;
         if count >= MAX_NODES {
             return Err(Full);
         }
@@ -92,10 +95,11 @@ impl<const EXTRA: usize> NodeTable<EXTRA> {
 
     /// Gives the index's memory back. [`NodeTable::compact`] makes a new one.
     pub fn drop_index(&mut self) -> Result<()> {
-        Arena::new(MIN_SLOTS).map(|slots| self.slots = slots)
+        self.slots = Arena::new(MIN_SLOTS)?;
+        Ok(())
     }
 
-    /// Keeps the nodes whose new number is not 0, and lets `adjust` change them.
+    /// Keeps the nodes whose entry in `numbers` is not 0, in their order, and lets `adjust` change each.
     pub fn compact(&mut self, numbers: &[NodeId], adjust: impl FnMut(&mut [u64])) -> Result<()> {
         let mut count = 1;
         for old in (0..numbers.len()).filter(|&old| numbers[old] != 0) {
@@ -108,15 +112,22 @@ impl<const EXTRA: usize> NodeTable<EXTRA> {
         self.reindex(1)
     }
 
-    /// Makes an index with room to spare. Its memory is used again, since fresh memory is much slower to come by.
+    /// Makes an index with room to spare. The old index's memory is cleared and used again, since fresh pages from the
+    /// system are much slower.
     fn reindex(&mut self, threads: usize) -> Result<()> {
+        /// The nodes whose slots are prefetched together.
         const AT_ONCE: usize = 64;
+        /// The nodes that a thread takes at a time.
         const PIECE: usize = 256 * AT_ONCE;
-        let (count, old, width) = (self.len(), self.slots.len(), self.width);
+        let count = self.len();
+        let old = self.slots.len();
+        let width = self.width;
         self.slots.grow((count + count * 7 / 8).next_power_of_two())?;
         let mut workers = vec![Vec::new(); threads.min(count.div_ceil(PIECE))];
         parallel_for(&mut workers, self.slots[..old].chunks_mut(16 * PIECE), |_, slots| slots.fill(0));
-        let (is_alone, low_bits, slots) = (workers.len() == 1, self.slots.len() as u32 - 1, self.slots.as_atomics());
+        let is_alone = workers.len() == 1;
+        let low_bits = self.slots.len() as u32 - 1;
+        let slots = self.slots.as_atomics();
         let pieces = self.words[..count * width].chunks(PIECE * width).zip((0..).step_by(PIECE));
         parallel_for(&mut workers, pieces, |entries, (piece, mut number): (_, NodeId)| {
             for nodes in piece.chunks(AT_ONCE * width) {
@@ -138,7 +149,8 @@ impl<const EXTRA: usize> NodeTable<EXTRA> {
         Ok(())
     }
 
-    /// `is_alone` promises that only one thread will add nodes, which then needs no locked instructions.
+    /// Lends the table to threads. `is_alone` promises that only one will add nodes, which then needs no locked
+    /// instructions.
     pub fn share(&mut self, is_alone: bool) -> SharedTable<'_, EXTRA> {
         SharedTable {
             capacity: self.capacity(),
@@ -155,13 +167,15 @@ impl<const EXTRA: usize> NodeTable<EXTRA> {
 pub(super) struct SharedTable<'a, const EXTRA: usize> {
     words: &'a [AtomicU64],
     slots: &'a [AtomicU32],
+    /// The bits of a slot that hold a node's number.
     low_bits: u32,
     count: &'a AtomicUsize,
     capacity: usize,
     is_alone: bool,
 }
 
-/// What one thread keeps between its uses of a table. It is void once the table is compacted.
+/// What one thread keeps between its uses of a table. It must be dropped when the table is compacted, since that gives
+/// its reserved numbers to other nodes.
 #[derive(Default)]
 pub(super) struct Inserter {
     reserved: Range<usize>,
@@ -169,7 +183,7 @@ pub(super) struct Inserter {
 }
 
 impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
-    /// The caller gives the length of the keys, which it may know at compile time.
+    /// A node's words. The caller gives the length of the keys, so that it can be a constant.
     #[inline(always)]
     pub fn get(&self, number: NodeId, key_words: usize) -> &'a [AtomicU64] {
         &self.words[number as usize * (key_words + EXTRA)..][..key_words + EXTRA]
@@ -185,7 +199,7 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
         numbers: &mut [NodeId],
         Inserter { reserved, hashes }: &mut Inserter,
     ) -> Result<(), Full> {
-        // This spares every slot its own check.
+        // With this known, the compiler leaves out the bounds check for each slot.
         assert!(!self.slots.is_empty());
         hashes.resize(hashes.len().max(numbers.len()), 0);
         let hashes = &mut hashes[..numbers.len()];
@@ -212,7 +226,8 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
         &self.slots[at as usize & (self.slots.len() - 1)]
     }
 
-    /// The node that most likely has this hash, or 0.
+    /// The node that most likely has this hash, or 0. It looks at the first four slots without a branch, and takes the
+    /// first whose high bits match.
     #[inline(always)]
     fn guess(&self, hash: u32) -> NodeId {
         let found = |offset: u32, otherwise| {
@@ -228,6 +243,7 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
             == 0
     }
 
+    /// Finds or adds one node, by searching slot after slot.
     #[inline(always)]
     fn intern(&self, key: &[u64], hash: u32, reserved: &mut Range<usize>) -> Result<NodeId, Full> {
         if is_empty(key) {
@@ -261,7 +277,8 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
             *reserved = self.reserve()?;
         }
         let number = reserved.start as NodeId;
-        let (node, entry) = (self.get(number, key.len()), hash & !self.low_bits | number);
+        let node = self.get(number, key.len());
+        let entry = hash & !self.low_bits | number;
         node.iter().zip(key).for_each(|(word, &key)| word.store(key, Relaxed));
         if !fill(slot, entry, self.is_alone) {
             node.iter().for_each(|word| word.store(0, Relaxed));
@@ -271,6 +288,7 @@ impl<'a, const EXTRA: usize> SharedTable<'a, EXTRA> {
         Ok(Some(number))
     }
 
+    /// Takes the next few numbers for this thread.
     #[cold]
     fn reserve(&self) -> Result<Range<usize>, Full> {
         let end = |start: usize| self.capacity.min(start + RESERVED_AT_ONCE);
@@ -297,7 +315,8 @@ fn is_empty(key: &[u64]) -> bool {
 #[inline(always)]
 fn hash(key: &[u64]) -> u32 {
     key.as_chunks().0.iter().fold(0_u64, |hash, &[a, b]| {
-        // The two halves of a product, folded together: every bit of both factors counts everywhere.
+        // The two halves of a 128-bit product are folded together, so that every bit of both words affects every bit of
+        // the hash.
         let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
         hash.rotate_left(23).wrapping_add(product as u64 ^ (product >> 64) as u64)
     }) as u32

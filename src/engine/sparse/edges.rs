@@ -19,7 +19,7 @@ pub(super) struct Edges {
     area: Rect,
     /// The tiles from which life could leave the board within one step.
     border: Vec<TileId>,
-    /// The tiles from this one on have not been considered for that yet.
+    /// The first tile that has not yet been considered for `border`. New tiles get higher numbers.
     unseen: TileId,
 }
 
@@ -46,8 +46,12 @@ impl Edges {
         if self.board.has_unknown_joins() {
             return true;
         }
-        let live = self.border.iter().filter(|&&id| !tiles.is_empty(id)).filter_map(|&id| tiles.live_rect(id));
-        live.into_iter().any(|live| !self.area.encloses(&live.grown(reach(tiles))))
+        self.live_rects(tiles).any(|live| !self.area.encloses(&live.grown(reach(tiles))))
+    }
+
+    /// For each tile of the border that has life, the smallest rectangle around that.
+    fn live_rects(&self, tiles: &Tiles) -> impl Iterator<Item = Rect> {
+        self.border.iter().filter(|&&id| !tiles.is_empty(id)).filter_map(|&id| tiles.live_rect(id))
     }
 
     /// Takes one generation. [`Edges::are_near`] must have been asked just before.
@@ -57,21 +61,25 @@ impl Edges {
         }
         tiles.step(1, odd)?;
         self.find_border(tiles);
+        self.clear_outside(tiles)
+    }
+
+    /// Kills every cell beyond the edges.
+    fn clear_outside(&self, tiles: &mut Tiles) -> Result<()> {
         let mut outside = Vec::new();
         for &id in self.border.iter().filter(|&&id| !tiles.is_empty(id)) {
             let tile = tiles.rect(id);
             for part in tile.without(self.area) {
                 for y in part.top..part.bottom {
-                    tiles.packing().visit_row(
-                        tiles.cells(id),
-                        (y - tile.top) as usize,
-                        Point::new(tile.left, y),
-                        |run| {
-                            let (x, end) = (run.x.max(part.left), run.end().min(part.right));
-                            outside.extend((x < end).then_some(CellRun { x, y, length: end - x, state: 0 }));
-                            Ok(())
-                        },
-                    )?;
+                    let (row, start) = ((y - tile.top) as usize, Point::new(tile.left, y));
+                    tiles.packing().visit_row(tiles.cells(id), row, start, |run| {
+                        let x = run.x.max(part.left);
+                        let end = run.end().min(part.right);
+                        if x < end {
+                            outside.push(CellRun { x, y, length: end - x, state: 0 });
+                        }
+                        Ok(())
+                    })?;
                 }
             }
         }
@@ -80,7 +88,9 @@ impl Edges {
 
     /// The points beyond the edges that stand for live cells.
     ///
-    /// Where edges are joined both ways, they all lie beside the cells that life itself sees across an edge.
+    /// Looking at the whole ring around a huge board would be too slow. Where edges are joined both ways, that is not
+    /// needed: if a cell sees a live cell across an edge, the live cell sees it too. So the points that matter lie
+    /// beside the cells that life itself sees across an edge.
     fn images(&self, tiles: &Tiles) -> Vec<CellRun> {
         let range = tiles.kernel().range() as i64;
         let image = |point: Point| {
@@ -91,8 +101,9 @@ impl Edges {
         }
         let beyond = |near: Rect| near.grown(range).without(self.area).flat_map(Rect::points);
         // The cells that life sees across an edge, as a rectangle for each tile that they lie in.
-        let (mut facing, mut images) = (HashMap::<Point, Rect>::new(), Vec::new());
-        for live in self.border.iter().filter(|&&id| !tiles.is_empty(id)).filter_map(|&id| tiles.live_rect(id)) {
+        let mut facing = HashMap::<Point, Rect>::new();
+        let mut images = Vec::new();
+        for live in self.live_rects(tiles) {
             for cell in beyond(live).filter_map(|point| self.board.cell_at(point)) {
                 let rect = Rect::new(cell, 1, 1);
                 facing.entry(tiles.place_of(cell)).and_modify(|seen| *seen = seen.union(&rect)).or_insert(rect);
@@ -104,6 +115,7 @@ impl Edges {
     }
 }
 
+/// How far life can travel in the longest step.
 fn reach(tiles: &Tiles) -> i64 {
     i64::from(tiles.kernel().longest_tile_step()) * tiles.kernel().range() as i64
 }

@@ -1,7 +1,9 @@
 //! The engine that computes only where something changes.
+//!
+//! `tiles` keeps infinite space as square tiles, and advances those that are awake. `edges` makes a finite board of
+//! that space. This file takes the steps, and stops early when all tiles sleep.
 
 mod edges;
-mod reading;
 pub(crate) mod tiles;
 
 use self::edges::Edges;
@@ -30,7 +32,8 @@ impl Sparse {
     pub fn new(job: &Job, cells: &dyn Cells, odd: bool) -> Result<Self> {
         let mut tiles = Tiles::new(job)?;
         if cells.as_tree().is_some() {
-            // No layout holds the cells in fewer tiles than this, and listing them might take hours.
+            // A tree may hold more cells than could be listed in hours. They need at least this many tiles, so a
+            // pattern that cannot fit is refused at once.
             tiles.reserve(cells.population().to_f64() / tiles.packing().side.pow(2) as f64)?;
         }
         tiles.origin = choose_origin(cells, &*job.board);
@@ -61,16 +64,18 @@ impl Sparse {
     }
 
     fn run(&mut self, limit: &Count, deadline: Deadline) -> Result<Count> {
-        let (most, mut done, mut work) = (limit.at_most(u64::MAX), 0, 0);
+        let most = limit.at_most(u64::MAX);
+        let mut done = 0;
+        let mut work = 0;
         while done < most {
-            match self.tiles.make_room() {
-                Ok(false) => {}
-                Ok(true) => self.edges.iter_mut().for_each(Edges::forget),
-                // The generations taken so far must be counted first; the next call fails again.
-                Err(error) => {
-                    self.edges.iter_mut().for_each(Edges::forget);
-                    return if done > 0 { Ok(done.into()) } else { Err(error) };
-                }
+            let room = self.tiles.make_room();
+            let was_renumbered = !matches!(room, Ok(false));
+            if was_renumbered && let Some(edges) = &mut self.edges {
+                edges.forget();
+            }
+            if let Err(error) = room {
+                // The caller must first learn of the generations taken so far. Its next call then fails again.
+                return if done > 0 { Ok(done.into()) } else { Err(error) };
             }
             let generations = self.step(most - done)?;
             if generations == 0 {
@@ -78,7 +83,7 @@ impl Sparse {
             }
             done += generations;
             if self.tiles.awake().is_empty() && (generations % 2 == 0 || !self.tiles.kernel().alternates()) {
-                // Nothing will ever differ from one such step to the next.
+                // All tiles sleep, so every further step of this length leaves the cells as they are.
                 let left = limit.saturating_sub(&done.into()).0;
                 let skipped = &left - &left % generations;
                 self.odd ^= skipped.bit(0);

@@ -26,6 +26,7 @@ struct Avx2(__m256i);
 
 impl Avx2 {
     intrinsics! {
+        // Looks up each byte of `index` in a table of 16.
         fn shuffle(table: __m128i, index: __m256i) -> __m256i {
             _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), index)
         }
@@ -80,7 +81,8 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn into_bands<const WORDS: usize>(rows: &[Word; WORDS]) -> [Word; WORDS] {
-        let (mut bands, band) = (*rows, WORDS / 2);
+        let mut bands = *rows;
+        let band = WORDS / 2;
         let (from, to): (&[__m256i], &mut [[__m256i; 4]]) = (cast_slice(rows), cast_slice_mut(&mut bands));
         for n in 0..band {
             to[n] = Self::transpose([from[n], from[band + n], from[2 * band + n], from[3 * band + n]]);
@@ -90,7 +92,8 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn from_bands<const WORDS: usize>(bands: &[Word; WORDS]) -> [Word; WORDS] {
-        let (mut rows, band) = (*bands, WORDS / 2);
+        let mut rows = *bands;
+        let band = WORDS / 2;
         let (from, to): (&[[__m256i; 4]], &mut [__m256i]) = (cast_slice(bands), cast_slice_mut(&mut rows));
         for n in 0..band {
             [to[n], to[band + n], to[2 * band + n], to[3 * band + n]] = Self::transpose(from[n]);
@@ -101,11 +104,14 @@ impl Vector for Avx2 {
 
 impl ByteLookup for Avx2 {
     intrinsics! {
-        // A shuffle reaches 16 entries, so the middle row's upper two cells choose among four of them.
+        // A shuffle reaches only 16 of the 64 entries. So each quarter of the table is looked up by the north row and
+        // the middle row's west cell, and that row's other two cells choose among the four results.
         fn add_answers(self, _bit: u32, table: &[u8; 64], rows: [Self; 3]) -> Self {
             let ([a, b, c, d], three_bits): ([__m128i; 4], _) = (cast(*table), Self(_mm256_set1_epi8(7)));
             let (north, middle, south) = (rows[0].and(three_bits), rows[1].and(three_bits), rows[2].and(three_bits));
-            let (index, cell, east) = (north.or(middle.shift_left(3)).0, middle.shift_left(6).0, middle.shift_left(5).0);
+            let index = north.or(middle.shift_left(3)).0;
+            let cell = middle.shift_left(6).0;
+            let east = middle.shift_left(5).0;
             let low = _mm256_blendv_epi8(Self::shuffle(a, index), Self::shuffle(b, index), cell);
             let high = _mm256_blendv_epi8(Self::shuffle(c, index), Self::shuffle(d, index), cell);
             let named = _mm256_shuffle_epi8(Self::splat(SINGLE_BITS).0, south.0);

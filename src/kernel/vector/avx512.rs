@@ -35,7 +35,8 @@ impl Avx512 {
             let before = words;
             for n in 0..WORDS / 2 {
                 let (even, odd) = Self::even_and_odd_lanes(cast(before[2 * n]), cast(before[2 * n + 1]));
-                (words[n], words[n + WORDS / 2]) = (cast(even), cast(odd));
+                words[n] = cast(even);
+                words[n + WORDS / 2] = cast(odd);
             }
         }
         words
@@ -96,12 +97,14 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
+        // 0xca is the table of `a ? b : c`.
         Self::logic::<0xca>(self, yes, no)
     }
 
     #[inline(always)]
     fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
-        // The carry is taken from the sum, so that both instructions may overwrite an input.
+        // 0x96 is the table of `a ^ b ^ c`. The carry is taken from that sum and not from `a`, so that both
+        // instructions may overwrite an input.
         let ones = Self::logic::<0x96>(a, b, c);
         (ones, Self::logic::<0xb2>(b, ones, c))
     }
@@ -113,7 +116,7 @@ impl Vector for Avx512 {
         [two_rows[0].xor(third[0]), twos, two_rows[2].xor(more), two_rows[2].and(more)]
     }
 
-    /// Found by a search through the circuits of four gates.
+    /// This circuit was found by a search through all circuits of four gates.
     #[inline(always)]
     fn conway(cell: Self, upper: [Self; 2], lower: [Self; 2], third: [Self; 2]) -> Self {
         let two_rows = Self::add_rows(upper, lower);

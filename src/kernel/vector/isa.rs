@@ -1,10 +1,10 @@
 //! The instruction sets, and the choice between them at run time.
 //!
-//! The types with special instructions are private to their files, and the only way to code that is generic over them
-//! is [`Isa::run`]. An [`Isa`] exists only once the processor is known to have its instructions, so
-//! every vector method may use them.
+//! The vector types are private to their files, so [`Isa::run`] is the only way to reach code that uses one. An [`Isa`]
+//! exists only once the processor is known to have its instructions. That is why every vector method may use them.
 
 use std::fmt::{self, Display};
+use std::sync::LazyLock;
 
 #[cfg(target_arch = "aarch64")]
 use super::neon;
@@ -29,7 +29,7 @@ enum Set {
 }
 
 impl Isa {
-    /// All that this processor has, the fastest first.
+    /// The instruction sets that this processor has, the fastest first.
     pub fn available() -> Vec<Self> {
         let sets = [
             #[cfg(target_arch = "x86_64")]
@@ -43,15 +43,16 @@ impl Isa {
         sets.into_iter().filter(|(_, available)| *available).map(|(set, _)| Self(set)).collect()
     }
 
-    /// The fastest, or the one that the variable `LIFE_ISA` names.
+    /// The fastest instruction set, or the one that the variable `LIFE_ISA` names.
     pub fn chosen() -> Result<Self> {
-        static CHOSEN: std::sync::LazyLock<Result<Isa>> = std::sync::LazyLock::new(|| {
+        static CHOSEN: LazyLock<Result<Isa>> = LazyLock::new(|| {
             let available = Isa::available();
             let wanted = std::env::var_os("LIFE_ISA").unwrap_or_default();
-            available.iter().copied().find(|isa| wanted.is_empty() || wanted == *isa.to_string()).ok_or_else(|| {
-                let names: Vec<_> = available.iter().map(Isa::to_string).collect();
-                Error::usage(format!("LIFE_ISA is {wanted:?}, but this processor has only {}", names.join(", ")))
-            })
+            if let Some(&isa) = available.iter().find(|isa| wanted.is_empty() || wanted == *isa.to_string()) {
+                return Ok(isa);
+            }
+            let names: Vec<_> = available.iter().map(Isa::to_string).collect();
+            Err(Error::usage(format!("LIFE_ISA is {wanted:?}, but this processor has only {}", names.join(", "))))
         });
         CHOSEN.clone()
     }
@@ -74,6 +75,7 @@ impl Isa {
         self.0 != Set::Portable
     }
 
+    /// Runs a task with this instruction set's vectors.
     #[inline]
     pub(in crate::kernel) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {

@@ -1,4 +1,8 @@
 //! One small vector interface, with a file for each instruction set.
+//!
+//! A kernel is a [`Task`], whose code is generic over [`Vector`]. `isa` finds out what the processor has, and runs the
+//! task with the vector type of `avx512`, `avx2`, `neon` or `portable`. `truth_table` is a method that those share, and
+//! `word` is the unit of storage.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -9,37 +13,40 @@ mod isa;
 mod neon;
 mod portable;
 mod truth_table;
+pub(super) mod word;
 
-use bytemuck::{Pod, Zeroable};
 pub(crate) use isa::Isa;
 use seq_macro::seq;
+pub(super) use word::{LANES, Word};
 
-/// The 64-bit lanes in a [`Word`].
-pub(crate) const LANES: usize = 8;
+use bytemuck::Pod;
 
-/// A cache line: the unit of storage on every instruction set, and one or more vectors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Word(pub [u64; LANES]);
-
-impl Word {
-    /// In each lane, replaces the bits in `mask` with those of `source` rotated to the left.
-    #[inline(always)]
-    pub fn with_bits_of(mut self, source: Self, rotation: u32, mask: u64) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane] & !mask | source.0[lane].rotate_left(rotation) & mask;
-        }
-        self
-    }
-}
-
-/// One row of each cell's square, in both forms in which it may be needed.
+/// One row of each cell's 3x3 square, in the two forms that circuits read.
 #[derive(Clone, Copy)]
 pub(super) struct Triples<V> {
     /// The west cell, the middle one and the east one.
     pub cells: [V; 3],
-    /// For `n` from 0 to 3, the row of bit `n` of each nibble, in that nibble's low three bits.
+    /// The same cells side by side, as indexes for a byte shuffle. In vector `n`, the low three bits of each nibble are
+    /// the row around that nibble's cell `n`.
     pub nibbles: [V; 4],
+}
+
+impl<V: Vector> Triples<V> {
+    #[inline(always)]
+    pub fn new(cells @ [west, cell, east]: [V; 3]) -> Self {
+        let even_bits = V::splat(0x5555_5555_5555_5555);
+        let low_pairs = V::splat(0x3333_3333_3333_3333);
+        // Pairs of bits with the west and the middle cell, first for the even cells and then for the odd ones.
+        let even = even_bits.select(west, cell.shift_left(1));
+        let odd = even_bits.select(west.shift_right(1), cell);
+        let nibbles = [
+            low_pairs.select(even, east.shift_left(2)),
+            low_pairs.select(odd, east.shift_left(1)),
+            low_pairs.select(even.shift_right(2), east),
+            low_pairs.select(odd.shift_right(2), east.shift_right(1)),
+        ];
+        Self { cells, nibbles }
+    }
 }
 
 /// The north, middle and south rows.
@@ -68,13 +75,13 @@ pub(super) trait Vector: Pod {
     fn lanes_down(self) -> Self;
     /// The highest bit of each byte, from the lowest bit up.
     fn high_bits(self) -> u64;
-    /// For each byte a bit of `bits`, from the lowest up, as 0 or 1.
+    /// Spreads `bits` over the bytes, from the lowest up, so that each byte is 0 or 1.
     fn from_bits(bits: u64) -> Self;
     /// The sum of each byte and the other's, without carries between them.
     fn add_bytes(self, other: Self) -> Self;
-    /// For each byte the entry that its low four bits name, or 0 if its highest bit is set.
+    /// Replaces each byte with the entry of `table` that its low four bits name, or with 0 if its highest bit is set.
     fn shuffle_bytes(self, table: &[u8; 16]) -> Self;
-    /// The answers of a table, as `truth_table` describes it.
+    /// Each cell's answer in a table of all 3x3 squares, which is laid out as `truth_table` describes.
     fn look_up(table: &[u8; 64], square: Square<Self>) -> Self;
 
     /// Each cell's west neighbour, given the 64 cells before.
@@ -123,10 +130,11 @@ pub(super) trait Vector: Pod {
         outputs
     }
 
-    /// The four binary digits of the total of a 3x3 square, from the two digits of each row's.
+    /// The four binary digits of the total of a 3x3 square, from the two digits of each row's total.
     ///
-    /// What comes from `upper` and `lower` alone is worked out once for two squares. This circuit and the
-    /// next were found by a search for the fewest gates, in which those count half.
+    /// Two squares, one above the other, share the rows `upper` and `lower`, so a gate that reads only those serves
+    /// both. This circuit and that of [`Vector::conway`] were found by a search for the fewest gates, in which such
+    /// gates count half.
     #[inline(always)]
     fn total(upper: [Self; 2], lower: [Self; 2], third: [Self; 2]) -> [Self; 4] {
         let (odd_ones, odd_twos) = (upper[0].xor(lower[0]), upper[1].xor(lower[1]));
@@ -136,11 +144,12 @@ pub(super) trait Vector: Pod {
         [odd_ones.xor(third[0]), with_carry.xor(third[1]), fours, eights]
     }
 
-    /// Life's verdict on `cell`, which lies in the `upper` or the `lower` row: alive if the total is 3,
-    /// and unchanged if it is 4.
+    /// Life's next state for `cell`, which lies in the `upper` or the `lower` row. It is alive if the total of its 3x3
+    /// square is 3, unchanged if that is 4, and else dead.
     #[inline(always)]
     fn conway(cell: Self, upper: [Self; 2], lower: [Self; 2], third: [Self; 2]) -> Self {
-        let (odd_twos, outer_differ) = (upper[1].xor(lower[1]), upper[0].xor(third[0]));
+        let odd_twos = upper[1].xor(lower[1]);
+        let outer_differ = upper[0].xor(third[0]);
         let ones_differ = outer_differ.or(upper[0].xor(lower[0]));
         let is_odd_or_alive = outer_differ.xor(lower[0]).or(cell);
         let is_near = upper[1].and(lower[1]).xor(ones_differ.or(lower[0].xor(odd_twos)));
@@ -188,6 +197,7 @@ fn gate<V: Vector>(table: i32, a: V, b: V) -> V {
     output.xor(V::splat(flipped as u64 * u64::MAX))
 }
 
+/// Takes the lanes of `matrix` as `height` rows of equal length, and lists them column by column.
 #[inline(always)]
 fn transpose<const WORDS: usize>(matrix: &[Word; WORDS], height: usize) -> [Word; WORDS] {
     let mut transposed = [Word::default(); WORDS];
@@ -219,5 +229,5 @@ macro_rules! intrinsics {
 }
 use intrinsics;
 
-/// The byte with only bit `n % 8` set, at index `n`.
+/// Eight bytes, of which byte `n` has only bit `n` set.
 const SINGLE_BITS: u64 = 0x8040_2010_0804_0201;

@@ -43,7 +43,8 @@ impl Vector for Portable {
             cast(cast::<_, [u8; 16]>(self).map(|index| if index < 0x80 { table[usize::from(index % 16)] } else { 0 }))
         }
 
-        // Code for each table would take the compiler minutes to vectorise.
+        // This selects among the table's entries at run time. With code for each table, the compiler would take minutes
+        // to vectorise the pairs of words.
         fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
             let entries: [Self; 8] = std::array::from_fn(|n| Self::splat(u64::from(table >> n & 1) * u64::MAX));
             let mut outputs = [Self::splat(0); N];
@@ -55,7 +56,8 @@ impl Vector for Portable {
             outputs
         }
 
-        // The product has the bits side by side in its top byte, and no two of its terms overlap.
+        // The multiplication moves the lowest bit of byte `n` to bit `n` of the top byte. No two terms of the product
+        // overlap, so nothing carries.
         fn high_bits(self) -> u64 {
             let [low, high] = self.0.map(|word| (word.to_le() >> 7 & EVERY_BYTE).wrapping_mul(SINGLE_BITS.swap_bytes()) >> 56);
             low | high << 8

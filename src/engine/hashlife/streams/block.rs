@@ -1,13 +1,13 @@
 //! Four leaves of a two-state rule as rows of bits, and how their cells move.
 
 use crate::base::geometry::Point;
-use crate::kernel::BitKernel;
+use crate::kernel::{BitKernel, LEAF_SIDE, LEAF_WORDS, join_leaves, step_block};
 
-pub(super) const LEAF_LEVEL: u32 = 5;
-pub(super) const LEAF_WORDS: usize = 16;
+pub(super) const LEAF_LEVEL: u32 = LEAF_SIDE.ilog2();
 /// The generations for which a block decides its middle.
 pub(super) const GENERATIONS: u32 = 16;
-/// Motion is judged over a single period. Over more, a spaceship could be taken for the next in its stream.
+/// The period of the spaceships that are looked for. Motion is judged over a single period, since over more a spaceship
+/// could be taken for the next in its stream.
 pub(super) const PERIOD: u32 = 4;
 
 /// A leaf's rows, with the leftmost cell in the lowest bit.
@@ -27,10 +27,9 @@ pub(super) fn leaf_to_words(leaf: &Leaf) -> [u64; LEAF_WORDS] {
 impl Block {
     /// From the words of four leaves in reading order.
     pub fn of_quarters(words: &[u64]) -> Self {
-        let leaves: [Leaf; 4] = std::array::from_fn(|n| leaf_from_words(&words[n * LEAF_WORDS..][..LEAF_WORDS]));
-        Self(std::array::from_fn(|y| {
-            u64::from(leaves[y / 32 * 2][y % 32]) | u64::from(leaves[y / 32 * 2 + 1][y % 32]) << 32
-        }))
+        let mut rows = [0; 64];
+        join_leaves(&[0, 1, 2, 3].map(|n| &words[n * LEAF_WORDS..][..LEAF_WORDS]), 0, &mut rows);
+        Self(rows)
     }
 
     /// A leaf with empty space around it.
@@ -38,9 +37,9 @@ impl Block {
         Self(std::array::from_fn(|y| leaf.get(y.wrapping_sub(16)).map_or(0, |&row| u64::from(row) << 16)))
     }
 
-    /// Each generation invalidates one more cell along every edge.
+    /// The block some generations later. Each generation makes one more cell along every edge invalid.
     pub fn after(mut self, generations: u32, kernel: &BitKernel) -> Self {
-        kernel.step_block(&mut self.0, generations);
+        step_block(kernel, &mut self.0, generations);
         self
     }
 
@@ -54,9 +53,11 @@ impl Block {
         self.middle_after_move(Point::default())
     }
 
-    /// The cells of a `later` middle that have moved there by `offset`, along with all within two cells of them.
+    /// The live cells of a `later` middle that look as if they had moved there by `offset`. A cell counts only if
+    /// everything within two cells of it has moved in the same way.
     pub fn moved_cells(&self, later: &Leaf, offset: Point) -> Leaf {
-        let (moved, mut near_difference) = (self.middle_after_move(offset), [0; 36]);
+        let moved = self.middle_after_move(offset);
+        let mut near_difference = [0; 36];
         for y in 0..32 {
             let differs = later[y] ^ moved[y];
             near_difference[y + 2] = differs | differs << 1 | differs << 2 | differs >> 1 | differs >> 2;

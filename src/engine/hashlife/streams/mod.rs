@@ -17,11 +17,12 @@
 //! layers of a pair are streams that keep to different *lanes*, each advances by itself, as a square
 //! that HashLife has seen before.
 //!
-//! Only that last judgement affects the cells, and `lanes` proves it. All else is a matter of speed.
+//! Only the judgement that two layers never meet affects the cells, and `lanes` proves it. How the cells are divided,
+//! and whether layers are used at all, is only a matter of speed. `detect` decides the latter, `pairs` is the
+//! recursion, and `block` works on the cells of the smallest squares.
 
 mod block;
 mod detect;
-mod lane_cache;
 mod lanes;
 mod pairs;
 #[cfg(test)]
@@ -29,7 +30,7 @@ mod tests;
 
 use std::sync::Mutex;
 
-use self::lane_cache::LaneCache;
+use self::lanes::LaneCache;
 use self::pairs::AdvanceLayers;
 use super::step::{Step, StepError};
 use super::store::Store;
@@ -53,7 +54,7 @@ impl Streams {
     }
 
     /// Looks for passing streams in a pattern.
-    pub fn detect(&mut self, store: &Store, kernel: &Kernel, (root, level): (NodeId, u32), budget: &Budget) {
+    pub fn detect(&mut self, store: &Store, kernel: &Kernel, root: NodeId, level: u32, budget: &Budget) {
         if let Kernel::Bits(bits) = kernel
             && bits.planes() == 1
             && !kernel.alternates()
@@ -75,7 +76,7 @@ impl Streams {
 
     /// As [`Step::run`], in layers.
     pub fn run(&self, step: &mut Step<'_>, root: NodeId, level: u32) -> Result<NodeId, StepError> {
-        step.run_in_layers(AdvanceLayers { velocities: &self.velocities, lanes: &self.lanes }, root, level)
+        AdvanceLayers { velocities: &self.velocities, lanes: &self.lanes }.run(step, root, level)
     }
 
     /// Forgets all about nodes, whose ids are about to change.

@@ -39,7 +39,9 @@ fn streams(random: &mut ChaCha8Rng, velocity: Point, gap: i64, ships: usize) -> 
 /// HashLife, taking every pattern to have streams at all velocities.
 fn layered(job: &Job, pattern: &Pattern) -> HashLife {
     let mut engine = HashLife::start(job, pattern, false).unwrap();
-    (engine.streams.velocities, engine.next_detection, engine.exponent) = (VELOCITIES.to_vec(), usize::MAX, 8);
+    engine.streams.velocities = VELOCITIES.to_vec();
+    engine.next_detection = usize::MAX;
+    engine.exponent = 8;
     engine
 }
 
@@ -80,7 +82,8 @@ fn layers_survive_garbage_collection() {
 
 #[test]
 fn long_streams_are_found_and_then_take_far_fewer_nodes() {
-    let (job, mut random) = (named("", "Life"), ChaCha8Rng::seed_from_u64(4));
+    let job = named("", "Life");
+    let mut random = ChaCha8Rng::seed_from_u64(4);
     for velocity in VELOCITIES {
         let pattern = streams(&mut random, velocity, 24, 600);
         let [mut plain, mut chosen] = [(); 2].map(|()| HashLife::start(&job, &pattern, false).unwrap());
