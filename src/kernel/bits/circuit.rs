@@ -7,7 +7,7 @@ use seq_macro::seq;
 
 use super::conditions::{CENTER, ConditionList, SquareClasses};
 use super::logic::{Logic, Row, row_totals};
-use crate::kernel::vector::{Isa, Vector};
+use crate::kernel::vector::{Isa, Task, Vector};
 
 /// A loop over rows of cells. It is written once, and compiled for each circuit, so that the gates are inlined into it.
 pub(in crate::kernel) trait Pass {
@@ -55,14 +55,32 @@ impl Circuit {
         }
     }
 
+    /// Runs a loop over rows with this circuit's gates.
+    ///
+    /// Each circuit is a task of its own, and so a function of its own. The compiler's time grows faster than a
+    /// function's size, and it would take far longer over one that held them all.
     #[inline(always)]
-    pub fn run<V: Vector>(&self, pass: impl Pass) {
+    pub fn run(&self, isa: Isa, pass: impl Pass) {
         match self {
-            Self::Conway => pass.run::<V, _>(Conway),
-            Self::Totalistic(logic) => pass.run::<V, _>(*logic),
-            Self::ConditionList(logic) => pass.run::<V, _>(logic),
-            Self::TruthTable(logic) => pass.run::<V, _>(*logic),
+            Self::Conway => isa.run(PassWith { logic: Conway, pass }),
+            Self::Totalistic(logic) => isa.run(PassWith { logic: *logic, pass }),
+            Self::ConditionList(logic) => isa.run(PassWith { logic, pass }),
+            Self::TruthTable(logic) => isa.run(PassWith { logic: *logic, pass }),
         }
+    }
+}
+
+struct PassWith<L, P> {
+    logic: L,
+    pass: P,
+}
+
+impl<L: Logic, P: Pass> Task for PassWith<L, P> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.pass.run::<V, L>(self.logic);
     }
 }
 

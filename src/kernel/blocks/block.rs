@@ -90,12 +90,11 @@ impl Task for BlockSteps<'_> {
     }
 }
 
-/// Advances one plane under one circuit. The circuits are run as a task of their own, so that all callers share one
-/// copy of their code.
+/// Advances one plane under one circuit.
 #[inline(always)]
 fn evolve<V: Vector, const WORDS: usize>(isa: Isa, circuit: &Circuit, rows: &mut [Word; WORDS], generations: u32) {
     let bands = &mut V::into_bands(rows);
-    isa.run(Evolve { circuit, bands, generations });
+    circuit.run(isa, Evolve { bands, generations });
     *rows = V::from_bands(bands);
 }
 
@@ -112,7 +111,7 @@ fn step_by_step<V: Vector>(kernel: &BitKernel, block: &mut [Plane], generations:
         before.copy_from_slice(block);
         for &plane in kernel.planes_seen() {
             let circuit = kernel.circuit(plane, odd != (generation % 2 == 1));
-            kernel.isa.run(Evolve { circuit, bands: &mut block[plane], generations: 1 });
+            circuit.run(kernel.isa, Evolve { bands: &mut block[plane], generations: 1 });
         }
         if let Some(extra) = &kernel.extra {
             extra.apply::<V>(cast_slice(before), cast_slice_mut(block), vectors, 0..vectors);
@@ -125,18 +124,8 @@ fn step_by_step<V: Vector>(kernel: &BitKernel, block: &mut [Plane], generations:
 
 /// Several generations of rows that are in bands.
 struct Evolve<'a, const WORDS: usize> {
-    circuit: &'a Circuit,
     bands: &'a mut [Word; WORDS],
     generations: u32,
-}
-
-impl<const WORDS: usize> Task for Evolve<'_, WORDS> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        self.circuit.run::<V>(self);
-    }
 }
 
 impl<const WORDS: usize> Pass for Evolve<'_, WORDS> {

@@ -11,6 +11,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::kernel::bits::BitKernel;
 use crate::kernel::bits::circuit::Pass;
+use crate::kernel::bits::extra_planes::ExtraPlanes;
 use crate::kernel::bits::logic::{LARGEST_GROUP, Logic, Row, in_groups_of_four};
 use crate::kernel::vector::{Isa, LANES, Task, Vector, Word};
 
@@ -49,11 +50,42 @@ pub(crate) fn step_panel(
     sides: &mut Vec<Word>,
 ) {
     sides.resize(sides.len().max(2 * (rows.len() + 2)), Word::default());
-    kernel.isa.run(PanelStep { kernel, panel: Panel { now, next, shape, rows, sides } });
+    for &plane in kernel.planes_seen() {
+        let start = plane * shape.columns * shape.height;
+        let pass = PlaneStep { now: &now[start..], next: &mut next[start..], shape, rows: rows.clone(), sides };
+        kernel.circuit(plane, false).run(kernel.isa, pass);
+    }
+    if let Some(extra) = &kernel.extra {
+        kernel.isa.run(ExtraStep { extra, now, next, shape, rows });
+    }
 }
 
-/// The arguments of [`step_panel`]. Run as a [`Pass`], it advances only the plane with which `now` and `next` start.
-struct Panel<'a> {
+/// Completes a step of a panel whose rule has extra planes.
+struct ExtraStep<'a> {
+    extra: &'a ExtraPlanes,
+    now: &'a [Word],
+    next: &'a mut [Word],
+    shape: PanelShape,
+    rows: Range<usize>,
+}
+
+impl Task for ExtraStep<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { extra, now, next, shape, rows } = self;
+        let plane_words = shape.columns * shape.height;
+        let parts = LANES / V::LANES;
+        for top in (0..plane_words).step_by(shape.height) {
+            let vectors = (top + rows.start) * parts..(top + rows.end) * parts;
+            extra.apply::<V>(cast_slice(now), cast_slice_mut(next), plane_words * parts, vectors);
+        }
+    }
+}
+
+/// Runs a circuit on the plane with which `now` and `next` start.
+struct PlaneStep<'a> {
     now: &'a [Word],
     next: &'a mut [Word],
     shape: PanelShape,
@@ -61,33 +93,7 @@ struct Panel<'a> {
     sides: &'a mut [Word],
 }
 
-struct PanelStep<'a> {
-    kernel: &'a BitKernel,
-    panel: Panel<'a>,
-}
-
-impl Task for PanelStep<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let Self { kernel, panel: Panel { now, next, shape, rows, sides } } = self;
-        let plane_words = shape.columns * shape.height;
-        let parts = LANES / V::LANES;
-        for &plane in kernel.planes_seen() {
-            let (now, next) = (&now[plane * plane_words..], &mut next[plane * plane_words..]);
-            kernel.circuit(plane, false).run::<V>(Panel { now, next, shape, rows: rows.clone(), sides });
-        }
-        if let Some(extra) = &kernel.extra {
-            for top in (0..plane_words).step_by(shape.height) {
-                let vectors = (top + rows.start) * parts..(top + rows.end) * parts;
-                extra.apply::<V>(cast_slice(now), cast_slice_mut(next), plane_words * parts, vectors);
-            }
-        }
-    }
-}
-
-impl Pass for Panel<'_> {
+impl Pass for PlaneStep<'_> {
     #[inline(always)]
     fn run<V: Vector, L: Logic>(self, logic: L) {
         let Self { now, next, shape: PanelShape { columns, height, order }, rows, sides } = self;

@@ -3,6 +3,9 @@
 //! A kernel is a [`Task`], whose code is generic over [`Vector`]. `isa` finds out what the processor has, and runs the
 //! task with the vector type of `avx512`, `avx2`, `neon` or `portable`. `truth_table` is a method that those share, and
 //! `word` is the unit of storage.
+//!
+//! Everything here is inlined into a few large functions, so it decides how long the crate takes to compile. Choose
+//! between constants with `if const` or `match const`, for then the compiler never sees the other branches.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -109,22 +112,40 @@ pub(super) trait Vector: Pod {
         (differ.xor(c), a.and(b).or(differ.and(c)))
     }
 
-    /// Bit `4a + 2b + c` of `TABLE`, for each bit of the inputs. The compiler folds the constants away.
+    /// Any gate of three inputs: each bit of the result is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        gate(TABLE, b, c).xor(a.and(gate(TABLE ^ TABLE >> 4, b, c)))
+        /// A gate of two inputs: bit `2b + c` of a constant table.
+        macro_rules! gate {
+            ($table:expr) => {{
+                // A gate that answers 1 to two zeros is the inverse of one that answers 0.
+                let output = match const { ($table ^ -($table & 1)) >> 1 & 7 } {
+                    0 => Self::splat(0),
+                    1 => c.without(b),
+                    2 => b.without(c),
+                    3 => b.xor(c),
+                    4 => b.and(c),
+                    5 => c,
+                    6 => b,
+                    _ => b.or(c),
+                };
+                if const { $table & 1 == 1 } { output.xor(Self::splat(u64::MAX)) } else { output }
+            }};
+        }
+        // The table's low half holds where `a` is 0. Where it is 1, the answer flips if the high half differs.
+        gate!(TABLE).xor(a.and(gate!(TABLE ^ TABLE >> 4)))
     }
 
-    /// [`Vector::logic`] with a table that is not known until run time. There is code for each table, and
-    /// the jump to it is the same every time, and serves all the inputs.
+    /// [`Vector::logic`] with a table that is not known until run time, for up to four sets of inputs.
+    ///
+    /// There is code for each of the 256 tables. One jump serves all the inputs, and as it goes to the same place
+    /// every time, the processor predicts it.
     #[inline(always)]
     fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
         let mut outputs = [Self::splat(0); N];
         seq!(TABLE in 0..=255 {
             match table {
-                #(TABLE => for n in 0..N {
-                    outputs[n] = Self::logic::<TABLE>(inputs[n][0], inputs[n][1], inputs[n][2]);
-                })*
+                #(TABLE => logic_of_each::<Self, TABLE, N>(inputs, &mut outputs),)*
             }
         });
         outputs
@@ -180,21 +201,16 @@ pub(super) trait Vector: Pod {
     }
 }
 
-/// Bit `2a + b` of `table`, for each bit of the inputs.
+/// One case of [`Vector::tabulate`]. The calls are written out, because the kernels hold thousands of copies of this
+/// function, and a loop in each would have to be unrolled by the compiler.
 #[inline(always)]
-fn gate<V: Vector>(table: i32, a: V, b: V) -> V {
-    let flipped = table & 1;
-    let output = match (table ^ -flipped) >> 1 & 7 {
-        0 => V::splat(0),
-        1 => b.without(a),
-        2 => a.without(b),
-        3 => a.xor(b),
-        4 => a.and(b),
-        5 => b,
-        6 => a,
-        _ => a.or(b),
-    };
-    output.xor(V::splat(flipped as u64 * u64::MAX))
+fn logic_of_each<V: Vector, const TABLE: i32, const N: usize>(inputs: &[[V; 3]; N], outputs: &mut [V; N]) {
+    const { assert!(N <= 4) };
+    seq!(ROW in 0..4 {
+        if const { ROW < N } {
+            outputs[ROW] = V::logic::<TABLE>(inputs[ROW][0], inputs[ROW][1], inputs[ROW][2]);
+        }
+    });
 }
 
 /// Takes the lanes of `matrix` as `height` rows of equal length, and lists them column by column.
