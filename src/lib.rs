@@ -82,6 +82,6 @@ pub use output::{
 pub use pattern::{
     BuiltinPattern, Comparison, Configuration, Difference, Editor, Flip, Paste, Pattern, Rotation, Soup, Symmetry,
 };
-pub use rule::{Lattice, Life, MOORE, NamedRule, Rule, Rules, State, Totals, parse_rule};
+pub use rule::{Lattice, Life, MOORE, NamedRule, Rule, RuleFile, Rules, State, Totals, parse_rule};
 pub use run::{Frames, Part, Run, RunBuilder, StopCondition};
 pub use simulation::{Changes, End, Outline, Schedule, Simulation, Snapshot, View};

@@ -11,6 +11,7 @@ use super::common::metadata::Metadata;
 use super::rle;
 use crate::base::text::excerpt;
 use crate::base::{Budget, Reservation, Result};
+use crate::rule::RuleFile;
 use crate::rule::file::FileRule;
 
 /// A text taken apart into its rules and the rest.
@@ -128,7 +129,8 @@ pub(super) fn find_in_comments(metadata: &mut Metadata) {
 }
 
 fn adopt(name: &str, text: &str, metadata: &mut Metadata) -> Result<()> {
-    metadata.source.table = Some(Arc::new(FileRule::parse(name, text.as_bytes())?));
+    let file = RuleFile::new(format!("{name}.rule"), text);
+    metadata.source.table = Some(Arc::new(FileRule::parse(name, &file)?));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::Result;
 use crate::base::geometry::Point;
-use crate::rule::{Rule, State, Totals};
+use crate::rule::{Rule, RuleFile, State, Totals};
 
 /// A rule whose neighbourhood is mirrored from top to bottom, as it is for every second cell of a triangular lattice.
 pub(super) struct UpsideDown {
@@ -37,6 +37,10 @@ impl Rule for UpsideDown {
 
     fn totals(&self) -> Option<&Totals> {
         self.rule.totals()
+    }
+
+    fn files(&self) -> Vec<RuleFile> {
+        self.rule.files()
     }
 }
 
@@ -100,5 +104,9 @@ impl Rule for AgainstBackground {
 
     fn totals(&self) -> Option<&Totals> {
         self.totals.as_ref()
+    }
+
+    fn files(&self) -> Vec<RuleFile> {
+        self.rule.files()
     }
 }

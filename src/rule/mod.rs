@@ -2,12 +2,13 @@
 //!
 //! This file has the [`Rule`] trait, and what the rest of the crate works out by asking a rule. `families` has the
 //! built-in rules and their notations, and `file` reads Golly's rule files; both are built from `parts`. `lookup` takes
-//! the text that a user typed to a rule from one or the other.
+//! the text that a user typed to a rule from one or the other, and `source` is a file as a rule remembers it.
 
 mod families;
 pub(crate) mod file;
 mod lookup;
 mod parts;
+mod source;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -18,6 +19,7 @@ pub(crate) use families::life_like::{RuleRange, between, least_and_most};
 pub(crate) use families::postfix::{BOUNDARY, LiveCells};
 pub use lookup::{NamedRule, Rules, parse_rule};
 pub(crate) use lookup::{is_rule_file, split_suffix};
+pub use source::RuleFile;
 
 use crate::base::geometry::Point;
 use crate::base::{Cause, Error, Result};
@@ -135,6 +137,11 @@ pub trait Rule: Send + Sync {
     /// It does so for `.rule` files and Generations rules, even if they have two states.
     fn is_multistate(&self) -> bool {
         self.states() > 2
+    }
+
+    /// The files that the rule was read from, those that only colour it included. A built-in rule has none.
+    fn files(&self) -> Vec<RuleFile> {
+        Vec::new()
     }
 }
 
@@ -334,5 +341,9 @@ impl<R: Rule + ?Sized> Rule for Arc<R> {
 
     fn is_multistate(&self) -> bool {
         (**self).is_multistate()
+    }
+
+    fn files(&self) -> Vec<RuleFile> {
+        (**self).files()
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use life::{ErrorKind, Rule, Rules};
+use life::{ErrorKind, Rule, RuleFile, Rules};
 use tempfile::TempDir;
 
 use crate::{assert_steps, assert_unknown, refusal};
@@ -158,6 +158,49 @@ fn a_file_with_only_colors_colors_the_rule_of_its_name() {
     let history = rules.find("LifeHistory").unwrap();
     assert_eq!((history.keeps_history(), history.color(1)), (true, Some([1, 2, 3])));
     assert_eq!(rules.find("Life").unwrap().color(1), None);
+}
+
+#[test]
+fn a_rule_is_made_again_from_its_name_and_its_files() {
+    let colors = b"@RULE Any\n@COLORS\n1 1 2 3\n".as_slice();
+    let first = folder(&[("HighLife.rule", colors), ("Fall.rule", colors), ("DriftHistory.rule", colors)]);
+    let second = folder(&[
+        ("Fall.rule", FALL.as_bytes()),
+        ("Drift.TREE", bare(DRIFT)),
+        ("Life.rule", DRIFT.as_bytes()),
+        ("Worm-1.rule", DRIFT.as_bytes()),
+        ("Worm-shared.rule", FALL.as_bytes()),
+    ]);
+    let rules = Rules::default().with_folder(first.path()).with_folder(second.path());
+    for (text, read) in [
+        ("B2/S", &[][..]),
+        ("HighLife", &["HighLife.rule"]),
+        ("fall", &["Fall.rule", "Fall.rule"]),
+        ("DriftHistory", &["DriftHistory.rule", "Drift.TREE"]),
+        ("Life.rule", &["Life.rule"]),
+        ("Life.ruleSuper", &["Life.rule"]),
+        ("Worm-1", &["Worm-shared.rule", "Worm-1.rule"]),
+    ] {
+        let rule = rules.find(text).unwrap();
+        let files = rule.files();
+        let paths: Vec<_> = files.iter().map(|file| file.path().unwrap()).collect();
+        assert_eq!(paths.iter().map(|path| path.file_name().unwrap()).collect::<Vec<_>>(), read, "{text}");
+        assert!(files.iter().zip(paths).all(|(file, path)| file.content() == fs::read(path).unwrap()), "{text}");
+
+        let copies = files.iter().map(|file| RuleFile::new(file.name(), file.content()));
+        let again = Rules::default().with_files(copies).find(&rule.name()).unwrap();
+        assert_eq!((again.fingerprint(), again.color(1)), (rule.fingerprint(), rule.color(1)), "{text}");
+        assert_eq!(again.files().iter().filter(|file| file.path().is_none()).count(), read.len(), "{text}");
+    }
+}
+
+#[test]
+fn a_file_in_memory_comes_before_the_folders() {
+    let folder = folder(&[("Test.rule", FALL.as_bytes())]);
+    let files = [RuleFile::new("Test.tree", bare(DRIFT)), RuleFile::new("Bad.table", "n_states:1")];
+    let rules = Rules::default().with_folder(folder.path()).with_files(files);
+    assert_eq!(rules.find("Test").unwrap().states(), 2);
+    fault_at(rules.find("Bad"), "Bad.table", Some(1), &["256"]);
 }
 
 /// The first section of a rule file without its heading, as a `.table` or `.tree` file has it.

@@ -1,31 +1,41 @@
 //! The `@COLORS` section, which may also colour a rule that comes from elsewhere.
 
+use std::iter::once;
 use std::sync::Arc;
 
 use super::sections::section;
 use crate::base::Result;
 use crate::base::geometry::Point;
 use crate::base::text::decode;
-use crate::rule::{Lattice, Rule, State, Totals};
+use crate::rule::{Lattice, Rule, RuleFile, State, Totals};
 
 /// A rule file that is read for its colours alone.
-pub(in crate::rule) struct ColorFile(String);
+pub(in crate::rule) struct ColorFile {
+    pub file: RuleFile,
+    text: String,
+}
 
 impl ColorFile {
-    pub fn new(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(decode(bytes)?.into_owned()))
+    pub fn new(file: RuleFile) -> Result<Self> {
+        let text = decode(file.content()).map_err(|error| file.locate_error(error))?.into_owned();
+        Ok(Self { file, text })
     }
 
     /// The file, if it says how states look and has no transitions.
-    pub fn if_only_colors(bytes: &[u8]) -> Option<Self> {
-        let text = decode(bytes).ok()?;
+    pub fn if_only_colors(file: &RuleFile) -> Option<Self> {
+        let text = decode(file.content()).ok()?;
         let has = |titles: &[&str]| section(&text, titles).is_some();
-        (!has(&["@TABLE", "@TREE"]) && has(&["@COLORS", "@ICONS", "@NAMES"])).then(|| Self(text.into_owned()))
+        let has_only_colors = !has(&["@TABLE", "@TREE"]) && has(&["@COLORS", "@ICONS", "@NAMES"]);
+        has_only_colors.then(|| Self { file: file.clone(), text: text.into_owned() })
+    }
+
+    pub fn renamed(self, name: String) -> Self {
+        Self { file: self.file.renamed(name), ..self }
     }
 
     /// The rule in this file's colours. States that the file leaves out keep their own.
-    pub fn recolor(&self, rule: Arc<dyn Rule>) -> Arc<dyn Rule> {
-        Arc::new(Recolored { colors: parse(&self.0, rule.states()), rule })
+    pub fn recolor(self, rule: Arc<dyn Rule>) -> Arc<dyn Rule> {
+        Arc::new(Recolored { colors: parse(&self.text, rule.states()), rule, file: self.file })
     }
 }
 
@@ -56,6 +66,7 @@ pub(super) fn parse(text: &str, states: usize) -> Vec<Option<[u8; 3]>> {
 struct Recolored {
     rule: Arc<dyn Rule>,
     colors: Vec<Option<[u8; 3]>>,
+    file: RuleFile,
 }
 
 #[deny(clippy::missing_trait_methods, reason = "a wrapper must pass on every method")]
@@ -106,5 +117,10 @@ impl Rule for Recolored {
 
     fn is_multistate(&self) -> bool {
         self.rule.is_multistate()
+    }
+
+    /// The colours come first, since a search stops at the first file that has transitions.
+    fn files(&self) -> Vec<RuleFile> {
+        once(self.file.clone()).chain(self.rule.files()).collect()
     }
 }

@@ -17,7 +17,7 @@ use self::matcher::Matcher;
 use self::sections::{Line, all_lines, section, setting};
 use self::tree::RuleTree;
 use super::parts::Neighborhood;
-use super::{Lattice, Rule, State};
+use super::{Lattice, Rule, RuleFile, State};
 use crate::base::digest::Digest;
 use crate::base::geometry::Point;
 use crate::base::text::decode;
@@ -26,6 +26,7 @@ use crate::base::{Error, Result};
 /// A rule from a `@TABLE` or `@TREE` section.
 pub(crate) struct FileRule {
     name: String,
+    file: RuleFile,
     transitions: Transitions,
     /// A hash of the lines that give the transitions, without their comments. It tells apart two files of one name.
     digest: Digest,
@@ -39,9 +40,9 @@ enum Transitions {
 }
 
 impl FileRule {
-    /// Reads the content of a `.rule`, `.table` or `.tree` file as the rule `name`. Errors name the line.
-    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        let text = decode(bytes)?;
+    /// Reads a `.rule`, `.table` or `.tree` file as the rule `name`. Errors name the line.
+    pub fn parse(name: &str, file: &RuleFile) -> Result<Self> {
+        let text = decode(file.content())?;
         let missing = || Error::input("a rule file needs a @TABLE or @TREE section, or to start as one does");
         let ((start, title), lines) = transition_lines(&text).ok_or_else(missing)?;
         let mut digest = Digest::default();
@@ -54,7 +55,7 @@ impl FileRule {
             _ => RuleTree::parse(lines).map(Transitions::RuleTree),
         };
         let transitions = transitions.map_err(|error| error.at_line(start))?;
-        let mut rule = Self { name: name.to_owned(), transitions, digest, colors: Vec::new() };
+        let mut rule = Self { name: name.to_owned(), file: file.clone(), transitions, digest, colors: Vec::new() };
         rule.colors = colors::parse(&text, rule.states());
         Ok(rule)
     }
@@ -123,5 +124,9 @@ impl Rule for FileRule {
 
     fn is_multistate(&self) -> bool {
         true
+    }
+
+    fn files(&self) -> Vec<RuleFile> {
+        vec![self.file.clone()]
     }
 }

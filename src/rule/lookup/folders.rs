@@ -1,4 +1,4 @@
-//! The folders in which rule files are looked up.
+//! The folders in which rule files are looked up, and the files in memory that come before them.
 
 use std::env;
 use std::fs::{self, File};
@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::names::alike;
 use crate::base::{Error, Result};
-use crate::rule::Rule;
 use crate::rule::file::{ColorFile, FileRule};
+use crate::rule::{Rule, RuleFile};
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
 
@@ -27,16 +27,20 @@ pub(in crate::rule) fn split_extension(text: &str) -> Option<(&str, &'static str
     EXTENSIONS.into_iter().find(|known| known.eq_ignore_ascii_case(written)).map(|extension| (name, extension))
 }
 
-/// Folders in the order in which they are searched.
+/// The places where rule files lie, in the order in which they are searched.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Folders(pub Vec<PathBuf>);
+pub(super) struct Folders {
+    /// Each of these counts as a folder of its own, so two may have one name.
+    pub in_memory: Vec<RuleFile>,
+    pub paths: Vec<PathBuf>,
+}
 
 impl Folders {
     /// These folders and then one more.
     pub fn with(mut self, folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
         // The folder of a bare file name is the empty path, which cannot be listed.
-        self.0.push(if folder == Path::new("") { ".".into() } else { folder });
+        self.paths.push(if folder == Path::new("") { ".".into() } else { folder });
         self
     }
 
@@ -48,13 +52,13 @@ impl Folders {
             None => (text, EXTENSIONS.to_vec()),
         };
         let mut colors = None;
-        for path in extensions.into_iter().flat_map(|extension| self.locate(name, extension)) {
-            let bytes = read(&path)?;
-            if let Some(file) = ColorFile::if_only_colors(&bytes) {
+        for file in self.open(name, &extensions) {
+            let file = file?;
+            if let Some(file) = ColorFile::if_only_colors(&file) {
                 colors.get_or_insert(file);
                 continue;
             }
-            let rule = FileRule::parse(name, &bytes).map_err(|error| error.in_file(path.display()))?;
+            let rule = FileRule::parse(name, &file).map_err(|error| file.locate_error(error))?;
             if colors.is_none() && !rule.has_colors() {
                 colors = self.shared_colors(name)?;
             }
@@ -78,24 +82,28 @@ impl Folders {
     /// The colours of a family of rules. In Golly, `Worm-1` and `Worm-2` both take theirs from `Worm-shared.rule`.
     fn shared_colors(&self, name: &str) -> Result<Option<ColorFile>> {
         let Some((family, _)) = name.rsplit_once('-') else { return Ok(None) };
-        let Some(path) = self.locate(&format!("{family}-shared"), "rule").next() else { return Ok(None) };
-        ColorFile::new(&read(&path)?).map(Some).map_err(|error| error.in_file(path.display()))
+        self.open(&format!("{family}-shared"), &["rule"]).next().map(|file| ColorFile::new(file?)).transpose()
     }
 
     /// The first file `NAME.rule`, if it has only colours. As in Golly, a slash in the name is an underscore.
-    pub fn color_file(&self, name: &str) -> Option<(PathBuf, ColorFile)> {
-        let path = self.locate(&name.replace('/', "_"), "rule").next()?;
-        let colors = ColorFile::if_only_colors(&read(&path).ok()?)?;
-        Some((path, colors))
+    pub fn color_file(&self, name: &str) -> Option<ColorFile> {
+        ColorFile::if_only_colors(&self.open(&name.replace('/', "_"), &["rule"]).next()?.ok()?)
+    }
+
+    /// Whether a file in memory has this name and more than colours.
+    pub fn has_transitions_in_memory(&self, name: &str) -> bool {
+        self.named_in_memory(name, &EXTENSIONS).any(|file| ColorFile::if_only_colors(file).is_none())
     }
 
     /// Gives a built-in rule the colours of a file, if one has the name that was `typed` or the rule's own name.
     pub fn recolor(&self, rule: Arc<dyn Rule>, typed: &str) -> Arc<dyn Rule> {
-        if self.0.is_empty() {
+        if self.paths.is_empty() && self.in_memory.is_empty() {
             return rule;
         }
         let file = self.color_file(typed).or_else(|| self.color_file(&rule.name()));
-        recolor(rule, file.map(|(_, colors)| colors))
+        // Whoever makes the rule again from its files knows only its own name, and not the one that was typed.
+        let file = file.map(|file| file.renamed(format!("{}.rule", rule.name().replace('/', "_"))));
+        recolor(rule, file)
     }
 
     /// The names of the rules here, folder by folder.
@@ -107,13 +115,29 @@ impl Folders {
             names.sort_unstable();
             names
         };
-        self.0.iter().flat_map(in_folder).collect()
+        let in_memory = self.in_memory.iter().filter_map(|file| Some(split_extension(file.name())?.0.to_owned()));
+        in_memory.chain(self.paths.iter().flat_map(in_folder)).collect()
+    }
+
+    /// Each file of this name with one of the `extensions`. A file on the disk is read when its turn comes.
+    fn open(&self, name: &str, extensions: &[&str]) -> impl Iterator<Item = Result<RuleFile>> {
+        let on_disk = extensions.iter().flat_map(move |extension| {
+            let file_name = move || format!("{name}.{extension}");
+            self.locate(name, extension).map(move |path| Ok(RuleFile::new(file_name(), read(&path)?).read_from(path)))
+        });
+        self.named_in_memory(name, extensions).cloned().map(Ok).chain(on_disk)
+    }
+
+    fn named_in_memory(&self, name: &str, extensions: &[&str]) -> impl Iterator<Item = &RuleFile> {
+        extensions.iter().flat_map(move |&extension| {
+            self.in_memory.iter().filter(move |file| split_extension(file.name()) == Some((name, extension)))
+        })
     }
 
     /// The file of this name in each folder that has one. Trying each case of the extension is faster than
     /// listing a large folder, which a sweep would do for every rule.
     fn locate(&self, name: &str, extension: &str) -> impl Iterator<Item = PathBuf> {
-        self.0.iter().filter(|_| is_plain(name)).filter_map(move |folder| {
+        self.paths.iter().filter(|_| is_plain(name)).filter_map(move |folder| {
             cases(extension).map(|extension| folder.join(format!("{name}.{extension}"))).find(|path| path.is_file())
         })
     }

@@ -15,9 +15,9 @@ pub(crate) use folders::is_rule_file;
 pub use names::NamedRule;
 
 use self::folders::{Folders, golly_rules, split_extension};
-use super::Rule;
 use super::families::postfix::Postfix;
 use super::families::{from_name, from_notation, life_like};
+use super::{Rule, RuleFile};
 use crate::base::Result;
 
 /// Finds rules by their notation or their name, and in folders of Golly's `.rule`, `.table` and `.tree` files.
@@ -66,6 +66,13 @@ impl Rules {
         Self { folders: self.folders.with(folder), answers: Arc::default() }
     }
 
+    /// Also looks among these `files`, which come before every folder and even before a notation. With what
+    /// [`Rule::files`] gave, the rule's name therefore finds that same rule, whatever lies on the disk.
+    pub fn with_files(mut self, files: impl IntoIterator<Item = RuleFile>) -> Self {
+        self.folders.in_memory.extend(files);
+        Self { folders: self.folders, answers: Arc::default() }
+    }
+
     /// The rule that `text` spells or names. A board's suffix, such as `:T30,20`, is no part of it.
     ///
     /// # Errors
@@ -86,8 +93,9 @@ impl Rules {
             answers.entry(query.clone()).or_default().clone()
         };
         let answer = cell.get_or_init(|| {
-            let in_order = query.beside.iter().chain(&self.folders.0);
-            look_up(text, &in_order.fold(Folders::default(), Folders::with))
+            let in_order = query.beside.iter().chain(&self.folders.paths);
+            let in_memory = Folders { in_memory: self.folders.in_memory.clone(), paths: Vec::new() };
+            look_up(text, &in_order.fold(in_memory, Folders::with))
         });
         if answer.as_ref().is_ok_and(|rule| rule.neighborhood().len() > MAX_REMEMBERED_NEIGHBORS) {
             self.answers().remove(&query);
@@ -96,7 +104,7 @@ impl Rules {
     }
 
     pub(crate) fn first_folder(&self) -> Option<&Path> {
-        self.folders.0.first().map(PathBuf::as_path)
+        self.folders.paths.first().map(PathBuf::as_path)
     }
 
     fn answers(&self) -> MutexGuard<'_, Answers> {
@@ -106,12 +114,20 @@ impl Rules {
 
 fn look_up(text: &str, folders: &Folders) -> Result<Arc<dyn Rule>> {
     let text = text.trim();
-    // A faulty notation is not refused yet, since a file may have such a name: `W3x`, for example.
-    if let Some(Ok(rule)) = from_notation(text) {
-        return Ok(folders.recolor(rule, text));
+    // A rule that was read as `Life.rule` is called `Life`, and its History form `LifeHistory`. Neither may turn into the
+    // built-in rule when it is made again from its files.
+    let is_in_memory = |name| folders.has_transitions_in_memory(name);
+    if is_in_memory(text) {
+        return folders.load(text)?.ok_or_else(|| refusal::explain(text, folders, None));
     }
-    if let Some(rule) = find_named(text, folders)? {
-        return Ok(rule);
+    if !Postfix::split(text).is_some_and(|(base, _)| is_in_memory(base)) {
+        // A faulty notation is not refused yet, since a file may have such a name: `W3x`, for example.
+        if let Some(Ok(rule)) = from_notation(text) {
+            return Ok(folders.recolor(rule, text));
+        }
+        if let Some(rule) = find_named(text, folders)? {
+            return Ok(rule);
+        }
     }
     if let Some((base, postfix)) = Postfix::split(text)
         && let Some(base) = find_named(base, folders)?

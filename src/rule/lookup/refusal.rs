@@ -22,9 +22,9 @@ pub(in crate::rule) fn explain(text: &str, folders: &Folders, golly: Option<&Pat
     if has_slash && is_rule_file(text) {
         return refusal("a rule is named without its folder").because(Cause::RuleAsPath(text.into()));
     }
-    if let Some((path, _)) = folders.color_file(text).filter(|_| !has_slash) {
+    if let Some(colors) = folders.color_file(text).filter(|_| !has_slash) {
         let cause = "it has only colours, and no rule has its name; a rule needs a @TABLE or @TREE section";
-        return Error::input(cause).in_file(path.display());
+        return colors.file.locate_error(Error::input(cause));
     }
     // A text without a slash or a comma may be a misspelt name as well as a faulty notation, so it counts as unknown.
     let fault = if is_rule_file(text) { None } else { from_notation(text).and_then(Result::err) };
@@ -54,14 +54,14 @@ fn near_miss(text: &str) -> Option<&'static str> {
 }
 
 fn unknown_name(text: &str, folders: &Folders, golly: Option<&Path>) -> Error {
-    let searched = Folders(folders.0.iter().cloned().chain(golly.map(Path::to_owned)).collect());
+    let searched = golly.into_iter().fold(folders.clone(), Folders::with);
     let files = searched.names();
     let known = files.iter().map(String::as_str).chain(NamedRule::all().map(|rule| rule.name as &str));
     let nearest = nearest_name(text, known);
 
     let mut message = format!("unknown rule {}", excerpt(text));
-    if !searched.0.is_empty() {
-        let folders: Vec<_> = searched.0.iter().map(|folder| folder.display().to_string()).collect();
+    if !searched.paths.is_empty() {
+        let folders: Vec<_> = searched.paths.iter().map(|folder| folder.display().to_string()).collect();
         message += &format!(" (searched: {})", folders.join(", "));
     }
     if golly.is_none() || nearest.is_none() {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::base::geometry::Point;
-use crate::rule::{Lattice, Rule, State, Totals};
+use crate::rule::{Lattice, Rule, RuleFile, State, Totals};
 
 const EMPTY: State = 0;
 const ALIVE: State = 1;
@@ -168,6 +168,10 @@ impl Rule for LiveCells {
 
     fn is_multistate(&self) -> bool {
         true
+    }
+
+    fn files(&self) -> Vec<RuleFile> {
+        self.0.files()
     }
 }
 

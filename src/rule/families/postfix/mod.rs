@@ -13,7 +13,7 @@ pub(crate) use markings::{BOUNDARY, LiveCells};
 use crate::base::geometry::Point;
 use crate::base::{Error, Keyword, Result};
 use crate::rule::parts::rgb;
-use crate::rule::{DEFAULT_RULE, Lattice, Rule, State};
+use crate::rule::{DEFAULT_RULE, Lattice, Rule, RuleFile, State};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub(in crate::rule) enum Postfix {
@@ -114,5 +114,9 @@ impl Rule for Postfixed {
 
     fn fingerprint(&self) -> Option<String> {
         Some(format!("{} {}", self.base.fingerprint()?, self.postfix.name()))
+    }
+
+    fn files(&self) -> Vec<RuleFile> {
+        self.base.files()
     }
 }
