@@ -109,8 +109,6 @@ pub enum Cause {
         /// Such as `scale` or `delay`.
         setting: &'static str,
     },
-    /// An interrupt left no time to write a file.
-    WriteInterrupted,
     /// The run has more frames than an output takes.
     TooManyFrames,
     /// A picture is larger than its format or the memory allows.

@@ -143,6 +143,12 @@ impl Error {
         self
     }
 
+    /// Corrects the line of an error that was found in a part of a text, before which lie this many lines.
+    pub(crate) fn after_lines(mut self, lines: usize) -> Self {
+        self.0.place.line = self.0.place.line.map(|line| line + lines);
+        self
+    }
+
     /// Puts some words and a colon before the message.
     pub(crate) fn prefixed(mut self, words: impl Display) -> Self {
         self.0.message = format!("{words}: {}", self.0.message);

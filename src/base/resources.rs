@@ -193,3 +193,8 @@ pub struct Progress {
     /// What is counted, such as `generations` or `soups`.
     pub unit: &'static str,
 }
+
+impl Progress {
+    /// The unit while a large file of cells is written, which may happen in the middle of another pass.
+    pub const CELLS_WRITTEN: &'static str = "cells written";
+}

@@ -2,18 +2,23 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use std::thread;
+use std::time::Duration;
 
 use clap::Args;
-use life::{Budget, Cause, Error, ErrorKind, Notice, Pattern, Progress, ReadOptions, Resources, Run, RunBuilder};
+use life::{Budget, Error, ErrorKind, Notice, Pattern, Progress, ReadOptions, Resources, Run, RunBuilder};
 
 use crate::args::values;
 use crate::terminal::advice::with_advice;
-use crate::terminal::messages::{report, say};
+use crate::terminal::messages::say;
 use crate::terminal::progress::Bar;
 use crate::terminal::signals::Signals;
 
 /// `--threads` is held to this. More threads would only take time to start, and then wait for each other.
 const MAX_THREADS_PER_CORE: usize = 4;
+
+/// If the work has not ended this long after a signal, the user is told why.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// The options that every command takes.
 #[derive(Args, Clone, Debug)]
@@ -52,25 +57,32 @@ impl Context {
             Budget::process().set_limit(bytes);
         }
         life::fit_allocator_to_budget();
-        let signals = Signals::catch();
-        if let Some(threads) = args.threads {
+        let bar = Bar::new(!args.quiet && io::stderr().is_terminal());
+        let context = Self { args, bar, signals: Signals::default() };
+        let listener = context.clone();
+        context.signals.catch(move || listener.explain_delay());
+        if let Some(threads) = context.args.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
             pool.map_err(|error| {
                 Error::new(ErrorKind::Limit, format!("cannot start {threads} threads ({error}); lower --threads"))
             })?;
         }
-        let context = Self { bar: Bar::new(!args.quiet && io::stderr().is_terminal()), args, signals };
         if context.args.memory.is_some_and(|bytes| bytes > Budget::process().limit()) {
             context.warn(format_args!("ulimit leaves room for only --memory {}M", Budget::process().limit() >> 20));
         }
         let outcome = work(&context);
         context.bar.clear();
-        match outcome {
-            // The user has asked to stop, so the status is the signal's and not that of a failure.
-            Err(error) if error.downcast_ref().is_some_and(are_writes_interrupted) => _ = report(&error),
-            outcome => outcome?,
-        }
-        Ok(context.signals.status())
+        outcome.map(|()| context.signals.status())
+    }
+
+    /// Called at the first signal. The bar of the work that was stopped goes, and whatever takes long then gets its own.
+    fn explain_delay(&self) {
+        self.bar.clear();
+        let context = self.clone();
+        _ = thread::Builder::new().spawn(move || {
+            thread::sleep(PATIENCE);
+            context.note("finishing the outputs; a second signal aborts");
+        });
     }
 
     pub fn threads(&self) -> usize {
@@ -106,13 +118,9 @@ impl Context {
         if notice.is_warning() { self.warn(message) } else { self.note(message) }
     }
 
-    /// Moves the bar. It is taken off the screen when the work ends, since results may be printed next.
+    /// Moves the bar.
     pub fn show_progress(&self, progress: &Progress) {
-        if progress.done >= progress.total || self.was_interrupted() {
-            self.bar.clear()
-        } else {
-            self.bar.set(progress)
-        }
+        self.bar.set(progress);
     }
 
     /// Opens a pattern, and tells the user if that means waiting for them.
@@ -136,6 +144,13 @@ impl Context {
         }
     }
 
+    /// To be called by a run that prints its last frame, for the same reason.
+    pub fn end_on_stdout(&self) {
+        if io::stdout().is_terminal() {
+            self.bar.hide_writing();
+        }
+    }
+
     /// Tells the user something, unless `--quiet`.
     pub fn note(&self, message: impl Display) {
         if !self.args.quiet {
@@ -155,9 +170,4 @@ impl Context {
             self.note(message);
         }
     }
-}
-
-/// Whether all that went wrong is that an interrupt left no time to write some files.
-fn are_writes_interrupted(error: &Error) -> bool {
-    std::iter::once(error).chain(error.others()).all(|error| error.cause() == Some(&Cause::WriteInterrupted))
 }

@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
 
 /// Writes Life 1.06, with the notes and the rule in the lines that Life 1.05 has for them.
 pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
-    let listing = Listing::new(document.cells, "lif")?;
+    let listing = Listing::new(document, "lif")?;
     let allowed = Rect::new(Point::default(), 1, 1).grown(FARTHEST_LISTED - 1);
     let Some(area) = listing.window.seen_from(&Position::default()).filter(|area| allowed.encloses(area)) else {
         let bits = FARTHEST_LISTED.ilog2();

@@ -27,8 +27,10 @@ mod write;
 
 pub use common::marks::Marks;
 pub use common::options::{ReadAs, ReadOptions};
+pub(crate) use common::progress::WriteProgress;
 pub(crate) use common::writer::{Document, RuleTraits};
 pub use input::folders::{check_stdin_once, expand_folders};
+pub(crate) use macrocell::write_canonical as write_canonical_macrocell;
 pub(crate) use picture::dead_color_tag;
 pub use write::PatternFormat;
 

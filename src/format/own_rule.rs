@@ -85,6 +85,11 @@ impl PastedRule<'_> {
     }
 }
 
+/// Whether a line of the text begins a rule.
+pub(super) fn has_pasted_rule(text: &str) -> bool {
+    text.contains("@RULE") && Lines::new(text).any(|line| rule_name(line.text).is_some())
+}
+
 /// Makes the content of a rule file the pattern's rule, and copies what is needed of it into the comments.
 ///
 /// It returns false, and does nothing, for a file without transitions, such as one that has only colours.

@@ -188,7 +188,7 @@ impl<'a> Rows<'a> {
 }
 
 pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
-    let listing = Listing::new(document.cells, "cells")?;
+    let listing = Listing::new(document, "cells")?;
     let Window { width, height, .. } = listing.window;
     if width > WIDEST_WRITTEN || width.saturating_mul(height) as u64 > MAX_LISTED_CELLS {
         return Err(Error::limit(format!(

@@ -3,14 +3,57 @@
 use super::common::lines::Lines;
 use super::common::metadata::Metadata;
 use super::common::options::ReadOptions;
-use super::input::{archive, bytes};
+use super::input::archive;
+use super::input::bytes::{self, Input};
 use super::own_rule::{self, PastedRules};
 use super::plain::{grid, guess};
-use super::{INPUT_FORMATS, detect, picture};
+use super::{INPUT_FORMATS, detect, macrocell, picture};
 use crate::base::text::{decode, decoding_bytes};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Buffer, Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::store::Body;
+
+/// As [`parse`], for a file that has not been read into memory.
+pub(super) fn parse_input(input: Input<'_>, member: Option<&str>, options: &ReadOptions) -> Result<Pattern> {
+    if !input.is_long_macrocell() || member.is_some() || options.is_for_picture() {
+        return parse(&input.read_whole()?, member, options);
+    }
+    let mut metadata = Metadata::new(options);
+    let body = read_macrocell_in_pieces(input, &mut metadata)?;
+    own_rule::find_in_comments(&mut metadata);
+    Ok(metadata.finish(body))
+}
+
+fn read_macrocell_in_pieces(input: Input<'_>, metadata: &mut Metadata) -> Result<Body> {
+    let mut reader = macrocell::Reader::new()?;
+    let mut lines_read = 0;
+    // A rule that is pasted into the file must be seen whole, so the text is kept from the piece in which one begins.
+    let mut kept = Buffer::new(&Budget::process());
+    input.for_each_piece(|piece| {
+        let _memory = Budget::process().reserve(decoding_bytes(piece))?;
+        let text = decode(piece).map_err(|error| error.after_lines(lines_read))?;
+        if !kept.is_empty() || own_rule::has_pasted_rule(&text) {
+            return kept.room_for(piece.len()).map(|kept| kept.extend_from_slice(piece));
+        }
+        let mut lines = Lines { rest: &text, number: lines_read + 1 };
+        reader.read_lines(&mut lines, metadata)?;
+        lines_read = lines.number - 1;
+        Ok(())
+    })?;
+    if kept.is_empty() {
+        return reader.finish(metadata);
+    }
+    // The signature and empty lines stand for what has been read, so that the others keep their numbers.
+    let _memory = Budget::process().reserve((lines_read + kept.len()) as f64 + decoding_bytes(&kept))?;
+    let signature = if lines_read > 0 { macrocell::SIGNATURE } else { "" };
+    let text = [signature, &"\n".repeat(lines_read), &decode(&kept)?].concat();
+    let pasted = PastedRules::split(&text)?;
+    let rest = pasted.as_ref().map_or(&text, |pasted| &pasted.rest);
+    reader.read_lines(&mut Lines::new(&rest[signature.len()..]), metadata)?;
+    let body = reader.finish(metadata)?;
+    pasted.map_or(Ok(()), |pasted| pasted.attach(metadata))?;
+    Ok(body)
+}
 
 /// Reads a file, or the `member` of a zip archive.
 pub(super) fn parse(file: &[u8], member: Option<&str>, options: &ReadOptions) -> Result<Pattern> {

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use super::common::number::MAX_FILE_BITS;
 use super::{Document, PatternFormat, RuleTraits, apgcode};
 use crate::base::geometry::{Point, Position, Rect};
-use crate::base::{Budget, Cause, Count, ErrorKind, Result};
+use crate::base::{Budget, Cause, Count, ErrorKind, Resources, Result};
 use crate::pattern::Pattern;
 use crate::pattern::library::BuiltinPattern;
 use crate::pattern::source::Notes;
@@ -26,8 +26,8 @@ fn write_to(out: &mut dyn Write, format: PatternFormat, pattern: &Pattern, rule:
         _ => RuleTraits { states, is_multistate: states > 2 || rule.starts_with("SomeTable"), flashes: false },
     };
     let generation = &pattern.generation;
-    let budget = &Budget::unlimited();
-    format.write(&Document { cells: pattern, generation, rule, traits, notes: &pattern.notes, budget }, out)
+    let resources = &Resources::default().with_budget(Budget::unlimited());
+    format.write(&Document { cells: pattern, generation, rule, traits, notes: &pattern.notes, resources }, out)
 }
 
 fn written(format: PatternFormat, pattern: &Pattern, rule: &str, states: usize) -> String {

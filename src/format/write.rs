@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::common::writer::{Document, RuleTraits};
 use super::{life_1, macrocell, plaintext, rle};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Error, Resources, Result};
 use crate::pattern::Pattern;
 use crate::rule::{DEFAULT_RULE, Life, Rules};
 
@@ -71,8 +71,9 @@ impl Pattern {
         // The cells are written as they are, even if they have states that the rule lacks.
         traits.states = traits.states.max(usize::from(self.body().highest_state()) + 1);
         traits.is_multistate |= traits.states > 2;
-        let budget = &Budget::process();
-        let document = Document { cells: self, generation: &self.generation, rule, traits, notes: &self.notes, budget };
+        let resources = &Resources::default();
+        let document =
+            Document { cells: self, generation: &self.generation, rule, traits, notes: &self.notes, resources };
         format.write(&document, &mut out)
     }
 

@@ -448,6 +448,10 @@ impl Cells for Pattern {
     fn as_tree(&self) -> Option<(&dyn Tree, Position)> {
         self.body.cells().as_tree().map(|(tree, corner)| (tree, &corner + &self.shift))
     }
+
+    fn is_listed(&self) -> bool {
+        self.body.cells().is_listed()
+    }
 }
 
 /// The most cells that are listed, in a file or an iterator.

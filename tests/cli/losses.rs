@@ -1,5 +1,6 @@
 //! Nothing is lost or overwritten by mistake.
 
+use std::io::Read;
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
@@ -84,13 +85,26 @@ fn the_draft_of_a_killed_run_is_cleared_by_the_next() {
 }
 
 #[test]
-fn an_interrupt_gives_up_a_huge_listing_and_keeps_the_checkpoint() {
+fn a_signal_finishes_a_long_write_and_says_so_once() {
     let scratch = Scratch::new();
-    let line = "run -p gosper-glider-gun --gens 2^35 -o a.rle.gz -o a.mc";
-    let mut child = scratch.interruptible(line).stderr(Stdio::null()).spawn().unwrap();
-    wait_until(|| scratch.files().iter().any(|name| scratch.path(name).metadata().is_ok_and(|file| file.len() > 0)));
-    interrupt(&child);
-    assert_eq!((child.wait().unwrap().code(), scratch.files()), (Some(130), vec!["a.mc".to_owned()]));
+    let line = "run --width 2000 --seed 1 --gens 0";
+    for (quiet, notes) in [("", 1), ("--quiet", 0)] {
+        let mut command = scratch.interruptible(&format!("{line} {quiet}"));
+        let said = std::fs::File::create(scratch.path("said")).unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(said).spawn().unwrap();
+        // The file is more than a pipe holds, so the write lasts until the rest is read.
+        let mut written = vec![0];
+        child.stdout.as_mut().unwrap().read_exact(&mut written).unwrap();
+        interrupt(&child);
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        wait_until(|| scratch.read("said").lines().count() == notes);
+        let outcome = child.wait_with_output().unwrap();
+        written.extend(outcome.stdout);
+        assert!(written == scratch.output(line).into_bytes());
+        assert!(notes == 0 || outcome.status.code() == Some(130));
+        // The last line names the generation reached.
+        assert_eq!(scratch.read("said").lines().count(), 2 * notes);
+    }
 }
 
 #[test]

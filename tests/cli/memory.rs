@@ -23,7 +23,7 @@ fn peak_memory_keeps_to_the_budget() {
     scratch.output("run --width 3000 --seed 1 --gens 0 --scale 1 -o in.png -o in.lif");
     scratch.write("long.rle", "1000000000o!");
     for (line, must_fit) in [
-        ("run --width 4000 --seed 1 --gens 2 -o a.mc", false),
+        ("run --width 4000 --seed 1 --gens 2 -o a.mc", true),
         ("run --width 4000 --topology torus -r Vote --seed 1 --until stable -o a.json", true),
         ("run --width 8192 --seed 1 --gens 2 --from 1 --view follow -o a.gif", false),
         ("run --seed 1 --soup 2000x2000 --topology unbounded -r Vote --until stable -o a.json", false),
@@ -71,7 +71,7 @@ fn the_limit_keeps_the_state_reached() {
 fn a_limit_of_the_system_is_an_ordinary_error() {
     let scratch = Scratch::new();
     for (limit, line, value) in [
-        ("-v 200000", "run --width 18000 --seed 1 --gens 1 --threads 1 --memory 8G -o a.mc", "--memory"),
+        ("-v 200000", "run --width 30000 --seed 1 --gens 1 --threads 1 --memory 8G -o a.mc", "--memory"),
         (
             "-v 100000",
             "run --seed 1 -r B2/S --topology unbounded --gens 1e5 --threads 4 --format csv --every 1e5",

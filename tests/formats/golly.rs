@@ -7,6 +7,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::common::{Scratch, find_bgolly};
+use crate::streams::is_streamed;
 use crate::{read, states};
 
 #[track_caller]
@@ -38,6 +39,20 @@ fn golly_opens_every_format() {
             scratch.output(&format!("run {start} -o out.{format}"));
             runs_alike(&scratch, &format!("out.{format}"), algorithm);
         }
+    }
+}
+
+#[test]
+fn golly_opens_a_macrocell_file_that_was_written_in_little_memory() {
+    let Some(bgolly) = find_bgolly() else { return };
+    let scratch = Scratch::new();
+    for (start, algorithm) in [("3000x3000 --gens 2", "HashLife"), ("1500x1500 --gens 4 -r 345/2/4", "Generations")] {
+        scratch.output(&format!("run --seed 1 --topology unbounded --soup {start} --memory 8M -o a.mc -o a.rle"));
+        assert!(is_streamed(&scratch.read("a.mc")));
+        let arguments = ["-q", "-q", "-a", algorithm, "-m", "0", "-o", "golly.rle", "a.mc"];
+        Command::new(&bgolly).current_dir(scratch.folder()).args(arguments).output().unwrap();
+        let [theirs, ours] = ["golly.rle", "a.rle"].map(|name| read(scratch.read(name)).at(0, 0));
+        assert!(theirs.same_cells(&ours).unwrap(), "{start}");
     }
 }
 

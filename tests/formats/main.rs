@@ -13,6 +13,7 @@ mod pictures;
 mod placement;
 mod readers;
 mod refusals;
+mod streams;
 mod untidy;
 
 use std::io::Write;

@@ -51,6 +51,17 @@ impl<T> Buffer<T> {
         self.items.clear();
     }
 
+    /// Gives back the room that was kept for more items.
+    pub fn shrink_to_fit(&mut self) {
+        self.items.shrink_to_fit();
+        _ = self.memory.resize(size_of_val(&self.items[..]) as f64);
+    }
+
+    /// Removes this many items from the start.
+    pub fn remove_first(&mut self, count: usize) {
+        self.items.drain(..count);
+    }
+
     #[cold]
     fn grow_to(&mut self, capacity: usize) -> Result<()> {
         let bytes = capacity as f64 * size_of::<T>() as f64;
@@ -126,6 +137,11 @@ impl<K: Copy + Eq + Hash, V: Copy> Memo<K, V> {
 
     pub fn get(&self, key: K) -> Option<V> {
         self.entries.find(self.hasher.hash_one(key), |entry| entry.0 == key).map(|(_, value)| value)
+    }
+
+    /// Forgets every result, and keeps the memory for new ones.
+    pub fn clear(&mut self) {
+        self.entries.table.clear();
     }
 
     /// Adds a key that is not there yet, and returns its value.

@@ -8,8 +8,8 @@ use std::str::FromStr;
 use rayon::prelude::*;
 
 use crate::base::digest::Digest;
-use crate::base::{Budget, Count, Error, Result};
-use crate::format::{Document, PatternFormat, ReadOptions, RuleTraits, expand_folders};
+use crate::base::{Count, Error, Resources, Result};
+use crate::format::{Document, ReadOptions, RuleTraits, expand_folders, write_canonical_macrocell};
 use crate::pattern::Pattern;
 use crate::pattern::source::Notes;
 use crate::rule::{RuleRange, between, is_rule_file, split_suffix};
@@ -246,10 +246,10 @@ impl SweptPattern {
             rule,
             traits: RuleTraits { states, is_multistate, flashes: false },
             notes: &Notes::default(),
-            budget: &Budget::process(),
+            resources: &Resources::default(),
         };
         let mut digest = Digest::default();
-        PatternFormat::Macrocell.write(&document, &mut digest)?;
+        write_canonical_macrocell(&document, &mut digest)?;
         Ok(format!("{} ({digest})", self.name))
     }
 }

@@ -131,6 +131,8 @@ impl RunArgs {
         let has_stdout = self.output.is_empty() || self.output.iter().any(|path| path.as_os_str() == "-");
         if self.play || (has_stdout && self.format.is_some_and(Format::holds_every_frame)) {
             context.stream_to_stdout();
+        } else if has_stdout {
+            context.end_on_stdout();
         }
         context.explain_wait(self.parts.reads_stdin);
         if self.parts.is_empty() && self.soup.is_unseeded() && is_stdin_piped() {

@@ -18,7 +18,16 @@ const STEPS: u64 = 1000;
 #[derive(Clone)]
 pub(crate) struct Bar {
     is_shown: Arc<AtomicBool>,
-    pass: Arc<Mutex<Option<Pass>>>,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    work: Option<Pass>,
+    /// A file may be written in the middle of the work. It takes the bar over only if it takes a while itself.
+    writing: Option<Pass>,
+    hides_writing: bool,
+    drawn: Option<ProgressBar>,
 }
 
 /// One stretch of work from its first report on, such as a search or the run that follows it.
@@ -28,12 +37,12 @@ struct Pass {
     done_before: f64,
     done: f64,
     next_drawing: Instant,
-    drawn: Option<ProgressBar>,
+    was_drawn: bool,
 }
 
 impl Bar {
     pub fn new(is_shown: bool) -> Self {
-        Self { is_shown: Arc::new(is_shown.into()), pass: Arc::default() }
+        Self { is_shown: Arc::new(is_shown.into()), state: Arc::default() }
     }
 
     pub fn is_shown(&self) -> bool {
@@ -45,11 +54,30 @@ impl Bar {
         self.is_shown.store(false, Ordering::Relaxed);
     }
 
+    /// Keeps the bar off the screen while cells are written.
+    pub fn hide_writing(&self) {
+        self.state().hides_writing = true;
+    }
+
+    /// Shows some progress. The bar goes when that is complete, since results may be printed next.
     pub fn set(&self, &Progress { done, total, unit, .. }: &Progress) {
         let now = Instant::now();
-        let mut pass = self.pass();
-        let pass =
-            pass.get_or_insert(Pass { began: now, done_before: done, done, next_drawing: now + DELAY, drawn: None });
+        let state = &mut *self.state();
+        let is_writing = unit == Progress::CELLS_WRITTEN;
+        let slot = if is_writing { &mut state.writing } else { &mut state.work };
+        if done >= total || (is_writing && state.hides_writing) {
+            if slot.take().is_some_and(|pass| pass.was_drawn) {
+                state.erase();
+            }
+            return;
+        }
+        let pass = slot.get_or_insert(Pass {
+            began: now,
+            done_before: done,
+            done,
+            next_drawing: now + DELAY,
+            was_drawn: false,
+        });
         // Work that goes back has started anew, and so does its rate.
         if done < pass.done {
             pass.began = now;
@@ -61,7 +89,8 @@ impl Bar {
         }
 
         pass.next_drawing = now + REDRAW;
-        let bar = pass.drawn.get_or_insert_with(|| {
+        pass.was_drawn = true;
+        let bar = state.drawn.get_or_insert_with(|| {
             let style =
                 ProgressStyle::with_template("{wide_bar} {msg:64}").unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(STEPS).with_style(style)
@@ -73,13 +102,22 @@ impl Bar {
 
     /// Takes the bar off the screen until more work has taken a while.
     pub fn clear(&self) {
-        if let Some(bar) = self.pass().take().and_then(|pass| pass.drawn) {
-            bar.finish_and_clear();
-        }
+        let mut state = self.state();
+        state.work = None;
+        state.writing = None;
+        state.erase();
     }
 
-    fn pass(&self) -> MutexGuard<'_, Option<Pass>> {
-        self.pass.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn erase(&mut self) {
+        if let Some(bar) = self.drawn.take() {
+            bar.finish_and_clear();
+        }
     }
 }
 

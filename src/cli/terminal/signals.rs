@@ -21,10 +21,10 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
-    /// Starts to listen. If that fails, a signal just ends the program, as it would by default.
-    pub fn catch() -> Self {
-        let signals = Self::default();
-        let shared = signals.clone();
+    /// Starts to listen, and calls `on_interrupt` when a signal has raised the interrupt. If listening fails, a signal
+    /// just ends the program, as it would by default.
+    pub fn catch(&self, on_interrupt: impl Fn() + Send + 'static) {
+        let shared = self.clone();
         let mut first: Option<Instant> = None;
         _ = listen(move |number| {
             let status = 128 + number;
@@ -38,9 +38,9 @@ impl Signals {
                 first = Some(Instant::now());
                 shared.status.store(status, Ordering::SeqCst);
                 shared.interrupt.raise();
+                on_interrupt();
             }
         });
-        signals
     }
 
     /// From now on a signal raises the interrupt. Until then it aborts, as it should while input is being read.

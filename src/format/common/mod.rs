@@ -3,7 +3,7 @@
 //! `reader` says what a format provides so that it can be read. A reader takes numbered `lines` and the user's
 //! `options`, parses `number`s and `marks`, and records all that is not a cell in the `metadata`. If its cells may come
 //! in any order, it gathers them in `unordered`. `writer` has what every writer is given and how it lists the cells,
-//! and `notes` spells a pattern's name, author and comments.
+//! `progress` reports how far it has come, and `notes` spells a pattern's name, author and comments.
 
 pub(super) mod lines;
 pub(super) mod marks;
@@ -11,6 +11,7 @@ pub(super) mod metadata;
 pub(super) mod notes;
 pub(super) mod number;
 pub(super) mod options;
+pub(super) mod progress;
 pub(super) mod reader;
 pub(super) mod unordered;
 pub(super) mod writer;

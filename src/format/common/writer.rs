@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
+use super::progress::WriteProgress;
 use crate::base::geometry::{MAX_SIDE, Window};
-use crate::base::{Budget, Count, Error, Result};
+use crate::base::{Count, Error, Resources, Result};
 use crate::pattern::MAX_LISTED_CELLS;
 use crate::pattern::source::Notes;
 use crate::pattern::store::{CellRun, Cells};
@@ -12,7 +13,7 @@ use crate::rule::Rule;
 /// Text is handed on in pieces of about this many bytes.
 const PIECE_BYTES: usize = 1 << 16;
 
-/// All that a pattern file can hold, and the budget for writing it.
+/// All that a pattern file can hold, and the resources for writing it.
 pub(crate) struct Document<'a> {
     pub cells: &'a dyn Cells,
     pub generation: &'a Count,
@@ -20,7 +21,7 @@ pub(crate) struct Document<'a> {
     pub rule: &'a str,
     pub traits: RuleTraits,
     pub notes: &'a Notes,
-    pub budget: &'a Budget,
+    pub resources: &'a Resources,
 }
 
 /// The facts about a rule that decide how a file is written.
@@ -45,21 +46,21 @@ impl RuleTraits {
 
 /// Cells that are few enough, and close enough together, for a format that lists them one run after another.
 pub(in crate::format) struct Listing<'a> {
-    cells: &'a dyn Cells,
+    document: &'a Document<'a>,
     /// The smallest window around the cells.
     pub window: Window,
 }
 
 impl<'a> Listing<'a> {
     /// Refuses cells that cannot be listed. `format` is the name that the error gives.
-    pub fn new(cells: &'a dyn Cells, format: &str) -> Result<Self> {
-        let population = cells.population();
+    pub fn new(document: &'a Document<'a>, format: &str) -> Result<Self> {
+        let population = document.cells.population();
         if population > MAX_LISTED_CELLS.into() {
             return Err(Error::limit(format!(
                 "{population} cells are too many for {format}, which lists 10^10 at most; use the mc (macrocell) format"
             )));
         }
-        let window = match cells.bounds() {
+        let window = match document.cells.bounds() {
             None => Window::default(),
             Some(bounds) => bounds.to_window().ok_or_else(|| {
                 let (width, height) = (bounds.width(), bounds.height());
@@ -70,7 +71,7 @@ impl<'a> Listing<'a> {
                 ))
             })?,
         };
-        Ok(Self { cells, window })
+        Ok(Self { document, window })
     }
 
     /// Writes the text that `spell` makes of each run, in reading order and measured from the window's corner.
@@ -82,10 +83,11 @@ impl<'a> Listing<'a> {
         out: &mut dyn Write,
         mut spell: impl FnMut(CellRun, &mut TextBuffer<'_>) -> Result<()>,
     ) -> Result<()> {
-        let mut buffer = TextBuffer::new(out);
+        let mut buffer = TextBuffer::new(self.document, out);
         // The latest run, which the next may still continue.
         let mut open = None::<CellRun>;
-        self.cells.runs(&self.window, &mut |run| {
+        self.document.cells.runs(&self.window, &mut |run| {
+            buffer.progress.add(run.length as u64)?;
             if open.as_mut().is_some_and(|open| open.absorb(&run)) {
                 return Ok(());
             }
@@ -102,12 +104,15 @@ impl<'a> Listing<'a> {
 /// Text on its way out. Unlike a `BufWriter`, it lets the latest bytes be changed.
 pub(in crate::format) struct TextBuffer<'a> {
     pub text: Vec<u8>,
+    /// It counts the live cells that the text stands for.
+    pub progress: WriteProgress<'a>,
     out: &'a mut dyn Write,
 }
 
 impl<'a> TextBuffer<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
-        Self { text: Vec::new(), out }
+    pub fn new(document: &Document<'a>, out: &'a mut dyn Write) -> Self {
+        let progress = WriteProgress::new(document.resources, || document.cells.population().to_f64());
+        Self { text: Vec::new(), progress, out }
     }
 
     #[inline]
@@ -115,6 +120,7 @@ impl<'a> TextBuffer<'a> {
         if self.text.len() >= PIECE_BYTES {
             self.out.write_all(&self.text)?;
             self.text.clear();
+            self.progress.check_wanted()?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::bytes::read_stream;
+use super::bytes::Input;
 use crate::base::text::{decode, excerpt, one_line};
 use crate::base::{Buffer, Error, Result};
 use crate::format::common::metadata::Metadata;
@@ -124,7 +124,7 @@ fn content(archive: &mut Archive<'_>, name: &str) -> Result<Buffer<u8>> {
         return Err(too_large("after decompression the member is"));
     }
     // A member may hold more than it states. Reading one byte more shows that, without unpacking the rest.
-    let bytes = read_stream(member.take(size + 1), size as usize)?;
+    let bytes = Input::new(member.take(size + 1), size)?.read_whole()?;
     if bytes.len() as u64 != size {
         return Err(Error::input("the zip archive is damaged: a member has not the size that it states"));
     }

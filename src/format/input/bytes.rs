@@ -1,14 +1,17 @@
 //! Reading the bytes of a file or a stream, and unpacking gzip, without ever holding more than the limit.
+//!
+//! Most inputs are read whole. A macrocell file is read a piece at a time instead, and has no limit on its size, since
+//! the file of a soup is eight times the size of its board.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use flate2::bufread::GzDecoder;
 
 use crate::base::{Budget, Buffer, Cause, Error, ErrorKind, Result, text};
-use crate::format::INPUT_FORMATS;
 use crate::format::common::reader::{MAX_FILE_BYTES, not_a_pattern, too_large, truncated};
+use crate::format::{INPUT_FORMATS, macrocell};
 
 /// This much is read and checked first, so that a video or `/dev/zero` is refused at once.
 const SAMPLE_BYTES: usize = 4096;
@@ -29,34 +32,89 @@ const FOREIGN: [(&[u8], &str); 7] = [
     (b"version https://git-lfs", "a Git LFS pointer, not the pattern; fetch that with `git lfs pull`"),
 ];
 
-pub(super) fn read_file(path: &Path) -> Result<Buffer<u8>> {
-    if path.is_dir() {
-        return Err(Error::new(ErrorKind::Io, "this is a folder; name a pattern file in it"));
-    }
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    if size > MAX_FILE_BYTES as u64 {
-        return Err(too_large("the file is"));
-    }
-    read_stream(file, size as usize)
+/// A file or a stream, of which only the first bytes have been read.
+pub(in crate::format) struct Input<'a> {
+    sample: Buffer<u8>,
+    /// `None` if the input ends within the sample. Reading on would make a terminal wait for a second Ctrl-D.
+    rest: Option<Box<dyn Read + 'a>>,
+    /// The size of the whole, or 0 if that is not known.
+    size: u64,
 }
 
-/// Reads to the end of a stream. `expected_size` only saves growing the buffer, and is 0 if nothing is known.
-pub(super) fn read_stream(mut stream: impl Read, expected_size: usize) -> Result<Buffer<u8>> {
-    let mut bytes = Buffer::new(&Budget::process());
-    // A short piece means that the input has ended. Reading on would make a terminal wait for a second Ctrl-D.
-    let mut has_more = read_piece(&mut stream, SAMPLE_BYTES, &mut bytes)?;
-    check_start(&bytes)?;
-    if has_more {
-        bytes.room_for(expected_size + PIECE_BYTES)?;
+impl<'a> Input<'a> {
+    pub fn open(path: &Path) -> Result<Self> {
+        if path.is_dir() {
+            return Err(Error::new(ErrorKind::Io, "this is a folder; name a pattern file in it"));
+        }
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        Self::new(file, size)
     }
-    while has_more {
-        has_more = read_piece(&mut stream, PIECE_BYTES, &mut bytes)?;
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(too_large("the input is"));
+
+    pub fn new(mut stream: impl Read + 'a, size: u64) -> Result<Self> {
+        let mut sample = Buffer::new(&Budget::process());
+        let has_more = read_piece(&mut stream, SAMPLE_BYTES, &mut sample)?;
+        Ok(Self { sample, rest: has_more.then(|| Box::new(stream) as Box<dyn Read>), size })
+    }
+
+    /// Whether this is more than the sample, and begins with macrocell's signature, gzipped or not.
+    pub fn is_long_macrocell(&self) -> bool {
+        let signature = macrocell::SIGNATURE.as_bytes();
+        let mut start = vec![0; signature.len()];
+        let is_packed_macrocell = self.sample.starts_with(GZIP)
+            && GzDecoder::new(&self.sample[..]).read_exact(&mut start).is_ok()
+            && start == signature;
+        self.rest.is_some() && (is_packed_macrocell || self.sample.starts_with(signature))
+    }
+
+    pub fn read_whole(self) -> Result<Buffer<u8>> {
+        if self.size > MAX_FILE_BYTES as u64 {
+            return Err(too_large("the file is"));
+        }
+        check_start(&self.sample)?;
+        let mut bytes = self.sample;
+        let Some(mut rest) = self.rest else { return Ok(bytes) };
+        bytes.room_for(self.size as usize + PIECE_BYTES)?;
+        loop {
+            let has_more = read_piece(&mut rest, PIECE_BYTES, &mut bytes)?;
+            if bytes.len() > MAX_FILE_BYTES {
+                return Err(too_large("the input is"));
+            }
+            if !has_more {
+                return Ok(bytes);
+            }
         }
     }
-    Ok(bytes)
+
+    /// Visits the content, unpacked if it is gzipped, in pieces of whole lines.
+    pub fn for_each_piece(self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let is_packed = self.sample.starts_with(GZIP);
+        let rest = self.rest.unwrap_or_else(|| Box::new(io::empty()));
+        let mut stream = BufReader::with_capacity(PIECE_BYTES, Read::chain(&self.sample[..], rest));
+        let mut pending = Buffer::new(&Budget::process());
+        let mut pass_on = |content: &mut dyn Read, explain: fn(io::Error) -> Error| loop {
+            let kept = pending.len();
+            let length =
+                content.take(PIECE_BYTES as u64).read_to_end(pending.room_for(PIECE_BYTES)?).map_err(explain)?;
+            if let Some(last) = pending[kept..].iter().rposition(|&byte| byte == b'\n') {
+                visit(&pending[..=kept + last])?;
+                pending.remove_first(kept + last + 1);
+            } else if pending.len() > MAX_FILE_BYTES {
+                return Err(too_large("a line is"));
+            }
+            if length < PIECE_BYTES {
+                return Ok(());
+            }
+        };
+        if !is_packed {
+            pass_on(&mut stream, Error::from)?;
+        }
+        // Only the first byte of the next member is sure to be in the buffer.
+        while is_packed && stream.fill_buf()?.first() == GZIP.first() {
+            pass_on(&mut GzDecoder::new(&mut stream), gzip_fault)?;
+        }
+        visit(&pending)
+    }
 }
 
 /// Appends up to `length` bytes, and returns whether the stream had that many.
@@ -83,16 +141,20 @@ pub(in crate::format) fn unpack(file: &[u8]) -> Result<Option<Buffer<u8>>> {
 
 fn gunzip(packed: &[u8]) -> Result<Buffer<u8>> {
     // A small file can unpack to any size. So it is unpacked twice: first only to measure it, which takes no memory.
-    let size = inflate(packed, &mut io::sink()).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => truncated("the gzip data is truncated; fetch the file again"),
-        _ => Error::input(format!("the gzip data is damaged ({error}); fetch the file again")),
-    })?;
+    let size = inflate(packed, &mut io::sink()).map_err(gzip_fault)?;
     if size > MAX_FILE_BYTES as u64 {
         return Err(too_large("after gzip decompression the file is"));
     }
     let mut content = Buffer::new(&Budget::process());
     inflate(packed, content.room_for(size as usize)?)?;
     Ok(content)
+}
+
+fn gzip_fault(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => truncated("the gzip data is truncated; fetch the file again"),
+        _ => Error::input(format!("the gzip data is damaged ({error}); fetch the file again")),
+    }
 }
 
 /// Unpacks one gzip member after another, stopping a byte past the limit, and returns how many bytes that gave.

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::str::FromStr;
 use std::{fs, io};
 
-use super::{bytes, folders};
+use super::bytes::Input;
+use super::folders;
 use crate::base::files::folder_of;
 use crate::base::suggest::nearest_name;
-use crate::base::{Buffer, Cause, Error, Notice, Result};
+use crate::base::{Cause, Error, Notice, Result};
 use crate::format::common::options::ReadOptions;
-use crate::format::read::parse;
+use crate::format::read::{parse, parse_input};
 use crate::format::{apgcode, rle};
 use crate::pattern::names::apgcode_of;
 use crate::pattern::{BuiltinPattern, Pattern, library};
@@ -44,7 +45,7 @@ impl Pattern {
         // In `all.zip/set/glider.rle`, the file is `all.zip` and the rest names a member of it.
         let file = path.ancestors().find(|file| file.is_file()).unwrap_or(path);
         let member = path.strip_prefix(file).ok().and_then(Path::to_str).filter(|member| !member.is_empty());
-        let mut pattern = parse_named(bytes::read_file(file), member, options, path.display().to_string())?;
+        let mut pattern = parse_named(Input::open(file), member, options, path.display().to_string())?;
         pattern.source.folder = Some(folder_of(file).to_owned());
         Ok(pattern)
     }
@@ -72,7 +73,7 @@ impl Pattern {
     /// As [`Pattern::open`].
     pub fn open_with(name: &str, options: &ReadOptions) -> Result<Self> {
         if name == "-" {
-            return parse_named(bytes::read_stream(io::stdin().lock(), 0), None, options, "standard input".into());
+            return parse_named(Input::new(io::stdin().lock(), 0), None, options, "standard input".into());
         }
         let path = Path::new(name);
         let is_missing = fs::symlink_metadata(path)
@@ -151,14 +152,10 @@ impl FromStr for Pattern {
     }
 }
 
-/// Parses the bytes, and puts `name` on the pattern, its warnings, and any error in reading or parsing.
-fn parse_named(
-    bytes: Result<Buffer<u8>>,
-    member: Option<&str>,
-    options: &ReadOptions,
-    name: String,
-) -> Result<Pattern> {
-    let mut pattern = bytes.and_then(|bytes| parse(&bytes, member, options)).map_err(|error| error.in_file(&name))?;
+/// Parses the input, and puts `name` on the pattern, its warnings, and any error in reading or parsing.
+fn parse_named(input: Result<Input<'_>>, member: Option<&str>, options: &ReadOptions, name: String) -> Result<Pattern> {
+    let mut pattern =
+        input.and_then(|input| parse_input(input, member, options)).map_err(|error| error.in_file(&name))?;
     pattern.source.warnings = pattern.source.warnings.drain(..).map(|warning| warning.in_file(&name)).collect();
     pattern.source.file = Some(name);
     Ok(pattern)

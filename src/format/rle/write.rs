@@ -14,7 +14,7 @@ use crate::rule::State;
 const LINE_LENGTH: usize = 70;
 
 pub(in crate::format) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> {
-    let listing = Listing::new(document.cells, "rle")?;
+    let listing = Listing::new(document, "rle")?;
     let Window { corner, width, height } = &listing.window;
     writeln!(out, "#CXRLE Pos={},{} Gen={}", corner.x, corner.y, document.generation)?;
     notes::write(document.notes, &notes::HASH_PREFIXES, out)?;

@@ -1,17 +1,13 @@
 //! The cells of one frame as a pattern file, or as rows of `.` and `O`.
-//!
-//! These formats list every live cell, so writing a huge pattern can take far longer than the run did. A [`WriteLimit`]
-//! keeps an interrupt from having to wait for that.
 
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::base::geometry::{Bounds, Point, Window};
-use crate::base::{Cause, Error, ErrorKind, Interrupt, Result};
-use crate::format::{Document, PatternFormat, RuleTraits};
+use crate::base::{Error, Result};
+use crate::format::{Document, PatternFormat, RuleTraits, WriteProgress};
 use crate::output::sink::DynSink;
 use crate::output::writer::{FormatWriter, WriterSetup};
 use crate::pattern::MAX_LISTED_CELLS;
@@ -20,14 +16,10 @@ use crate::simulation::{Scene, Snapshot};
 /// The most cells of a text file that are held in memory at once.
 const PIECE_CELLS: i64 = 1 << 20;
 
-/// A write may go on for at least this long after an interrupt.
-const MIN_GRACE: Duration = Duration::from_millis(700);
-
 /// An RLE, plaintext, Life 1.06 or macrocell file.
 pub(in crate::output) struct PatternFile {
     format: PatternFormat,
     is_gzipped: bool,
-    limit: WriteLimit,
 }
 
 impl PatternFile {
@@ -41,7 +33,7 @@ impl PatternFile {
 
     fn new(format: PatternFormat, setup: WriterSetup<'_>) -> Result<Self> {
         format.check(setup.scene.universe.rule.states())?;
-        Ok(Self { format, is_gzipped: false, limit: WriteLimit::new(setup.resources.interrupt()) })
+        Ok(Self { format, is_gzipped: false })
     }
 }
 
@@ -50,18 +42,14 @@ impl FormatWriter for PatternFile {
         let Snapshot { cells, generation, scene, resources, .. } = *frame;
         let rule = scene.universe.name();
         let traits = RuleTraits::of(&*scene.universe.rule);
-        let document = Document { cells, generation, rule, traits, notes: &scene.notes, budget: resources.budget() };
-        let write = |out: &mut dyn Write| {
-            if !self.is_gzipped {
-                return self.format.write(&document, out);
-            }
-            let mut packed = GzEncoder::new(out, Compression::default());
-            self.format.write(&document, &mut packed)?;
-            Ok(packed.try_finish()?)
-        };
+        let document = Document { cells, generation, rule, traits, notes: &scene.notes, resources };
         let out = sink.next_file()?;
-        // A macrocell file is what an interrupted run is resumed from, so it is finished however long that takes.
-        if self.format == PatternFormat::Macrocell { write(out) } else { self.limit.write(out, write) }
+        if !self.is_gzipped {
+            return self.format.write(&document, out);
+        }
+        let mut packed = GzEncoder::new(out, Compression::default());
+        self.format.write(&document, &mut packed)?;
+        Ok(packed.try_finish()?)
     }
 }
 
@@ -69,11 +57,10 @@ impl FormatWriter for PatternFile {
 pub(in crate::output) struct TextFile {
     dead: char,
     alive: char,
-    limit: WriteLimit,
 }
 
 impl TextFile {
-    pub fn start(WriterSetup { scene, options, resources, .. }: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
+    pub fn start(WriterSetup { scene, options, .. }: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
         let states = scene.universe.rule.states();
         if states > 2 {
             let rule = scene.universe.rule.name();
@@ -86,7 +73,6 @@ impl TextFile {
         Ok(Box::new(Self {
             dead: options.marks.map_or('.', |marks| marks.dead),
             alive: options.marks.map_or('O', |marks| marks.alive),
-            limit: WriteLimit::new(resources.interrupt()),
         }))
     }
 
@@ -103,6 +89,7 @@ impl TextFile {
     fn write_rows(&self, frame: &Snapshot<'_>, window: &Window, out: &mut dyn Write) -> Result<()> {
         let marks = [self.dead, self.alive];
         let mut cells = Vec::new();
+        let mut progress = WriteProgress::new(frame.resources, || window.rect().cells());
         for band in window.bands((PIECE_CELLS / window.width).max(1)) {
             for left in (0..band.width).step_by(PIECE_CELLS as usize) {
                 let width = PIECE_CELLS.min(band.width - left);
@@ -116,6 +103,7 @@ impl TextFile {
                         out.write_all(b"\n")?;
                     }
                 }
+                progress.add(cells.len() as u64)?;
             }
         }
         Ok(())
@@ -125,52 +113,6 @@ impl TextFile {
 impl FormatWriter for TextFile {
     fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
         let window = Self::window(frame.scene, frame.bounds())?;
-        self.limit.write(sink.next_file()?, |out| self.write_rows(frame, &window, out))
-    }
-}
-
-/// Limits how long a file is written after an interrupt. A long run is worth a longer wait, so the limit is a tenth of
-/// the time that the run took before the write, or [`MIN_GRACE`] if that is more.
-struct WriteLimit {
-    interrupt: Interrupt,
-    run_began: Instant,
-}
-
-impl WriteLimit {
-    fn new(interrupt: &Interrupt) -> Self {
-        Self { interrupt: interrupt.clone(), run_began: Instant::now() }
-    }
-
-    fn write(&self, out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let grace = MIN_GRACE.max(self.run_began.elapsed() / 10);
-        let mut limited = Limited { out, interrupt: &self.interrupt, grace, noticed: None, is_given_up: false };
-        let written = write(&mut limited);
-        let message = "not written, since that would take too long after the interrupt; an mc file is always finished";
-        written.map_err(|error| match limited.is_given_up {
-            true => Error::new(ErrorKind::Limit, message).because(Cause::WriteInterrupted),
-            false => error,
-        })
-    }
-}
-
-/// A writer that fails once an interrupt has been waiting for longer than `grace`.
-struct Limited<'a> {
-    out: &'a mut dyn Write,
-    interrupt: &'a Interrupt,
-    grace: Duration,
-    /// When a write first found the interrupt raised.
-    noticed: Option<Instant>,
-    is_given_up: bool,
-}
-
-impl Write for Limited<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.is_given_up =
-            self.interrupt.is_raised() && self.noticed.get_or_insert_with(Instant::now).elapsed() > self.grace;
-        if self.is_given_up { Err(io::ErrorKind::TimedOut.into()) } else { self.out.write(bytes) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        self.write_rows(frame, &window, sink.next_file()?)
     }
 }

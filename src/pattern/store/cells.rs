@@ -57,6 +57,12 @@ pub(crate) trait Cells {
     fn as_tree(&self) -> Option<(&dyn Tree, Position)> {
         None
     }
+
+    /// Whether the cells are kept as a list of runs. A window then costs as much as all the rows that it touches, and a
+    /// run of any length costs as little as one cell.
+    fn is_listed(&self) -> bool {
+        false
+    }
 }
 
 /// As [`Cells::runs`], for a visitor that cannot fail.

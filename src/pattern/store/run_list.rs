@@ -243,6 +243,10 @@ impl<I: Iterator<Item = u8>> Iterator for Decoder<I> {
 }
 
 impl Cells for RunList {
+    fn is_listed(&self) -> bool {
+        true
+    }
+
     fn population(&self) -> Count {
         Count((self.coded_cells + self.open.map_or(0, |run| run.length as u128)).into())
     }

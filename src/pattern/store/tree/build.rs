@@ -1,8 +1,9 @@
 //! The one way to make a tree of any cells.
 
+use super::from_blocks::{BLOCK_LEVEL, from_blocks};
 use super::from_runs::StripBuilder;
 use super::from_tree::from_tree;
-use super::{EMPTY, NodeId, NodeStore, Quadtree, QuadtreeBuilder};
+use super::{EMPTY, LEAF_LEVEL, LeafStore, NodeId, NodeStore, Quadtree, QuadtreeBuilder};
 use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position};
 use crate::base::{Budget, Result};
 use crate::pattern::store::{Cells, runs_from};
@@ -10,6 +11,12 @@ use crate::rule::State;
 
 /// In a root of a higher level, the cells may lie too far from the corner for 64 bits.
 const HIGHEST_LISTED_LEVEL: u32 = MAX_SIDE.ilog2() + 1;
+
+/// Cells are scattered if each has more space than this to itself, on average.
+const SCATTERED_AREA: f64 = 1024.0;
+
+/// A list of runs is read once for each block across, so one of more blocks than this is not painted.
+const WIDEST_PAINTED_LIST: i64 = 16 << BLOCK_LEVEL;
 
 /// Puts the cells under the smallest branch that holds them all and is centred on `center`: that is
 /// the top left cell of its south-east quarter. Returns the branch and its level. The work draws on `budget`.
@@ -39,6 +46,44 @@ pub(crate) fn build_tree(
         }
     };
     Ok((root, level))
+}
+
+/// The level of the root that [`build_in_order`] makes for cells with these bounds.
+pub(crate) fn root_level(bounds: &Bounds, center: &Position) -> u32 {
+    level_around(bounds, center).max(LEAF_LEVEL + 1)
+}
+
+/// As [`build_tree`], for cells with these bounds, but the squares of each level reach the store in tree order, and
+/// cells of any number need only a little of `budget`. This suits a store that passes its squares on.
+pub(crate) fn build_in_order(
+    cells: &dyn Cells,
+    bounds: &Bounds,
+    center: &Position,
+    store: &mut impl LeafStore,
+    budget: &Budget,
+) -> Result<NodeId> {
+    let level = root_level(bounds, center);
+    let corner = center.back_by(level - 1);
+    let window = bounds.to_window();
+    if let Some(live) = window.as_ref().filter(|live| live.width.max(live.height) <= 1 << BLOCK_LEVEL) {
+        return from_blocks(cells, live, false, &corner, level, store);
+    }
+    if let Some((tree, at)) = cells.as_tree() {
+        return from_tree(tree, &corner - &at, level, store, budget);
+    }
+    let is_scattered = bounds.width.to_f64() * bounds.height.to_f64() > SCATTERED_AREA * cells.population().to_f64();
+    let is_wide_list = cells.is_listed() && bounds.width.to_f64() > WIDEST_PAINTED_LIST as f64;
+    if let Some(live) = window.as_ref().filter(|_| !is_scattered && !is_wide_list) {
+        return from_blocks(cells, live, false, &corner, level, store);
+    }
+    // These cells are listed faster than painted. But runs come row by row, so only a tree puts them in order.
+    match (to_quadtree(cells, center, &budget.share(0.4)), &window) {
+        (Ok(tree), _) => from_tree(&tree, Position::default(), level, store, budget),
+        (Err(error), Some(live)) if error.is_out_of_memory() => {
+            from_blocks(cells, live, is_scattered, &corner, level, store)
+        }
+        (Err(error), _) => Err(error),
+    }
 }
 
 /// As [`build_tree`], into a tree of its own.

@@ -4,10 +4,9 @@
 //! their four, since the offset is just the low bits of the shift. So the four old squares determine the new one, and
 //! each distinct group of four is cut only once.
 
-use std::collections::BTreeMap;
-
 use num_bigint::BigInt;
 
+use super::top::{four_squares, join_upwards};
 use super::walk::{Descent, leaf_runs};
 use super::{EMPTY, LEAF_LEVEL, NodeId, NodeStore, Tree};
 use crate::base::budget::Memo;
@@ -26,12 +25,61 @@ pub(super) fn from_tree(
 ) -> Result<NodeId> {
     let lowest_level = source.leaf_level().max(target.leaf_level());
     let aligned_levels = [&shift.x, &shift.y].map(|shift| shift.trailing_zeros().unwrap_or(u64::MAX));
-    TreeCopy { source, target, shift, lowest_level, aligned_levels, done: Memo::new(budget), runs: Vec::new() }
-        .root(level)
+    let done = CutSquares { by_level: Vec::new(), lowest_level, spacing: 1, budget: budget.clone() };
+    TreeCopy { source, target, shift, lowest_level, aligned_levels, done, runs: Vec::new() }.root(level)
 }
 
 /// A level, and the four old squares under a new one.
 type Overlap = (u32, [NodeId; 4]);
+
+/// At least one level in this many is remembered.
+const WIDEST_SPACING: u32 = 4;
+
+/// The new squares that have been made.
+///
+/// When memory runs short, every other level is forgotten, beginning with the lowest, which has the most squares.
+/// A square is then made again a few times at most. Forgetting squares by their age would give no such bound, and a
+/// deep tree could take for ever.
+struct CutSquares {
+    by_level: Vec<Memo<[NodeId; 4], NodeId>>,
+    lowest_level: u32,
+    /// One level in this many is remembered.
+    spacing: u32,
+    budget: Budget,
+}
+
+impl CutSquares {
+    fn get(&self, (level, old): Overlap) -> Option<NodeId> {
+        self.by_level.get(level as usize)?.get(old)
+    }
+
+    fn remembers(&self, level: u32) -> bool {
+        // Cutting the smallest squares again costs less than remembering them all.
+        level > LEAF_LEVEL && (level + 1 - self.lowest_level.max(LEAF_LEVEL + 1)).is_multiple_of(self.spacing)
+    }
+
+    fn insert(&mut self, (level, old): Overlap, id: NodeId) -> Result<NodeId> {
+        while self.by_level.len() <= level as usize {
+            self.by_level.push(Memo::new(&self.budget));
+        }
+        while self.remembers(level) {
+            match self.by_level[level as usize].insert(old, id) {
+                Err(_) if self.spacing < WIDEST_SPACING => self.forget_half(),
+                outcome => return outcome,
+            }
+        }
+        Ok(id)
+    }
+
+    fn forget_half(&mut self) {
+        self.spacing *= 2;
+        for level in self.lowest_level..self.by_level.len() as u32 {
+            if !self.remembers(level) {
+                self.by_level[level as usize] = Memo::new(&self.budget);
+            }
+        }
+    }
+}
 
 struct TreeCopy<'a, S> {
     source: &'a dyn Tree,
@@ -41,33 +89,25 @@ struct TreeCopy<'a, S> {
     lowest_level: u32,
     /// Up to these levels, the two grids have the same columns and the same rows.
     aligned_levels: [u64; 2],
-    done: Memo<Overlap, NodeId>,
+    done: CutSquares,
     runs: Vec<CellRun>,
 }
 
 impl<S: NodeStore> TreeCopy<'_, S> {
     /// The new root, which may be far larger than the old one. The cells lie in at most four new squares of the old
-    /// root's size. Those are cut first, and then joined level by level into their parents.
+    /// root's size.
     fn root(&mut self, level: u32) -> Result<NodeId> {
         let base = level.min(self.source.root().1);
         let (column, row) = (&self.shift.x >> base, &self.shift.y >> base);
         let first = |shift: &BigInt| (-shift >> base).max(BigInt::ZERO);
-        let (left, top) = (first(&self.shift.x), first(&self.shift.y));
-        let mut squares: BTreeMap<(BigInt, BigInt), NodeId> = BTreeMap::new();
-        for (x, y) in [0, 1, 2, 3].map(|n| (&left + n % 2, &top + n / 2)) {
-            let old = std::array::from_fn(|n| self.old_square(base, &column + &x + n % 2, &row + &y + n / 2));
-            squares.insert((x, y), self.value(self.overlap(base, old))?);
+        let first = Position { x: first(&self.shift.x), y: first(&self.shift.y) };
+        let mut squares = Vec::new();
+        for place in four_squares(&first).map(|offset| first.plus(offset)) {
+            let old =
+                std::array::from_fn(|n| self.old_square(base, &column + &place.x + n % 2, &row + &place.y + n / 2));
+            squares.push((place, self.value(self.overlap(base, old))?));
         }
-        for level in base + 1..=level {
-            let mut parents: BTreeMap<_, [NodeId; 4]> = BTreeMap::new();
-            for ((x, y), id) in std::mem::take(&mut squares) {
-                parents.entry((&x >> 1, &y >> 1)).or_default()[2 * usize::from(y.bit(0)) + usize::from(x.bit(0))] = id;
-            }
-            for (place, children) in parents {
-                squares.insert(place, self.target.add_branch(level, children)?);
-            }
-        }
-        Ok(squares.get(&(BigInt::ZERO, BigInt::ZERO)).copied().unwrap_or(EMPTY))
+        join_upwards(squares, base, level, self.target)
     }
 
     /// The old square of this level in a column and a row, counted from the old root's corner. Beyond it, all are
@@ -141,8 +181,7 @@ impl<S: NodeStore> Descent for TreeCopy<'_, S> {
         }
         let low_bits = |shift: &BigInt| (0..level).map(|bit| i64::from(shift.bit(bit.into())) << bit).sum();
         let id = self.cut(old, level, Point::new(low_bits(&self.shift.x), low_bits(&self.shift.y)))?;
-        // Cutting the smallest squares again costs less than remembering them all.
-        if level > LEAF_LEVEL { self.done.insert((level, old), id).map(Some) } else { Ok(Some(id)) }
+        self.done.insert((level, old), id).map(Some)
     }
 
     fn quarters(&self, (level, old): Overlap) -> [Overlap; 4] {

@@ -5,23 +5,26 @@
 //!
 //! Two traits let this code serve both a pattern's own [`Quadtree`] and HashLife's table. Any [`Tree`] can be read as
 //! cells, by `reading` and `shade`. Any cells can be put into any [`NodeStore`] by `build`, which goes through
-//! `from_runs` or `from_tree`. `combine` makes a new tree from two, which is how patterns are edited and compared.
+//! `from_runs`, `from_blocks` or `from_tree`; `top` has what the last two share. `combine` makes a new tree from two,
+//! which is how patterns are edited and compared.
 //!
 //! A tree may be thousands of levels deep, which would overflow the stack. So no code here recurses through all levels;
 //! `walk` has a descent that keeps its own stack.
 
 mod build;
 mod combine;
+mod from_blocks;
 mod from_runs;
 mod from_tree;
 mod quadtree;
 mod reading;
 mod shade;
+mod top;
 mod walk;
 
-pub(crate) use build::{build_tree, to_quadtree, tree_of_points};
+pub(crate) use build::{build_in_order, build_tree, root_level, to_quadtree, tree_of_points};
 pub(crate) use combine::{Operand, combine};
-pub(crate) use quadtree::{LEAF_LEVEL, Leaf, Quadtree, QuadtreeBuilder};
+pub(crate) use quadtree::{LEAF_LEVEL, Leaf, Quadtree, QuadtreeBuilder, node_id};
 
 use super::CellRun;
 use crate::base::Result;
@@ -56,7 +59,7 @@ pub(crate) trait Tree {
     fn has_two_states(&self) -> bool;
 }
 
-/// Where a tree is built. It gives equal squares the same number, and an empty one [`EMPTY`].
+/// Where a tree is built. It gives an empty square the number [`EMPTY`], and different squares different numbers.
 pub(crate) trait NodeStore {
     fn leaf_level(&self) -> u32;
 
@@ -65,4 +68,15 @@ pub(crate) trait NodeStore {
 
     /// The square of this level whose quarters, in reading order, are `children`.
     fn add_branch(&mut self, level: u32, children: [NodeId; 4]) -> Result<NodeId>;
+}
+
+/// A store with leaves of 8x8 cells, which can be given whole.
+pub(crate) trait LeafStore: NodeStore {
+    /// Whether the leaves are given as bits, and not as states.
+    fn takes_bits(&self) -> bool;
+
+    /// The leaf with a byte for each row, in which the lowest bit is the leftmost cell.
+    fn add_bits(&mut self, leaf: u64) -> Result<NodeId>;
+
+    fn add_states(&mut self, leaf: &Leaf) -> Result<NodeId>;
 }

@@ -30,16 +30,66 @@ pub(crate) struct Quadtree {
     /// leaf of two states takes one word.
     planes: Vec<Buffer<u64>>,
     branches: Buffer<[NodeId; 4]>,
+    budget: Budget,
 }
 
 impl Quadtree {
+    /// A tree that has only the empty leaf and the empty branch.
+    pub fn new(budget: &Budget) -> Result<Self> {
+        let planes = vec![Buffer::filled(budget, 1.0, 0)?];
+        let branches = Buffer::filled(budget, 1.0, [EMPTY; 4])?;
+        Ok(Self {
+            corner: Position::default(),
+            root: EMPTY,
+            level: LEAF_LEVEL,
+            planes,
+            branches,
+            budget: budget.clone(),
+        })
+    }
+
+    /// Adds a leaf of two states, with a byte for each row. Unlike a [`QuadtreeBuilder`], the methods that push do not
+    /// look for an equal square, and so need no index.
+    pub fn push_bits(&mut self, leaf: u64) -> Result<NodeId> {
+        self.push_planes(std::array::from_fn(|digit| if digit == 0 { leaf } else { 0 }))
+    }
+
+    pub fn push_states(&mut self, leaf: &Leaf) -> Result<NodeId> {
+        self.push_planes(planes_of_states(leaf))
+    }
+
+    fn push_planes(&mut self, planes: LeafPlanes) -> Result<NodeId> {
+        let Some(highest) = planes.iter().rposition(|plane| *plane != 0) else { return Ok(EMPTY) };
+        let count = self.planes[0].len();
+        while self.planes.len() <= highest {
+            self.planes.push(Buffer::filled(&self.budget, count as f64, 0)?);
+        }
+        self.planes.iter_mut().zip(planes).try_for_each(|(plane, bits)| plane.push(bits))?;
+        node_id(count)
+    }
+
+    pub fn push_branch(&mut self, children: [NodeId; 4]) -> Result<NodeId> {
+        if children == [EMPTY; 4] {
+            return Ok(EMPTY);
+        }
+        self.branches.push(children)?;
+        node_id(self.branches.len() - 1)
+    }
+
+    /// The finished tree, whose root is one of the squares that were added.
+    pub fn with_root(mut self, root: NodeId, level: u32, corner: Position) -> Self {
+        self.planes.iter_mut().for_each(Buffer::shrink_to_fit);
+        self.branches.shrink_to_fit();
+        Self { corner, root, level, ..self }
+    }
+
     pub fn leaf(&self, id: NodeId) -> Leaf {
         std::array::from_fn(|n| self.leaf_state(id, n % 8, n / 8))
     }
 
-    /// How many leaves and how many branches there are, the empty ones included.
-    pub fn node_counts(&self) -> [usize; 2] {
-        [self.planes[0].len(), self.branches.len()]
+    /// The memory that the squares take.
+    pub fn bytes(&self) -> usize {
+        self.planes.iter().map(|plane| size_of_val(&plane[..])).sum::<usize>() + size_of_val(&self.branches[..])
     }
 
     /// The highest state in any leaf that was added.
@@ -95,44 +145,35 @@ pub(crate) struct QuadtreeBuilder {
     leaf_ids: HashBuffer<NodeId>,
     branch_ids: HashBuffer<NodeId>,
     hasher: RandomState,
-    budget: Budget,
 }
 
 impl QuadtreeBuilder {
     pub fn new(budget: &Budget) -> Result<Self> {
-        // The first leaf and the first branch are the empty ones.
-        let planes = vec![Buffer::filled(budget, 1.0, 0)?];
-        let branches = Buffer::filled(budget, 1.0, [EMPTY; 4])?;
         Ok(Self {
-            tree: Quadtree { corner: Position::default(), root: EMPTY, level: LEAF_LEVEL, planes, branches },
+            tree: Quadtree::new(budget)?,
             levels: Buffer::filled(budget, 1.0, 0)?,
             leaf_ids: HashBuffer::new(budget),
             branch_ids: HashBuffer::new(budget),
             hasher: RandomState::default(),
-            budget: budget.clone(),
         })
     }
 
     pub fn add_states(&mut self, leaf: &Leaf) -> Result<NodeId> {
-        let used = leaf.iter().fold(0, |all, state| all | state);
-        let plane = |digit: usize| leaf.iter().rfold(0, |bits, state| bits << 1 | u64::from(state >> digit & 1));
-        self.add_planes(std::array::from_fn(|digit| if used >> digit == 0 { 0 } else { plane(digit) }))
+        self.add_planes(planes_of_states(leaf))
     }
 
     fn add_planes(&mut self, planes: LeafPlanes) -> Result<NodeId> {
-        let Some(highest) = planes.iter().rposition(|plane| *plane != 0) else { return Ok(EMPTY) };
+        if planes == LeafPlanes::default() {
+            return Ok(EMPTY);
+        }
         let Self { tree, leaf_ids, hasher, .. } = self;
         let hash = hasher.hash_one(planes);
-        let count = tree.planes[0].len();
         if let Some(id) = leaf_ids.find(hash, |id| tree.planes_of(*id) == planes) {
             return Ok(id);
         }
-        while tree.planes.len() <= highest {
-            tree.planes.push(Buffer::filled(&self.budget, count as f64, 0)?);
-        }
-        tree.planes.iter_mut().zip(planes).try_for_each(|(plane, bits)| plane.push(bits))?;
-        leaf_ids.insert(hash, node_id(count)?, |id| hasher.hash_one(tree.planes_of(*id)))?;
-        node_id(count)
+        let id = tree.push_planes(planes)?;
+        leaf_ids.insert(hash, id, |id| hasher.hash_one(tree.planes_of(*id)))?;
+        Ok(id)
     }
 
     /// The squares so far, without a root.
@@ -141,7 +182,7 @@ impl QuadtreeBuilder {
     }
 
     pub fn finish(self, root: NodeId, level: u32, corner: Position) -> Quadtree {
-        Quadtree { corner, root, level, ..self.tree }
+        self.tree.with_root(root, level, corner)
     }
 }
 
@@ -168,14 +209,19 @@ impl NodeStore for QuadtreeBuilder {
         if let Some(id) = branch_ids.find(hash, |&id| (levels[id as usize], tree.children(id)) == (level, children)) {
             return Ok(id);
         }
-        let id = node_id(levels.len())?;
         levels.push(level)?;
-        tree.branches.push(children)?;
+        let id = tree.push_branch(children)?;
         branch_ids.insert(hash, id, |&id| hasher.hash_one((levels[id as usize], tree.children(id))))?;
         Ok(id)
     }
 }
 
-fn node_id(index: usize) -> Result<NodeId> {
+fn planes_of_states(leaf: &Leaf) -> LeafPlanes {
+    let used = leaf.iter().fold(0, |all, state| all | state);
+    let plane = |digit: usize| leaf.iter().rfold(0, |bits, state| bits << 1 | u64::from(state >> digit & 1));
+    std::array::from_fn(|digit| if used >> digit == 0 { 0 } else { plane(digit) })
+}
+
+pub(crate) fn node_id(index: usize) -> Result<NodeId> {
     index.try_into().map_err(|_| Error::limit("the tree has more than the limit of 2^32 squares"))
 }
