@@ -1,7 +1,7 @@
 //! The copies of a simulation that an analysis runs, and the ways in which running them can end early.
 
 use crate::base::geometry::Point;
-use crate::base::{Budget, Count, Error, Result};
+use crate::base::{Budget, Count, Error, Interrupt, Result};
 use crate::pattern::store::Cells;
 use crate::simulation::Simulation;
 
@@ -22,6 +22,11 @@ impl From<Error> for SearchError {
 
 /// The result of a step in a search.
 pub(crate) type SearchResult<T> = std::result::Result<T, SearchError>;
+
+/// Gives up if the interrupt is raised. A probe does so whenever it advances; this is for the long loops that run none.
+pub(crate) fn check_interrupt(interrupt: &Interrupt) -> SearchResult<()> {
+    if interrupt.is_raised() { Err(SearchError::GaveUp) } else { Ok(()) }
+}
 
 /// Turns a search's outcome into an answer for callers, to whom a search that gave up is one that found nothing.
 pub(crate) fn answer<T>(outcome: SearchResult<Option<T>>) -> Result<Option<T>> {
@@ -81,7 +86,7 @@ impl Probe {
     pub fn advance_to(&mut self, time: u64) -> SearchResult<()> {
         self.simulation.advance(time - self.time)?;
         self.time = time;
-        if self.simulation.is_interrupted() { Err(SearchError::GaveUp) } else { Ok(()) }
+        check_interrupt(self.simulation.resources().interrupt())
     }
 
     pub fn cells(&self) -> &dyn Cells {

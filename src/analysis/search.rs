@@ -211,7 +211,7 @@ impl Search {
         let mut first = bisect(&self.start, proved, |_, probe| is_ash(probe))?;
         // Bisection takes it that ash stays ash. But while components pass each other they may react and recover, so
         // every generation is checked until the last of those encounters is over.
-        let last_encounter = prover.last_encounter(proved);
+        let last_encounter = prover.last_encounter(proved)?;
         let mut probe = first.fork()?;
         let mut was_ash = true;
         while !was_ash || last_encounter.is_some_and(|last| probe.time() <= last) {

@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::partition::Partition;
+use super::probe::{SearchResult, check_interrupt};
+use crate::base::Interrupt;
 use crate::base::geometry::{Point, Rect};
 use crate::pattern::store::CellRun;
 use crate::rule::State;
@@ -110,13 +112,14 @@ impl Shape {
 
     /// Makes `clusters` a partition of the runs, in which runs are joined if they have cells at most `reach` apart,
     /// both across and down.
-    pub fn join_clusters(&self, reach: Point, clusters: &mut Partition) {
+    pub fn join_clusters(&self, reach: Point, clusters: &mut Partition, interrupt: &Interrupt) -> SearchResult<()> {
         let runs = &self.runs;
         clusters.reset(runs.len());
         // The first run of each row so far, and the end of its runs.
         let mut rows: Vec<(usize, usize)> = Vec::with_capacity(runs.len());
         let mut start = 0;
         for row in runs.chunk_by(|a, b| a.y == b.y) {
+            check_interrupt(interrupt)?;
             let end = start + row.len();
             for index in (start + 1..end).filter(|&index| runs[index].x - runs[index - 1].end() < reach.x) {
                 clusters.join(index - 1, index);
@@ -141,6 +144,7 @@ impl Shape {
             rows.push((start, end));
             start = end;
         }
+        Ok(())
     }
 
     /// Deals the runs out to the first `count` of `shapes`, each to the one that its label names. The shapes' memory is

@@ -10,7 +10,7 @@ use super::partition::Partition;
 use super::probe::{Probe, SearchError, SearchResult};
 use super::shape::Shape;
 use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
-use crate::base::{Reservation, Result};
+use crate::base::{Error, Interrupt, Reservation, Result};
 use crate::engine::Job;
 use crate::pattern::Pattern;
 use crate::pattern::store::{Body, CellRun, RunList, for_each_run, runs_from};
@@ -76,6 +76,10 @@ impl Space {
         &self.job
     }
 
+    pub fn interrupt(&self) -> &Interrupt {
+        self.job.resources.interrupt()
+    }
+
     pub fn rule(&self) -> &dyn Rule {
         &*self.job.rule
     }
@@ -123,10 +127,12 @@ impl Space {
         let mut shape = Shape::default();
         let listed = runs_from(probe.cells(), &self.origin, |run| {
             shape.push(run);
-            if shape.runs().len() % RUNS_PER_RESERVATION == 0 {
-                self.reserve_listing(shape.runs().len())
-            } else {
+            if shape.runs().len() % RUNS_PER_RESERVATION != 0 {
                 Ok(())
+            } else if self.interrupt().is_raised() {
+                Err(Error::interrupted())
+            } else {
+                self.reserve_listing(shape.runs().len())
             }
         });
         match listed {
@@ -168,17 +174,17 @@ impl Space {
     }
 
     /// Cuts cells into clusters, within which no gap is wider than `gap`.
-    pub fn clusters(&self, cells: &Shape, gap: i64) -> Vec<Shape> {
+    pub fn clusters(&self, cells: &Shape, gap: i64) -> SearchResult<Vec<Shape>> {
         let mut clusters = Partition::default();
-        self.join_clusters(cells, gap, &mut clusters);
+        self.join_clusters(cells, gap, &mut clusters)?;
         let (shapes, _labels) = cells.split(&clusters);
-        shapes
+        Ok(shapes)
     }
 
     /// As [`Space::clusters`], but only makes `clusters` the partition of the shape's runs.
-    pub fn join_clusters(&self, shape: &Shape, gap: i64, clusters: &mut Partition) {
+    pub fn join_clusters(&self, shape: &Shape, gap: i64, clusters: &mut Partition) -> SearchResult<()> {
         if self.is_unbounded() {
-            return shape.join_clusters(Point::new(gap, gap), clusters);
+            return shape.join_clusters(Point::new(gap, gap), clusters, self.interrupt());
         }
         // On a tube, only the gaps along the infinite side part clusters. So the runs are swept in their order along
         // it.
@@ -194,6 +200,7 @@ impl Space {
                 clusters.join(pair[0], pair[1]);
             }
         }
+        Ok(())
     }
 
     /// A simulation of nothing but `shape`. Its generation is odd if the analysis started in an odd one, which matters

@@ -60,7 +60,7 @@ fn follow(mut probe: Probe, mut orbits: Orbits, times: impl Iterator<Item = u64>
     for time in times {
         probe.advance_to(time)?;
         orbits.forget_if_full();
-        let clusters = orbits.space.clusters(&orbits.space.list(&probe)?, orbits.space.reach);
+        let clusters = orbits.space.clusters(&orbits.space.list(&probe)?, orbits.space.reach)?;
         let earlier_paths = std::mem::take(&mut paths);
         memory.grow_to((4 * size_of::<(Course, Rect)>() * clusters.len()) as f64)?;
         at_last_time = None;

@@ -31,7 +31,7 @@ use super::component::Component;
 use super::track::Track;
 use crate::analysis::partition::Partition;
 use crate::analysis::period::orbit::{Orbit, Orbits};
-use crate::analysis::probe::SearchResult;
+use crate::analysis::probe::{SearchResult, check_interrupt};
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::geometry::Point;
@@ -94,7 +94,7 @@ impl Prover {
     /// As [`Prover::prove`], with clusters that bridge only gaps of up to `gap`.
     pub fn prove_across(&mut self, cells: &Shape, gap: i64, longest: u64) -> SearchResult<bool> {
         self.memory.grow_to(cells.runs().len() as f64 * PROOF_BYTES)?;
-        self.orbits.space.join_clusters(cells, gap, &mut self.clusters);
+        self.orbits.space.join_clusters(cells, gap, &mut self.clusters)?;
         loop {
             let count = self.clusters.label(&mut self.labels);
             cells.distribute(&self.labels, count, &mut self.shapes);
@@ -104,8 +104,8 @@ impl Prover {
                 let Some(id) = self.orbits.find(shape, longest)? else { return Ok(false) };
                 self.components.push(Component::new(id, &self.orbits[id], place));
             }
-            if !self.join_neighbors() {
-                return Ok(!self.any_collision());
+            if !self.join_neighbors()? {
+                return Ok(!self.any_collision()?);
             }
         }
     }
@@ -121,13 +121,14 @@ impl Prover {
 
     /// Joins the clusters of the components that have the same velocity and come within reach in some phase, and says
     /// whether there were any.
-    fn join_neighbors(&mut self) -> bool {
+    fn join_neighbors(&mut self) -> SearchResult<bool> {
         let reach = self.space().reach_along_axes();
         // Components come in the order of their first rows, and a box starts above its first row by less than the
         // height of the tallest. So once one box is this much too low, so are all later ones.
         let tallest = self.components.iter().map(|component| component.track.bounding_box.height()).max().unwrap_or(0);
         let mut pairs = Vec::new();
         for (first, a) in self.components.iter().enumerate() {
+            check_interrupt(self.space().interrupt())?;
             for (second, b) in self.components.iter().enumerate().skip(first + 1) {
                 if b.track.bounding_box.top - tallest - a.track.bounding_box.bottom >= reach.y {
                     break;
@@ -138,7 +139,7 @@ impl Prover {
             }
         }
         if pairs.is_empty() {
-            return false;
+            return Ok(false);
         }
         // The partition is one of runs, so any run of a component stands for it.
         let mut run_of = vec![0; self.components.len()];
@@ -148,7 +149,7 @@ impl Prover {
         for (first, second) in pairs {
             self.clusters.join(run_of[first], run_of[second]);
         }
-        true
+        Ok(true)
     }
 
     /// Whether two components keep pace, and may be within reach in some phase.
@@ -168,10 +169,11 @@ impl Prover {
     }
 
     /// Whether any two components with different velocities come within reach, now or later.
-    pub fn any_collision(&mut self) -> bool {
+    pub fn any_collision(&mut self) -> SearchResult<bool> {
         self.group_by_velocity();
         let reach = self.space().reach_along_axes();
-        self.crossings(|a, b| a.meets(b, reach)).next().is_some()
+        let collides = self.crossings(|a, b| a.meets(b, reach)).next().is_some();
+        check_interrupt(self.space().interrupt()).map(|()| collides)
     }
 
     /// Moves the still components to the front, and sorts only the spaceships, since those are few.
@@ -191,13 +193,15 @@ impl Prover {
     /// To spare testing every pair, a spaceship is first tested against one track around all the components of a
     /// velocity. A glider that has left the ash fails that test, and needs no other. So a test that holds for two
     /// tracks must also hold for larger ones.
+    ///
+    /// An interrupt ends the pairs early, so the caller must check for one afterwards.
     fn crossings(&self, test: impl Fn(&Track, &Track) -> bool + Copy) -> impl Iterator<Item = (&Track, &Track)> {
         let groups = self.components.chunk_by(|a, b| a.track.velocity == b.track.velocity);
         groups.flat_map(move |group| {
             let whole = track_around(group);
             let is_suspect = move |ship: &&Track| ship.moves() && ship.velocity != whole.velocity && test(ship, &whole);
             let suspects = self.components.iter().map(|component| &component.track).filter(is_suspect);
-            suspects.flat_map(move |ship| {
+            suspects.take_while(|_| !self.space().interrupt().is_raised()).flat_map(move |ship| {
                 group.iter().map(move |component| (ship, &component.track)).filter(move |(a, b)| test(a, b))
             })
         })
@@ -205,12 +209,13 @@ impl Prover {
 
     /// The last time at which two components, run backwards from their proof at time `proved`, are within reach. `None`
     /// if no two have been since time 0.
-    pub fn last_encounter(&self, proved: u64) -> Option<u64> {
+    pub fn last_encounter(&self, proved: u64) -> SearchResult<Option<u64>> {
         let reach = self.space().reach_along_axes();
         let pairs = self.crossings(|a, b| a.encounter(b, reach).is_some());
         // Tracks count time from the proof, which has shown that every encounter ends before it.
-        let last = pairs.filter_map(|(a, b)| Some(*a.encounter(b, reach)?.end())).max()?;
-        proved.checked_sub(u64::try_from(-last).ok()?)
+        let last = pairs.filter_map(|(a, b)| Some(*a.encounter(b, reach)?.end())).max();
+        check_interrupt(self.space().interrupt())?;
+        Ok(last.and_then(|last| proved.checked_sub(u64::try_from(-last).ok()?)))
     }
 
     /// The cells that the components would have had this many generations ago, had nothing else been there.

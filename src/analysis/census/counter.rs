@@ -138,12 +138,12 @@ impl Counter {
 
     /// The objects of the ash that the prover has just proved.
     fn proved_objects(&mut self) -> Result<Option<Vec<ObjectId>>> {
-        self.catalog.objects_in(&self.prover.components, &self.prover.orbits).map(Some)
+        answer(self.catalog.objects_in(&self.prover.components, &self.prover.orbits).map(Some))
     }
 
     /// The one object of a start for which nothing was found, unless an interrupt is the reason for that.
     fn unsettled(&mut self) -> Option<Vec<ObjectId>> {
-        let is_interrupted = self.prover.space().job().resources.interrupt().is_raised();
+        let is_interrupted = self.prover.space().interrupt().is_raised();
         (!is_interrupted).then(|| vec![self.catalog.id_of(UNSETTLED.to_owned())])
     }
 }

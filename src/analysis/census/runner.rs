@@ -7,7 +7,7 @@ use super::stabiliser::{Outcome, Stabiliser};
 use super::tile_grid::TileGrid;
 use super::window_grid::WindowGrid;
 use crate::analysis::ash::prover::Prover;
-use crate::analysis::probe::SearchResult;
+use crate::analysis::probe::{SearchResult, check_interrupt};
 use crate::analysis::settle::Settled;
 use crate::analysis::space::Space;
 use crate::base::{Count, Result};
@@ -76,10 +76,11 @@ impl SoupRunner {
 
         // While components pass each other they may react and recover, so the soup is not taken to stay ash until the
         // last of those encounters is over.
-        let last_encounter = prover.last_encounter(proved);
+        let last_encounter = prover.last_encounter(proved)?;
         let period = prover.period_of_what_stays();
         let mut settled = None;
         for time in start..=proved {
+            check_interrupt(prover.space().interrupt())?;
             let population = self.tiles.population();
             let is_ash = population == prover.population_before(proved - time)
                 && self.tiles.cells() == prover.cells_before(proved - time);

@@ -8,7 +8,7 @@ use super::grid::{INTERVAL, SoupGrid, approaches};
 use super::population_history::{Effort, PopulationHistory};
 use crate::analysis::ash::component::Component;
 use crate::analysis::ash::prover::Prover;
-use crate::analysis::probe::{SearchError, SearchResult};
+use crate::analysis::probe::{SearchResult, check_interrupt};
 use crate::analysis::shape::Shape;
 use crate::base::Result;
 use crate::pattern::Soup;
@@ -117,9 +117,7 @@ impl<'a> Stabiliser<'a> {
 
     /// As [`SoupGrid::advance`].
     fn advance(&mut self, grid: &mut impl SoupGrid) -> SearchResult<bool> {
-        if self.prover.space().job().resources.interrupt().is_raised() {
-            return Err(SearchError::GaveUp);
-        }
+        check_interrupt(self.prover.space().interrupt())?;
         self.ships.iter_mut().for_each(|ship| ship.travel(INTERVAL as i64));
         let fits = grid.advance()?;
         self.populations.push(grid.population() + self.ship_population);
@@ -150,6 +148,7 @@ impl<'a> Stabiliser<'a> {
         // next sample.
         if !self.put_back_ships(grid)? {
             for index in 0..grid.candidates().len() {
+                check_interrupt(self.prover.space().interrupt())?;
                 self.take_out_ship(grid, grid.candidates()[index])?;
             }
         }

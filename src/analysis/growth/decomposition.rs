@@ -37,7 +37,7 @@ impl Decomposition {
             found.take_components(&groups, TRACED / 2, orbits)?;
         }
         for gap in [orbits.space.reach, orbits.space.range()] {
-            orbits.space.join_clusters(&found.active, gap, &mut groups);
+            orbits.space.join_clusters(&found.active, gap, &mut groups)?;
             found.take_components(&groups, SHORT_PERIOD, orbits)?;
         }
         Ok(found)
@@ -70,7 +70,7 @@ fn trace(probe: &mut Probe, mut cells: Shape, groups: &mut Partition, space: &Sp
         probe.advance_to(probe.time() + 2)?;
         let next = space.list(probe)?;
         let both = cells.footprint_with(&next);
-        space.join_clusters(&both, space.reach, &mut near);
+        space.join_clusters(&both, space.reach, &mut near)?;
         // What was one group stays one.
         let holders: Vec<_> = holders_in(&both, &cells).collect();
         for (run, &holder) in holders.iter().enumerate() {

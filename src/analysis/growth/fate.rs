@@ -69,7 +69,7 @@ impl Fate {
                 }
             }
         }
-        Ok(Some(catalog.objects_in(&prover.components, &prover.orbits)?))
+        catalog.objects_in(&prover.components, &prover.orbits).map(Some)
     }
 }
 

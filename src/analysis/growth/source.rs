@@ -82,7 +82,7 @@ impl SourceSearch<'_> {
 
     /// A source for each group of active cells, if there are a few groups and each is one.
     pub fn several(&mut self) -> SearchResult<Option<Vec<GrowthSource>>> {
-        let groups = self.orbits.space.clusters(&self.found.active, self.margin(&self.found.active));
+        let groups = self.orbits.space.clusters(&self.found.active, self.margin(&self.found.active))?;
         if !(2..=MAX_SOURCES).contains(&groups.len()) {
             return Ok(None);
         }
@@ -140,7 +140,7 @@ impl SourceSearch<'_> {
             }
         }
         let mut probe = space.isolate(&Shape::from_unsorted(runs))?;
-        let known = self.known_pieces();
+        let known = self.known_pieces()?;
         let mut area = active.rect();
         let mut last_look = 0;
         find_recurrence(&mut probe, self.longest, space.background_period, |probe| {
@@ -151,7 +151,7 @@ impl SourceSearch<'_> {
             cells.shift(window.corner());
             // A piece at the window's edge may have been cut, and would then look unknown.
             let inner = window.grown(-space.reach);
-            let unknown = space.clusters(&cells, space.range()).into_iter().filter_map(|mut piece| {
+            let unknown = space.clusters(&cells, space.range())?.into_iter().filter_map(|mut piece| {
                 let rect = piece.rect();
                 space.normalize(&mut piece);
                 (inner.encloses(&rect) && !known.contains(&piece)).then_some(rect)
@@ -163,17 +163,17 @@ impl SourceSearch<'_> {
     }
 
     /// The connected pieces of all phases of all components, normalized.
-    fn known_pieces(&self) -> HashSet<Shape> {
+    fn known_pieces(&self) -> SearchResult<HashSet<Shape>> {
         let space = &self.orbits.space;
         let ids: HashSet<_> = self.found.components.iter().map(|component| component.orbit).collect();
         let mut known = HashSet::new();
         for phase in ids.into_iter().flat_map(|id| &self.orbits[id].phases) {
-            for mut piece in space.clusters(phase, space.range()) {
+            for mut piece in space.clusters(phase, space.range())? {
                 space.normalize(&mut piece);
                 known.insert(piece);
             }
         }
-        known
+        Ok(known)
     }
 
     /// Counts the work of a look at these cells, and says whether there may be another.

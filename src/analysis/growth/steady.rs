@@ -196,7 +196,7 @@ impl Growth {
         let cells = space.list(&probe)?;
         let lasts = |component: &Component| component.cells_at(&prover.orbits, wait as i64).all(|run| cells.holds(run));
         self.lasting = self.found.components.iter().copied().filter(lasts).collect();
-        Ok(self.changes(&mut probe, &space)? <= changes && !self.foresees_collision(wait, prover))
+        Ok(self.changes(&mut probe, &space)? <= changes && !self.foresees_collision(wait, prover)?)
     }
 
     /// Whether every source has the same cells, and has come as far as it should, a whole number of periods later.
@@ -224,7 +224,7 @@ impl Growth {
     }
 
     /// Whether any of the lasting components, after `wait` generations, is on its way to another or to a source.
-    fn foresees_collision(&self, wait: u64, prover: &mut Prover) -> bool {
+    fn foresees_collision(&self, wait: u64, prover: &mut Prover) -> SearchResult<bool> {
         prover.components.clone_from(&self.lasting);
         prover.components.iter_mut().for_each(|component| component.travel(wait as i64));
         let reach = prover.space().reach_along_axes();
@@ -232,7 +232,7 @@ impl Growth {
             let track = Track { bounding_box: source.area.moved(source.travel(wait)), ..source.track() };
             let threatens = |other: &Track| other.velocity != track.velocity && other.meets(&track, reach);
             if prover.components.iter().any(|component| threatens(&component.track)) {
-                return true;
+                return Ok(true);
             }
         }
         prover.any_collision()

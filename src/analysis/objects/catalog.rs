@@ -12,6 +12,7 @@ use super::apgcode::{Coder, symmetries};
 use super::separate::Separator;
 use crate::analysis::ash::component::Component;
 use crate::analysis::period::orbit::{OrbitId, Orbits};
+use crate::analysis::probe::{SearchResult, check_interrupt};
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Transform};
@@ -70,7 +71,7 @@ impl Catalog {
         components: impl IntoIterator<Item = &'a Component>,
         orbits: &Orbits,
         mut visit: impl FnMut(ObjectId, Point),
-    ) -> Result<()> {
+    ) -> SearchResult<()> {
         if self.epoch != orbits.epoch {
             self.epoch = orbits.epoch;
             self.by_orbit.clear();
@@ -89,7 +90,7 @@ impl Catalog {
         &mut self,
         components: impl IntoIterator<Item = &'a Component>,
         orbits: &Orbits,
-    ) -> Result<Vec<ObjectId>> {
+    ) -> SearchResult<Vec<ObjectId>> {
         let mut objects = Vec::with_capacity(USUAL_OBJECTS);
         self.locate(components, orbits, |object, _corner| objects.push(object))?;
         Ok(objects)
@@ -119,11 +120,14 @@ impl Catalog {
         })
     }
 
-    fn members(&mut self, id: OrbitId, orbits: &Orbits) -> Result<&[Member]> {
+    fn members(&mut self, id: OrbitId, orbits: &Orbits) -> SearchResult<&[Member]> {
         if self.by_orbit.get(id).is_none_or(Vec::is_empty) {
             let _memory = orbits.space.job().budget().reserve(self.separator.bytes_for(&orbits[id]))?;
-            let separated = self.separator.separate(&orbits[id]);
-            let members = separated.into_iter().map(|phases| self.recognize(&orbits.space, phases)).collect();
+            let separated = self.separator.separate(&orbits[id])?;
+            let members = separated
+                .into_iter()
+                .map(|phases| self.recognize(&orbits.space, phases))
+                .collect::<SearchResult<_>>()?;
             self.by_orbit.resize(self.by_orbit.len().max(id + 1), Vec::new());
             self.by_orbit[id] = members;
         }
@@ -131,11 +135,11 @@ impl Catalog {
     }
 
     /// The object that has these phases, of which the last repeats the first.
-    fn recognize(&mut self, space: &Space, mut phases: Vec<Shape>) -> Member {
+    fn recognize(&mut self, space: &Space, mut phases: Vec<Shape>) -> SearchResult<Member> {
         let corners: Vec<Point> = phases.iter_mut().map(|phase| space.normalize(phase)).collect();
         let corner = corners[0];
         if let Some(&object) = self.by_shape.get(&phases[0]) {
-            return Member { object, corner };
+            return Ok(Member { object, corner });
         }
         // The object's own period may be shorter than its orbit's, as that of a block beside a blinker is.
         let last = phases.len() - 1;
@@ -143,12 +147,13 @@ impl Catalog {
         let period = (step..last).step_by(step).find(|&time| phases[time] == phases[0]).unwrap_or(last);
         let mut coder = Coder::new(&self.transforms, space.rule());
         for time in (0..period).filter(|&time| space.is_named_at(time as u64)) {
+            check_interrupt(space.interrupt())?;
             coder.show(&phases[time]);
         }
         let moves = corners[period] != corner;
         let object = self.id_of(coder.finish(period as u64, moves));
         self.by_shape.insert(phases.swap_remove(0), object);
-        Member { object, corner }
+        Ok(Member { object, corner })
     }
 }
 

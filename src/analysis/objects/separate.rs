@@ -22,10 +22,11 @@
 
 use crate::analysis::partition::Partition;
 use crate::analysis::period::orbit::Orbit;
+use crate::analysis::probe::{SearchResult, check_interrupt};
 use crate::analysis::shape::{Shape, reading_rank};
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
-use crate::base::{Error, Result};
+use crate::base::{Error, Interrupt, Result};
 use crate::pattern::store::CellRun;
 use crate::rule::{Lattice, State, Totals};
 
@@ -90,6 +91,7 @@ pub(super) struct Separator {
     births: Births,
     /// The offset of every other place in range, and what a live cell there adds to the sum.
     weights: Vec<(Point, Sum)>,
+    interrupt: Interrupt,
 }
 
 impl Separator {
@@ -119,7 +121,7 @@ impl Separator {
             )));
         };
         weights.retain(|(offset, _)| *offset != Point::default());
-        Ok(Self { births, weights })
+        Ok(Self { births, weights, interrupt: space.interrupt().clone() })
     }
 
     fn gives_birth(&self, parity: usize, sum: Sum) -> bool {
@@ -138,14 +140,15 @@ impl Separator {
 
     /// The phases of each object, where they lie in the orbit. They go through one period of the whole orbit, and end
     /// with the first phase again.
-    pub fn separate(&self, orbit: &Orbit) -> Vec<Vec<Shape>> {
+    pub fn separate(&self, orbit: &Orbit) -> SearchResult<Vec<Vec<Shape>>> {
         let phases: Vec<Vec<_>> = orbit.phases.iter().map(|phase| phase.cells().collect()).collect();
-        let (island_of_cell, whole) = self.find_islands(&phases, orbit.displacement);
+        let (island_of_cell, whole) = self.find_islands(&phases, orbit.displacement)?;
 
         let mut object_of_island = vec![0; whole.islands.len()];
         let mut objects = 0;
         let mut undecided = vec![whole];
         while let Some(group) = undecided.pop() {
+            check_interrupt(&self.interrupt)?;
             if let Some(colors) = self.divide(&group) {
                 undecided.extend(self.split(&group, &colors));
                 continue;
@@ -166,11 +169,11 @@ impl Separator {
                 object[period].push(CellRun::cell(cell + orbit.displacement, state));
             }
         }
-        separated
+        Ok(separated)
     }
 
     /// The island of each cell, phase after phase, and the group of all the islands.
-    fn find_islands(&self, phases: &[Vec<(Point, State)>], displacement: Point) -> (Vec<usize>, Group) {
+    fn find_islands(&self, phases: &[Vec<(Point, State)>], displacement: Point) -> SearchResult<(Vec<usize>, Group)> {
         let mut islands = Partition::default();
         islands.reset(phases.iter().map(Vec::len).sum());
         // Until all phases have been seen, an island is known by the number of one of its cells.
@@ -178,6 +181,7 @@ impl Separator {
         let mut contributions = Vec::new();
         let mut first_cell = 0;
         for time in 0..phases.len() {
+            check_interrupt(&self.interrupt)?;
             self.list_contributions(phases, time, first_cell, displacement, &mut contributions);
             first_cell += phases[time].len();
             let places = || contributions.chunk_by(|a, b| a.place == b.place);
@@ -204,7 +208,7 @@ impl Separator {
             .collect();
         junctions.sort_unstable();
         junctions.dedup();
-        (island_of_cell, Group { islands: (0..count).collect(), junctions })
+        Ok((island_of_cell, Group { islands: (0..count).collect(), junctions }))
     }
 
     /// Lists, in the order of the places, what bears on each in the phase at `time`, whose cells are numbered from

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use num_integer::Integer;
 
 use super::recurrence::{Sighting, find_recurrence};
-use crate::analysis::probe::SearchResult;
+use crate::analysis::probe::{SearchResult, check_interrupt};
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
@@ -140,6 +140,7 @@ impl Orbits {
 
     /// The orbit of a [normalized](Space::normalize) shape, if it comes back within `longest` generations.
     pub fn find(&mut self, shape: &Shape, longest: u64) -> SearchResult<Option<OrbitId>> {
+        check_interrupt(self.space.interrupt())?;
         let behavior = match self.behaviors.get(shape) {
             Some(&Behavior::NoRepeat(tried)) if tried >= longest => return Ok(None),
             Some(&Behavior::Repeats(id)) => Behavior::Repeats(id),
