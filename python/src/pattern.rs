@@ -382,8 +382,8 @@ fn render(py: Python<'_>, run: RunBuilder, format: &'static str) -> PyResult<Vec
 #[pyclass(module = "life")]
 pub struct FrameIterator {
     call: Call,
-    /// `None` after the last frame, which frees the engine's memory, and after an exception, which ends a generator too.
-    /// The lock is there only because Python's classes must be `Sync`.
+    /// `None` after the last frame, which frees the engine's memory, and after an exception, which ends a generator
+    /// too. The lock is there only because Python's classes must be `Sync`.
     frames: Mutex<Option<Frames>>,
 }
 

@@ -85,8 +85,8 @@ struct Step {
 impl Step {
     /// The later boards of a contiguous array.
     ///
-    /// Its cells are read as unsigned integers of the same size. A negative cell is then a state that the rule lacks, and
-    /// is refused as one.
+    /// Its cells are read as unsigned integers of the same size. A negative cell is then a state that the rule lacks,
+    /// and is refused as one.
     fn of<'py>(&self, now: &Array<'py>) -> PyResult<Array<'py>> {
         let dtype = now.dtype();
         let next = empty(now, &dtype)?;

@@ -75,7 +75,8 @@ impl Context {
         outcome.map(|()| context.signals.status())
     }
 
-    /// Called at the first signal. The bar of the work that was stopped goes, and whatever takes long then gets its own.
+    /// Called at the first signal. The bar of the work that was stopped goes, and whatever takes long then gets its
+    /// own.
     fn explain_delay(&self) {
         self.bar.clear();
         let context = self.clone();
@@ -136,8 +137,8 @@ impl Context {
         }
     }
 
-    /// Prepares for work that writes to stdout as it goes. On a terminal its lines would run through the bar, so the bar
-    /// is hidden.
+    /// Prepares for work that writes to stdout as it goes. On a terminal its lines would run through the bar, so the
+    /// bar is hidden.
     pub fn stream_to_stdout(&self) {
         if io::stdout().is_terminal() {
             self.bar.hide();

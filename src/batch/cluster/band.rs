@@ -46,8 +46,8 @@ pub(crate) struct Division {
 }
 
 impl Division {
-    /// The division among as many of the ranks as the rows allow. It is `None` if the board is neither a plane nor a plain
-    /// torus, or has too few rows for two bands.
+    /// The division among as many of the ranks as the rows allow. It is `None` if the board is neither a plane nor a
+    /// plain torus, or has too few rows for two bands.
     pub fn new(job: &Job, ranks: usize) -> Option<Self> {
         let (width, height) = job.board.width().zip(job.board.height())?;
         // A band must be at least two borders high, and a border as deep as the rule's range.
@@ -227,8 +227,8 @@ pub(super) fn pieces(area: Rect, states: usize) -> impl Iterator<Item = Rect> {
     })
 }
 
-/// Empty rows for a message. They draw on no budget: messages are small beside a band, and a rank that failed here would
-/// leave the others waiting.
+/// Empty rows for a message. They draw on no budget: messages are small beside a band, and a rank that failed here
+/// would leave the others waiting.
 fn dead_rows(area: Rect, states: usize) -> Raster {
     Raster::new(area.into(), states, &Budget::unlimited()).expect("the system has memory for a message")
 }

@@ -136,8 +136,8 @@ impl Cells for Split {
     fn shade(&self, zoom: &Zoom, shares: &mut [f32]) {
         shares.fill(0.0);
         let area = zoom.span.to_f64().powi(2);
-        // A pixel may lie over two bands. Their numbers of live cells are added, and not their shares, which would round
-        // otherwise than in a single process.
+        // A pixel may lie over two bands. Their numbers of live cells are added, and not their shares, which would
+        // round otherwise than in a single process.
         let cells = |share: f32| (f64::from(share) * area).round();
         for answer in self.ask_all(|| Question::shade(zoom)) {
             for (pixel, share) in read_shares(&answer).filter(|(_, share)| *share > 0.0) {

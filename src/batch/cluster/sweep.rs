@@ -78,7 +78,8 @@ fn take_batch(queue: &dyn WorkQueue, most: usize) -> Result<Option<Vec<u64>>> {
     Ok(Some(runs))
 }
 
-/// Makes runs for the first rank. Its `settings` must be this rank's too, which shows that both have read the same files.
+/// Makes runs for the first rank. Its `settings` must be this rank's too, which shows that both have read the same
+/// files.
 pub(crate) fn follow_sweep(world: World, combinations: &Combinations, settings: &Settings) -> Result<()> {
     if let Some(difference) = combinations.settings()?.difference(settings) {
         return Err(difference.into_error("every rank needs the same files, and only the first has stdin: here"));

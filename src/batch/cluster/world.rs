@@ -29,7 +29,8 @@ const PANICKED: u8 = 101;
 const MESSAGE: i32 = 0;
 /// The tag of a message of plain bytes.
 const BYTES: i32 = 1;
-/// The tags of a border that goes up, and of one that goes down. On a torus of two bands, both go to the same neighbour.
+/// The tags of a border that goes up, and of one that goes down. On a torus of two bands, both go to the same
+/// neighbour.
 const GOING: [i32; 2] = [2, 3];
 
 /// This process's place in the job. Only one thread at a time may use it.

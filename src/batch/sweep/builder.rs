@@ -24,8 +24,8 @@ pub struct SweepBuilder {
 }
 
 impl Sweep {
-    /// A builder whose runs are like `run` in all that is not swept. If `run` has the name of a pattern, a rule, a width
-    /// or a seed, that is the first value of its kind, and its outputs are [rendered](SweepBuilder::render).
+    /// A builder whose runs are like `run` in all that is not swept. If `run` has the name of a pattern, a rule, a
+    /// width or a seed, that is the first value of its kind, and its outputs are [rendered](SweepBuilder::render).
     pub fn builder(run: RunBuilder) -> SweepBuilder {
         let Request { start, outputs, .. } = run.request();
         let swept = SweptValues {

@@ -1,9 +1,10 @@
 //! Handing out the runs of a sweep, and putting their rows back in order.
 //!
-//! Runs finish in any order, but the table must be the same on any number of threads. A stream is given each row as soon
-//! as all before it have come. A file is made only at the end, from a journal that has taken each row at once.
+//! Runs finish in any order, but the table must be the same on any number of threads. A stream is given each row as
+//! soon as all before it have come. A file is made only at the end, from a journal that has taken each row at once.
 //!
-//! A run has an *index* in the whole sweep, and a *position* among the runs of its shard. Without shards they are equal.
+//! A run has an *index* in the whole sweep, and a *position* among the runs of its shard. Without shards they are
+//! equal.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;

@@ -1,7 +1,7 @@
 //! The threads that make a sweep's runs.
 //!
-//! Each thread makes one run at a time, within an equal share of the memory. A run that outgrows its share is made again
-//! with all of the memory while the other threads wait, so that no row depends on the number of threads.
+//! Each thread makes one run at a time, within an equal share of the memory. A run that outgrows its share is made
+//! again with all of the memory while the other threads wait, so that no row depends on the number of threads.
 
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;

@@ -64,7 +64,8 @@ impl ReadArgs {
     }
 }
 
-/// As [`ReadArgs`], with one `--read-as` for all patterns. It is for a command whose patterns have no options of their own.
+/// As [`ReadArgs`], with one `--read-as` for all patterns. It is for a command whose patterns have no options of their
+/// own.
 #[derive(Args, Debug)]
 pub(crate) struct ReadAllArgs {
     /// What rows of numbers are

@@ -1,7 +1,8 @@
 //! The patterns of a start, each with the options that follow it.
 //!
-//! In `-p glider --flip x -p block --at 9,0`, the glider is flipped and the block is moved. clap collects all the values
-//! of an option in one list, but it also tells where each stood, and from that this module finds each value's pattern.
+//! In `-p glider --flip x -p block --at 9,0`, the glider is flipped and the block is moved. clap collects all the
+//! values of an option in one list, but it also tells where each stood, and from that this module finds each value's
+//! pattern.
 
 use std::fmt::Display;
 use std::path::Path;

@@ -15,8 +15,8 @@ pub(crate) fn misuse(message: impl Display) -> Error {
     Error::new(ErrorKind::Usage, message)
 }
 
-/// Tells the user what went wrong, and returns the exit status. A reader that has closed its pipe, as `head` does, is no
-/// failure.
+/// Tells the user what went wrong, and returns the exit status. A reader that has closed its pipe, as `head` does, is
+/// no failure.
 pub(crate) fn report(error: &anyhow::Error) -> u8 {
     if let Some(Status(status)) = error.downcast_ref() {
         return *status;

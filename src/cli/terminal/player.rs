@@ -89,7 +89,8 @@ impl Player {
             match key.code {
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => self.interrupt.raise(),
                 KeyCode::Char('q' | 'Q') | KeyCode::Esc => self.interrupt.raise(),
-                // A terminal whose input has ended may deliver a NUL, which reads as Ctrl-Space and must not stop the run.
+                // A terminal whose input has ended may deliver a NUL, which reads as Ctrl-Space and must not stop the
+                // run.
                 KeyCode::Char(' ') if !key.modifiers.contains(KeyModifiers::CONTROL) => {
                     self.is_stopped = !self.is_stopped
                 }

@@ -67,7 +67,8 @@ fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> std::io::Result<()> {
         Some(mask) => mask >> (signal - 1) & 1 == 0,
         None => *signal != SIGHUP,
     };
-    // SIGXFSZ would kill the program at a write past `ulimit -f`. It is caught and dropped, so that the write just fails.
+    // SIGXFSZ would kill the program at a write past `ulimit -f`. It is caught and dropped, so that the write just
+    // fails.
     let mut signals =
         signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(is_caught))?;
     let listen = move || signals.forever().filter(|signal| *signal != SIGXFSZ).for_each(|signal| handle(signal as u8));
