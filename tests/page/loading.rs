@@ -4,11 +4,13 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::read::DeflateDecoder;
 use serde_json::json;
 
 use crate::SOUP;
 use crate::browser::Browser;
-use crate::common::Scratch;
+use crate::common::{Scratch, numbers_in};
 
 /// Where the block with this number starts.
 fn block_start(page: &str, number: usize) -> usize {
@@ -89,9 +91,19 @@ fn a_page_says_that_it_is_loading_and_shows_what_it_has() {
 }
 
 #[test]
-fn a_page_too_large_for_a_browser_is_refused() {
+fn a_page_ends_at_its_limit_and_is_kept() {
     let scratch = Scratch::new();
-    let noise = "run -r B1357/S02468 --width 2000 --height 2000 --topology torus --seed 1 --gens 1000 -o a.html";
-    scratch.assert_refused(noise, 1, "256 MiB");
-    assert!(scratch.files().is_empty());
+    let noise = "run -r B1357/S02468 --width 2000 --height 2000 --topology torus --seed 1 --gens 1000";
+    let said = scratch.refusal(&format!("{noise} -o a.html -o a.json"), 1);
+    assert_eq!(scratch.files(), ["a.html", "a.json"]);
+    let [256, frames] = numbers_in(&said)[..] else { panic!("the limit and the frames should be named: {said}") };
+    let page = scratch.read("a.html");
+    assert!((250 << 20..=256 << 20).contains(&page.len()), "{} bytes", page.len());
+    assert!(page.ends_with("</html>\n"));
+
+    // Each block ends with the generations of its frames, from which the player learns how many there are.
+    let last_block = page.rsplit("</script>").nth(1).unwrap();
+    let packed = BASE64_STANDARD.decode(last_block.rsplit(' ').next().unwrap()).unwrap();
+    let numbers = std::io::read_to_string(DeflateDecoder::new(&packed[..])).unwrap();
+    assert_eq!(numbers_in(numbers.lines().last().unwrap())[0], frames - 1);
 }

@@ -12,12 +12,15 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
 use super::difference;
-use crate::base::{Cause, Error, Result};
+use crate::base::Result;
 use crate::output::encode::picture::Frame;
 use crate::output::render::Canvas;
 
 /// The largest page that is written. A browser keeps the whole page in memory, and more than once while it loads.
-const MAX_BYTES: usize = 256 << 20;
+pub(super) const MAX_BYTES: usize = 256 << 20;
+
+/// More than the tags of a block, the ends of its streams and the end of the page take together.
+const CLOSING_BYTES: usize = 1 << 10;
 
 /// To reach a frame the player decodes its block from the start, so a block ends when it reaches any of these limits.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -51,12 +54,16 @@ impl CodedFrame {
     pub(super) fn new(frame: &Frame, colors: usize) -> io::Result<Self> {
         let difference = difference::encode(&frame.canvas, frame.previous.as_deref(), colors);
         Ok(Self {
-            compressed: (difference.len() >= MIN_BYTES_ALONE).then(|| deflate(&difference)).transpose()?,
+            compressed: deflate_if_large(&difference)?,
             difference,
             canvas: frame.canvas.clone(),
             numbers: format!("{} {}\n", frame.generation, frame.population),
         })
     }
+}
+
+fn deflate_if_large(difference: &[u8]) -> io::Result<Option<Vec<u8>>> {
+    (difference.len() >= MIN_BYTES_ALONE).then(|| deflate(difference)).transpose()
 }
 
 /// Compresses `bytes` as a piece of a deflate stream, which can follow any other such piece.
@@ -91,20 +98,33 @@ pub(super) struct BlockWriter {
     colors: usize,
     block: Block,
     frames: u64,
-    /// The bytes of all blocks so far.
+    /// The bytes of the page so far.
     written: usize,
 }
 
 impl BlockWriter {
-    pub fn new(colors: usize) -> Self {
-        Self { colors, block: Block::default(), frames: 0, written: 0 }
+    /// A writer for a page of which so many bytes are `written` already.
+    pub fn new(colors: usize, written: usize) -> Self {
+        Self { colors, block: Block::default(), frames: 0, written }
     }
 
-    pub fn add(&mut self, mut frame: CodedFrame, file: &mut dyn Write) -> Result<()> {
-        if self.block.frames == 0 {
-            self.write(r#"<script type="text/plain">"#, file)?;
+    /// How many frames have been added.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// Adds a frame if the page has room for it, and says whether it had.
+    pub fn add(&mut self, mut frame: CodedFrame, file: &mut dyn Write) -> Result<bool> {
+        let is_key_frame = self.block.frames == 0;
+        if is_key_frame {
             frame.difference = difference::encode(&frame.canvas, None, self.colors);
-            frame.compressed = None;
+            frame.compressed = deflate_if_large(&frame.difference)?;
+        }
+        if self.most_bytes_with(&frame) > MAX_BYTES {
+            return Ok(false);
+        }
+        if is_key_frame {
+            self.write(r#"<script type="text/plain">"#, file)?;
         }
         let block = &mut self.block;
         match frame.compressed {
@@ -122,11 +142,26 @@ impl BlockWriter {
         let is_full =
             block.bytes >= BLOCK_BYTES || block.frames >= BLOCK_FRAMES.min(BLOCK_TILES / frame.canvas.tiles.len());
         if is_full && block.frames >= MIN_BLOCK_FRAMES {
-            return self.end_block(file);
+            self.end_block(file)?;
+        } else {
+            // Base64 needs no padding for whole groups of three bytes, so those can go out at once.
+            let ready = BASE64_STANDARD.encode(block.compressed.drain(..block.compressed.len() / 3 * 3));
+            self.write(&ready, file)?;
         }
-        // Base64 needs no padding for whole groups of three bytes, so those can go out at once.
-        let ready = BASE64_STANDARD.encode(block.compressed.drain(..block.compressed.len() / 3 * 3));
-        self.write(&ready, file)
+        Ok(true)
+    }
+
+    /// The most that the page would take if it ended after this frame.
+    fn most_bytes_with(&self, frame: &CodedFrame) -> usize {
+        let block = &self.block;
+        let (compressed, plain) = match &frame.compressed {
+            Some(piece) => (piece.len(), 0),
+            None => (0, frame.difference.len()),
+        };
+        let plain = plain + block.plain.len() + block.numbers.len() + frame.numbers.len();
+        // At worst, deflate spends nine bits on a byte. Base64 then makes four bytes of three.
+        let unwritten = compressed + block.compressed.len() + plain + plain / 8;
+        self.written + unwritten.div_ceil(3) * 4 + CLOSING_BYTES
     }
 
     pub fn end_block(&mut self, file: &mut dyn Write) -> Result<()> {
@@ -142,13 +177,6 @@ impl BlockWriter {
 
     fn write(&mut self, text: &str, file: &mut dyn Write) -> Result<()> {
         self.written += text.len();
-        if self.written > MAX_BYTES {
-            let limit = MAX_BYTES >> 20;
-            let frames = self.frames;
-            let cause = if frames > 1 { Cause::TooManyFrames } else { Cause::PictureTooLarge { is_scaled: true } };
-            let message = format!("the page is too large for a browser: it passes {limit} MiB at frame {frames}");
-            return Err(Error::limit(message).because(cause));
-        }
         Ok(file.write_all(text.as_bytes())?)
     }
 }

@@ -38,8 +38,7 @@ pub(super) fn before_frames(settings: &RenderSettings) -> String {
 
 /// The end of the page. It says whether the run loops, because a loop that was cut short does not, and that is known
 /// only after the last frame.
-pub(super) fn after_frames(settings: &RenderSettings, frames: u64) -> String {
-    let loops = settings.is_loop && frames == settings.frames;
+pub(super) fn after_frames(loops: bool) -> String {
     format!("<span id=\"end\" data-loops=\"{loops}\"></span>\n</div>\n</body>\n</html>\n")
 }
 
