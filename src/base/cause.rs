@@ -100,6 +100,19 @@ pub enum Cause {
     /// A loop moves, and the camera does not follow it.
     MovingLoop,
 
+    /// An output would be written over a file that the job reads.
+    OutputIsInput,
+    /// Two outputs would write the same file.
+    OutputsOverlap,
+    /// The work was interrupted, so the file in its output's place was left as it was.
+    OlderOutputKept,
+    /// After the last numbered file of a run there are more, which an earlier run has left.
+    FramesLeftOver {
+        /// The first of those files.
+        first: PathBuf,
+        /// How many there are.
+        count: u64,
+    },
     /// A name tells no format, and none was given.
     UnknownFormat,
     /// A format was given, but every output's name tells another.

@@ -142,6 +142,8 @@ impl fmt::Debug for Resources {
 pub struct Interrupt {
     flags: Arc<Flags>,
     deadline: Option<Instant>,
+    /// Whether this clone takes a raised flag for a cancelled one.
+    is_all_or_nothing: bool,
 }
 
 #[derive(Debug, Default)]
@@ -161,6 +163,11 @@ impl Interrupt {
         Self { deadline: Some(Instant::now() + time), ..Self::default() }
     }
 
+    /// The same flag for a run whose outputs are of no use unless it reaches its end. Raising it cancels that run.
+    pub(crate) fn all_or_nothing(&self) -> Self {
+        Self { is_all_or_nothing: true, ..self.clone() }
+    }
+
     /// Asks the work to stop.
     pub fn raise(&self) {
         self.flags.is_raised.store(true, Ordering::Relaxed);
@@ -173,7 +180,7 @@ impl Interrupt {
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.flags.is_cancelled.load(Ordering::Relaxed)
+        self.flags.is_cancelled.load(Ordering::Relaxed) || self.is_all_or_nothing && self.is_raised()
     }
 
     /// Whether the work has been asked to stop.

@@ -55,6 +55,27 @@ pub(crate) fn one_line(error: &impl std::fmt::Display) -> String {
     error.to_string().replace(char::is_control, " ").trim_end().to_owned()
 }
 
+/// A user's text in a form that any line can hold, and from which [`unquoted`] gets back every character. Plain words
+/// stay as they are, and all else becomes a JSON string.
+pub(crate) fn quoted_if_needed(text: &str) -> String {
+    let is_visible = |sign: char| sign.is_ascii_graphic() || sign == ' ' || sign.is_alphanumeric();
+    if !text.is_empty() && text.trim() == text && !text.starts_with('"') && text.chars().all(is_visible) {
+        return text.to_owned();
+    }
+    let spelled = |sign: char| match sign {
+        '"' | '\\' => format!("\\{sign}"),
+        _ if is_visible(sign) => sign.to_string(),
+        _ => sign.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+    };
+    format!("\"{}\"", text.chars().map(spelled).collect::<String>())
+}
+
+/// The text that [`quoted_if_needed`] has spelled so.
+pub(crate) fn unquoted(spelled: &str) -> String {
+    let spelled = spelled.trim();
+    serde_json::from_str(spelled).unwrap_or_else(|_| spelled.to_owned())
+}
+
 /// As [`one_line`] for a fault in JSON, but without its line and column, which the caller gives in its own terms.
 pub(crate) fn json_fault(error: &serde_json::Error) -> String {
     one_line(error).split(" at line ").next().unwrap_or_default().to_owned()

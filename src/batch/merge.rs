@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::journal::{CHANGES, Header, Purpose, Reader, Shard, Work};
 use super::sweep::{SweepRow, SweepSummary};
 use crate::analysis::{Census, Counts};
+use crate::base::files::{InputFile, JobFiles};
 use crate::base::{Cause, Error, Interrupt, Progress, Result};
 use crate::output::TableOutput;
 
@@ -34,6 +35,7 @@ pub struct Shards {
     pub(super) header: Header,
     /// A reader for each shard, in the order of their numbers, each past its header.
     readers: Vec<ShardReader>,
+    inputs: Vec<InputFile>,
 }
 
 type ShardReader = Reader<Box<dyn BufRead>>;
@@ -50,10 +52,11 @@ impl Shards {
     ///
     /// If one is unreadable, missing, repeated or from another job.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        Self::new(paths.iter().map(|path| {
+        let shards = Self::new(paths.iter().map(|path| {
             let source = open(path).map_err(|error| Error::from(error).in_file(path.display()))?;
             Ok(Reader::new(path.display(), source))
-        }))
+        }))?;
+        Ok(Self { inputs: paths.iter().map(InputFile::file).collect(), ..shards })
     }
 
     pub(super) fn new(readers: impl Iterator<Item = Result<ShardReader>>) -> Result<Self> {
@@ -72,7 +75,7 @@ impl Shards {
         let header = first.header.clone();
         shards.sort_by_key(|shard| shard.header.shard.number);
         check_each_once(&shards, header.shard.count)?;
-        Ok(Self { header, readers: shards.into_iter().map(|shard| shard.reader).collect() })
+        Ok(Self { header, readers: shards.into_iter().map(|shard| shard.reader).collect(), inputs: Vec::new() })
     }
 
     /// Whether the shards are a census's, and not a sweep's.
@@ -80,17 +83,27 @@ impl Shards {
         self.header.command == Work::Census
     }
 
+    /// Refuses a table that would be written over one of the shards. [`Shards::merge_sweep`] asks this itself.
+    ///
+    /// # Errors
+    ///
+    /// If the table is one of the shards.
+    pub fn check_table(&self, table: &TableOutput) -> Result<()> {
+        JobFiles::reading(self.inputs.clone()).writing([table.destination()]).map(drop)
+    }
+
     /// Writes the rows of a sweep's shards as one table. An interrupted merge leaves no file.
     ///
     /// # Errors
     ///
-    /// If a shard is damaged, incomplete or a census's, or the write fails.
+    /// If a shard is damaged, incomplete, a census's or the output itself, or the write fails.
     pub fn merge_sweep(
         mut self,
         output: &TableOutput,
         interrupt: &Interrupt,
         report: impl Fn(&Progress),
     ) -> Result<SweepSummary> {
+        self.check_table(output)?;
         let columns = SweepRow::columns(self.header.settings.get(CHANGES).is_some());
         let mut table = output.create(columns)?.compact();
         let mut summary = SweepSummary::new(self.header.total);

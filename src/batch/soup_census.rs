@@ -6,13 +6,15 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::journal::{Header, Journal, Purpose, Settings, Shard, Work, shard_needs_seed};
 use crate::analysis::{Census, Counts, PartialCensus, SoupSearch};
+use crate::base::files::JobFiles;
 use crate::base::{Notice, Progress, Result};
-use crate::output::{TableFormat, TableOutput};
-use crate::run::{Request, RunBuilder};
+use crate::output::{Table, TableFormat, TableOutput};
+use crate::run::{Request, RunBuilder, rule_inputs};
 
 /// A round should take this share of the time so far, within the two bounds. Then a long census loses little if it is
 /// killed, and its journal stays short.
@@ -49,6 +51,8 @@ pub struct SoupCensus {
     is_shard: bool,
     journal: Option<PathBuf>,
     resumes: bool,
+    /// Whether the file in the output's place is one that an interrupt of this census has left.
+    owns_older: AtomicBool,
 }
 
 impl SoupCensus {
@@ -56,7 +60,8 @@ impl SoupCensus {
     ///
     /// # Errors
     ///
-    /// If the output could not be written, a shard has no seed, or as [`RunBuilder::soup_search`].
+    /// If the output could not be written or is a file of the rule, a shard has no seed, or as
+    /// [`RunBuilder::soup_search`].
     pub fn new(
         run: &RunBuilder,
         soups: u64,
@@ -72,6 +77,7 @@ impl SoupCensus {
             None => TableOutput::new(path, format)?,
         };
         let search = run.soup_search()?;
+        JobFiles::reading(rule_inputs(&Ok(search.rule().clone()))).writing(Journal::destinations(&output))?;
         let settings = Settings::default()
             .with("soups", Some(soups))
             .with("rule", Some(search.rule().name()))
@@ -85,7 +91,16 @@ impl SoupCensus {
         let header = Header::new(Purpose::Shard, Work::Census, shard.unwrap_or(Shard::WHOLE), soups, settings);
         let soups = header.shard.slice(&(0..soups));
         let journal = output.file().map(Journal::beside);
-        Ok(Self { search, soups, output, header, is_shard: shard.is_some(), journal, resumes: false })
+        Ok(Self {
+            search,
+            soups,
+            output,
+            header,
+            is_shard: shard.is_some(),
+            journal,
+            resumes: false,
+            owns_older: false.into(),
+        })
     }
 
     /// As [`SoupCensus::new`], but goes on from the journal, if there is one. Its seed serves if none is set.
@@ -122,23 +137,20 @@ impl SoupCensus {
         self.count_by(1, SoupSearch::run_partly)
     }
 
-    /// Writes a census of these soups to the output. If it is complete, the journal is deleted.
+    /// Writes a census of these soups to the output. If it is complete, the journal is deleted. If not, an older file
+    /// in the output's place is left as it is, and the counts are in the [journal](SoupCensus::journal).
     ///
     /// # Errors
     ///
     /// If the write fails.
     pub fn write(&self, census: &Census) -> Result<()> {
-        if self.is_shard {
-            let mut table = self.output.create(&[])?.compact();
-            table.push(&self.header)?;
-            table.push(&census.counts)?;
-            table.finish()?;
-        } else {
-            self.output.write_census(census)?;
+        let is_complete = census.starts() == self.total();
+        let owns_older = self.owns_older.load(Ordering::Relaxed);
+        if !is_complete && Journal::spares_older(&self.output, owns_older, self.search.resources()) {
+            return Ok(());
         }
-        if census.starts() == self.total()
-            && let Some(path) = self.journal()
-        {
+        self.fill(self.output.create(census.columns())?, census)?.finish()?;
+        if is_complete && let Some(path) = self.journal() {
             Journal::open(path, self.journal_header())?.remove()?;
         }
         Ok(())
@@ -167,6 +179,11 @@ impl SoupCensus {
             _ => PartialCensus::of(self.soups.clone()),
         };
         let mut progress = earlier.joined(nothing);
+        if self.resumes && self.output.meets_content() {
+            let census = self.search.census_of(progress.counts.clone())?;
+            let owns_older = self.output.holds(census.columns(), |table| self.fill(table, &census))?;
+            self.owns_older.store(owns_older, Ordering::Relaxed);
+        }
 
         let began = Instant::now();
         // Without a journal there is nothing to record, so one round takes all the soups.
@@ -193,6 +210,18 @@ impl SoupCensus {
             journal.sync()?;
         }
         self.search.census_of(progress.counts)
+    }
+
+    /// Puts a census into an empty table: as a shard, or as its rows.
+    fn fill(&self, mut table: Table, census: &Census) -> Result<Table> {
+        if self.is_shard {
+            table = table.compact();
+            table.push(&self.header)?;
+            table.push(&census.counts)?;
+        } else {
+            table.push_census(census)?;
+        }
+        Ok(table)
     }
 
     /// The search for a round that starts when `done` soups are. It reports the progress of the whole census, and takes

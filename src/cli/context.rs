@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
-use life::{Budget, Error, ErrorKind, Notice, Pattern, Progress, ReadOptions, Resources, Run, RunBuilder};
+use life::{Budget, Error, ErrorKind, Notice, Pattern, Progress, ReadOptions, Resources, Run, RunBuilder, Table};
 
 use crate::args::values;
 use crate::terminal::advice::with_advice;
@@ -128,6 +128,17 @@ impl Context {
     pub fn open(&self, name: &str, options: &ReadOptions) -> life::Result<Pattern> {
         self.explain_wait(name == "-");
         Pattern::open_with(name, options)
+    }
+
+    /// Completes a table that has no journal. After an interrupt it lacks rows, and so does not replace an older file.
+    pub fn finish_table(&self, table: Table) -> life::Result<()> {
+        if !self.was_interrupted() {
+            return table.finish();
+        }
+        if let Some(path) = table.finish_early()? {
+            self.note(format_args!("the older output is left as it was; the rows so far are in {}", path.display()));
+        }
+        Ok(())
     }
 
     /// Tells the user if a pattern is about to be read from their terminal, where the command would seem to hang.

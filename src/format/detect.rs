@@ -41,6 +41,8 @@ pub(super) fn find_pattern<'a>(text: &'a str, metadata: &mut Metadata) -> Result
             Found::Nothing => return Err(first_failure.unwrap_or_else(|| unrecognised(lines))),
         };
         if let Found::Pattern(pattern) = scan(inside.clone(), Scope::Block, metadata)? {
+            // The words around the block are not kept.
+            metadata.source.has_more = true;
             if let Some(next) = after.non_empty().find(|line| Opening::in_line(line.text).is_some()) {
                 metadata.warn(next.number, "another block of code begins here; only the first pattern is read");
             }

@@ -32,6 +32,7 @@ fn is_signature(line: &str) -> bool {
 }
 
 pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
+    metadata.source.format = Some("lif");
     let mut reader =
         Reader { runs: UnorderedRuns::new(), next_row: Point::default(), block_indent: None, is_placed: false };
     for line in preamble.non_empty() {

@@ -62,6 +62,8 @@ impl<'a> PastedRules<'a> {
 
     /// Gives the pattern the rule that it names, or the first rule if it names none.
     pub fn attach(&self, metadata: &mut Metadata) -> Result<()> {
+        // Only one rule is kept with the pattern, and that without its description and its icons.
+        metadata.source.has_more = true;
         let first = &self.rules[0];
         let Some(named) = metadata.rule_name() else {
             metadata.set_rule(first.name, first.line)?;

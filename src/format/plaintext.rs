@@ -52,6 +52,7 @@ pub(super) fn uneven_indent() -> Error {
 }
 
 pub(super) fn read(Located { preamble, lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
+    metadata.source.format = Some("cells");
     let mut rows = Rows::default();
     let mut runs = RunList::new(&Budget::process());
     let double_spacing = find_double_spacing(preamble.clone().chain(lines.clone()));

@@ -59,6 +59,7 @@ fn read_macrocell_in_pieces(input: Input<'_>, metadata: &mut Metadata) -> Result
 pub(super) fn parse(file: &[u8], member: Option<&str>, options: &ReadOptions) -> Result<Pattern> {
     let mut metadata = Metadata::new(options);
     let body = if archive::is_archive(file) {
+        metadata.source.has_more = true;
         archive::read(file, member, &mut metadata, read_content)?
     } else if member.is_some() {
         return Err(Error::input("a file that is no zip archive is in the place of its folder"));

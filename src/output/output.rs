@@ -8,7 +8,7 @@ use super::options::OutputOptions;
 use super::sink::{DynSink, Sink};
 use super::writer::{FormatWriter, WriterSetup};
 use crate::base::files::{Named, is_written_in_place};
-use crate::base::{Cause, Error, Result};
+use crate::base::{Cause, Error, Resources, Result};
 use crate::simulation::{End, Outline, Snapshot, View};
 
 /// The most frames in an animation or a numbered sequence.
@@ -36,6 +36,8 @@ pub struct Output<W: Write = Stdout> {
     sink: Sink<Named<W>>,
     format: Format,
     options: OutputOptions,
+    /// Those of the run that began last, whose listener is given the output's warnings.
+    resources: Option<Resources>,
 }
 
 impl Output {
@@ -65,12 +67,7 @@ impl Output {
         }
         (format.check_installed)()?;
         sink.check()?;
-        Ok(Self { writer: None, sink, format, options: options.clone() })
-    }
-
-    /// Whether both would write the same file in a run of this many frames.
-    pub(super) fn overlaps(&self, other: &Self, frames: u64) -> bool {
-        self.sink.overlaps(&other.sink, frames) || other.sink.overlaps(&self.sink, frames)
+        Ok(Self { writer: None, sink, format, options: options.clone(), resources: None })
     }
 }
 
@@ -100,7 +97,13 @@ impl<W: Write> Output<W> {
     /// If the format needs a program that is missing.
     pub fn to_writer(writer: W, format: Format, options: &OutputOptions) -> Result<Self> {
         (format.check_installed)()?;
-        Ok(Self { writer: None, sink: Sink::to_writer(format.name(), writer), format, options: options.clone() })
+        Ok(Self {
+            writer: None,
+            sink: Sink::to_writer(format.name(), writer),
+            format,
+            options: options.clone(),
+            resources: None,
+        })
     }
 
     /// The writer, which has everything once the run has finished.
@@ -158,6 +161,7 @@ impl<W: Write> View for Output<W> {
         self.writer = None;
         self.sink.reset();
         self.writer = Some(self.make_writer(start, outline)?);
+        self.resources = Some(start.resources.clone());
         Ok(())
     }
 
@@ -172,6 +176,9 @@ impl<W: Write> View for Output<W> {
     fn finish(&mut self) -> Result<()> {
         self.forward(|writer, sink| writer.finish(sink).and_then(|()| sink.commit()))?;
         self.writer = None;
+        if let Some((resources, warning)) = self.resources.take().zip(self.sink.warning_of_leftovers()) {
+            resources.notify(warning);
+        }
         Ok(())
     }
 

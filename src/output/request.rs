@@ -6,7 +6,8 @@ use super::format::{Format, Uses};
 use super::options::OutputOptions;
 use super::output::{Output, OutputKind, format_of};
 use super::render::Camera;
-use crate::base::{Cause, Error, Notice, Result};
+use crate::base::files::{Destination, FileName};
+use crate::base::{Cause, Notice, Result};
 
 /// The names of a run's outputs, and how they are to be written.
 #[derive(Clone, Debug, Default)]
@@ -18,9 +19,24 @@ pub(crate) struct OutputRequest {
 }
 
 impl OutputRequest {
-    /// Checks that every output can be written in a run of this many frames. Standard output comes last, since its
-    /// reader may be slow.
-    pub fn open(&self, frames: u64) -> Result<Vec<Output>> {
+    /// Checks that every output can be written. Standard output comes last, since its reader may be slow.
+    pub fn open(&self) -> Result<Vec<Output>> {
+        self.formats()?.into_iter().map(|(path, format)| Output::with_format(path, format, &self.options)).collect()
+    }
+
+    /// What the outputs write in a run of this many frames. A single file may take the place of a pattern in its own
+    /// format, whether or not either is gzipped.
+    pub fn destinations(&self, frames: u64) -> Result<Vec<Destination>> {
+        let destination = |(path, format): (&PathBuf, Format)| {
+            let name = (path.as_os_str() != "-").then(|| FileName::parse(path));
+            let is_single = matches!(name, Some(FileName::Single(_)));
+            Destination { name, frames, replaces: is_single.then(|| format.name().trim_end_matches(".gz")) }
+        };
+        Ok(self.formats()?.into_iter().map(destination).collect())
+    }
+
+    /// Each path with its format, and standard output last.
+    fn formats(&self) -> Result<Vec<(&PathBuf, Format)>> {
         let mut paths: Vec<_> = self.paths.iter().collect();
         paths.sort_by_key(|path| path.as_os_str() == "-");
         let mut formats: Vec<_> = paths.iter().map(|path| format_of(path, self.format)).collect::<Result<_>>()?;
@@ -31,18 +47,7 @@ impl OutputRequest {
         {
             *shared = asked;
         }
-
-        let mut outputs: Vec<Output> = Vec::new();
-        for (path, format) in paths.iter().zip(formats) {
-            let output = Output::with_format(path, format, &self.options)?;
-            if let Some(earlier) = outputs.iter().position(|earlier| earlier.overlaps(&output, frames)) {
-                let [first, second] = [paths[earlier], path].map(|path| path.display());
-                let message = format!("{first} and {second} would write one file twice; give each output its own");
-                return Err(Error::usage(message));
-            }
-            outputs.push(output);
-        }
-        Ok(outputs)
+        Ok(paths.into_iter().zip(formats).collect())
     }
 
     /// A warning for each setting that changes nothing in outputs of these kinds. `of_frames` names the settings that

@@ -10,6 +10,13 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 
+/// A spreadsheet keeps this many digits of a number, and rounds the rest away.
+const SPREADSHEET_DIGITS: usize = 15;
+
+/// The columns that hold a seed, and the one that lists several.
+const SEED_COLUMNS: [&str; 2] = ["seed", "sample_seed"];
+const SEED_LIST_COLUMN: &str = "sample_seeds";
+
 /// How rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -37,7 +44,11 @@ impl RowWriter {
 
     pub fn write(&self, row: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
         match self.format {
-            TableFormat::Csv => write_csv(cells(row, self.columns)?.into_iter().map(as_text), out),
+            TableFormat::Csv => {
+                let mut cells = cells(row, self.columns)?;
+                group_seeds(&mut cells, self.columns);
+                write_csv(cells.into_iter().map(as_text), out)
+            }
             TableFormat::Jsonl => write_json(row, self.is_compact, out),
         }
     }
@@ -73,6 +84,32 @@ pub(crate) enum Field {
     Text(String),
     /// A number or any other value that the program itself has spelled.
     Value(String),
+}
+
+/// Spells the long seeds of a row so that a spreadsheet takes them for text. Rounded, they would be other soups' seeds.
+fn group_seeds(cells: &mut [Field], columns: &[&str]) {
+    // A row of Catagolue's soups has texts for its seeds, which must stay as they are even if they consist of digits.
+    let mut are_numbers = false;
+    for (cell, column) in cells.iter_mut().zip(columns) {
+        match cell {
+            Field::Value(seed) if SEED_COLUMNS.contains(column) => {
+                *seed = in_groups(seed);
+                are_numbers = true;
+            }
+            Field::Text(seeds) if are_numbers && *column == SEED_LIST_COLUMN => {
+                *seeds = seeds.split(' ').map(in_groups).collect::<Vec<_>>().join(" ");
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A whole number as `1_234_567_890_123_456`, if it has more digits than a spreadsheet keeps.
+fn in_groups(number: &str) -> String {
+    if number.len() <= SPREADSHEET_DIGITS || !number.bytes().all(|byte| byte.is_ascii_digit()) {
+        return number.to_owned();
+    }
+    number.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join("_")
 }
 
 /// A cell as it is written in CSV. A spreadsheet takes text that starts with `=`, `+`, `-` or `@` for a formula, so an

@@ -4,11 +4,8 @@ use std::io::{self, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::base::files::{Draft, Named, OutputFile, cannot_write, is_same_file};
-use crate::base::{Error, ErrorKind, Result};
-
-/// The most digits that a name may pad its number to. No number of frames has more.
-const MAX_DIGITS: usize = 20;
+use crate::base::files::{Draft, FileName, Named, OutputFile, cannot_write};
+use crate::base::{Cause, Error, ErrorKind, Notice, Result};
 
 /// A sink as the formats see it, whatever its stream is.
 pub(super) type DynSink<'w> = Sink<dyn Write + 'w>;
@@ -75,15 +72,29 @@ impl<W: Write + ?Sized> Sink<W> {
         OutputFile::check(first_created.unwrap_or(&path))
     }
 
-    /// Whether one of this sink's first `frames` files is the first file of `other`, or both are standard output.
-    pub fn overlaps(&self, other: &Self, frames: u64) -> bool {
-        let Some(theirs) = other.path(0) else { return self.is_stream() };
-        // Only a frame whose number appears in the other's name can have that name.
-        let name = theirs.to_string_lossy();
-        let numbers =
-            name.split(|character: char| !character.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
-        let mut paths = numbers.filter(|frame| *frame < frames).chain([0]).filter_map(|frame| self.path(frame));
-        paths.any(|path| is_same_file(&path, &theirs))
+    /// The name of its files, or `None` for the stream.
+    pub fn name(&self) -> Option<&FileName> {
+        self.name.as_ref()
+    }
+
+    /// A warning if the numbers go on after the last file that was committed. A program that joins the frames would
+    /// take those files for a part of this run.
+    pub fn warning_of_leftovers(&self) -> Option<Notice> {
+        let name = self.name.as_ref().filter(|_| self.is_numbered())?;
+        let count = (self.committed_files..).take_while(|frame| name.path(*frame).exists()).count() as u64;
+        let first = name.path(self.committed_files);
+        let files = match count {
+            0 => return None,
+            1 => format!("{} is", first.display()),
+            _ => format!("{} to {} are", first.display(), name.path(self.committed_files + count - 1).display()),
+        };
+        let warning = Notice::warning(format_args!("{files} left from an earlier, longer run"));
+        Some(warning.because(Cause::FramesLeftOver { first, count }))
+    }
+
+    /// As [`OutputFile::divert`], for the file being written.
+    pub fn divert(&mut self) -> Option<PathBuf> {
+        self.file.as_mut()?.divert()
     }
 
     /// Adds the output's name to an error, unless it is that of a failed write, which has the name already.
@@ -159,58 +170,5 @@ impl DynSink<'_> {
             self.committed_files += 1;
         }
         Ok(self.stream.flush()?)
-    }
-}
-
-/// The name of one file, or of a numbered file for each frame.
-enum FileName {
-    Single(PathBuf),
-    Numbered { before: String, digits: usize, after: String },
-}
-
-impl FileName {
-    /// The last `%d`, `%4d` or `%04d` stands for the number. `%20d` is text, as it is in a web address.
-    fn parse(path: &Path) -> Self {
-        let text = path.to_str().unwrap_or_default();
-        let numbered = text.rmatch_indices('%').find_map(|(at, _)| {
-            let (digits, after) = text[at + 1..].split_once('d')?;
-            let is_padding =
-                digits.bytes().all(|digit| digit.is_ascii_digit()) && (digits.len() < 2 || digits.starts_with('0'));
-            if !is_padding {
-                return None;
-            }
-            let digits = if digits.is_empty() { 0 } else { digits.parse().ok()? };
-            (digits <= MAX_DIGITS).then(|| Self::Numbered { before: text[..at].into(), digits, after: after.into() })
-        });
-        numbered.unwrap_or_else(|| Self::Single(path.to_owned()))
-    }
-
-    fn path(&self, frame: u64) -> PathBuf {
-        match self {
-            Self::Single(path) => path.clone(),
-            Self::Numbered { before, digits, after } => format!("{before}{frame:0digits$}{after}").into(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_printf_numbers_are_replaced() {
-        let cases = [
-            ("f/%d.png", "f/12.png"),
-            ("f%04d.png", "f0012.png"),
-            ("50%/%3d/a.rle", "50%/012/a.rle"),
-            ("50%-old.png", "50%-old.png"),
-            ("%999999d.png", "%999999d.png"),
-            ("My%20documents/%d.png", "My%20documents/12.png"),
-            ("my%20demo.png", "my%20demo.png"),
-            ("%+4d.png", "%+4d.png"),
-        ];
-        for (template, twelfth) in cases {
-            assert_eq!(FileName::parse(Path::new(template)).path(12), Path::new(twelfth));
-        }
     }
 }

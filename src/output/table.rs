@@ -1,6 +1,7 @@
 //! A table of results, in a file or on standard output.
 
-use std::io::Stdout;
+use std::fs::File;
+use std::io::{self, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -9,7 +10,8 @@ use super::format::Format;
 use super::rows::{RowWriter, TableFormat};
 use super::sink::Sink;
 use crate::analysis::Census;
-use crate::base::files::{Named, OutputFile, is_written_in_place};
+use crate::base::digest::Digest;
+use crate::base::files::{Destination, FileName, Named, OutputFile, has_content, is_written_in_place};
 use crate::base::{Cause, Error, Keyword, Result};
 use crate::pattern::Pattern;
 
@@ -65,16 +67,43 @@ impl TableOutput {
         self.path.as_deref().filter(|path| !is_written_in_place(path))
     }
 
+    pub(crate) fn destination(&self) -> Destination {
+        Destination::single(self.path.as_deref())
+    }
+
+    /// Whether the table would change a file that has something in it. That may be one that the shell has opened.
+    pub(crate) fn meets_content(&self) -> bool {
+        has_content(self.path.as_deref())
+    }
+
+    /// Whether the output's file is, byte for byte, the table that `fill` makes of an empty one with these columns.
+    pub(crate) fn holds(
+        &self,
+        columns: &'static [&'static str],
+        fill: impl FnOnce(Table) -> Result<Table>,
+    ) -> Result<bool> {
+        let mut found = Digest::default();
+        let Some(Ok(mut file)) = self.file().map(File::open) else { return Ok(false) };
+        if io::copy(&mut file, &mut found).is_err() {
+            return Ok(false);
+        }
+        let table = fill(self.start(Target::Digest(Digest::default()), columns)?)?;
+        Ok(matches!(table.target, Target::Digest(made) if made.value() == found.value()))
+    }
+
     /// Starts a table. CSV has these `columns`, and JSON lines have all of each row's fields.
     ///
     /// # Errors
     ///
     /// If the file cannot be written.
     pub fn create(&self, columns: &'static [&'static str]) -> Result<Table> {
-        let mut sink = Sink::for_table(self.path.clone());
+        self.start(Target::Sink(Sink::for_table(self.path.clone()).into()), columns)
+    }
+
+    fn start(&self, mut target: Target, columns: &'static [&'static str]) -> Result<Table> {
         let rows = RowWriter { format: self.format, columns, is_compact: false };
-        rows.write_header(sink.as_dyn().file()?)?;
-        Ok(Table { sink, rows })
+        rows.write_header(target.writer()?)?;
+        Ok(Table { target, rows })
     }
 
     /// Writes the [rows](Census::rows) of a census as a whole table.
@@ -84,7 +113,7 @@ impl TableOutput {
     /// If the write fails.
     pub fn write_census(&self, census: &Census) -> Result<()> {
         let mut table = self.create(census.columns())?;
-        census.rows().iter().try_for_each(|row| table.push(row))?;
+        table.push_census(census)?;
         table.finish()
     }
 }
@@ -118,8 +147,24 @@ fn is_pattern_or_picture(file: &Path) -> bool {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Table {
-    sink: Sink<Named<Stdout>>,
+    target: Target,
     rows: RowWriter,
+}
+
+/// Where a table's bytes go.
+enum Target {
+    Sink(Box<Sink<Named<Stdout>>>),
+    /// The table is made only to be compared with a file.
+    Digest(Digest),
+}
+
+impl Target {
+    fn writer(&mut self) -> Result<&mut dyn Write> {
+        match self {
+            Self::Sink(sink) => sink.as_dyn().file(),
+            Self::Digest(digest) => Ok(digest),
+        }
+    }
 }
 
 impl Table {
@@ -129,13 +174,23 @@ impl Table {
         self
     }
 
-    /// Adds a row, which must serialize to a JSON object. Text stays text in a spreadsheet.
+    /// Adds a row, which must serialize to a JSON object. In CSV, text stays text in a spreadsheet, and so does a
+    /// long number in a column named `seed`.
     ///
     /// # Errors
     ///
     /// If the write fails.
     pub fn push(&mut self, row: &impl Serialize) -> Result<()> {
-        Ok(self.rows.write(row, self.sink.as_dyn().file()?)?)
+        Ok(self.rows.write(row, self.target.writer()?)?)
+    }
+
+    /// Adds the [rows](Census::rows) of a census.
+    ///
+    /// # Errors
+    ///
+    /// If the write fails.
+    pub fn push_census(&mut self, census: &Census) -> Result<()> {
+        census.rows().iter().try_for_each(|row| self.push(row))
     }
 
     /// Sends the rows so far on to whoever reads a stream.
@@ -144,7 +199,7 @@ impl Table {
     ///
     /// If the write fails.
     pub fn flush(&mut self) -> Result<()> {
-        Ok(self.sink.as_dyn().file()?.flush()?)
+        Ok(self.target.writer()?.flush()?)
     }
 
     /// Completes the table.
@@ -152,7 +207,25 @@ impl Table {
     /// # Errors
     ///
     /// If the write fails.
-    pub fn finish(mut self) -> Result<()> {
-        self.sink.as_dyn().commit()
+    pub fn finish(self) -> Result<()> {
+        match self.target {
+            Target::Sink(mut sink) => sink.as_dyn().commit(),
+            Target::Digest(_) => Ok(()),
+        }
+    }
+
+    /// Ends a table that lacks some rows, as after an interrupt. If an older file is in its place, that is left as it
+    /// is. The table then takes a free name beside it, such as `a.partial.csv` for `a.csv`, which is returned.
+    ///
+    /// # Errors
+    ///
+    /// If the write fails.
+    pub fn finish_early(mut self) -> Result<Option<PathBuf>> {
+        let is_taken = |name: &FileName| has_content(Some(&name.path(0)));
+        let other_name = match &mut self.target {
+            Target::Sink(sink) if sink.name().is_some_and(is_taken) => sink.divert(),
+            _ => None,
+        };
+        self.finish().map(|()| other_name)
     }
 }

@@ -8,6 +8,7 @@ use super::edit::{Editor, Paste};
 use super::source::{Placement, Source};
 use super::store::{Body, Raster};
 use super::universe::Universe;
+use crate::base::files::InputFile;
 use crate::base::geometry::{Bounds, Coordinate};
 use crate::base::{Budget, Result};
 use crate::board::Board;
@@ -32,6 +33,8 @@ use crate::rule::Rule;
 pub struct Configuration {
     pattern: Pattern,
     universe: Universe,
+    /// The files that it was resolved from, which the outputs of that same job must spare.
+    inputs: Vec<InputFile>,
 }
 
 impl Configuration {
@@ -53,7 +56,7 @@ impl Configuration {
         pattern.source = Source { folder: pattern.source.folder.take(), ..Source::default() };
         pattern.placement = Placement::Stated;
         pattern.universe = Some(universe.clone());
-        Ok(Self { pattern, universe })
+        Ok(Self { pattern, universe, inputs: Vec::new() })
     }
 
     /// Marks the rule and the board as defaults that nobody asked for, so that the cells can still join a pattern of
@@ -74,6 +77,14 @@ impl Configuration {
     pub(crate) fn with_rule_folder(mut self, folder: Option<PathBuf>) -> Self {
         self.pattern.source.folder = folder;
         self
+    }
+
+    pub(crate) fn with_inputs(self, inputs: Vec<InputFile>) -> Self {
+        Self { inputs, ..self }
+    }
+
+    pub(crate) fn inputs(&self) -> &[InputFile] {
+        &self.inputs
     }
 
     /// The cells. As the start of a run, they bring their rule and their board.
@@ -150,6 +161,6 @@ impl Configuration {
         pattern.source = self.pattern.source.clone();
         pattern.universe = self.pattern.universe.clone();
         pattern.placement = Placement::Stated;
-        Self { pattern, universe: self.universe.clone() }
+        Self { pattern, universe: self.universe.clone(), inputs: Vec::new() }
     }
 }

@@ -470,7 +470,8 @@ pub(crate) fn list_cells(cells: &dyn Cells) -> Result<impl Iterator<Item = (Poin
 
 impl From<Soup> for Pattern {
     fn from(soup: Soup) -> Self {
-        let notes = Arc::new(Notes { seed: soup.seed(), ..Notes::default() });
+        let notes =
+            Arc::new(Notes { seed: soup.seed(), hashsoup: soup.hashsoup().map(str::to_owned), ..Notes::default() });
         Self { notes, ..Self::new(Body::Soup(soup)) }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::base::files::InputFile;
 use crate::base::{Error, Notice};
 use crate::rule::{Rule, State};
 
@@ -11,6 +12,12 @@ use crate::rule::{Rule, State};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Source {
     pub file: Option<String>,
+    /// The file that was read, which an output must not destroy.
+    pub input: Option<InputFile>,
+    /// The format of the file, if that is one in which patterns are written too: `rle`, `cells`, `lif` or `mc`.
+    pub format: Option<&'static str>,
+    /// Whether the file holds more than writing the pattern would put back, such as a second pattern.
+    pub has_more: bool,
     /// Where the file lies, and so perhaps its rule.
     pub folder: Option<PathBuf>,
     /// The rule as the file spells it, with any suffix for the board, and its line.
@@ -39,6 +46,12 @@ impl Source {
         }
     }
 
+    /// Records the file that was read, or standard input. A pattern in the same format may replace the file, unless
+    /// more than the pattern would then be lost.
+    pub fn set_input(&mut self, path: Option<PathBuf>) {
+        self.input = Some(InputFile { path, replaceable_by: self.format.filter(|_| !self.has_more) });
+    }
+
     pub fn note_state(&mut self, state: State, line: usize) {
         if self.states.last().is_none_or(|&(highest, _)| state > highest) {
             self.states.push((state, line));
@@ -65,4 +78,6 @@ pub(crate) struct Notes {
     pub comments: Vec<String>,
     /// The seed of the random start that the cells came from.
     pub seed: Option<u64>,
+    /// The text of Catagolue's soup that the cells came from. It is the user's, and may hold any character.
+    pub hashsoup: Option<String>,
 }

@@ -117,7 +117,8 @@ impl RunBuilder {
             rules: self.0.start.rules,
             ..StartOptions::default()
         };
-        self.0.resolved = Some(start.clone());
+        // The files that a configuration once came from are no inputs of this run.
+        self.0.resolved = Some(start.clone().with_inputs(Vec::new()));
         self
     }
 
@@ -365,9 +366,10 @@ impl RunBuilder {
     ///
     /// # Errors
     ///
-    /// If an output could not be written, the engine cannot run the job, or as [`RunBuilder::simulation`].
+    /// If an output could not be written, or is also an input or another output; if the engine cannot run the job; or
+    /// as [`RunBuilder::simulation`]. The only pattern of a start may be replaced by a file in its own format.
     pub fn build(&self) -> Result<Run> {
-        Run::new(self.0.goal.resolve()?, self.0.outputs.clone(), || self.simulation())
+        Run::new(self.0.goal.resolve()?, self.0.outputs.clone(), || self.checked_simulation())
     }
 
     /// The frames from the first to the last of the generations. The outputs and the stop condition play no part.
@@ -489,6 +491,13 @@ impl RunBuilder {
 
     pub(crate) fn request(&self) -> &Request {
         &self.0
+    }
+
+    /// As [`RunBuilder::simulation`], for a run that writes the outputs.
+    pub(crate) fn checked_simulation(&self) -> Result<Simulation> {
+        let start = self.resolve()?;
+        self.check_files(&start, &[])?;
+        self.simulate(&start)
     }
 
     fn resolve(&self) -> Result<Configuration> {

@@ -33,7 +33,7 @@ impl Run {
         request: OutputRequest,
         make_simulation: impl FnOnce() -> Result<Simulation>,
     ) -> Result<Self> {
-        let outputs = request.open(goal.schedule.frames().at_most(u64::MAX))?;
+        let outputs = request.open()?;
         let mut simulation = make_simulation()?;
         simulation.choose_engine()?;
         Ok(Self { simulation, goal, request, outputs })

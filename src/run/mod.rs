@@ -6,6 +6,7 @@
 mod board;
 mod builder;
 mod execute;
+mod files;
 mod frames;
 mod goal;
 mod part;
@@ -21,5 +22,5 @@ pub use frames::Frames;
 pub(crate) use goal::Goal;
 pub use goal::StopCondition;
 pub use part::Part;
-pub(crate) use resolve::{OpenStart, StartOptions, Variation};
+pub(crate) use resolve::{OpenStart, StartOptions, Variation, rule_inputs};
 pub(crate) use soup::SoupOptions;

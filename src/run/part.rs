@@ -160,7 +160,7 @@ impl Part {
         Ok(pattern)
     }
 
-    fn read(&self, defaults: &ReadOptions) -> Result<Pattern> {
+    pub(super) fn read(&self, defaults: &ReadOptions) -> Result<Pattern> {
         match &self.origin {
             Origin::Named(name) => Pattern::open_with(name, &self.reading.or(defaults)),
             Origin::Text(words) => Pattern::from_text(words),

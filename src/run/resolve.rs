@@ -10,6 +10,7 @@ use super::board::BoardOptions;
 use super::part::Part;
 use super::soup::SoupOptions;
 use crate::analysis::{OwnPatterns, needs_unbounded_board};
+use crate::base::files::InputFile;
 use crate::base::geometry::Point;
 use crate::base::{Cause, Error, Keyword, Notice, Resources, Result};
 use crate::board::{Board, Topology};
@@ -18,7 +19,7 @@ use crate::format::apgcode::state_in_layers;
 use crate::format::input::folders::check_stdin_once;
 use crate::pattern::source::Placement;
 use crate::pattern::{Configuration, Editor, Pattern, Universe};
-use crate::rule::{DEFAULT_RULE, Rule, Rules, is_rule_file, split_suffix};
+use crate::rule::{DEFAULT_RULE, Rule, RuleFile, Rules, is_rule_file, split_suffix};
 
 /// A rule as it was asked for.
 #[derive(Clone, Debug)]
@@ -61,6 +62,8 @@ pub(crate) struct OpenStart<'a> {
     resources: &'a Resources,
     /// The first part after its own edits, unless the start is random.
     first: Option<Pattern>,
+    /// The files that have been read so far.
+    inputs: Vec<InputFile>,
     pub universe: Universe,
 }
 
@@ -71,14 +74,16 @@ impl StartOptions {
 
     /// Reads the first pattern, and settles the rule and the board.
     pub fn open<'a>(&'a self, resources: &'a Resources) -> Result<OpenStart<'a>> {
-        let (first, rule) = self.open_first(resources)?;
+        let mut inputs = Vec::new();
+        let (first, rule) = self.open_first(resources, &mut inputs)?;
         let board = self.choose_board(first.as_ref(), resources)?;
-        Ok(OpenStart { options: self, resources, first, universe: Universe::new(board, rule)? })
+        Ok(OpenStart { options: self, resources, first, inputs, universe: Universe::new(board, rule)? })
     }
 
     /// As [`StartOptions::open`], in unbounded space, where a census counts.
     pub fn open_unbounded<'a>(&'a self, resources: &'a Resources) -> Result<OpenStart<'a>> {
-        let (first, rule) = self.open_first(resources)?;
+        let mut inputs = Vec::new();
+        let (first, rule) = self.open_first(resources, &mut inputs)?;
         let (board, own) = match self.board_in_rule(self.board)? {
             Some(board) => (board, None),
             None => (self.board.resolve(None, true)?, own_board(first.as_ref())?),
@@ -89,14 +94,15 @@ impl StartOptions {
         if own.is_some_and(|own| !own.is_unbounded()) {
             resources.notify(Notice::warning("the pattern has a board, but a census runs it in unbounded space"));
         }
-        Ok(OpenStart { options: self, resources, first, universe: Universe::new(board, rule)? })
+        Ok(OpenStart { options: self, resources, first, inputs, universe: Universe::new(board, rule)? })
     }
 
-    /// All the parts as one pattern that is on no board yet, or `None` if the start is random.
-    pub fn joined_parts(&self, resources: &Resources) -> Result<Option<Pattern>> {
-        let (first, rule) = self.open_first(resources)?;
+    /// All the parts as one pattern that is on no board yet, or `None` if the start is random. The files that are read
+    /// are added to `inputs`.
+    pub fn joined_parts(&self, resources: &Resources, inputs: &mut Vec<InputFile>) -> Result<Option<Pattern>> {
+        let (first, rule) = self.open_first(resources, inputs)?;
         let universe = Universe::new(Arc::new(Topology::unbounded()), rule)?;
-        first.map(|first| self.join_parts(&first, &universe, resources)).transpose()
+        first.map(|first| self.join_parts(&first, &universe, resources, inputs)).transpose()
     }
 
     /// The options for one start of a sweep.
@@ -169,7 +175,11 @@ impl StartOptions {
     }
 
     /// The first part after its own edits, unless the start is random, and the rule.
-    fn open_first(&self, resources: &Resources) -> Result<(Option<Pattern>, Arc<dyn Rule>)> {
+    fn open_first(
+        &self,
+        resources: &Resources,
+        inputs: &mut Vec<InputFile>,
+    ) -> Result<(Option<Pattern>, Arc<dyn Rule>)> {
         let Some(part) = self.parts.first() else { return Ok((None, self.choose_rule(None)?)) };
         check_stdin_once(self.parts.iter().filter_map(Part::name))?;
         if self.soup.seed.is_some() {
@@ -177,6 +187,8 @@ impl StartOptions {
             resources.notify(warning.because(Cause::SeedIgnored));
         }
         let pattern = part.open(&self.reading, resources)?;
+        let is_only_part = self.parts.len() == 1;
+        inputs.extend(pattern.source.input.clone().map(|input| if is_only_part { input } else { input.kept() }));
         let rule = self.choose_rule(Some(&pattern))?;
         let mut pattern = self.edited(part, pattern, &rule, resources)?;
         if self.is_framed {
@@ -239,7 +251,13 @@ impl StartOptions {
     }
 
     /// Places the first part, and joins the others to it.
-    fn join_parts(&self, first: &Pattern, universe: &Universe, resources: &Resources) -> Result<Pattern> {
+    fn join_parts(
+        &self,
+        first: &Pattern,
+        universe: &Universe,
+        resources: &Resources,
+        inputs: &mut Vec<InputFile>,
+    ) -> Result<Pattern> {
         let Universe { rule, board, .. } = universe;
         let placed = |pattern: &Pattern, at: Option<Point>| match at {
             Some(corner) => pattern.at(corner.x, corner.y).placed_on(&**board),
@@ -248,10 +266,12 @@ impl StartOptions {
         let mut joined = placed(first, self.parts[0].at.or(self.at))?;
         for part in &self.parts[1..] {
             let pattern = part.open(&self.reading, resources)?;
+            inputs.extend(pattern.source.input.clone().map(InputFile::kept));
             if self.rule.is_none()
                 && let Some(own) = pattern.own_rule(&self.rules)?
             {
                 pattern.check_same_rule(&*own, &**rule)?;
+                inputs.extend(rule_inputs(&Ok(own)));
             }
             let pattern = self.edited(part, pattern, rule, resources)?;
             pattern.check_states(&**rule)?;
@@ -301,15 +321,24 @@ impl StartOptions {
 impl OpenStart<'_> {
     /// Joins the parts on the board, or makes the random start.
     pub fn into_configuration(self) -> Result<Configuration> {
-        let Self { options, resources, first, universe } = self;
+        let Self { options, resources, first, mut inputs, universe } = self;
         let cells = match &first {
-            Some(first) => options.join_parts(first, &universe, resources)?,
+            Some(first) => options.join_parts(first, &universe, resources, &mut inputs)?,
             None => options.soup.resolve(&*universe.board, resources)?.into(),
         };
         let has_own_rule = cells.universe.is_some() || cells.source.rule.is_some();
         let is_default = options.rule.is_none() && !has_own_rule && universe.board.is_unbounded();
-        let configuration = Configuration::in_universe(universe, cells)?;
+        inputs.extend(rule_inputs(&Ok(universe.rule.clone())));
+        let configuration = Configuration::in_universe(universe, cells)?.with_inputs(inputs);
         Ok(if is_default { configuration.by_default() } else { configuration })
+    }
+}
+
+/// The files that were read in looking for a rule: those that it came from, or else the one that was at fault.
+pub(crate) fn rule_inputs(found: &Result<Arc<dyn Rule>>) -> Vec<InputFile> {
+    match found {
+        Ok(rule) => rule.files().iter().filter_map(RuleFile::path).map(InputFile::file).collect(),
+        Err(error) => Vec::from_iter(InputFile::behind(error)),
     }
 }
 

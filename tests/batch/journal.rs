@@ -126,6 +126,53 @@ fn ctrl_c_writes_the_finished_rows_and_keeps_the_journal_which_no_other_sweep_ma
     assert_eq!(scratch.read("a.csv").lines().count(), scratch.read("a.csv.journal").lines().count());
 }
 
+/// Interrupts a job that writes `a.csv` once its journal has grown, and returns what it said.
+#[cfg(unix)]
+fn interrupted(scratch: &Scratch, line: &str) -> String {
+    let records = || fs::read_to_string(scratch.path("a.csv.journal")).map_or(0, |journal| journal.lines().count());
+    let before = records();
+    let child = scratch.interruptible(&format!("{line} -o a.csv --resume")).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until(|| records() > before + 2);
+    crate::common::interrupt(&child);
+    String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_replaces_only_the_table_of_an_earlier_interrupt() {
+    for (short, endless) in [
+        ("sweep --width 64 --seed 1..3", "sweep --width 64 --seed 1..1e15"),
+        ("census --seed 1 --soups 3", "census --seed 1 --soups 1e15"),
+    ] {
+        let scratch = Scratch::new();
+        let complete = scratch.output(short);
+        scratch.write("a.csv", &complete);
+        for _ in 0..2 {
+            assert!(interrupted(&scratch, endless).contains("a.csv.journal"));
+            assert_eq!(scratch.read("a.csv"), complete, "{endless}");
+        }
+        fs::remove_file(scratch.path("a.csv")).unwrap();
+        interrupted(&scratch, endless);
+        let partial = scratch.read("a.csv");
+        interrupted(&scratch, endless);
+        assert_ne!(scratch.read("a.csv"), partial, "{endless}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_interrupted_in_a_sweep_leaves_its_older_files() {
+    let scratch = Scratch::new();
+    scratch.write("0.csv", "older");
+    let line = "sweep --width 64 --topology torus -r B34/S34 --seed 1 --gens 1e15 --render {index}.csv -o a.csv";
+    let mut child = scratch.interruptible(line).stderr(Stdio::null()).spawn().unwrap();
+    let has_rows = |name: &String| name.starts_with('.') && scratch.path(name).metadata().is_ok_and(|it| it.len() > 0);
+    wait_until(|| scratch.files().iter().any(has_rows));
+    crate::common::interrupt(&child);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(scratch.read("0.csv"), "older");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_sweep_that_fills_the_disk_resumes() {

@@ -71,7 +71,7 @@ fn the_format_of_shards_is_pinned() {
         scratch.write("1.jsonl", first);
         // As an editor on Windows would save it.
         scratch.write("2.jsonl", format!("\u{feff}{}\r\n", second.replace('\n', "\r\n")));
-        assert_eq!(scratch.output("merge 1.jsonl 2.jsonl"), whole);
+        assert_eq!(merged(&scratch), without_underscores(whole));
         // Version 2 differs only where there are rule files, pictures or soups that grow.
         scratch.output(&format!("{job} --shard 1/2 -o 1.jsonl"));
         assert_eq!(scratch.read("1.jsonl"), as_version_2(first));
@@ -105,6 +105,15 @@ fn shards_of_version_2_merge_with_each_other_and_with_new_ones() {
         scratch.output(&format!("{job} --shard 1/2 -o 1.jsonl"));
         assert_eq!(scratch.output("merge 1.jsonl 2.jsonl"), whole);
     }
+}
+
+/// What the first two shards merge into, to be compared with a table whose long seeds are not written in groups.
+fn merged(scratch: &Scratch) -> String {
+    without_underscores(&scratch.output("merge 1.jsonl 2.jsonl"))
+}
+
+fn without_underscores(table: &str) -> String {
+    table.replace('_', "")
 }
 
 fn as_version_2(shard: &str) -> String {

@@ -56,6 +56,35 @@ fn two_names_for_one_file_are_refused() {
 }
 
 #[test]
+fn frames_left_from_a_longer_run_are_named_and_kept() {
+    let scratch = Scratch::new();
+    for command in ["run glider -o run/%02d.rle", "sweep -p glider --render sweep/%02d.rle"] {
+        assert_eq!(scratch.call(&format!("{command} --gens 9")).stderr, "");
+        let shorter = scratch.call(&format!("{command} --gens 3"));
+        assert!(shorter.status == Some(0) && shorter.stderr.contains("04.rle") && shorter.stderr.contains("09.rle"));
+        assert_eq!(scratch.call(&format!("{command} --gens 9")).stderr, "");
+    }
+}
+
+#[test]
+fn interrupted_identities_go_beside_an_older_table() {
+    let scratch = Scratch::new();
+    scratch.write("a.jsonl", "older\n");
+    scratch.write("a.partial.jsonl", "taken\n");
+    scratch.output("run --width 500 --topology torus --rule B34/S34 --seed 1 --gens 0 -o restless.rle");
+    let line = "identify glider restless.rle --gens 1e15 -o a.jsonl";
+    let child = scratch.interruptible(line).stderr(Stdio::piped()).spawn().unwrap();
+    let has_a_row = |name: &String| {
+        name.starts_with('.') && std::fs::read(scratch.path(name)).is_ok_and(|draft| draft.ends_with(b"\n"))
+    };
+    wait_until(|| scratch.files().iter().any(has_a_row));
+    interrupt(&child);
+    assert!(String::from_utf8_lossy(&child.wait_with_output().unwrap().stderr).contains("a.partial.2.jsonl"));
+    assert_eq!([scratch.read("a.jsonl"), scratch.read("a.partial.jsonl")], ["older\n", "taken\n"]);
+    assert_eq!(scratch.read("a.partial.2.jsonl"), scratch.output("identify glider"));
+}
+
+#[test]
 fn an_option_that_does_nothing_is_named() {
     let scratch = Scratch::new();
     for (option, idle, busy) in [

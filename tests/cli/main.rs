@@ -4,11 +4,14 @@
 mod common;
 mod help;
 #[cfg(target_os = "linux")]
+mod inputs;
+#[cfg(target_os = "linux")]
 mod losses;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outputs;
 #[cfg(unix)]
 mod process;
+mod records;
 mod run;
 mod starts;

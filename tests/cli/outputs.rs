@@ -21,6 +21,9 @@ fn commands_keep_their_output() {
     for entry in TRANSCRIPT.split("$ life ").skip(1) {
         let (command, pinned) = entry.split_once('\n').unwrap();
         let found = scratch.call(command).stdout;
+        // As a row may gain a field, a pattern file may gain a comment.
+        let is_added_comment = |line: &str| line.starts_with("#C ") && !pinned.contains(line);
+        let found: String = found.split_inclusive('\n').filter(|line| !is_added_comment(line)).collect();
         assert_eq!(found.lines().count(), pinned.lines().count(), "life {command}\n{found}");
         for (found, pinned) in found.lines().zip(pinned.lines()) {
             assert!(extends(found, pinned), "life {command}\nprints {found}\nand not {pinned}");

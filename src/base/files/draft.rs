@@ -69,9 +69,18 @@ impl Draft {
         _ = fs::set_permissions(&self.path, older.permissions());
     }
 
-    /// Where another program may write the content.
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// Where another program may write the content. The draft must still be empty.
+    ///
+    /// On CIFS a lock keeps all others from writing, and does not merely advise them. There the lock is given up.
+    pub fn share(&mut self) -> io::Result<&Path> {
+        let trial = File::options().write(true).open(&self.path).and_then(|mut other| other.write_all(b"\0"));
+        self.file.attempt(|file| {
+            if trial.is_err() {
+                _ = file.get_ref().unlock();
+            }
+            file.get_ref().set_len(0)
+        })?;
+        Ok(&self.path)
     }
 
     /// Replaces bytes that were written already.
@@ -85,8 +94,9 @@ impl Draft {
 
     /// Copies the content to `out`, and removes the draft.
     pub fn copy_to(mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.file.flush()?;
-        io::copy(&mut File::open(&self.path)?, out).map(drop)
+        // The content is read through the open file, since on some file systems its lock shuts out any other.
+        let mut content = self.file.attempt(|file| file.rewind().and_then(|()| file.get_ref().try_clone()))?;
+        io::copy(&mut content, out).map(drop)
     }
 
     /// Gives the file its name. If it replaces an older file, it is synced to the disk first, or a power cut could lose
@@ -127,8 +137,9 @@ fn lock(_: &File, _: &Path) -> Option<bool> {
 
 /// Removes a draft that no process has locked, and says whether it did.
 fn remove_if_stale(path: &Path) -> bool {
-    path.is_file()
-        && File::open(path).is_ok_and(|file| lock(&file, path) == Some(true) && fs::remove_file(path).is_ok())
+    // NFS locks only a file that is open for writing.
+    let open = || File::options().write(true).open(path).or_else(|_| File::open(path));
+    path.is_file() && open().is_ok_and(|file| lock(&file, path) == Some(true) && fs::remove_file(path).is_ok())
 }
 
 /// Takes a draft off the list of unfinished ones when it is dropped.

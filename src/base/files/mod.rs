@@ -3,8 +3,13 @@
 //! An [`OutputFile`] is written to a [`Draft`] beside its target, which takes the target's name only when it is
 //! complete. So an error, an interrupt or a crash leaves an older file as it was. Both write through [`Named`], so that
 //! an error says which file failed.
+//!
+//! Before anything is written, [`JobFiles`] makes sure that no output is an input or another output.
 
 mod draft;
+mod file_name;
+mod identity;
+mod job_files;
 mod output_file;
 mod sync;
 
@@ -14,7 +19,10 @@ use std::path::Path;
 
 pub use draft::abandon_outputs;
 pub(crate) use draft::{Draft, spawn_writer};
-pub(crate) use output_file::{OutputFile, folder_of, is_same_file, is_written_in_place};
+pub(crate) use file_name::{FileName, leading_numbers};
+pub(crate) use identity::has_content;
+pub(crate) use job_files::{Destination, InputFile, JobFiles};
+pub(crate) use output_file::{OutputFile, folder_of, is_written_in_place};
 pub(crate) use sync::sync;
 
 use super::Error;

@@ -58,6 +58,17 @@ impl OutputFile {
         }
     }
 
+    /// Has the file take a free name beside its target, such as `a.partial.csv` for `a.csv`, and returns that. A device
+    /// or a pipe has no other name.
+    pub fn divert(&mut self) -> Option<PathBuf> {
+        let Self::Drafted { target, .. } = self else { return None };
+        let extension = target.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+        let numbers = std::iter::once(String::new()).chain((2_u64..).map(|number| format!(".{number}")));
+        let mut names = numbers.map(|number| target.with_extension(format!("partial{number}{extension}")));
+        *target = names.find(|name| name.symlink_metadata().is_err())?;
+        Some(target.clone())
+    }
+
     /// Writes out the rest, and gives the file its name. If `is_durable`, it then survives a power cut.
     pub fn commit(self, is_durable: bool) -> io::Result<()> {
         match self {
@@ -74,25 +85,13 @@ pub(crate) fn is_written_in_place(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_dir() && (is_descriptor || !found.is_file()))
 }
 
-/// Whether two paths lead to one file, which need not exist yet.
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    let place = |path: &Path| {
-        let target = behind_links(path);
-        let folder = folder_of(&target).canonicalize().or_else(|_| std::path::absolute(folder_of(&target)));
-        Some(folder.ok()?.join(target.file_name()?))
-    };
-    let has_same_place = || !is_written_in_place(a) && place(a).is_some_and(|a| Some(a) == place(b));
-    let is_linked = || a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
-    a == b || has_same_place() || is_linked()
-}
-
 /// The folder that a file lies in, which is `.` for a bare name.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Where symbolic links lead, even to a file that does not exist yet.
-fn behind_links(path: &Path) -> PathBuf {
+pub(super) fn behind_links(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()

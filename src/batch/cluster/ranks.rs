@@ -82,7 +82,7 @@ impl Cluster {
     pub fn build(&self, run: &RunBuilder) -> Result<Run> {
         let request = run.request();
         Run::new(request.goal.resolve()?, request.outputs.clone(), || {
-            let simulation = run.simulation()?;
+            let simulation = run.checked_simulation()?;
             let Some(start) = simulation.start() else { return Ok(simulation) };
             match self.divide(request, simulation.job(), start) {
                 Ok(division) => {

@@ -9,8 +9,9 @@ use serde::de::DeserializeOwned;
 
 use super::records::{Header, Purpose, Reader, Work};
 use super::settings::Mismatch;
-use crate::base::files::cannot_write;
+use crate::base::files::{Destination, cannot_write, sync};
 use crate::base::{Cause, Error, ErrorKind, Notice, Resources, Result};
+use crate::output::TableOutput;
 use crate::output::rows::write_json;
 
 /// An open journal, which is locked against other processes.
@@ -28,6 +29,21 @@ impl Journal {
     /// Where the journal for an output lies.
     pub fn beside(output: &Path) -> PathBuf {
         with_suffix(output, ".journal")
+    }
+
+    /// What a job writes that has this table: the table itself, and its journal if it is a file.
+    pub fn destinations(table: &TableOutput) -> impl Iterator<Item = Destination> {
+        let journal = table.file().map(|file| Destination::single(Some(&Self::beside(file))));
+        [table.destination()].into_iter().chain(journal)
+    }
+
+    /// Whether an unfinished job must leave its table unwritten, which the user is then told. It must if an older file
+    /// is there, unless that `is_own`: the table of what this job had finished when it was stopped before.
+    pub fn spares_older(table: &TableOutput, is_own: bool, resources: &Resources) -> bool {
+        let Some(older) = table.file().filter(|_| !is_own && table.meets_content()) else { return false };
+        let note = Notice::note(format_args!("the older {} is left as it was until the work is done", older.display()));
+        resources.notify(note.because(Cause::OlderOutputKept));
+        true
     }
 
     /// The error for a job that is to be resumed, but writes to a stream.
@@ -67,7 +83,7 @@ impl Journal {
             }
             aside = with_suffix(path, &format!(".old.{number}"));
         }
-        file.sync_all().and_then(|()| fs::rename(path, &aside)).map_err(|error| cannot_write(&aside, &error))?;
+        sync(&file).and_then(|()| fs::rename(path, &aside)).map_err(|error| cannot_write(&aside, &error))?;
         Ok(Some(aside))
     }
 
@@ -104,7 +120,7 @@ impl Journal {
 
     /// Closes the journal of an unfinished job, and waits until it is on the disk.
     pub fn sync(self) -> Result<()> {
-        self.attempt(File::sync_all)
+        self.attempt(sync)
     }
 
     /// The last record that is whole and passes a test.

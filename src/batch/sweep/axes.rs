@@ -8,6 +8,7 @@ use std::str::FromStr;
 use rayon::prelude::*;
 
 use crate::base::digest::Digest;
+use crate::base::files::InputFile;
 use crate::base::{Count, Error, Resources, Result};
 use crate::format::{Document, ReadOptions, RuleTraits, expand_folders, write_canonical_macrocell};
 use crate::pattern::Pattern;
@@ -139,6 +140,14 @@ impl Axis {
         Some(range.first + range.step * (index - earlier_values))
     }
 
+    /// The indices at which the axis has this value.
+    pub fn indices_of(&self, value: u64) -> impl Iterator<Item = u64> {
+        self.ranges.iter().zip(&self.ends).filter_map(move |(range, end)| {
+            let offset = value.checked_sub(range.first).filter(|offset| offset % range.step == 0)?;
+            Some(offset / range.step).filter(|steps| *steps < range.count).map(|steps| end - range.count + steps)
+        })
+    }
+
     /// The ranges as they could be typed, with `show` to write each number.
     pub fn describe(&self, show: impl Fn(u64) -> String) -> String {
         let describe = |range: &SweepRange| match range.count {
@@ -229,6 +238,15 @@ impl SweptPattern {
     pub fn open_all(names: &[String], options: &ReadOptions) -> Result<Vec<Self>> {
         let open = |name: String| Self { pattern: Pattern::open_with(&name, options), name };
         Ok(expand_folders(names)?.into_par_iter().map(open).collect())
+    }
+
+    /// The file that was read, whether or not that gave a pattern.
+    pub fn input(&self) -> Option<InputFile> {
+        match &self.pattern {
+            Ok(pattern) => pattern.source.input.clone(),
+            Err(_) if self.name == "-" => Some(InputFile::stdin()),
+            Err(error) => InputFile::behind(error),
+        }
     }
 
     /// The name, and a digest of the cells, the generation and the rule. Journals and shards hold it, so that a file

@@ -97,7 +97,7 @@ impl SweepBuilder {
     ///
     /// # Errors
     ///
-    /// If an output could not be written, or the settings are wrong for every run.
+    /// If an output could not be written or is also an input, or the settings are wrong for every run.
     pub fn build(&self) -> Result<Sweep> {
         let output = match self.shard {
             Some(_) => TableOutput::for_shard(&self.path, self.format)?,
@@ -108,7 +108,7 @@ impl SweepBuilder {
             return Err(Journal::needs_file());
         }
         let combinations = self.combinations(self.spare_seed(journal.as_deref())?)?;
-        combinations.check(output.file())?;
+        combinations.check(&output)?;
         Ok(Sweep::new(combinations, output, self.shard, self.resume))
     }
 

@@ -1,6 +1,7 @@
 //! Which runs a sweep consists of, and how one of them is made.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::axes::{Axis, RuleAxis, SweepRange, SweptPattern, density_of};
@@ -8,15 +9,16 @@ use super::render::{AXES, Render};
 use super::row::SweepRow;
 use crate::analysis::{Lifespans, Settled};
 use crate::base::digest::Digest;
+use crate::base::files::{InputFile, JobFiles, leading_numbers};
 use crate::base::geometry::Point;
-use crate::base::{Budget, Error, ErrorKind, Keyword, Notice, Resources, Result};
-use crate::batch::journal::{CHANGES, PICTURES, Settings};
+use crate::base::{Budget, Cause, Error, ErrorKind, Keyword, Notice, Resources, Result};
+use crate::batch::journal::{CHANGES, Journal, PICTURES, Settings};
 use crate::board::TopologyKind;
 use crate::engine::EngineKind;
-use crate::output::Output;
+use crate::output::{Output, TableOutput};
 use crate::pattern::{Pattern, Universe};
 use crate::rule::Rule;
-use crate::run::{BoardOptions, Goal, OpenStart, Request, Run, StartOptions, StopCondition, Variation};
+use crate::run::{BoardOptions, Goal, OpenStart, Request, Run, StartOptions, StopCondition, Variation, rule_inputs};
 use crate::simulation::{Changes, End, Simulation, Snapshot, View};
 
 /// Indices stay below this, so that they survive JSON readers and spreadsheets.
@@ -52,6 +54,8 @@ pub(crate) struct Combinations {
     densities: Axis,
     seeds: Axis,
     render: Render,
+    /// The files that the patterns were read from.
+    inputs: Vec<InputFile>,
 }
 
 impl Combinations {
@@ -59,9 +63,10 @@ impl Combinations {
     pub(super) fn new(run: &Request, swept: &SweptValues, spare_seed: Option<u64>) -> Result<Self> {
         let Request { start, goal, outputs, engine, resources, .. } = run;
         let mut patterns = SweptPattern::open_all(&swept.patterns, &start.reading)?;
+        let mut inputs: Vec<_> = patterns.iter().filter_map(SweptPattern::input).collect();
         // The run's own start is the first pattern. If it is only a name, the builder has listed it already.
         if start.plain_pattern_name().is_none()
-            && let Some(mut pattern) = start.joined_parts(resources)?
+            && let Some(mut pattern) = start.joined_parts(resources, &mut inputs)?
         {
             // Joining the parts has given their warnings.
             pattern.source.warnings.clear();
@@ -97,6 +102,7 @@ impl Combinations {
                 format: outputs.format,
                 options: outputs.options.clone(),
             },
+            inputs,
         })
     }
 
@@ -148,8 +154,8 @@ impl Combinations {
 
 /// The checks before the first run.
 impl Combinations {
-    /// Refuses mistakes in the settings, which should not take a night's work to show. `table` is the file of the rows.
-    pub fn check(&self, table: Option<&Path>) -> Result<()> {
+    /// Refuses mistakes in the settings, which should not take a night's work to show. The rows go to `table`.
+    pub fn check(&self, table: &TableOutput) -> Result<()> {
         if self.total() > MAX_RUNS {
             return Err(Error::limit("a sweep can have at most 2^53 runs; narrow its ranges"));
         }
@@ -168,9 +174,12 @@ impl Combinations {
             return Err(error);
         }
 
+        let rules = self.sampled_rules();
+        let inputs = self.inputs.iter().cloned().map(InputFile::kept).chain(rules.iter().flat_map(rule_inputs));
+        let files = JobFiles::reading(inputs).writing(Journal::destinations(table))?;
         if self.renders() {
             self.render.check(self.lengths(), &self.patterns, &first)?;
-            self.check_names(table)?;
+            self.check_rendered(files)?;
         }
         self.check_outputs(&first)
     }
@@ -187,25 +196,62 @@ impl Combinations {
         Ok(())
     }
 
-    /// Refuses two runs whose files would have one name. There may be too many runs to compare them all, and the first
-    /// few thousand may differ only in their seeds, so the runs that have the first seed are compared too.
-    fn check_names(&self, table: Option<&Path>) -> Result<()> {
+    /// Refuses a run whose files would be among the sweep's other `files`, and two runs whose files would be the same.
+    fn check_rendered(&self, mut files: JobFiles) -> Result<()> {
+        // There may be too many runs to compare them all with each other. The first few thousand may differ only in
+        // their seeds, so the runs that have the first seed are compared too.
+        let strides = [self.seeds.len().max(1) as usize, 1];
+        let sample = strides.into_iter().flat_map(|stride| (0..self.total()).step_by(stride).take(MAX_NAMES_CHECKED));
+        self.check_files_of(BTreeSet::from_iter(sample), &files)?;
+
+        // No run at all may write over another file of the sweep. So the search goes from those files to the runs.
+        for template in &self.render.templates {
+            let reached = files.within_reach_of(template);
+            if reached.is_empty() {
+                continue;
+            }
+            let mut runs = self.runs_named_by(template, &numbers_in(&reached)).peekable();
+            while runs.peek().is_some() {
+                self.check_files_of(runs.by_ref().take(MAX_NAMES_CHECKED), &files)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_files_of(&self, runs: impl IntoIterator<Item = u64>, files: &JobFiles) -> Result<()> {
         let described = |index| {
             let mut row = SweepRow::new(index);
             self.describe(&mut row, self.resources.budget(), |_| Ok(())).ok()?;
             Some(row)
         };
-        for stride in [self.seeds.len().max(1) as usize, 1] {
-            let indices = (0..self.total()).step_by(stride).take(MAX_NAMES_CHECKED);
-            self.render.check_names(indices.filter_map(described), table)?;
+        let frames = self.goal.schedule.frames().at_most(u64::MAX);
+        self.render.check_files(runs.into_iter().filter_map(described), frames, files.clone())
+    }
+
+    /// The runs to which a template may give a name that has no other whole numbers than these. A template has either
+    /// the index, or a field for each axis with several values.
+    fn runs_named_by(&self, template: &str, numbers: &BTreeSet<u64>) -> Box<dyn Iterator<Item = u64>> {
+        if template.contains("{index}") {
+            return Box::new(numbers.range(..self.total()).copied().collect::<Vec<_>>().into_iter());
         }
-        Ok(())
+        let places = |axis: &Axis| -> Vec<u64> {
+            if axis.len() <= 1 { vec![0] } else { numbers.iter().flat_map(|value| axis.indices_of(*value)).collect() }
+        };
+        let [patterns, rules, widths, densities, seeds] = self.lengths();
+        let named_widths = places(&self.widths);
+        let named_seeds = places(&self.seeds);
+        // Each step adds the digit of one more axis to the index.
+        let indices = (0..patterns * rules)
+            .flat_map(move |index| named_widths.clone().into_iter().map(move |width| index * widths + width))
+            .flat_map(move |index| (0..densities).map(move |density| index * densities + density))
+            .flat_map(move |index| named_seeds.clone().into_iter().map(move |seed| index * seeds + seed));
+        Box::new(indices)
     }
 
     /// Refuses files that the first run could not write, and warns once of the settings that they do not use.
     fn check_outputs(&self, first: &SweepRow) -> Result<()> {
         let mut request = self.render.outputs_of(first)?;
-        let outputs = request.open(self.goal.schedule.frames().at_most(u64::MAX))?;
+        let outputs = request.open()?;
         // The sweep's own rows use the changes, so that setting needs no warning, whatever is rendered.
         request.options = request.options.with_changes(false);
         let kinds: Vec<_> = outputs.iter().map(Output::kind).collect();
@@ -234,7 +280,7 @@ impl Combinations {
         Ok(Settings::default()
             .with_list("pattern", patterns)
             .with_list("rule", (0..self.rules.len()).filter_map(|index| self.rules.get(index)))
-            .with_rule_files(self.sampled_rules().iter().map(|rule| &**rule))
+            .with_rule_files(self.sampled_rules().iter().flatten().map(|rule| &**rule))
             .with("width", Some(self.widths.describe(|width| width.to_string())))
             .with("height", start.board.height)
             .with("topology", start.board.kind.map(TopologyKind::name))
@@ -259,7 +305,7 @@ impl Combinations {
 
     /// The rules that the runs find, with only the first of a range, whose others come from no file. One name may be a
     /// different file beside each pattern, so each pattern is asked.
-    fn sampled_rules(&self) -> Vec<Arc<dyn Rule>> {
+    fn sampled_rules(&self) -> Vec<Result<Arc<dyn Rule>>> {
         let starts: Vec<_> = match self.rules.len() {
             0 => vec![self.under(None)],
             _ => self.rules.samples().map(|rule| self.under(Some(rule))).collect(),
@@ -267,9 +313,9 @@ impl Combinations {
         let mut rules = Vec::new();
         for start in starts {
             if self.patterns.is_empty() {
-                rules.extend(start.choose_rule(None));
+                rules.push(start.choose_rule(None));
             }
-            rules.extend(self.readable_patterns().flat_map(|pattern| start.choose_rule(Some(pattern))));
+            rules.extend(self.readable_patterns().map(|pattern| start.choose_rule(Some(pattern))));
         }
         rules
     }
@@ -325,7 +371,22 @@ impl Combinations {
     /// [Describes](Combinations::describe) the row's run, and sets it up.
     fn simulation(&self, row: &mut SweepRow, budget: &Budget) -> Result<Simulation> {
         let start = self.describe(row, budget, |start| start.into_configuration())?;
-        Simulation::of(&start, self.engine, &self.resources.for_worker(budget.clone()))
+        Simulation::of(&start, self.engine, &self.resources_of_run(budget))
+    }
+
+    /// A run that is interrupted is made again, so it writes no files, which might replace complete ones. Its notices
+    /// would be those of every run, except the one that tells of its own numbered files.
+    fn resources_of_run(&self, budget: &Budget) -> Resources {
+        let resources = self.resources.for_worker(budget.clone());
+        if !self.renders() {
+            return resources;
+        }
+        let sweep = self.resources.clone();
+        resources.with_interrupt(sweep.interrupt().all_or_nothing()).on_notice(move |notice| {
+            if matches!(notice.cause(), Some(Cause::FramesLeftOver { .. })) {
+                sweep.notify(notice.clone());
+            }
+        })
     }
 
     /// Fills in the settings of the row's run, in the form that a single run would take, and hands its start to `then`.
@@ -377,6 +438,15 @@ impl Combinations {
         }
         digits
     }
+}
+
+/// Every number that is a part of one of the paths.
+fn numbers_in(paths: &[PathBuf]) -> BTreeSet<u64> {
+    let mut numbers = BTreeSet::new();
+    for path in paths.iter().map(|path| path.to_string_lossy()) {
+        numbers.extend(path.char_indices().flat_map(|(at, _)| leading_numbers(&path[at..])));
+    }
+    numbers
 }
 
 /// Keeps the births and deaths of a run's last generation.

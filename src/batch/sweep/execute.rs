@@ -46,7 +46,8 @@ impl Sweep {
         Ok(queue.into_rows())
     }
 
-    /// Makes the runs, and writes their rows to the output. After an interrupt it has those that are finished.
+    /// Makes the runs, and writes their rows to the output. After an interrupt it has those that are finished, unless
+    /// an older file is in its place. That is left as it is, and the rows are in the [journal](Sweep::journal).
     ///
     /// # Errors
     ///

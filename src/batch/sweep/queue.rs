@@ -83,11 +83,24 @@ pub(super) struct RowTable {
 
 impl RowTable {
     fn create(&self) -> Result<Table> {
-        let mut table = self.output.create(self.columns)?.compact();
+        self.begin(self.output.create(self.columns)?)
+    }
+
+    fn begin(&self, table: Table) -> Result<Table> {
+        let mut table = table.compact();
         if let Some(header) = &self.shard {
             table.push(header)?;
         }
         Ok(table)
+    }
+
+    /// Whether the output is just what an interrupt would make of this journal.
+    fn is_made_from(&self, journal: &Journal) -> Result<bool> {
+        self.output.holds(self.columns, |table| {
+            let mut table = self.begin(table)?;
+            each_row(journal, |row| table.push(row))?;
+            Ok(table)
+        })
     }
 }
 
@@ -97,6 +110,8 @@ pub(super) struct WritingQueue {
     shard: Shard,
     /// The runs of this shard.
     total: u64,
+    /// Whether the file in the table's place is the one that an earlier interrupt of this sweep has left.
+    owns_older: bool,
     resources: Resources,
     state: Mutex<State>,
 }
@@ -120,6 +135,7 @@ enum RowSink {
 impl WritingQueue {
     /// The queue of the table's share of `all_runs`, less those that the journal has already.
     pub fn new(all_runs: u64, table: RowTable, journal: Option<Journal>, resources: &Resources) -> Result<Self> {
+        let owns_older = journal.as_ref().map_or(Ok(false), |journal| table.is_made_from(journal))?;
         let (rows, sink) = match journal {
             Some(journal) => (replay(journal.reader()?, |_| Ok(()))?, RowSink::Journal(journal)),
             None => (InOrder::new(), RowSink::Stream(table.create()?.into())),
@@ -127,7 +143,7 @@ impl WritingQueue {
         let shard = table.shard.as_ref().map_or(Shard::WHOLE, |header| header.shard);
         let total = shard.size(all_runs);
         let state = State { sink, next_position: rows.due(), rows, summary: SweepSummary::new(total) };
-        Ok(Self { table, shard, total, resources: resources.clone(), state: Mutex::new(state) })
+        Ok(Self { table, shard, total, owns_older, resources: resources.clone(), state: Mutex::new(state) })
     }
 
     pub fn total(&self) -> u64 {
@@ -138,28 +154,31 @@ impl WritingQueue {
         self.state().rows.count()
     }
 
-    /// Completes the table with every finished row. The journal is deleted if that is all of them.
+    /// Completes the table with every finished row, and deletes the journal if that is all of them. A part of the rows
+    /// does not replace an older table.
     pub fn close(self) -> Result<SweepSummary> {
+        let is_complete = self.finished() == self.total;
         let State { sink, rows, mut summary, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let (mut table, journal) = match sink {
-            RowSink::Stream(table) => (*table, None),
-            RowSink::Journal(journal) => (self.table.create()?, Some(journal)),
-        };
-        let mut write = |row: &SweepRow| {
-            summary.count(row);
-            table.push(row)
-        };
-        // After an interrupt, some rows lie beyond a run that never finished.
-        let beyond_gap = match &journal {
-            Some(journal) => replay(journal.reader()?, &mut write)?,
-            None => rows,
-        };
-        beyond_gap.into_rest().try_for_each(|row| write(&row))?;
-        table.finish()?;
-        match journal {
-            Some(journal) if summary.finished() == summary.total() => journal.remove()?,
-            Some(journal) => journal.sync()?,
-            None => {}
+        match sink {
+            RowSink::Stream(mut table) => {
+                // After an interrupt, some rows lie beyond a run that never finished.
+                for row in rows.into_rest() {
+                    summary.count(&row);
+                    table.push(&row)?;
+                }
+                table.finish()?;
+            }
+            RowSink::Journal(journal) => {
+                let is_spared =
+                    !is_complete && Journal::spares_older(&self.table.output, self.owns_older, &self.resources);
+                let mut table = if is_spared { None } else { Some(self.table.create()?) };
+                each_row(&journal, |row| {
+                    summary.count(row);
+                    table.as_mut().map_or(Ok(()), |table| table.push(row))
+                })?;
+                table.map(Table::finish).transpose()?;
+                if summary.finished() == summary.total() { journal.remove()? } else { journal.sync()? }
+            }
         }
         Ok(summary)
     }
@@ -208,6 +227,11 @@ impl WorkQueue for WritingQueue {
             }
         }
     }
+}
+
+/// Visits all rows of a journal in the order of their runs, those beyond a run that never finished too.
+fn each_row(journal: &Journal, mut visit: impl FnMut(&SweepRow) -> Result<()>) -> Result<()> {
+    replay(journal.reader()?, &mut visit)?.into_rest().try_for_each(|row| visit(&row))
 }
 
 /// Visits the rows of a journal in the order of their runs, up to the first run that it lacks, and returns the rest.

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::axes::SweptPattern;
 use super::row::SweepRow;
-use crate::base::files::{cannot_write, is_same_file};
+use crate::base::files::{JobFiles, cannot_write};
 use crate::base::suggest::nearest_name;
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{Cause, Error, ErrorKind, Result};
 use crate::output::rows::{Field, cells};
 use crate::output::{Format, Output, OutputOptions, OutputRequest};
 
@@ -48,37 +48,39 @@ impl Render {
         Ok(())
     }
 
-    /// Refuses templates that give one name twice among these runs, or that of the sweep's own `table`. Having every
-    /// field does not rule that out: `{width}{seed}` is 111 both for 1 and 11, and for 11 and 1.
-    pub fn check_names(&self, rows: impl Iterator<Item = SweepRow>, table: Option<&Path>) -> Result<()> {
-        let mut names = HashSet::new();
+    /// Refuses the files of these runs, each of this many frames, if one is among the sweep's other `files` or is
+    /// written twice. Having every field does not rule that out: `{width}{seed}` is 111 both for 1 and 11, and for 11
+    /// and 1.
+    pub fn check_files(&self, rows: impl Iterator<Item = SweepRow>, frames: u64, files: JobFiles) -> Result<()> {
+        let mut outputs = Vec::new();
         for row in rows {
-            for template in &self.templates {
-                let path = PathBuf::from(fill(template, &row)?);
-                if table.is_some_and(|table| is_same_file(table, &path)) || !names.insert(std::path::absolute(&path)?) {
-                    let name = path.display();
-                    let message = format!("{name} would be written twice; put {{index}} in {template}, or rename it");
-                    return Err(Error::usage(message));
-                }
-            }
+            outputs.extend(self.request_of(&row)?.destinations(frames)?);
         }
-        Ok(())
+        match files.writing(outputs) {
+            Err(error) if error.cause() == Some(&Cause::OutputsOverlap) => {
+                Err(Error::usage(format!("{error}, for example with {{index}}")).because(Cause::OutputsOverlap))
+            }
+            outcome => outcome.map(drop),
+        }
     }
 
     /// The outputs of one run. Any folders that they need are created.
     pub fn outputs_of(&self, row: &SweepRow) -> Result<OutputRequest> {
-        let mut paths = Vec::new();
-        for template in &self.templates {
-            let path = PathBuf::from(fill(template, row)?);
+        let request = self.request_of(row)?;
+        for path in &request.paths {
             // The folder is made only if the name is good apart from that, so that a refusal leaves none behind.
             if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists())
-                && Output::new(&path, &self.options).is_err_and(|error| error.kind() == ErrorKind::Io)
+                && Output::new(path, &self.options).is_err_and(|error| error.kind() == ErrorKind::Io)
             {
                 fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
             }
-            paths.push(path);
         }
-        Ok(OutputRequest { paths, format: self.format, options: self.options.clone() })
+        Ok(request)
+    }
+
+    fn request_of(&self, row: &SweepRow) -> Result<OutputRequest> {
+        let paths = self.templates.iter().map(|template| fill(template, row).map(PathBuf::from));
+        Ok(OutputRequest { paths: paths.collect::<Result<_>>()?, format: self.format, options: self.options.clone() })
     }
 }
 

@@ -102,6 +102,7 @@ impl CensusArgs {
         if self.parts.reads_stdin || !is_each {
             run = run.read_patterns()?;
         }
+        run.check_table(&output)?;
         context.signals.defer();
 
         let mut failures = 0;
@@ -118,7 +119,9 @@ impl CensusArgs {
         if self.table.is_for_reader() {
             print_census(&census)?;
         } else {
-            output.write_census(&census)?;
+            let mut table = output.create(census.columns())?;
+            table.push_census(&census)?;
+            context.finish_table(table)?;
         }
         ensure!(failures == 0, "{failures} of {} could not be counted", failures + census.starts());
         Ok(())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::Args;
-use life::{Count, Identity, IdentityRow, ReadOptions, RunBuilder, TableFormat, TableOutput};
+use life::{Count, Identity, IdentityRow, Part, RunBuilder, TableFormat, TableOutput};
 
 use crate::args::groups::{ReadAllArgs, RuleArgs};
 use crate::context::Context;
@@ -59,15 +59,21 @@ impl IdentifyArgs {
         }
         let is_for_reader = self.output.is_none() && io::stdout().is_terminal();
         let output = TableOutput::new(self.output.as_deref().unwrap_or(Path::new("-")), Some(TableFormat::Jsonl))?;
+        let reading = self.reading.to_options();
+        let run = self.rule.add_to(context.builder()).read_options(reading.clone()).generations(&self.gens);
+        names.iter().map(Part::named).fold(run.clone(), RunBuilder::part).check_table(&output)?;
+
         let mut table = output.create(IdentityRow::COLUMNS)?;
         // A program is given each row at once. A person's table waits for the end, when its columns can be lined up.
         let mut shown = Vec::new();
         let mut failures = 0;
-
-        let reading = self.reading.to_options();
-        let run = self.rule.add_to(context.builder()).read_options(reading.clone()).generations(&self.gens);
         for name in &names {
-            let outcome = identify(name, &run, &reading, context);
+            let start = context.open(name, &reading).map(|pattern| run.clone().pattern(pattern));
+            if let Ok(start) = &start {
+                // A pattern that comes from a stream has not named its rule until now.
+                start.check_table(&output)?;
+            }
+            let outcome = start.and_then(|start| identify(name, &start, context));
             context.bar.clear();
             if context.was_interrupted() {
                 break;
@@ -84,15 +90,14 @@ impl IdentifyArgs {
             }
         }
         write_identities(&mut io::stdout().lock(), &shown)?;
-        table.finish()?;
+        context.finish_table(table)?;
         ensure!(failures == 0, "{failures} of {} could not be identified", names.len());
         Ok(())
     }
 }
 
-fn identify(name: &str, run: &RunBuilder, reading: &ReadOptions, context: &Context) -> life::Result<Identity> {
-    let pattern = context.open(name, reading)?;
+fn identify(name: &str, start: &RunBuilder, context: &Context) -> life::Result<Identity> {
     context.signals.defer();
     let file = if name == "-" { "stdin" } else { name };
-    run.clone().pattern(pattern).identify().map_err(|error| error.in_file(file))
+    start.identify().map_err(|error| error.in_file(file))
 }

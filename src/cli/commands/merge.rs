@@ -32,6 +32,7 @@ impl MergeArgs {
         let output = self.table.open()?;
         let shards = Shards::open(&self.parts)?;
         if shards.is_census() {
+            shards.check_table(&output)?;
             let census = shards.merge_census()?;
             if self.table.is_for_reader() {
                 print_census(&census)?;

@@ -3,11 +3,11 @@
 use std::fmt::Display;
 
 use super::lines::{Line, Lines, is_comment};
-use super::notes::{AUTHOR, NAME, ODD_GENERATION, SEED, printable, seems_labelled};
+use super::notes::{AUTHOR, HASHSOUP, MORE_HASHSOUP, NAME, ODD_GENERATION, SEED, printable, seems_labelled};
 use super::number;
 use super::options::ReadOptions;
 use crate::base::geometry::{Position, Window};
-use crate::base::text::excerpt;
+use crate::base::text::{excerpt, unquoted};
 use crate::base::{Count, Error, Notice, Result};
 use crate::pattern::Pattern;
 use crate::pattern::source::{Notes, Placement, Source};
@@ -138,6 +138,10 @@ impl Metadata {
             notes.author = non_empty(author);
         } else if let Some(seed) = text.strip_prefix(SEED).and_then(|seed| seed.trim().parse().ok()) {
             notes.seed = Some(seed);
+        } else if let Some(hashsoup) = text.strip_prefix(HASHSOUP).filter(|_| notes.hashsoup.is_none()) {
+            notes.hashsoup = Some(unquoted(hashsoup));
+        } else if let Some((more, hashsoup)) = text.strip_prefix(MORE_HASHSOUP).zip(notes.hashsoup.as_mut()) {
+            *hashsoup += &unquoted(more);
         } else if let Some(Ok(generation)) = text.strip_prefix(ODD_GENERATION).map(number::generation) {
             self.generation = generation;
         } else {
@@ -165,6 +169,7 @@ impl Metadata {
     /// Makes the pattern of these cells.
     pub fn finish(mut self, body: Body) -> Pattern {
         if self.has_dropped_comments {
+            self.source.has_more = true;
             let kept = self.notes.comments.len();
             self.warn_of_file(format!("the comments are too long, so only the first {kept} lines of them are kept"));
         }

@@ -1,4 +1,4 @@
-//! How names, authors, comments and the seed are spelled in the comment lines of every format.
+//! How names, authors, comments, the seed and the hashsoup are spelled in the comment lines of every format.
 //!
 //! If a format has no line of its own for a note, the note goes into a comment with a label, such as `Name: Acorn`.
 //! `Metadata::add_note` reads all of these back.
@@ -6,11 +6,14 @@
 use std::io::{self, Write};
 
 use super::writer::Document;
+use crate::base::text::quoted_if_needed;
 use crate::pattern::source::Notes;
 
 pub(super) const NAME: &str = "Name:";
 pub(super) const AUTHOR: &str = "Author:";
 pub(super) const SEED: &str = "Random seed:";
+pub(super) const HASHSOUP: &str = "Hashsoup:";
+pub(super) const MORE_HASHSOUP: &str = "Hashsoup continued:";
 pub(super) const ODD_GENERATION: &str = "Odd generation:";
 /// Only plaintext needs a label for the rule.
 pub(in crate::format) const RULE: &str = "Rule:";
@@ -18,6 +21,9 @@ pub(in crate::format) const RULE: &str = "Rule:";
 /// A longer note is broken into lines of this many characters, because Golly cuts a line of 20,000 bytes in two and
 /// takes the second part for cells.
 const LONGEST_LINE: usize = 4000;
+
+/// A line holds this many characters of a hashsoup. That is fewer than of a note, since an escape takes up to 12 bytes.
+const HASHSOUP_PIECE: usize = 1000;
 
 /// How a format begins the line for each kind of note.
 pub(in crate::format) struct Prefixes {
@@ -43,7 +49,25 @@ pub(in crate::format) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn
     if let Some(seed) = notes.seed {
         writeln!(out, "{}{SEED} {seed}", prefixes.comment)?;
     }
-    Ok(())
+    notes.hashsoup.iter().try_for_each(|text| write_hashsoup(text, prefixes, out))
+}
+
+/// Unlike a comment, a hashsoup must be read back exactly, since any other text gives other cells.
+fn write_hashsoup(mut text: &str, prefixes: &Prefixes, out: &mut dyn Write) -> io::Result<()> {
+    let mut label = HASHSOUP;
+    loop {
+        let (piece, later) = split_after(text, HASHSOUP_PIECE);
+        writeln!(out, "{}{label} {}", prefixes.comment, quoted_if_needed(piece))?;
+        if later.is_empty() {
+            return Ok(());
+        }
+        text = later;
+        label = MORE_HASHSOUP;
+    }
+}
+
+fn split_after(text: &str, characters: usize) -> (&str, &str) {
+    text.split_at(text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at))
 }
 
 /// Writes a note after `own_prefix`, or as a comment if it has none. What does not fit the line goes on as comments.
@@ -51,8 +75,7 @@ fn write_note(text: &str, mut own_prefix: Option<&str>, prefixes: &Prefixes, out
     let text = printable(text);
     let mut rest = text.as_str();
     loop {
-        let length = rest.char_indices().nth(LONGEST_LINE).map_or(rest.len(), |(at, _)| at);
-        let (piece, later) = rest.split_at(length);
+        let (piece, later) = split_after(rest, LONGEST_LINE);
         let line = match own_prefix.take() {
             Some(prefix) => format!("{prefix}{piece}"),
             None if seems_labelled(piece) => format!("{} {piece}", prefixes.comment),
@@ -84,7 +107,9 @@ pub(in crate::format) fn write_odd_generation(
 /// Whether a comment begins with a label, as `Name: unknown` does. It is then written after one more space, so that it
 /// is read back as a comment and not as the name.
 pub(super) fn seems_labelled(text: &str) -> bool {
-    [NAME, AUTHOR, SEED, ODD_GENERATION, RULE].iter().any(|label| text.trim_start_matches(' ').starts_with(label))
+    [NAME, AUTHOR, SEED, HASHSOUP, MORE_HASHSOUP, ODD_GENERATION, RULE]
+        .iter()
+        .any(|label| text.trim_start_matches(' ').starts_with(label))
 }
 
 /// The text on one line, with a space for each character that a terminal would obey.

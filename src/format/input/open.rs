@@ -47,6 +47,7 @@ impl Pattern {
         let member = path.strip_prefix(file).ok().and_then(Path::to_str).filter(|member| !member.is_empty());
         let mut pattern = parse_named(Input::open(file), member, options, path.display().to_string())?;
         pattern.source.folder = Some(folder_of(file).to_owned());
+        pattern.source.set_input(Some(file.to_owned()));
         Ok(pattern)
     }
 
@@ -73,7 +74,9 @@ impl Pattern {
     /// As [`Pattern::open`].
     pub fn open_with(name: &str, options: &ReadOptions) -> Result<Self> {
         if name == "-" {
-            return parse_named(Input::new(io::stdin().lock(), 0), None, options, "standard input".into());
+            let mut pattern = parse_named(Input::new(io::stdin().lock(), 0), None, options, "standard input".into())?;
+            pattern.source.set_input(None);
+            return Ok(pattern);
         }
         let path = Path::new(name);
         let is_missing = fs::symlink_metadata(path)

@@ -97,6 +97,7 @@ impl Reader {
     }
 
     pub fn finish(self, metadata: &mut Metadata) -> Result<Body> {
+        metadata.source.format = Some("mc");
         let last_line = self.last_line.unwrap_or(1);
         if self.nodes.is_empty() {
             metadata.warn(last_line, "no squares follow the header, so the pattern is empty");

@@ -52,6 +52,7 @@ pub(super) fn read_bare_row(lines: Lines<'_>, metadata: &mut Metadata) -> Result
 }
 
 pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
+    metadata.source.format = Some("rle");
     for line in preamble.non_empty() {
         read_comment(line, metadata).map_err(|error| error.at_line(line.number))?;
     }
@@ -132,6 +133,7 @@ fn read_epilogue(rest_of_line: Lines<'_>, later: Lines<'_>, metadata: &mut Metad
     for line in rest_of_line.non_empty().chain(later.non_empty()) {
         if !seen_another && (is_header(line.text) || line.text.contains('$') && is_bare_body(line.text)) {
             metadata.warn(line.number, "more RLE follows the `!` that ends the pattern, and is not read");
+            metadata.source.has_more = true;
             seen_another = true;
         }
         metadata.add_note(line.text);

@@ -80,6 +80,8 @@ struct Summary<'a> {
     stable: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<Option<&'a Count>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hashsoup: Option<&'a str>,
 }
 
 /// One JSON object about a frame, which is usually the last.
@@ -110,6 +112,7 @@ impl FormatWriter for SummaryFile {
             bounds: frame.bounds(),
             stable: period.map(|period| period.is_some()),
             period,
+            hashsoup: scene.notes.hashsoup.as_deref(),
         };
         Ok(write_json(&summary, false, sink.next_file()?)?)
     }

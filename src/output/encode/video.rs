@@ -17,7 +17,7 @@ use crate::output::options::OutputOptions;
 use crate::output::render::Color;
 use crate::output::sink::DynSink;
 
-/// The longest header of a y4m stream that ffmpeg 4.2 can read.
+/// The longest header, of a y4m stream or of one of its frames, that ffmpeg 4.2 can read.
 const LONGEST_HEADER: usize = 80;
 
 /// YUV4MPEG2: uncompressed video, with colour at full resolution so that cells stay sharp.
@@ -43,9 +43,9 @@ impl Encoder for Y4m {
     }
 
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Vec<u8>> {
-        const MARKER: &[u8] = b"FRAME\n";
-        let mut bytes = Vec::with_capacity(MARKER.len() + 3 * settings.raster.width() * settings.raster.height());
-        bytes.extend(MARKER);
+        let header = frame_header(settings, frame.number);
+        let mut bytes = Vec::with_capacity(header.len() + 3 * settings.raster.width() * settings.raster.height());
+        bytes.extend(header.as_bytes());
         // The planes are Y, Cb and Cr. Only a stream that is on its way to WebM can have a fourth, for the opacity.
         let planes = if settings.palette.is_transparent { 4 } else { 3 };
         for plane in 0..planes {
@@ -69,15 +69,43 @@ impl Encoder for Y4m {
 }
 
 fn y4m_header(settings: &RenderSettings) -> String {
+    header_with(&hashsoup_field(settings), settings).or_else(|| header_with("", settings)).unwrap_or_default()
+}
+
+/// A hashsoup that is too long for the stream's header goes into those of the frames, a piece into each.
+fn frame_header(settings: &RenderSettings, number: u64) -> String {
+    const START: &str = "FRAME XHASHSOUP=";
+    const PIECE: usize = LONGEST_HEADER - START.len() - 1;
+    let is_left_out = |_: &&str| header_with(&hashsoup_field(settings), settings).is_none();
+    let text = settings.scene.notes.hashsoup.as_deref().filter(is_left_out).map(percent_encoded).unwrap_or_default();
+    match text.as_bytes().chunks(PIECE).nth(number as usize) {
+        Some(piece) => format!("{START}{}\n", String::from_utf8_lossy(piece)),
+        None => "FRAME\n".to_owned(),
+    }
+}
+
+fn hashsoup_field(settings: &RenderSettings) -> String {
+    settings.scene.notes.hashsoup.iter().map(|text| format!(" XHASHSOUP={}", percent_encoded(text))).collect()
+}
+
+/// A field of a header is ASCII without spaces, so other bytes are written as in a web address.
+fn percent_encoded(text: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_graphic() && byte != b'%';
+    text.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+}
+
+/// The stream's header with a further field, or `None` if that field makes it too long.
+fn header_with(field: &str, settings: &RenderSettings) -> Option<String> {
     let (width, height) = (settings.raster.width(), settings.raster.height());
     let (seconds, frames) = settings.delay_fraction(Duration::ZERO);
     let planes = if settings.palette.is_transparent { "444alpha" } else { "444" };
     let seed = settings.scene.notes.seed.map(|seed| format!(" XSEED={seed}")).unwrap_or_default();
-    let header = |defaults| format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} Ip C{planes}{defaults}{seed}\n");
+    let header =
+        |defaults| format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} Ip C{planes}{defaults}{seed}{field}\n");
     // Readers assume square pixels and limited range anyway, so those are left unsaid if the header would be too long.
-    let fitting =
-        [" A1:1 XCOLORRANGE=LIMITED", " A1:1"].map(header).into_iter().find(|header| header.len() <= LONGEST_HEADER);
-    fitting.unwrap_or_else(|| header(""))
+    let headers = [" A1:1 XCOLORRANGE=LIMITED", " A1:1", ""].map(header);
+    let fitting = headers.into_iter().find(|header| header.len() <= LONGEST_HEADER);
+    fitting.or_else(|| field.is_empty().then(|| header("")))
 }
 
 /// A colour as Y, Cb and Cr, by BT.601 in limited range. The format cannot name a standard, and readers assume this
@@ -166,7 +194,7 @@ impl<C: Container> Encoder for Video<C> {
     fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
         // The prefix keeps ffmpeg from taking a name for an option or a protocol.
         let mut target = OsString::from("file:");
-        target.push(sink.draft()?.path());
+        target.push(sink.draft()?.share()?);
         let dead = settings.palette.colors[0];
         let (opacity, pixels) = if settings.palette.is_transparent { (0, "yuva420p") } else { (1, "yuv420p") };
         // ffmpeg 9 takes the colour tags from the frames, and older ones from the options below.

@@ -36,8 +36,15 @@ pub struct Soup {
     /// Each cell's chance to live, out of [`CERTAIN`].
     chance: u32,
     symmetry: Symmetry,
-    /// The cells of a soup that was made from a text. The seed and the chance then play no part.
-    hashed: Option<Rows>,
+    /// If the soup was made from a text, the seed and the chance play no part.
+    hashed: Option<Hashed>,
+}
+
+/// A text, and the cells that it gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Hashed {
+    text: String,
+    rows: Rows,
 }
 
 impl Soup {
@@ -60,7 +67,7 @@ impl Soup {
     /// ```
     pub fn hashed(text: &str, symmetry: Symmetry) -> Self {
         let (area, rows) = hashsoup(text, symmetry);
-        Self { area, hashed: Some(rows), ..Self::new(0, 0, 0) }
+        Self { area, hashed: Some(Hashed { text: text.to_owned(), rows }), ..Self::new(0, 0, 0) }
     }
 
     /// Sets each cell's chance to live, from 0 to 1, rounded to a multiple of 2^-16.
@@ -78,9 +85,14 @@ impl Soup {
         self.hashed.is_none().then_some(self.seed)
     }
 
+    /// The text that the soup was made from, if it is one of Catagolue's.
+    pub(crate) fn hashsoup(&self) -> Option<&str> {
+        self.hashed.as_ref().map(|hashed| hashed.text.as_str())
+    }
+
     /// A soup like this one from another seed.
     pub(crate) fn reseeded(&self, seed: u64) -> Self {
-        Self { seed, ..*self }
+        Self { seed, ..self.clone() }
     }
 
     /// The cells that may live.
@@ -99,7 +111,7 @@ impl Soup {
         let chance = self.chance;
         let width = self.area.width();
         let digits = chance.trailing_zeros().min(DENSITY_DIGITS)..DENSITY_DIGITS;
-        let hashed = self.hashed.as_ref().map_or(0, |rows| u64::from(rows[y as usize]));
+        let hashed = self.hashed.as_ref().map_or(0, |hashed| u64::from(hashed.rows[y as usize]));
         let mut random = self.hashed.is_none().then(|| self.generator(y, first as u128 * digits.len() as u128));
         (first..(width + 63) / 64).map(move |index| {
             let word = match &mut random {

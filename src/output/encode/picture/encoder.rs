@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use num_integer::Integer;
 
+use crate::base::text::quoted_if_needed;
 use crate::base::{Count, Result};
 use crate::output::options::{Hold, OutputOptions};
 use crate::output::render::figure::{Figure, Label};
@@ -104,10 +105,12 @@ pub(in crate::output) struct Frame {
 }
 
 impl RenderSettings {
-    /// The rule, the board and the seed, with which the run can be made again: `B3/S23:T30,20, seed 7`.
+    /// The rule, the board and the seed or hashsoup, with which the run can be made again: `B3/S23:T30,20, seed 7`.
     pub fn description(&self) -> String {
-        let seed = self.scene.notes.seed.map(|seed| format!(", seed {seed}"));
-        format!("{}{}", self.scene.universe.name(), seed.unwrap_or_default())
+        let notes = &self.scene.notes;
+        let seed = notes.seed.map(|seed| format!(", seed {seed}"));
+        let hashsoup = notes.hashsoup.as_deref().map(|text| format!(", hashsoup {}", quoted_if_needed(text)));
+        format!("{}{}{}", self.scene.universe.name(), seed.unwrap_or_default(), hashsoup.unwrap_or_default())
     }
 
     /// The pattern's name, or failing that the rule's.
