@@ -87,7 +87,7 @@ fn first_cycle(search: &mut Search) -> SearchResult<Option<Cycle>> {
 /// This is judged, not proved: only fingerprints are compared, and something may yet fly into the window.
 pub(crate) fn find_cycle_within(simulation: &Simulation, window: &Bounds, limit: &Count) -> Result<Option<Cycle>> {
     let window = window.to_window().ok_or_else(|| Error::limit("the window is too large to compare"))?;
-    let probe = Probe::new(simulation)?;
+    let probe = Probe::searching(simulation, limit)?;
     let cells = Raster::new(window, simulation.job().rule.states(), probe.budget())?;
     answer(watch(probe, cells, limit.at_most(LONGEST_WATCH) as usize))
 }

@@ -48,6 +48,7 @@ pub use identity::{Identity, IdentityRow, Kind};
 pub(crate) use naming::OwnPatterns;
 pub use objects::catalog::ObjectCount;
 pub(crate) use objects::catalog::needs_unbounded_board;
-pub(crate) use search::{DEFAULT_LIMIT, SEARCHED, Search};
+pub(crate) use probe::Probe;
+pub(crate) use search::{DEFAULT_LIMIT, Search};
 pub(crate) use settle::settle_in;
 pub use settle::{Settled, settle};

@@ -49,6 +49,13 @@ impl Probe {
         Ok(Self::owning(simulation.fork()?))
     }
 
+    /// A copy of the simulation that reports its progress as that of a search of this many generations.
+    pub fn searching(simulation: &Simulation, limit: &Count) -> Result<Self> {
+        let mut copy = simulation.fork()?;
+        copy.measure_progress(limit, "generations searched");
+        Ok(Self::owning(copy))
+    }
+
     /// A probe that runs this very simulation, whose present generation becomes time 0.
     pub fn owning(simulation: Simulation) -> Self {
         Self { simulation, time: 0 }
@@ -56,7 +63,11 @@ impl Probe {
 
     /// A copy that reports no progress.
     pub fn fork(&self) -> Result<Self> {
-        Ok(Self { simulation: self.simulation.fork()?.without_progress(), time: self.time })
+        Ok(Self { simulation: self.simulation.fork()?.unobserved(), time: self.time })
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
     }
 
     pub fn into_simulation(self) -> Simulation {

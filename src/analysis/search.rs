@@ -14,9 +14,6 @@ use super::space::{MAX_CELLS, Space};
 use crate::base::{Count, Result};
 use crate::simulation::Simulation;
 
-/// The unit of a search's progress.
-pub(crate) const SEARCHED: &str = "generations searched";
-
 /// The limit of a search that is given none.
 pub(crate) const DEFAULT_LIMIT: u64 = 100_000;
 
@@ -56,6 +53,7 @@ pub(crate) struct Search {
     pub probe: Probe,
     /// The last time at which a repetition may begin. The search itself goes further, to see it repeat.
     pub limit: u64,
+    longest_period: u64,
     first_population: u64,
     /// The highest population at the start of a round.
     highest_population: u64,
@@ -69,9 +67,7 @@ pub(crate) struct Search {
 impl Search {
     pub fn new(simulation: &Simulation, limit: &Count) -> Result<Self> {
         let space = Space::new(simulation);
-        let mut copy = simulation.fork()?;
-        copy.measure_progress(limit, SEARCHED);
-        let probe = Probe::owning(copy);
+        let probe = Probe::searching(simulation, limit)?;
         // Nothing grows for ever on a finite board, so its cells need not be counted.
         let population = if space.is_finite() { 0 } else { probe.population() };
         Ok(Self {
@@ -79,6 +75,7 @@ impl Search {
             start: probe.fork()?,
             probe,
             limit: limit.at_most(HIGHEST_LIMIT),
+            longest_period: limit.at_most(HIGHEST_LIMIT).max(ALWAYS_TRIED),
             first_population: population,
             highest_population: population,
             widest: Count::ZERO,
@@ -87,8 +84,14 @@ impl Search {
         })
     }
 
+    /// Looks for periods as long as a search with this limit would. A resumed search has less far to go than the whole one,
+    /// and must still give the same answer.
+    pub fn with_longest_period(self, limit: &Count) -> Self {
+        Self { longest_period: limit.at_most(HIGHEST_LIMIT).max(self.longest_period), ..self }
+    }
+
     pub fn longest_period(&self) -> u64 {
-        self.limit.max(ALWAYS_TRIED)
+        self.longest_period
     }
 
     pub fn is_over(&self) -> bool {

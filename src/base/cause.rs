@@ -134,14 +134,16 @@ pub enum Cause {
 
     /// A job is to be resumed, but its output is a stream, beside which no journal can lie.
     NeedsOutputFile,
+    /// A run cannot go on from its checkpoint.
+    NotResumable,
     /// A file in the journal's place is not a journal.
     NotAJournal,
-    /// A journal or a shard is from a job with other settings.
+    /// A journal, a checkpoint or a shard is from a job with other settings.
     OtherJob {
         /// The first setting that differs, such as `rule`.
         setting: Option<String>,
     },
-    /// An earlier journal was moved out of the way.
+    /// An earlier journal or checkpoint was moved out of the way.
     JournalSetAside {
         /// Where it was.
         journal: PathBuf,

@@ -156,6 +156,12 @@ impl Error {
     }
 
     /// Adds a failure to the [others](Error::others).
+    /// Puts a semicolon and some words after the message.
+    pub(crate) fn suffixed(mut self, words: impl Display) -> Self {
+        self.0.message = format!("{}; {words}", self.0.message);
+        self
+    }
+
     pub(crate) fn and(mut self, other: Self) -> Self {
         self.0.others.push(other);
         self

@@ -1,8 +1,8 @@
-//! The memory and the cores that the machine gives this process.
+//! What the machine gives this process: memory, cores, and the folders that its environment names.
 
 use std::fs;
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use sysinfo::{MemoryRefreshKind, System};
@@ -66,6 +66,12 @@ fn group_limit(mount: &Path, line: &str) -> Option<u64> {
 
 fn number_after(text: &str, label: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+/// The folders that an environment variable lists. An empty entry is skipped, and not taken for the current folder.
+pub(crate) fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let listed = std::env::var_os(variable).unwrap_or_default();
+    std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()).collect()
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
 use super::machine::default_threads;
 use super::{Budget, Notice};
@@ -141,9 +140,10 @@ impl fmt::Debug for Resources {
 #[derive(Clone, Debug, Default)]
 pub struct Interrupt {
     flags: Arc<Flags>,
-    deadline: Option<Instant>,
     /// Whether this clone takes a raised flag for a cancelled one.
     is_all_or_nothing: bool,
+    /// Whether this handle heeds only a cancellation.
+    is_finishing: bool,
 }
 
 #[derive(Debug, Default)]
@@ -158,9 +158,10 @@ impl Interrupt {
         Self::default()
     }
 
-    /// A flag that raises itself after some time.
-    pub(crate) fn after(time: Duration) -> Self {
-        Self { deadline: Some(Instant::now() + time), ..Self::default() }
+    /// The same flag for the work of finishing the outputs, which goes on after the flag is raised and stops only when
+    /// it is cancelled.
+    pub(crate) fn for_finishing(&self) -> Self {
+        Self { is_finishing: true, ..self.clone() }
     }
 
     /// The same flag for a run whose outputs are of no use unless it reaches its end. Raising it cancels that run.
@@ -180,12 +181,13 @@ impl Interrupt {
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.flags.is_cancelled.load(Ordering::Relaxed) || self.is_all_or_nothing && self.is_raised()
+        self.flags.is_cancelled.load(Ordering::Relaxed)
+            || self.is_all_or_nothing && self.flags.is_raised.load(Ordering::Relaxed)
     }
 
     /// Whether the work has been asked to stop.
     pub fn is_raised(&self) -> bool {
-        self.flags.is_raised.load(Ordering::Acquire) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.flags.is_raised.load(Ordering::Acquire) && (!self.is_finishing || self.is_cancelled())
     }
 }
 

@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::journal::{CHANGES, Header, Purpose, Reader, Shard, Work};
+use super::journal::{Header, Purpose, Reader, Shard, Work};
 use super::sweep::{SweepRow, SweepSummary};
 use crate::analysis::{Census, Counts};
 use crate::base::files::{InputFile, JobFiles};
 use crate::base::{Cause, Error, Interrupt, Progress, Result};
 use crate::output::TableOutput;
+use crate::run::CHANGES;
 
 /// How many missing shards a message names.
 const MAX_NAMED: usize = 8;

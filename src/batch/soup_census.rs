@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::journal::{Header, Journal, Purpose, Settings, Shard, Work, shard_needs_seed};
+use super::journal::{Header, Journal, Purpose, Shard, Work, shard_needs_seed};
 use crate::analysis::{Census, Counts, PartialCensus, SoupSearch};
 use crate::base::files::JobFiles;
 use crate::base::{Notice, Progress, Result};
 use crate::output::{Table, TableFormat, TableOutput};
-use crate::run::{Request, RunBuilder, rule_inputs};
+use crate::run::{Request, RunBuilder, Settings, rule_inputs};
 
 /// A round should take this share of the time so far, within the two bounds. Then a long census loses little if it is
 /// killed, and its journal stays short.

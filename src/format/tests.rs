@@ -119,7 +119,7 @@ proptest! {
     ) {
         let filled = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         let comments = comments.into_iter().filter(|comment| !comment.is_empty()).collect();
-        let notes = Notes { name: filled(name), author: filled(author), comments, seed , hashsoup: None };
+        let notes = Notes { name: filled(name), author: filled(author), comments, seed, ..Notes::default() };
         let mut glider = Pattern::builtin("glider").unwrap();
         glider.notes = notes.clone().into();
         let mut read = glider.clone();

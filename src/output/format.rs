@@ -18,6 +18,7 @@ use super::encode::statistics::{FrameRows, SummaryFile};
 use super::encode::svg::Svg;
 use super::encode::terminal::Terminal;
 use super::encode::video::{Mp4, Video, Webm, Y4m};
+use super::options::Uses;
 use super::rows::TableFormat;
 use super::writer::{FormatWriter, WriterSetup};
 use crate::base::suggest::find_named;
@@ -39,6 +40,8 @@ pub struct Format {
     uses: &'static [Uses],
     /// The name of another format whose extension this one's files usually have, as a matrix has `.csv`.
     pub(super) shares: Option<&'static str>,
+    /// Whether a file lists the cells themselves, so that a run can go on from it.
+    pub(super) keeps_cells: bool,
     /// Whether the bytes would garble a terminal.
     pub(super) is_binary: bool,
     /// Refuses the format if a program that it needs is missing.
@@ -57,22 +60,6 @@ pub(super) enum Holds {
     EveryFrame,
     /// A row for each frame. Rows are small, so their number has no limit.
     Rows,
-}
-
-/// A group of options that a format can use. A run warns of an option that none of its outputs uses.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Uses {
-    /// The camera and its margin, which choose the cells that are shown.
-    Window,
-    /// The theme, the colours, the colouring and the label.
-    Colors,
-    /// The scale, the grid, the size, the plot and the shape of cells. A still that uses these can also be a sheet.
-    Pixels,
-    /// The delay between frames, and the hold of the first and the last.
-    Timing,
-    Transparency,
-    /// The counts of births and deaths.
-    Changes,
 }
 
 /// Every format that has an extension, in the order that a list of them is shown in.
@@ -118,15 +105,18 @@ const FORMATS: &[Format] = {
         .using(&[Changes])
         .holding(Rows),
         Format::text("json", "A summary of the run", SummaryFile::start),
-        Format::text("txt", "Rows of . and O", TextFile::start),
+        Format::text("txt", "Rows of . and O", TextFile::start).keeping_cells(),
         Format::RLE,
-        Format::text("cells", "A plaintext pattern", |setup| PatternFile::plain(Plaintext, setup)),
-        Format::text("lif", "A Life 1.06 pattern", |setup| PatternFile::plain(Life106, setup)),
-        Format::text("mc", "A macrocell pattern", |setup| PatternFile::plain(Macrocell, setup)),
-        Format::binary("rle.gz", "An RLE pattern, gzipped", |setup| PatternFile::gzipped(Rle, setup)),
-        Format::binary("cells.gz", "A plaintext pattern, gzipped", |setup| PatternFile::gzipped(Plaintext, setup)),
-        Format::binary("lif.gz", "A Life 1.06 pattern, gzipped", |setup| PatternFile::gzipped(Life106, setup)),
-        Format::binary("mc.gz", "A macrocell pattern, gzipped", |setup| PatternFile::gzipped(Macrocell, setup)),
+        Format::text("cells", "A plaintext pattern", |setup| PatternFile::plain(Plaintext, setup)).keeping_cells(),
+        Format::text("lif", "A Life 1.06 pattern", |setup| PatternFile::plain(Life106, setup)).keeping_cells(),
+        Format::text("mc", "A macrocell pattern", |setup| PatternFile::plain(Macrocell, setup)).keeping_cells(),
+        Format::binary("rle.gz", "An RLE pattern, gzipped", |setup| PatternFile::gzipped(Rle, setup)).keeping_cells(),
+        Format::binary("cells.gz", "A plaintext pattern, gzipped", |setup| PatternFile::gzipped(Plaintext, setup))
+            .keeping_cells(),
+        Format::binary("lif.gz", "A Life 1.06 pattern, gzipped", |setup| PatternFile::gzipped(Life106, setup))
+            .keeping_cells(),
+        Format::binary("mc.gz", "A macrocell pattern, gzipped", |setup| PatternFile::gzipped(Macrocell, setup))
+            .keeping_cells(),
     ]
 };
 
@@ -138,7 +128,8 @@ impl Format {
         .using(&[Uses::Window, Uses::Colors]);
 
     /// RLE has a name of its own, because it is the format of a stream that was given none.
-    pub(super) const RLE: Self = Self::text("rle", "An RLE pattern", |setup| PatternFile::plain(Rle, setup));
+    pub(super) const RLE: Self =
+        Self::text("rle", "An RLE pattern", |setup| PatternFile::plain(Rle, setup)).keeping_cells();
 
     /// Every format that has an extension, with related ones side by side.
     ///
@@ -190,6 +181,7 @@ impl Format {
             holds: Holds::LastFrame,
             uses: &[],
             shares: None,
+            keeps_cells: false,
             is_binary: false,
             check_installed: || Ok(()),
             start,
@@ -206,6 +198,10 @@ impl Format {
 
     const fn using(self, uses: &'static [Uses]) -> Self {
         Self { uses, ..self }
+    }
+
+    const fn keeping_cells(self) -> Self {
+        Self { keeps_cells: true, ..self }
     }
 
     const fn sharing(self, extension: &'static str) -> Self {

@@ -26,6 +26,7 @@ mod table;
 mod writer;
 
 pub use encode::Screen;
+pub(crate) use encode::cells::write_pattern;
 pub use format::Format;
 pub use options::OutputOptions;
 pub use output::Output;

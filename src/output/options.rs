@@ -58,6 +58,24 @@ pub(crate) struct FigureOptions {
     pub shape: CellShape,
 }
 
+/// A group of options that a format can use. A run warns of an option that none of its outputs uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Uses {
+    /// The camera and its margin, which choose the cells that are shown.
+    Window,
+    /// The theme, the colours, the colouring and the label.
+    Colors,
+    /// The scale, the grid, the size, the plot and the shape of cells. A still that uses these can also be a sheet.
+    Pixels,
+    /// The delay between frames, and the hold of the first and the last.
+    Timing,
+    Transparency,
+    /// The columns of a sheet and its gaps. No format lists these, since every still of pixels uses them.
+    Sheet,
+    /// The counts of births and deaths.
+    Changes,
+}
+
 impl Default for OutputOptions {
     fn default() -> Self {
         Self {
@@ -183,6 +201,35 @@ impl OutputOptions {
     /// Adds the columns `births` and `deaths` to CSV and JSON lines, and to a sweep's rows.
     pub fn with_changes(self, counts_changes: bool) -> Self {
         Self { counts_changes, ..self }
+    }
+
+    /// The name and the group of each setting that differs from its default.
+    pub(super) fn changed_settings(&self) -> impl Iterator<Item = (&'static str, Uses)> {
+        let figure = &self.figure;
+        let default = Self::default();
+        // An array of states has a window too, but it cannot zoom.
+        let group_of_camera = if self.camera == Camera::Zoom { Uses::Colors } else { Uses::Window };
+        let settings = [
+            ("scale", self.scale.is_some(), Uses::Pixels),
+            ("delay", self.delay != default.delay, Uses::Timing),
+            ("theme", self.theme != default.theme, Uses::Colors),
+            ("alive", self.alive.is_some(), Uses::Colors),
+            ("dead", self.dead.is_some(), Uses::Colors),
+            ("coloring", self.coloring != default.coloring, Uses::Colors),
+            ("grid", self.grid, Uses::Pixels),
+            ("view", self.camera != default.camera, group_of_camera),
+            ("changes", self.counts_changes, Uses::Changes),
+            ("size", figure.size.is_some(), Uses::Pixels),
+            ("label", figure.label.is_some(), Uses::Colors),
+            ("plot", figure.has_plot, Uses::Pixels),
+            ("cell-shape", figure.shape != default.figure.shape, Uses::Pixels),
+            ("sheet", figure.sheet.is_some(), Uses::Sheet),
+            ("gap", figure.gap.is_some(), Uses::Sheet),
+            ("hold", self.hold != default.hold, Uses::Timing),
+            ("transparency", self.is_transparent, Uses::Transparency),
+            ("margin", self.margin != default.margin, Uses::Window),
+        ];
+        settings.into_iter().filter(|(_, is_changed, _)| *is_changed).map(|(name, _, group)| (name, group))
     }
 
     /// These options, with a camera on the core replaced by the window that the run has found around the core, if any.

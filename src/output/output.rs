@@ -1,14 +1,15 @@
 //! The one public way to write a run in any format.
 
-use std::io::{self, IsTerminal, Stdout, Write};
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Stdout, Write};
+use std::path::{Path, PathBuf};
 
-use super::format::{Format, Holds, Uses};
-use super::options::OutputOptions;
+use super::format::{Format, Holds};
+use super::options::{OutputOptions, Uses};
 use super::sink::{DynSink, Sink};
 use super::writer::{FormatWriter, WriterSetup};
 use crate::base::files::{Named, is_written_in_place};
-use crate::base::{Cause, Error, Resources, Result};
+use crate::base::{Cause, Error, ErrorKind, Resources, Result};
 use crate::simulation::{End, Outline, Snapshot, View};
 
 /// The most frames in an animation or a numbered sequence.
@@ -38,6 +39,16 @@ pub struct Output<W: Write = Stdout> {
     options: OutputOptions,
     /// Those of the run that began last, whose listener is given the output's warnings.
     resources: Option<Resources>,
+    outcome: Outcome,
+}
+
+/// How an output has fared since it was begun.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Unfinished,
+    Finished,
+    /// A frame was too large for the format, or for the memory that writing it takes.
+    PastLimit,
 }
 
 impl Output {
@@ -67,7 +78,41 @@ impl Output {
         }
         (format.check_installed)()?;
         sink.check()?;
-        Ok(Self { writer: None, sink, format, options: options.clone(), resources: None })
+        Ok(Self { writer: None, sink, format, options: options.clone(), resources: None, outcome: Outcome::Unfinished })
+    }
+
+    /// The file, or the first of the numbered files, unless the output goes to a stream, a device or a pipe.
+    pub(crate) fn first_plain_file(&self) -> Option<PathBuf> {
+        self.sink.path(0).filter(|path| !is_written_in_place(path))
+    }
+
+    /// Whether it is a finished pattern file, and so holds the run's last state.
+    pub(crate) fn holds_state(&self) -> bool {
+        self.format.keeps_cells && self.outcome == Outcome::Finished
+    }
+
+    /// Whether it is a pattern file that the cells were too many for.
+    pub(crate) fn is_past_limit(&self) -> bool {
+        self.format.keeps_cells && self.outcome == Outcome::PastLimit
+    }
+
+    pub(crate) fn has_rows(&self) -> bool {
+        self.format.holds == Holds::Rows
+    }
+
+    /// Copies what a plain file has so far from `offset` on, and returns the length of the whole.
+    pub(crate) fn copy_from(&mut self, offset: u64, out: &mut File) -> Result<u64> {
+        Ok(self.sink.draft()?.copy_from(offset, out)?)
+    }
+
+    /// Starts an output that has just been begun with what an earlier run wrote, header included.
+    pub(crate) fn continue_from(&mut self, earlier: &mut dyn Read) -> Result<()> {
+        self.forward(|_, sink| sink.continue_from(earlier))
+    }
+
+    /// Holds back what is meant for a stream, so that beginning again can still drop it; or sends that on.
+    pub(crate) fn hold_back(&mut self, holds_back: bool) -> Result<()> {
+        self.forward(|_, sink| if holds_back { sink.draft().map(drop) } else { sink.release() })
     }
 }
 
@@ -103,6 +148,7 @@ impl<W: Write> Output<W> {
             format,
             options: options.clone(),
             resources: None,
+            outcome: Outcome::Unfinished,
         })
     }
 
@@ -151,6 +197,9 @@ impl<W: Write> Output<W> {
         call(writer, self.sink.as_dyn()).map_err(|error| {
             self.writer = None;
             self.sink.reset();
+            if error.kind() == ErrorKind::Limit {
+                self.outcome = Outcome::PastLimit;
+            }
             self.sink.locate_error(error)
         })
     }
@@ -160,6 +209,7 @@ impl<W: Write> View for Output<W> {
     fn begin(&mut self, start: &Snapshot<'_>, outline: &Outline) -> Result<()> {
         self.writer = None;
         self.sink.reset();
+        self.outcome = Outcome::Unfinished;
         self.writer = Some(self.make_writer(start, outline)?);
         self.resources = Some(start.resources.clone());
         Ok(())
@@ -176,6 +226,7 @@ impl<W: Write> View for Output<W> {
     fn finish(&mut self) -> Result<()> {
         self.forward(|writer, sink| writer.finish(sink).and_then(|()| sink.commit()))?;
         self.writer = None;
+        self.outcome = Outcome::Finished;
         if let Some((resources, warning)) = self.resources.take().zip(self.sink.warning_of_leftovers()) {
             resources.notify(warning);
         }

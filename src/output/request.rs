@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::format::{Format, Uses};
-use super::options::OutputOptions;
+use super::format::Format;
+use super::options::{OutputOptions, Uses};
 use super::output::{Output, OutputKind, format_of};
-use super::render::Camera;
 use crate::base::files::{Destination, FileName};
 use crate::base::{Cause, Notice, Result};
 
@@ -71,32 +70,9 @@ impl OutputRequest {
 
 /// The settings that differ from their defaults, and that none of the outputs uses.
 fn unused_settings(options: &OutputOptions, kinds: &[OutputKind]) -> impl Iterator<Item = &'static str> {
-    let is_used = |group: Uses| kinds.iter().any(|kind| kind.format.uses(group));
-    let can_be_sheet = kinds.iter().any(|kind| kind.can_be_sheet());
-    let figure = &options.figure;
-    let default = OutputOptions::default();
-    // An array of states has a window too, but it cannot zoom.
-    let group_of_camera = if options.camera == Camera::Zoom { Uses::Colors } else { Uses::Window };
-    // Each entry has a setting's name, whether it was changed, and whether any output uses it.
-    let settings = [
-        ("scale", options.scale.is_some(), is_used(Uses::Pixels)),
-        ("delay", options.delay != default.delay, is_used(Uses::Timing)),
-        ("theme", options.theme != default.theme, is_used(Uses::Colors)),
-        ("alive", options.alive.is_some(), is_used(Uses::Colors)),
-        ("dead", options.dead.is_some(), is_used(Uses::Colors)),
-        ("coloring", options.coloring != default.coloring, is_used(Uses::Colors)),
-        ("grid", options.grid, is_used(Uses::Pixels)),
-        ("view", options.camera != default.camera, is_used(group_of_camera)),
-        ("changes", options.counts_changes, is_used(Uses::Changes)),
-        ("size", figure.size.is_some(), is_used(Uses::Pixels)),
-        ("label", figure.label.is_some(), is_used(Uses::Colors)),
-        ("plot", figure.has_plot, is_used(Uses::Pixels)),
-        ("cell-shape", figure.shape != default.figure.shape, is_used(Uses::Pixels)),
-        ("sheet", figure.sheet.is_some(), can_be_sheet),
-        ("gap", figure.gap.is_some(), can_be_sheet && figure.sheet.is_some()),
-        ("hold", options.hold != default.hold, is_used(Uses::Timing)),
-        ("transparency", options.is_transparent, is_used(Uses::Transparency)),
-        ("margin", options.margin != default.margin, is_used(Uses::Window)),
-    ];
-    settings.into_iter().filter(|(_, is_changed, is_used)| *is_changed && !is_used).map(|(name, ..)| name)
+    let is_used = |group: Uses| match group {
+        Uses::Sheet => options.figure.sheet.is_some() && kinds.iter().any(|kind| kind.can_be_sheet()),
+        group => kinds.iter().any(|kind| kind.format.uses(group)),
+    };
+    options.changed_settings().filter(move |(_, group)| !is_used(*group)).map(|(name, _)| name)
 }

@@ -1,6 +1,6 @@
 //! Where an output's bytes go: to a stream, to a file, or to a numbered file for each frame.
 
-use std::io::{self, Stdout, Write};
+use std::io::{self, Read, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -20,6 +20,8 @@ pub(super) struct Sink<W: Write + ?Sized> {
     /// is copied to its destination when the sink is committed.
     spool: Option<Draft>,
     committed_files: u64,
+    /// Whether the file begins with what an earlier run wrote.
+    is_continued: bool,
     /// Whether a file is on the disk once it is committed, so that a journal of its content can be removed.
     is_durable: bool,
     stream: W,
@@ -42,7 +44,7 @@ impl<W: Write> Sink<Named<W>> {
     /// A sink for any writer, which errors call `label`.
     pub fn to_writer(label: &str, writer: W) -> Self {
         let stream = Named::new(label, writer);
-        Self { name: None, file: None, spool: None, committed_files: 0, is_durable: false, stream }
+        Self { name: None, file: None, spool: None, committed_files: 0, is_continued: false, is_durable: false, stream }
     }
 
     pub fn into_writer(self) -> W {
@@ -125,9 +127,10 @@ impl<W: Write + ?Sized> Sink<W> {
         self.file = None;
         self.spool = None;
         self.committed_files = 0;
+        self.is_continued = false;
     }
 
-    fn path(&self, frame: u64) -> Option<PathBuf> {
+    pub fn path(&self, frame: u64) -> Option<PathBuf> {
         Some(self.name.as_ref()?.path(frame))
     }
 
@@ -160,11 +163,28 @@ impl DynSink<'_> {
         self.file()
     }
 
-    /// Completes the file being written, if any.
-    pub fn commit(&mut self) -> Result<()> {
+    /// Starts the file with the content of an earlier run's.
+    pub fn continue_from(&mut self, earlier: &mut dyn Read) -> Result<()> {
+        io::copy(earlier, self.file()?)?;
+        self.is_continued = true;
+        Ok(())
+    }
+
+    pub fn is_continued(&self) -> bool {
+        self.is_continued
+    }
+
+    /// Sends on what was held back as a [draft](Sink::draft) for a stream or a device.
+    pub fn release(&mut self) -> Result<()> {
         if let Some(spool) = self.spool.take() {
             spool.copy_to(self.file()?)?;
         }
+        Ok(())
+    }
+
+    /// Completes the file being written, if any.
+    pub fn commit(&mut self) -> Result<()> {
+        self.release()?;
         if let Some(file) = self.file.take() {
             file.commit(self.is_durable)?;
             self.committed_files += 1;

@@ -1,6 +1,5 @@
 //! Cells at a place and a generation, and what can be asked of them.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -9,14 +8,18 @@ use super::lettering::typeset;
 use super::soup::Soup;
 use super::source::{Notes, Placement, Source};
 use super::store::tree::{Operand, Tree, combine, tree_of_points};
-use super::store::{Body, CellRun, Cells, MAX_LISTED, Raster, RunList, Visit, Zoom, for_each_run, runs_from};
+use super::store::{Body, CellRun, Cells, Raster, RunList, Visit, Zoom, for_each_run, runs_from};
 use super::universe::Universe;
 use crate::base::budget::refused_by_system;
+use crate::base::digest::Digest;
 use crate::base::geometry::transform::SAME;
 use crate::base::geometry::{Bounds, Coordinate, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Budget, Cause, Count, Error, Notice, Result};
 use crate::board::{Board, Topology};
 use crate::rule::{Rule, Rules, State, split_suffix};
+
+/// A pattern with more cells than this is hashed by a sample of them.
+const MAX_HASHED: u64 = 1 << 18;
 
 /// Cells at a place and a generation: where a simulation starts. Clones share the cells.
 #[derive(Clone, Debug)]
@@ -400,16 +403,29 @@ impl Pattern {
         Ok(differences.population().is_zero())
     }
 
-    /// A hash that is the same for patterns with the [same cells](Self::same_cells). It may change between releases.
+    /// A hash that is the same for patterns with the [same cells](Self::same_cells), on every machine and in every
+    /// release. It is quick for a pattern of any size, since of a large one it takes in only the population, the bounds and
+    /// the cells near the top left corner.
     pub fn cells_hash(&self) -> u64 {
-        let hasher = foldhash::quality::FixedState::default();
+        const SAMPLED_SIDE: u64 = 1024;
         let population = self.population();
-        let bounds = self.bounds();
-        let mut hash = hasher.hash_one((&population, &bounds));
-        if let Some(window) = bounds.and_then(|bounds| bounds.to_window()).filter(|_| population <= MAX_LISTED.into()) {
+        let Some(bounds) = self.bounds() else { return 0 };
+        let mut digest = Digest::default();
+        digest.add(format!("{population} {},{},{},{}", bounds.x(), bounds.y(), bounds.width, bounds.height).as_bytes());
+
+        let side = |side: &Count| side.at_most(SAMPLED_SIDE).into();
+        let sample = Bounds { corner: bounds.corner.clone(), width: side(&bounds.width), height: side(&bounds.height) };
+        let hashed = if population <= MAX_HASHED.into() { bounds.to_window() } else { sample.to_window() };
+        let mut hash = digest.value();
+        let hash_end = |x: i64, run: &CellRun| {
+            let mut digest = Digest::default();
+            digest.add([x, run.y, run.state.into()].map(i64::to_le_bytes).as_flattened());
+            digest.value()
+        };
+        if let Some(window) = hashed {
             // A store may give one run in several pieces. Each piece hashes its two ends, so the cuts cancel out.
             for_each_run(self, &window, |run| {
-                hash ^= hasher.hash_one((run.x, run.y, run.state)) ^ hasher.hash_one((run.end(), run.y, run.state));
+                hash = hash.wrapping_add(hash_end(run.x, &run)).wrapping_sub(hash_end(run.end(), &run));
             });
         }
         hash

@@ -32,6 +32,8 @@ pub(crate) struct Source {
     pub is_board: bool,
     /// Whether the states are still an apgcode's layers. Which state a set of layers means depends on the rule.
     pub has_layers: bool,
+    /// The record of the run whose checkpoint the file is.
+    pub checkpoint: Option<String>,
 }
 
 impl Source {
@@ -80,4 +82,7 @@ pub(crate) struct Notes {
     pub seed: Option<u64>,
     /// The text of Catagolue's soup that the cells came from. It is the user's, and may hold any character.
     pub hashsoup: Option<String>,
+    /// The record of a checkpoint that is being written. One that is read goes to [`Source::checkpoint`], so that it is
+    /// not passed on to the outputs of a run that starts from the file.
+    pub checkpoint: Option<String>,
 }

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::execute::Run;
 use super::frames::Frames;
 use super::goal::{GoalOptions, StopCondition};
 use super::part::Part;
 use super::resolve::{AskedRule, StartOptions};
+use super::safekeeping::checkpoint::CheckpointOptions;
 use crate::analysis::{Census, Identity, SoupSearch};
 use crate::base::geometry::Point;
+use crate::base::machine::folders_in;
 use crate::base::{Budget, Count, Error, Interrupt, Notice, Resources, Result};
 use crate::board::TopologyKind;
 use crate::engine::{ArrayStepper, EngineKind, Job};
@@ -53,6 +56,7 @@ pub(crate) struct Request {
     resolved: Option<Configuration>,
     pub goal: GoalOptions,
     pub outputs: OutputRequest,
+    pub checkpoints: CheckpointOptions,
     pub engine: EngineKind,
     /// How many sample seeds a soup search keeps for each object.
     pub samples: usize,
@@ -82,21 +86,6 @@ impl Simulation {
     pub fn open(name: &str) -> Result<Self> {
         Run::builder().pattern_named(name).simulation()
     }
-}
-
-impl ReadOptions {
-    /// Adds each [folder](ReadOptions::with_folder) that the environment variable `LIFE_PATTERN_DIR` lists, as `PATH`
-    /// lists folders. One that does not exist is skipped. The command and the Python package do this; the library reads
-    /// the variable only when asked to.
-    pub fn with_folders_from_environment(self) -> Self {
-        folders_in("LIFE_PATTERN_DIR").into_iter().filter(|folder| folder.is_dir()).fold(self, Self::with_folder)
-    }
-}
-
-/// The folders that an environment variable lists. An empty entry is skipped, and not taken for the current folder.
-fn folders_in(variable: &str) -> Vec<PathBuf> {
-    let listed = std::env::var_os(variable).unwrap_or_default();
-    std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()).collect()
 }
 
 /// The options.
@@ -315,6 +304,21 @@ impl RunBuilder {
         self
     }
 
+    /// Sets the time between checkpoints. The default is a minute, and zero turns them off.
+    ///
+    /// A run with a file among its outputs writes its state beside the first such file, with `.checkpoint` added to the
+    /// name. It does so less often where that would take over 2% of its time, and removes the file when it reaches its end.
+    pub fn checkpoint_every(mut self, interval: Duration) -> Self {
+        self.0.checkpoints.interval = interval;
+        self
+    }
+
+    /// Goes on from the checkpoint of an earlier run with the same settings, if there is one.
+    pub fn resume(mut self, resumes: bool) -> Self {
+        self.0.checkpoints.resumes = resumes;
+        self
+    }
+
     /// Short for [`Resources::on_notice`] on the resources set so far.
     pub fn on_notice(mut self, listener: impl Fn(&Notice) + Send + Sync + 'static) -> Self {
         self.0.resources = self.0.resources.on_notice(listener);
@@ -369,7 +373,21 @@ impl RunBuilder {
     /// If an output could not be written, or is also an input or another output; if the engine cannot run the job; or
     /// as [`RunBuilder::simulation`]. The only pattern of a start may be replaced by a file in its own format.
     pub fn build(&self) -> Result<Run> {
-        Run::new(self.0.goal.resolve()?, self.0.outputs.clone(), || self.checked_simulation())
+        self.build_on(|start| self.simulate(start))
+    }
+
+    /// As [`RunBuilder::build`], on the simulation that `simulate` makes of the cells to start from.
+    pub(crate) fn build_on(&self, simulate: impl FnOnce(&Configuration) -> Result<Simulation>) -> Result<Run> {
+        let Request { start, goal, outputs, checkpoints, engine, .. } = &self.0;
+        let resolve = |earlier_seed: Option<u64>, checkpoint_files: &[PathBuf]| {
+            let is_drawn = start.parts.is_empty() && start.soup.seed.is_none() && start.soup.hashsoup.is_none();
+            let start = match earlier_seed.filter(|_| is_drawn) {
+                Some(seed) => self.clone().seed(seed).resolve()?,
+                None => self.resolve()?,
+            };
+            self.check_files(&start, checkpoint_files).map(|()| start)
+        };
+        Run::with_checkpoints(goal.resolve()?, outputs.clone(), *checkpoints, *engine, resolve, simulate)
     }
 
     /// The frames from the first to the last of the generations. The outputs and the stop condition play no part.
@@ -491,13 +509,6 @@ impl RunBuilder {
 
     pub(crate) fn request(&self) -> &Request {
         &self.0
-    }
-
-    /// As [`RunBuilder::simulation`], for a run that writes the outputs.
-    pub(crate) fn checked_simulation(&self) -> Result<Simulation> {
-        let start = self.resolve()?;
-        self.check_files(&start, &[])?;
-        self.simulate(&start)
     }
 
     fn resolve(&self) -> Result<Configuration> {

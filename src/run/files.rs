@@ -1,6 +1,6 @@
 //! The files that a builder's options read and write, which are checked against each other before the work.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::builder::RunBuilder;
 use super::resolve::rule_inputs;
@@ -12,7 +12,7 @@ use crate::pattern::Configuration;
 impl RunBuilder {
     /// Refuses the outputs of a run from `start` if two are one file, or one is a file that the start was read from.
     /// `others` are any further files that the run writes.
-    pub(crate) fn check_files(&self, start: &Configuration, others: &[&Path]) -> Result<()> {
+    pub(super) fn check_files(&self, start: &Configuration, others: &[PathBuf]) -> Result<()> {
         let request = self.request();
         let frames = request.goal.resolve()?.schedule.frames().at_most(u64::MAX);
         let others = others.iter().map(|path| Destination::single(Some(path)));

@@ -27,6 +27,17 @@ pub enum StopCondition {
     Loop,
 }
 
+impl StopCondition {
+    /// The word that journals and checkpoints record for a search.
+    pub(crate) fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Generation => None,
+            Self::Stable => Some("stable"),
+            Self::Loop => Some("loop"),
+        }
+    }
+}
+
 /// What was asked of a run's length and its frames.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GoalOptions {
@@ -65,6 +76,11 @@ impl GoalOptions {
 }
 
 impl Goal {
+    /// The same goal with its generations counted from 0, for a run that starts at this generation.
+    pub fn starting_at(&self, start: &Count) -> Self {
+        Self { schedule: self.schedule.delayed(start), stop: self.stop }
+    }
+
     /// The names of the settings that were given to choose the frames, and that leave the last frame as it is. A loop
     /// has none, since it ends one frame before its period does.
     pub fn frame_settings(&self) -> Vec<&'static str> {

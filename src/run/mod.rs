@@ -1,7 +1,8 @@
 //! From a user's options to a finished run.
 //!
 //! A [`RunBuilder`] only collects what was typed. `resolve` turns that into a [`Configuration`](crate::Configuration),
-//! once. `plan` looks ahead for whatever the outputs must know beforehand, and `execute` plays the plan.
+//! once. `plan` looks ahead for whatever the outputs must know beforehand, and `perform` plays the plan. `execute` has
+//! the [`Run`] that holds it all, and `safekeeping` sees to it that no work is lost on the way.
 
 mod board;
 mod builder;
@@ -10,8 +11,11 @@ mod files;
 mod frames;
 mod goal;
 mod part;
+mod perform;
 mod plan;
 mod resolve;
+mod safekeeping;
+mod settings;
 mod soup;
 
 pub(crate) use board::BoardOptions;
@@ -23,4 +27,5 @@ pub(crate) use goal::Goal;
 pub use goal::StopCondition;
 pub use part::Part;
 pub(crate) use resolve::{OpenStart, StartOptions, Variation, rule_inputs};
+pub(crate) use settings::{CHANGES, Mismatch, PICTURES, Settings};
 pub(crate) use soup::SoupOptions;

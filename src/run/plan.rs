@@ -8,124 +8,123 @@
 use num_integer::Integer;
 
 use super::goal::{Goal, StopCondition};
-use crate::analysis::{SEARCHED, Search, core_at, find_cycle_in, find_cycle_within, settle_in};
+use super::safekeeping::keeper::Keeper;
+use crate::analysis::{Probe, Search, core_at, find_cycle_in, find_cycle_within, settle_in};
 use crate::base::geometry::{Bounds, Point};
-use crate::base::{Cause, Error, Notice, Result};
+use crate::base::{Cause, Count, Error, Notice, Result};
 use crate::output::{Camera, OutputOptions};
-use crate::simulation::{Audience, Core, End, Plan, Schedule, Simulation, preview};
+use crate::simulation::{Audience, Core, CutShort, End, Outlook, Plan, Schedule, Simulation, preview};
 
 /// The core is looked for in this many generations, evenly spread.
 const CORE_SAMPLES: u64 = 256;
 /// The core of a loop is that of the generations just before this one.
 const CORE_SETTLED: u64 = 4096;
 
-/// Makes the plan that takes the simulation to its goal, and begins the views from it.
+/// Makes the plan that takes the simulation to a goal whose generations are counted from 0, and begins the views from
+/// it. `end` is what the last frame is, unless a search finds that out.
 ///
-/// A search that is cut short leaves the simulation at the generation that it reached, which is then the only frame.
+/// The simulation moves on to the keeper's head start, if no view needs the frames before that.
 pub(super) fn look_ahead(
     simulation: &mut Simulation,
     goal: &Goal,
+    end: End,
     options: &OutputOptions,
     audience: &mut Audience<'_>,
-) -> Result<Plan> {
-    let start = simulation.generation().clone();
-    let mut core = None;
-    if goal.stop == StopCondition::Loop {
-        // A gun repeats only within a window, so the core must be known before the period.
-        let last = goal.schedule.generations.at_most(CORE_SETTLED);
-        core = find_core(
-            simulation,
-            &Schedule::new(last).starting_at(last.saturating_sub(CORE_SAMPLES)),
-            options,
-            audience,
-        )?;
+    keeper: &Keeper,
+) -> Result<Outlook<Plan>> {
+    let found = match goal.stop {
+        StopCondition::Generation => Ok(Plan { schedule: goal.schedule.clone(), end, core: None }),
+        StopCondition::Stable => find_stable(simulation, &goal.schedule, keeper)?,
+        StopCondition::Loop => find_loop(simulation, &goal.schedule, options, audience)?,
+    };
+    let mut plan = match found {
+        Ok(plan) => plan,
+        Err(cut_short) => return Ok(Err(cut_short)),
+    };
+    keeper.adopt(&plan.schedule, simulation);
+    if plan.core.is_none() {
+        match find_core(simulation, &plan.schedule, options, audience)? {
+            Ok(core) => plan.core = core,
+            Err(cut_short) => return Ok(Err(cut_short)),
+        }
     }
+    let previewed = preview(simulation, &plan, audience)?;
+    Ok(previewed.map(|()| plan))
+}
+
+/// A resumed run searches on from its checkpoint. If the pattern has settled there already, only a search from the start
+/// can tell since when.
+fn find_stable(simulation: &Simulation, limits: &Schedule, keeper: &Keeper) -> Result<Outlook<Plan>> {
+    let longest_period = limits.generations.saturating_sub(simulation.generation());
+    let search_from = |start: &Simulation| {
+        let limit = limits.generations.saturating_sub(start.generation());
+        let mut search = Search::new(start, &limit)?.with_longest_period(&longest_period);
+        let found = settle_in(&mut search);
+        let found = found.map(|found| found.map(|at| (start.generation() + at.generations(), at.period().clone())));
+        outlook(found, search.probe)
+    };
+    let mut found = None;
+    if let Some(checkpoint) = keeper.head_start()? {
+        let is_settled_there = |found: &Outlook<_>| matches!(found, Ok(Some((at, _))) if at == checkpoint.generation());
+        found = Some(search_from(&checkpoint)?).filter(|found| !is_settled_there(found));
+    }
+    Ok(found.map_or_else(|| search_from(simulation), Ok)?.map(|settled| match settled {
+        Some((generation, period)) => Plan {
+            schedule: Schedule { generations: generation.clone(), ..limits.clone() },
+            end: End::Stable { generation, period },
+            core: None,
+        },
+        None => Plan { schedule: limits.clone(), end: End::NotStable, core: None },
+    }))
+}
+
+/// A loop that the whole pattern lacks is looked for in the window that the pictures show.
+fn find_loop(
+    simulation: &Simulation,
+    limits: &Schedule,
+    options: &OutputOptions,
+    audience: &Audience<'_>,
+) -> Result<Outlook<Plan>> {
+    let limit = limits.generations.saturating_sub(simulation.generation());
+    // A gun repeats only within a window, so the core must be known before the period.
+    let settled = limit.at_most(CORE_SETTLED);
+    let samples = Schedule::new(settled).starting_at(settled.saturating_sub(CORE_SAMPLES));
+    let core = match find_core(simulation, &samples.delayed(simulation.generation()), options, audience)? {
+        Ok(core) => core,
+        Err(cut_short) => return Ok(Err(cut_short)),
+    };
     let window = match &options.camera {
         Camera::Window(window) => Some(window),
         _ => core.as_ref().map(|core| &core.of_all_frames),
     };
-    let Ending { schedule, end, cut_short } = find_end(simulation, goal, window)?;
-    if matches!(end, End::Loop { displacement, .. } if displacement != Point::default())
-        && options.camera != Camera::Follow
-    {
-        let warning = Notice::warning("the pattern moves, so the loop jumps back");
-        simulation.resources().notify(warning.because(Cause::MovingLoop));
-    }
-    if core.is_none() {
-        core = find_core(simulation, &schedule, options, audience)?;
-    }
 
-    let mut plan = Plan::new(simulation, &schedule, end, core);
-    if let Some(CutShort { out_of_memory }) = cut_short {
-        plan = plan.cut_short(start, out_of_memory);
-    }
-    preview(simulation, plan, audience)
-}
-
-/// The frames of a run whose end is known.
-struct Ending {
-    schedule: Schedule,
-    end: End,
-    cut_short: Option<CutShort>,
-}
-
-/// A search that was interrupted, or that ran out of memory with this error.
-struct CutShort {
-    out_of_memory: Option<Error>,
-}
-
-/// A loop that the whole pattern lacks is looked for in `window`.
-fn find_end(simulation: &mut Simulation, goal: &Goal, window: Option<&Bounds>) -> Result<Ending> {
-    let limits = &goal.schedule;
-    if goal.stop == StopCondition::Generation {
-        return Ok(Ending { schedule: limits.clone(), end: End::Generation, cut_short: None });
-    }
-    simulation.measure_progress(&limits.generations, SEARCHED);
-    let mut search = Search::new(simulation, &limits.generations)?;
-    let found = match goal.stop {
-        StopCondition::Loop => find_loop(simulation, &mut search, limits, window),
-        _ => find_stable(simulation, &mut search, limits),
+    let mut search = Search::new(simulation, &limit)?;
+    let found = find_cycle_in(&mut search).and_then(|cycle| match window {
+        Some(window) if cycle.is_none() => find_cycle_within(simulation, window, &limit),
+        _ => Ok(cycle),
+    });
+    let cycle = match outlook(found, search.probe)? {
+        Ok(Some(cycle)) => cycle,
+        Ok(None) => {
+            let error = Error::input(format!("found no cycle to loop within {limit} generations"));
+            return Err(error.because(Cause::NoCycle));
+        }
+        Err(cut_short) => return Ok(Err(cut_short)),
     };
-    let out_of_memory = match found {
-        Err(error) if error.is_out_of_memory() && search.probe.time() > 0 => Some(error),
-        _ if simulation.is_interrupted() => None,
-        found => return found.map(|(schedule, end)| Ending { schedule, end, cut_short: None }),
-    };
-    *simulation = search.probe.into_simulation();
-    let end = if goal.stop == StopCondition::Stable { End::NotStable } else { End::Generation };
-    Ok(Ending { schedule: Schedule::new(0), end, cut_short: Some(CutShort { out_of_memory }) })
-}
 
-fn find_stable(simulation: &Simulation, search: &mut Search, limits: &Schedule) -> Result<(Schedule, End)> {
-    let Some(settled) = settle_in(search)? else { return Ok((limits.clone(), End::NotStable)) };
-    let generation = simulation.generation() + settled.generations();
-    let schedule = Schedule { generations: settled.generations().clone(), ..limits.clone() };
-    Ok((schedule, End::Stable { generation, period: settled.period().clone() }))
-}
-
-fn find_loop(
-    simulation: &Simulation,
-    search: &mut Search,
-    limits: &Schedule,
-    window: Option<&Bounds>,
-) -> Result<(Schedule, End)> {
-    let Schedule { generations: limit, every, .. } = limits;
-    let mut cycle = find_cycle_in(search)?;
-    if let (None, Some(window)) = (&cycle, window) {
-        cycle = find_cycle_within(simulation, window, limit)?;
-    }
-    let Some(cycle) = cycle else {
-        return Err(Error::input(format!("found no cycle to loop within {limit} generations")).because(Cause::NoCycle));
-    };
-    let start = cycle.start().clone();
-    let period = cycle.period().clone();
+    let (period, every) = (cycle.period(), &limits.every);
     if !period.0.is_multiple_of(&every.0) {
         let message = format!("the period is {period}, so a frame every {every} generations would make the loop jump");
         return Err(Error::usage(message).because(Cause::UnevenLoop));
     }
+    if cycle.displacement() != Point::default() && options.camera != Camera::Follow {
+        let warning = Notice::warning("the pattern moves, so the loop jumps back");
+        simulation.resources().notify(warning.because(Cause::MovingLoop));
+    }
     // The frame after the last would be the first again.
-    let schedule = Schedule::new((&start + &period).saturating_sub(every)).starting_at(start).every(every);
-    Ok((schedule, End::Loop { period, displacement: cycle.displacement() }))
+    let start = simulation.generation() + cycle.start();
+    let schedule = Schedule::new((&start + period).saturating_sub(every)).starting_at(start).every(every);
+    Ok(Ok(Plan { schedule, end: End::Loop { period: period.clone(), displacement: cycle.displacement() }, core }))
 }
 
 /// The core of a schedule's frames, if the options ask for it. A finite board is always shown whole, and a pattern that
@@ -135,15 +134,31 @@ fn find_core(
     schedule: &Schedule,
     options: &OutputOptions,
     audience: &Audience<'_>,
-) -> Result<Option<Core>> {
+) -> Result<Outlook<Option<Core>>> {
     let universe = simulation.universe();
-    if options.camera != Camera::Core || universe.board.finite_area().is_some() {
-        return Ok(None);
-    }
-    let Some((first, last)) = schedule.from.to_u64().zip(schedule.generations.to_u64()) else { return Ok(None) };
+    let time_of = |generation: &Count| generation.saturating_sub(simulation.generation()).to_u64();
+    let wants_core = options.camera == Camera::Core && universe.board.finite_area().is_none();
+    let Some((first, last)) = time_of(&schedule.from).zip(time_of(&schedule.generations)).filter(|_| wants_core) else {
+        return Ok(Ok(None));
+    };
     let first = if audience.wants_every_frame() { first.min(last) } else { last };
     let times = (first..last).step_by((last - first).div_ceil(CORE_SAMPLES).max(1) as usize).chain([last]);
-    let padded = |core: Bounds| universe.with_finite_sides(core.grown(options.margin));
-    let found = core_at(simulation, times)?;
-    Ok(found.map(|core| Core { of_all_frames: padded(core.of_all_frames), of_last_frame: padded(core.of_last_frame) }))
+    let mut probe = Probe::searching(simulation, &last.into())?;
+    let found = core_at(&mut probe, times);
+    let window = |core: Bounds| universe.with_finite_sides(core.grown(options.margin));
+    Ok(outlook(found, probe)?.map(|found| {
+        found.map(|core| Core { of_all_frames: window(core.of_all_frames), of_last_frame: window(core.of_last_frame) })
+    }))
+}
+
+/// What a search has found, unless it was cut short where its probe now is. To run out of memory before the first step
+/// is a plain failure, since there is nothing to keep.
+fn outlook<T>(found: Result<T>, probe: Probe) -> Result<Outlook<T>> {
+    let has_advanced = probe.time() > 0;
+    let reached = probe.into_simulation();
+    match found {
+        Err(error) if error.is_out_of_memory() && has_advanced => Ok(CutShort::at(reached, Some(error))),
+        _ if reached.is_interrupted() => Ok(CutShort::at(reached, None)),
+        found => found.map(Ok),
+    }
 }

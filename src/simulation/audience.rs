@@ -17,7 +17,11 @@ pub(super) enum Pass {
 /// The views of a run. One that fails leaves, and the run goes on for the others.
 pub(crate) struct Audience<'a> {
     seats: Vec<Seat<'a>>,
+    /// The views that are served after the others; see [`Audience::serve_stills_first`].
+    waiting: Vec<Seat<'a>>,
     errors: Vec<Error>,
+    /// Whether any view has been finished without failing.
+    has_finished: bool,
     /// Once this is cancelled, no view is called again, so that no output is finished.
     interrupt: Interrupt,
 }
@@ -33,11 +37,29 @@ struct Seat<'a> {
 impl<'a> Audience<'a> {
     pub fn new(views: impl IntoIterator<Item = &'a mut dyn View>, interrupt: &Interrupt) -> Self {
         let seats = views.into_iter().map(|view| Seat { view, first_wanted: Count::ZERO, last_given: None });
-        Self { seats: seats.collect(), errors: Vec::new(), interrupt: interrupt.clone() }
+        Self {
+            seats: seats.collect(),
+            waiting: Vec::new(),
+            errors: Vec::new(),
+            has_finished: false,
+            interrupt: interrupt.clone(),
+        }
     }
 
     pub fn wants_every_frame(&self) -> bool {
         self.seats.iter().any(|seat| seat.view.wants_every_frame())
+    }
+
+    /// Lets the views wait that want more than the last frame, until [`Audience::serve_the_rest`].
+    pub fn serve_stills_first(&mut self) {
+        let is_still = |seat: &Seat<'_>| !seat.view.wants_every_frame() && seat.view.lead_in() == 0;
+        (self.seats, self.waiting) = std::mem::take(&mut self.seats).into_iter().partition(is_still);
+    }
+
+    /// Brings back the views that have waited, and says whether there are any.
+    pub fn serve_the_rest(&mut self) -> bool {
+        self.seats = std::mem::take(&mut self.waiting);
+        !self.seats.is_empty()
     }
 
     pub(super) fn wants_changes(&self) -> bool {
@@ -83,20 +105,23 @@ impl<'a> Audience<'a> {
     }
 
     /// Gives every view the generation at which a run was cut short.
-    pub(super) fn give_last(&mut self, frame: &Snapshot<'_>, pass: Pass) -> Result<()> {
-        self.call_each(|seat| seat.give(frame, pass))
+    pub(super) fn give_last(&mut self, frame: &Snapshot<'_>) -> Result<()> {
+        self.call_each(|seat| seat.give(frame, Pass::Show))
     }
 
     pub(super) fn finish(&mut self) -> Result<()> {
-        self.call_each(|seat| seat.view.finish())
+        self.call_each(|seat| seat.view.finish())?;
+        self.has_finished |= !self.seats.is_empty();
+        self.seats.clear();
+        Ok(())
     }
 
     /// The failure of the run itself, if any, and those of the views, as one error. A reader that has closed its pipe
     /// is no failure of a run that had other views to serve.
-    pub(super) fn into_result(self, failure: Option<Error>) -> Result<()> {
+    pub fn into_result(self, failure: Option<Error>) -> Result<()> {
         let (closed_pipes, others): (Vec<_>, Vec<_>) =
             failure.into_iter().chain(self.errors).partition(|error| error.kind() == ErrorKind::ClosedPipe);
-        let closed_pipe = closed_pipes.into_iter().next().filter(|_| self.seats.is_empty());
+        let closed_pipe = closed_pipes.into_iter().next().filter(|_| !self.has_finished);
         others.into_iter().reduce(Error::and).or(closed_pipe).map_or(Ok(()), Err)
     }
 

@@ -13,9 +13,10 @@ mod snapshot;
 mod view;
 
 pub(crate) use audience::Audience;
-pub(crate) use plan::{Core, Plan};
-pub(crate) use playback::{play, preview};
+pub(crate) use plan::{Core, CutShort, Outlook, Plan};
+pub(crate) use playback::{Stop, play, play_up_to, preview};
 pub use schedule::Schedule;
+pub(crate) use simulation::Observer;
 pub use simulation::Simulation;
 pub(crate) use snapshot::Scene;
 pub use snapshot::{Changes, Snapshot};

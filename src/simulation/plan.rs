@@ -3,21 +3,15 @@
 use super::schedule::Schedule;
 use super::simulation::Simulation;
 use super::view::{End, Outline, View};
+use crate::base::Error;
 use crate::base::geometry::Bounds;
-use crate::base::{Count, Error};
 
 /// What looking ahead has found out about a run. Views are begun from it, and it is then played.
 pub(crate) struct Plan {
     /// The frames, counted from generation 0 and not from the start of the run.
-    pub(super) schedule: Schedule,
-    pub(super) end: End,
-    core: Option<Core>,
-    /// The error of a look-ahead that ran out of memory. The run goes as far as that came, and then fails with it.
-    pub(super) out_of_memory: Option<Error>,
-    /// The start of the run, if a search for its end was cut short and so left only the generation that it reached.
-    pub(super) skipped_from: Option<Count>,
-    /// The preview's simulation, if an interrupt stopped it. Its generation becomes the last frame.
-    pub(super) interrupted_preview: Option<Simulation>,
+    pub schedule: Schedule,
+    pub end: End,
+    pub core: Option<Core>,
 }
 
 /// The windows around all but the spaceships that escape.
@@ -27,18 +21,23 @@ pub(crate) struct Core {
     pub of_last_frame: Bounds,
 }
 
+/// What a step of looking ahead has found, or else how it was cut short.
+pub(crate) type Outlook<T> = Result<T, Box<CutShort>>;
+
+/// A look ahead that was interrupted or ran out of memory.
+pub(crate) struct CutShort {
+    /// The copy of the simulation that was looking ahead, at the generation that it reached.
+    pub reached: Simulation,
+    pub out_of_memory: Option<Error>,
+}
+
+impl CutShort {
+    pub fn at<T>(reached: Simulation, out_of_memory: Option<Error>) -> Outlook<T> {
+        Err(Box::new(Self { reached, out_of_memory }))
+    }
+}
+
 impl Plan {
-    /// A plan for a schedule that starts from the simulation's present generation.
-    pub fn new(simulation: &Simulation, schedule: &Schedule, end: End, core: Option<Core>) -> Self {
-        let schedule = schedule.delayed(simulation.generation());
-        Self { schedule, end, core, out_of_memory: None, skipped_from: None, interrupted_preview: None }
-    }
-
-    /// Notes that a search was cut short on its way from `start`, by an interrupt or for want of memory.
-    pub fn cut_short(self, start: Count, out_of_memory: Option<Error>) -> Self {
-        Self { out_of_memory, skipped_from: Some(start), ..self }
-    }
-
     /// The part of the plan that concerns one view.
     pub(super) fn outline_for(&self, view: &dyn View) -> Outline {
         let frames = match view.wants_every_frame() {

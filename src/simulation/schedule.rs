@@ -43,13 +43,24 @@ impl Schedule {
         self.from.clone().min(self.generations.clone())
     }
 
+    /// The first frame for those who want this many of the last ones, or with `None` all of them.
+    pub(crate) fn first_wanted(&self, frames: Option<u64>) -> Count {
+        frames.map_or_else(|| self.first(), |frames| self.first_of_last(&frames.into()))
+    }
+
+    /// The first frame at or after a generation, or the last frame if there is no such.
+    pub(crate) fn first_from(&self, generation: &Count) -> Count {
+        let steps = generation.saturating_sub(&self.from).0.div_ceil(&self.every.0);
+        Count(&self.from.0 + steps * &self.every.0).min(self.generations.clone())
+    }
+
     /// The frame after one, unless that is the last.
     pub(crate) fn after(&self, frame: &Count) -> Option<Count> {
         (*frame < self.generations).then(|| (frame + &self.every).min(self.generations.clone()))
     }
 
     /// The same frames, counted from this many generations earlier.
-    pub(super) fn delayed(&self, by: &Count) -> Self {
+    pub(crate) fn delayed(&self, by: &Count) -> Self {
         Self { generations: &self.generations + by, from: &self.from + by, every: self.every.clone() }
     }
 }

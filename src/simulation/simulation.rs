@@ -1,6 +1,6 @@
 //! A simulation's settings and its cells.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::snapshot::{Scene, Snapshot};
 use crate::base::{Count, Interrupt, Resources, Result};
@@ -27,6 +27,13 @@ pub struct Simulation {
     stage: Stage,
     generation: Count,
     meter: Option<Meter>,
+    observer: Option<Weak<dyn Observer>>,
+}
+
+/// Sees a simulation and its forks between frames too, which a view never does. Checkpoints are written from here.
+pub(crate) trait Observer: Send + Sync {
+    /// Called before each stretch of an engine's work, and so at least twenty times a second.
+    fn before_step(&self, cells: &Snapshot<'_>);
 }
 
 /// What the progress that a simulation reports is measured against.
@@ -82,6 +89,7 @@ impl Simulation {
             generation: start.generation.clone(),
             stage: Stage::Waiting { start: Box::new(start), choice: None },
             meter: None,
+            observer: None,
         }
     }
 
@@ -97,9 +105,8 @@ impl Simulation {
         Self { stage: Stage::Running(engine), ..self }
     }
 
-    pub(super) fn with_interrupt(mut self, interrupt: Interrupt) -> Self {
-        self.job.resources = self.job.resources.with_interrupt(interrupt);
-        self
+    pub(crate) fn set_interrupt(&mut self, interrupt: Interrupt) {
+        self.job.resources = self.job.resources.clone().with_interrupt(interrupt);
     }
 
     /// An independent simulation that starts where this one is, with the same engine and resources.
@@ -109,7 +116,7 @@ impl Simulation {
     /// If the copy of the cells does not fit the memory budget.
     pub fn fork(&self) -> Result<Self> {
         let fork = Self::waiting(self.job.clone(), self.kind, self.scene.universe.clone(), self.present_cells()?);
-        Ok(Self { meter: self.meter.clone(), ..fork })
+        Ok(Self { meter: self.meter.clone(), observer: self.observer.clone(), ..fork })
     }
 
     /// A [fork](Simulation::fork) that has only the live cells of a History or Super rule, without their markings.
@@ -189,8 +196,14 @@ impl Simulation {
         self.meter = self.resources().wants_progress().then(meter);
     }
 
-    pub(crate) fn without_progress(self) -> Self {
-        Self { meter: None, ..self }
+    /// Shows the simulation to `observer`, for as long as that exists.
+    pub(crate) fn set_observer(&mut self, observer: Weak<dyn Observer>) {
+        self.observer = Some(observer);
+    }
+
+    /// For a fork whose generations are no progress of the job: it reports none, and is not observed.
+    pub(crate) fn unobserved(self) -> Self {
+        Self { meter: None, observer: None, ..self }
     }
 
     /// Refuses at once what [`Simulation::advance`] would refuse before its first step.
@@ -209,6 +222,9 @@ impl Simulation {
     pub fn advance(&mut self, generations: impl Into<Count>) -> Result<()> {
         let mut left = generations.into();
         while !left.is_zero() && !self.is_interrupted() {
+            if let Some(observer) = self.observer.as_ref().and_then(Weak::upgrade) {
+                observer.before_step(&self.snapshot());
+            }
             let taken = match &mut self.stage {
                 Stage::Running(engine) => engine.advance(&left, Deadline::new(self.job.resources.interrupt())),
                 Stage::Waiting { start, choice: Some(choice) } => {

@@ -53,7 +53,7 @@ impl Snapshot<'_> {
     }
 
     /// The births and deaths, if a view [wants them](crate::View::wants_changes). The first generation of a
-    /// run has none, nor has one at which a run is cut short.
+    /// run has none, nor has one between two frames at which a run is cut short.
     pub fn changes(&self) -> Option<&Changes> {
         self.changes
     }

@@ -33,7 +33,7 @@ pub trait View {
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()>;
 
     /// Called before any frame, with the first generation and what this view is going to be shown. An error here
-    /// fails the whole run, not just this view.
+    /// fails the whole run, not just this view. If the preview is cut short, the view is begun again for a shorter run.
     fn begin(&mut self, _start: &Snapshot<'_>, _outline: &Outline) -> Result<()> {
         Ok(())
     }

@@ -171,9 +171,9 @@ fn a_flashing_table_keeps_its_phase_in_a_file_without_a_generation() {
 }
 
 #[test]
-fn an_interrupted_search_says_that_frames_are_left_out() {
+fn an_interrupted_search_keeps_its_rows() {
     let scratch = Scratch::new();
-    let line = "run --width 1000 --topology torus -r B34/S34 --seed 1 --gens 1e9 --until stable -o a.csv";
+    let line = "run --width 1000 --topology torus -r B34/S34 --seed 1 --gens 1e9 --until stable --every 10 -o a.csv";
     let child = scratch.interruptible(line).stderr(Stdio::piped()).spawn().unwrap();
     // The search is under way once it has had half a second of the processor.
     wait_until(|| {
@@ -183,9 +183,8 @@ fn an_interrupted_search_says_that_frames_are_left_out() {
     });
     interrupt(&child);
     let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-    let rows = scratch.read("a.csv");
-    assert_eq!(rows.lines().count(), 2);
-    // The warning names the generations between which the frames are missing.
-    let reached: u64 = rows.lines().last().unwrap().split(',').next().unwrap().parse().unwrap();
-    assert!(said.lines().any(|line| line.starts_with("warning") && numbers_in(line) == [0, reached]), "{said}");
+    let reached = numbers_in(said.lines().last().unwrap())[0];
+    scratch
+        .output(&format!("run --width 1000 --topology torus -r B34/S34 --seed 1 --gens {reached} --every 10 -o b.csv"));
+    assert_eq!(scratch.read("a.csv"), scratch.read("b.csv"));
 }

@@ -1,5 +1,6 @@
 //! The command line as a user meets it.
 
+mod checkpoints;
 #[path = "../common/mod.rs"]
 mod common;
 mod help;
@@ -15,3 +16,5 @@ mod process;
 mod records;
 mod run;
 mod starts;
+#[cfg(target_os = "linux")]
+mod stops;

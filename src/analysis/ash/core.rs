@@ -12,7 +12,7 @@ use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::Result;
 use crate::base::geometry::Rect;
-use crate::simulation::{Core, Simulation};
+use crate::simulation::Core;
 
 /// A cluster with more runs of cells than this is taken to be no spaceship.
 const LARGEST_SHIP: usize = 128;
@@ -47,11 +47,12 @@ impl Course {
 
 /// The rectangles around all but the spaceships that are still flying at the end: at all of the rising `times`, and
 /// at the last. `None` if there is nothing else.
-pub(crate) fn core_at(simulation: &Simulation, times: impl Iterator<Item = u64>) -> Result<Option<Core>> {
-    answer(follow(Probe::new(simulation)?, Orbits::new(Space::new(simulation)), times))
+pub(crate) fn core_at(probe: &mut Probe, times: impl Iterator<Item = u64>) -> Result<Option<Core>> {
+    let orbits = Orbits::new(Space::new(probe.simulation()));
+    answer(follow(probe, orbits, times))
 }
 
-fn follow(mut probe: Probe, mut orbits: Orbits, times: impl Iterator<Item = u64>) -> SearchResult<Option<Core>> {
+fn follow(probe: &mut Probe, mut orbits: Orbits, times: impl Iterator<Item = u64>) -> SearchResult<Option<Core>> {
     let mut at_all_times = None;
     let mut at_last_time = None;
     // For each spaceship that is flying, the rectangle around everywhere that it has been seen.
@@ -60,7 +61,7 @@ fn follow(mut probe: Probe, mut orbits: Orbits, times: impl Iterator<Item = u64>
     for time in times {
         probe.advance_to(time)?;
         orbits.forget_if_full();
-        let clusters = orbits.space.clusters(&orbits.space.list(&probe)?, orbits.space.reach)?;
+        let clusters = orbits.space.clusters(&orbits.space.list(probe)?, orbits.space.reach)?;
         let earlier_paths = std::mem::take(&mut paths);
         memory.grow_to((4 * size_of::<(Course, Rect)>() * clusters.len()) as f64)?;
         at_last_time = None;

@@ -83,6 +83,14 @@ impl Draft {
         Ok(&self.path)
     }
 
+    /// Copies all that is written from `offset` on, and returns the length of the whole. Writing then goes on at the end.
+    pub fn copy_from(&mut self, offset: u64, out: &mut File) -> io::Result<u64> {
+        self.file.attempt(|file| file.seek(SeekFrom::Start(offset)))?;
+        let copied = self.file.attempt(|file| Ok(io::copy(file.get_mut(), out)))?;
+        let length = self.file.attempt(|file| file.seek(SeekFrom::End(0)))?;
+        copied.map(|_| length)
+    }
+
     /// Replaces bytes that were written already.
     pub fn overwrite(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         self.file.attempt(|file| {

@@ -13,9 +13,10 @@ mod job_files;
 mod output_file;
 mod sync;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use draft::abandon_outputs;
 pub(crate) use draft::{Draft, spawn_writer};
@@ -60,6 +61,24 @@ impl<W: Write> Write for Named<W> {
     fn flush(&mut self) -> io::Result<()> {
         self.attempt(Write::flush)
     }
+}
+
+/// `path` with more letters at the end of its name, as in `runs.csv.journal`.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    OsString::from_iter([path.as_os_str(), suffix.as_ref()]).into()
+}
+
+/// Renames a file with the first free suffix of `.old`, `.old.2` and so on, and returns its new name.
+pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, Error> {
+    let mut aside = with_suffix(path, ".old");
+    for number in 2.. {
+        if aside.symlink_metadata().is_err() {
+            break;
+        }
+        aside = with_suffix(path, &format!(".old.{number}"));
+    }
+    std::fs::rename(path, &aside).map_err(|error| cannot_write(&aside, &error))?;
+    Ok(aside)
 }
 
 /// Says why `path` could not be started.

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::band::{Band, Division, read_rows};
 use crate::base::Count;
 use crate::base::geometry::{Position, Rect};
-use crate::batch::journal::Settings;
 use crate::pattern::store::Zoom;
+use crate::run::Settings;
 
 /// The work that the first rank gives the others. Every rank has the same options, so a task holds only what cannot be
 /// worked out from those, such as a seed that the first rank drew.

@@ -81,8 +81,8 @@ impl Cluster {
     /// As [`RunBuilder::build`], or if a rank cannot hold its rows.
     pub fn build(&self, run: &RunBuilder) -> Result<Run> {
         let request = run.request();
-        Run::new(request.goal.resolve()?, request.outputs.clone(), || {
-            let simulation = run.checked_simulation()?;
+        run.build_on(|configuration| {
+            let simulation = Simulation::of(configuration, request.engine, &request.resources)?;
             let Some(start) = simulation.start() else { return Ok(simulation) };
             match self.divide(request, simulation.job(), start) {
                 Ok(division) => {

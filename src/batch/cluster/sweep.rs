@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::messages::RankTask;
 use super::world::{POLL_INTERVAL, World};
 use crate::base::Result;
-use crate::batch::journal::Settings;
 use crate::batch::sweep::queue::{Assignment, WorkQueue};
 use crate::batch::sweep::{Combinations, SweepRow, workers};
+use crate::run::Settings;
 
 /// Quick runs are fetched and reported in batches that take about this long.
 const BATCH_TIME: Duration = Duration::from_millis(10);

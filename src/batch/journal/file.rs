@@ -1,6 +1,5 @@
 //! The file beside the output of a sweep or a census, to which results go as they come.
 
-use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -8,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::records::{Header, Purpose, Reader, Work};
-use super::settings::Mismatch;
-use crate::base::files::{Destination, cannot_write, sync};
+use crate::base::files::{Destination, cannot_write, set_aside, sync, with_suffix};
 use crate::base::{Cause, Error, ErrorKind, Notice, Resources, Result};
 use crate::output::TableOutput;
 use crate::output::rows::write_json;
+use crate::run::Mismatch;
 
 /// An open journal, which is locked against other processes.
 ///
@@ -69,22 +68,15 @@ impl Journal {
         Self::open(path, header)
     }
 
-    /// Renames the journal at `path` with the first free suffix of `.old`, `.old.2` and so on. It returns the new
-    /// name, or `None` if there was no journal.
+    /// Moves the journal at `path` out of the way, unless another run is writing to it. It returns the new name, or `None`
+    /// if there was no journal.
     fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
         if !path.exists() {
             return Ok(None);
         }
         let file = open_alone(path)?;
-        let mut aside = with_suffix(path, ".old");
-        for number in 2.. {
-            if aside.symlink_metadata().is_err() {
-                break;
-            }
-            aside = with_suffix(path, &format!(".old.{number}"));
-        }
-        sync(&file).and_then(|()| fs::rename(path, &aside)).map_err(|error| cannot_write(&aside, &error))?;
-        Ok(Some(aside))
+        sync(&file).map_err(|error| cannot_write(path, &error))?;
+        set_aside(path).map(Some)
     }
 
     /// Goes on with the journal at `path`, which must be of the same job, or else starts one.
@@ -152,10 +144,6 @@ impl Journal {
     fn attempt<T>(&self, action: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
         action(&self.file).map_err(|error| Error::from(error).in_file(self.path.display()))
     }
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    OsString::from_iter([path.as_os_str(), suffix.as_ref()]).into()
 }
 
 /// Opens or creates a journal, unless another process has it open.

@@ -9,11 +9,9 @@
 
 mod file;
 mod records;
-mod settings;
 mod shard;
 
 pub(super) use file::Journal;
 pub(super) use records::{Header, Purpose, Reader, Work};
-pub(super) use settings::{CHANGES, PICTURES, Settings};
 pub use shard::Shard;
 pub(super) use shard::shard_needs_seed;

@@ -8,10 +8,10 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::settings::{Mismatch, Settings};
 use super::shard::Shard;
 use crate::base::text::json_fault;
 use crate::base::{Cause, Error, Result};
+use crate::run::{Mismatch, Settings};
 
 /// The version of the files that are written. Raise it whenever an older release would misread them.
 const VERSION: u64 = 2;

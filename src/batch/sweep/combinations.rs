@@ -12,13 +12,16 @@ use crate::base::digest::Digest;
 use crate::base::files::{InputFile, JobFiles, leading_numbers};
 use crate::base::geometry::Point;
 use crate::base::{Budget, Cause, Error, ErrorKind, Keyword, Notice, Resources, Result};
-use crate::batch::journal::{CHANGES, Journal, PICTURES, Settings};
+use crate::batch::journal::Journal;
 use crate::board::TopologyKind;
 use crate::engine::EngineKind;
 use crate::output::{Output, TableOutput};
 use crate::pattern::{Pattern, Universe};
 use crate::rule::Rule;
-use crate::run::{BoardOptions, Goal, OpenStart, Request, Run, StartOptions, StopCondition, Variation, rule_inputs};
+use crate::run::{
+    BoardOptions, CHANGES, Goal, OpenStart, PICTURES, Request, Run, Settings, StartOptions, StopCondition, Variation,
+    rule_inputs,
+};
 use crate::simulation::{Changes, End, Simulation, Snapshot, View};
 
 /// Indices stay below this, so that they survive JSON readers and spreadsheets.
@@ -272,11 +275,6 @@ impl Combinations {
             0 => (!start.soup.has_default_density()).then(|| start.soup.density.to_string()),
             _ => Some(self.densities.describe(|units| density_of(units).to_string())),
         };
-        let until = match self.goal.stop {
-            StopCondition::Generation => None,
-            StopCondition::Stable => Some("stable"),
-            StopCondition::Loop => Some("loop"),
-        };
         Ok(Settings::default()
             .with_list("pattern", patterns)
             .with_list("rule", (0..self.rules.len()).filter_map(|index| self.rules.get(index)))
@@ -291,7 +289,7 @@ impl Combinations {
             .with("seed", Some(self.seeds.describe(|seed| seed.to_string())))
             .with_soup_area(&start.soup)
             .with("gens", Some(&self.goal.schedule.generations))
-            .with("until", until))
+            .with("until", self.goal.stop.name()))
     }
 
     /// Adds what the pictures depend on. The rows do not, but a sweep that is resumed should draw the same ones.
@@ -337,7 +335,7 @@ impl Combinations {
             return Ok(());
         }
 
-        let mut run = Run::new(self.goal.clone(), self.render.outputs_of(row)?, || Ok(simulation))?;
+        let mut run = Run::new(self.goal.clone(), self.render.outputs_of(row)?, simulation)?;
         let mut last_changes = LastChanges(None);
         let end = if self.counts_changes() { run.execute_with(&mut [&mut last_changes])? } else { run.execute()? };
         if let Some(changes) = last_changes.0 {

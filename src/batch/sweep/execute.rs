@@ -8,8 +8,9 @@ use super::queue::{CollectingQueue, RowTable, WorkQueue, WritingQueue};
 use super::row::{SweepRow, SweepSummary};
 use super::workers;
 use crate::base::{Notice, Result};
-use crate::batch::journal::{Header, Journal, Purpose, Settings, Shard, Work};
+use crate::batch::journal::{Header, Journal, Purpose, Shard, Work};
 use crate::output::TableOutput;
+use crate::run::Settings;
 
 /// A run for each combination of settings, in parallel, and a row for each run.
 ///

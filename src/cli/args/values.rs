@@ -119,6 +119,12 @@ pub(crate) fn keyword<T: Keyword + Send + Sync>() -> impl TypedValueParser<Value
     PossibleValuesParser::new(T::all().map(T::name)).try_map(|typed| T::named(&typed).ok_or("unknown name"))
 }
 
+/// A time such as `60` or `0.5`.
+pub(crate) fn seconds(text: &str) -> std::result::Result<std::time::Duration, &'static str> {
+    let time = text.trim().parse().ok().and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("give a number of seconds, such as 60, or 0 for never")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -72,6 +72,14 @@ pub(crate) struct RunArgs {
     #[arg(long, help_heading = "The outputs")]
     changes: bool,
 
+    /// Seconds between checkpoints, which are written beside the first output that is a file; 0 for none [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, help_heading = "The outputs")]
+    checkpoint: Option<Duration>,
+
+    /// Go on from the checkpoint of the same command, if there is one
+    #[arg(long, requires = "output", help_heading = "The outputs")]
+    resume: bool,
+
     #[command(flatten)]
     pictures: PictureArgs,
 
@@ -99,7 +107,7 @@ impl RunArgs {
         if self.play {
             run = with_player_notices(run, context);
         }
-        self.add_outputs_to(run)
+        self.add_outputs_to(run).apply(self.checkpoint, RunBuilder::checkpoint_every).resume(self.resume)
     }
 
     fn add_outputs_to(&self, run: RunBuilder) -> RunBuilder {
@@ -144,10 +152,13 @@ impl RunArgs {
         let began = Instant::now();
         context.signals.defer();
         let end = match &mut player {
-            Some(player) => run.execute_with(&mut [player as &mut dyn View])?,
-            None => run.execute()?,
+            Some(player) => run.execute_with(&mut [player as &mut dyn View]),
+            None => run.execute(),
         };
-        self.tell_end(end, run.simulation().snapshot().generation(), context);
+        if let Some(checkpoint) = run.checkpoint() {
+            context.note(format_args!("the run's checkpoint is kept in {}", checkpoint.display()));
+        }
+        self.tell_end(end?, run.simulation().snapshot().generation(), context);
         tell_work(&run, &first, began.elapsed(), context);
         Ok(())
     }

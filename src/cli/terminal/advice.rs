@@ -56,7 +56,7 @@ fn advice(cause: &Cause) -> Option<String> {
         Cause::PictureTooLarge { is_scaled: false } => "choose a --view",
         Cause::UnsupportedDelay => "change --delay, or use --fps 50 and skip frames with --every",
         Cause::NeedsOutputFile => "name one with --output",
-        Cause::NotAJournal => "leave out --resume to start anew",
+        Cause::NotAJournal | Cause::NotResumable => "leave out --resume to start anew",
         Cause::OtherJob { setting: Some(setting) } => {
             return Some(format!("give both the same {}", options_of(setting)));
         }
@@ -77,6 +77,7 @@ fn options_of(setting: &str) -> String {
         "transparency" => "--dead transparent".to_owned(),
         "coloring" => "--color-by".to_owned(),
         "rule-files" => ".rule files".to_owned(),
+        "soup" => "--seed, --density, --soup and --symmetry".to_owned(),
         "pictures" => "picture options".to_owned(),
         option => format!("--{option}"),
     }

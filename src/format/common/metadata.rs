@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use super::lines::{Line, Lines, is_comment};
-use super::notes::{AUTHOR, HASHSOUP, MORE_HASHSOUP, NAME, ODD_GENERATION, SEED, printable, seems_labelled};
+use super::notes::{
+    AUTHOR, CHECKPOINT, HASHSOUP, MORE_HASHSOUP, NAME, ODD_GENERATION, SEED, printable, seems_labelled,
+};
 use super::number;
 use super::options::ReadOptions;
 use crate::base::geometry::{Position, Window};
@@ -142,6 +144,8 @@ impl Metadata {
             notes.hashsoup = Some(unquoted(hashsoup));
         } else if let Some((more, hashsoup)) = text.strip_prefix(MORE_HASHSOUP).zip(notes.hashsoup.as_mut()) {
             *hashsoup += &unquoted(more);
+        } else if let Some(record) = text.strip_prefix(CHECKPOINT) {
+            self.source.checkpoint = Some(record.trim().to_owned());
         } else if let Some(Ok(generation)) = text.strip_prefix(ODD_GENERATION).map(number::generation) {
             self.generation = generation;
         } else {

@@ -14,6 +14,7 @@ pub(super) const AUTHOR: &str = "Author:";
 pub(super) const SEED: &str = "Random seed:";
 pub(super) const HASHSOUP: &str = "Hashsoup:";
 pub(super) const MORE_HASHSOUP: &str = "Hashsoup continued:";
+pub(super) const CHECKPOINT: &str = "Checkpoint of a run:";
 pub(super) const ODD_GENERATION: &str = "Odd generation:";
 /// Only plaintext needs a label for the rule.
 pub(in crate::format) const RULE: &str = "Rule:";
@@ -48,6 +49,9 @@ pub(in crate::format) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn
     }
     if let Some(seed) = notes.seed {
         writeln!(out, "{}{SEED} {seed}", prefixes.comment)?;
+    }
+    if let Some(record) = &notes.checkpoint {
+        writeln!(out, "{}{CHECKPOINT} {record}", prefixes.comment)?;
     }
     notes.hashsoup.iter().try_for_each(|text| write_hashsoup(text, prefixes, out))
 }
@@ -107,7 +111,7 @@ pub(in crate::format) fn write_odd_generation(
 /// Whether a comment begins with a label, as `Name: unknown` does. It is then written after one more space, so that it
 /// is read back as a comment and not as the name.
 pub(super) fn seems_labelled(text: &str) -> bool {
-    [NAME, AUTHOR, SEED, HASHSOUP, MORE_HASHSOUP, ODD_GENERATION, RULE]
+    [NAME, AUTHOR, SEED, CHECKPOINT, HASHSOUP, MORE_HASHSOUP, ODD_GENERATION, RULE]
         .iter()
         .any(|label| text.trim_start_matches(' ').starts_with(label))
 }

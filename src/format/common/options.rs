@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use super::marks::Marks;
 
+use crate::base::machine::folders_in;
+
 /// A format that cannot always be told from the content: two columns of 0 and 1 fit both of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -47,6 +49,13 @@ impl ReadOptions {
     pub fn with_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.folders.push(folder.into());
         self
+    }
+
+    /// Adds each [folder](ReadOptions::with_folder) that the environment variable `LIFE_PATTERN_DIR` lists, as `PATH`
+    /// lists folders. One that does not exist is skipped. The command and the Python package do this; the library reads
+    /// the variable only when asked to.
+    pub fn with_folders_from_environment(self) -> Self {
+        folders_in("LIFE_PATTERN_DIR").into_iter().filter(|folder| folder.is_dir()).fold(self, Self::with_folder)
     }
 
     /// These options, with `defaults` for those that are not set. The folders of both are searched.

@@ -39,18 +39,22 @@ impl PatternFile {
 
 impl FormatWriter for PatternFile {
     fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
-        let Snapshot { cells, generation, scene, resources, .. } = *frame;
-        let rule = scene.universe.name();
-        let traits = RuleTraits::of(&*scene.universe.rule);
-        let document = Document { cells, generation, rule, traits, notes: &scene.notes, resources };
         let out = sink.next_file()?;
         if !self.is_gzipped {
-            return self.format.write(&document, out);
+            return write_pattern(frame, self.format, out);
         }
         let mut packed = GzEncoder::new(out, Compression::default());
-        self.format.write(&document, &mut packed)?;
+        write_pattern(frame, self.format, &mut packed)?;
         Ok(packed.try_finish()?)
     }
+}
+
+/// Writes a frame's cells as a whole pattern file.
+pub(crate) fn write_pattern(frame: &Snapshot<'_>, format: PatternFormat, out: &mut dyn Write) -> Result<()> {
+    let Snapshot { cells, generation, scene, resources, .. } = *frame;
+    let rule = scene.universe.name();
+    let traits = RuleTraits::of(&*scene.universe.rule);
+    format.write(&Document { cells, generation, rule, traits, notes: &scene.notes, resources }, out)
 }
 
 /// A whole finite board, or else the pattern's bounds, with a character for each cell.

@@ -47,6 +47,7 @@ impl FrameRows {
 
 impl FormatWriter for FrameRows {
     fn show(&mut self, frame: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<()> {
+        self.is_header_written |= sink.is_continued();
         let out = sink.file()?;
         if !self.is_header_written {
             self.rows.write_header(out)?;

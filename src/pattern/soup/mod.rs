@@ -14,6 +14,7 @@ pub use symmetry::Symmetry;
 
 use self::hashsoup::{Rows, hashsoup};
 use super::store::{Cells, Visit, bit_extent, bit_runs, or_bits};
+use crate::base::digest::Digest;
 use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Count, Result};
 
@@ -93,6 +94,19 @@ impl Soup {
     /// A soup like this one from another seed.
     pub(crate) fn reseeded(&self, seed: u64) -> Self {
         Self { seed, ..self.clone() }
+    }
+
+    /// All that the cells depend on, in words that checkpoints record, and so must stay as they are.
+    pub(crate) fn describe(&self) -> String {
+        let source = match &self.hashed {
+            Some(hashed) => {
+                let mut digest = Digest::default();
+                hashed.rows.iter().for_each(|row| digest.add(&row.to_le_bytes()));
+                format!("a hashsoup with {digest}")
+            }
+            None => format!("seed {} at density {}", self.seed, f64::from(self.chance) / f64::from(CERTAIN)),
+        };
+        format!("{source}, {}x{}, {}", self.area.width(), self.area.height(), self.symmetry)
     }
 
     /// The cells that may live.

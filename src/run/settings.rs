@@ -1,14 +1,14 @@
-//! The settings that a journal or a shard records, so that it is used only for the same job.
+//! The settings that a checkpoint, a journal or a shard records, so that it is used only for the same job.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use super::SoupOptions;
 use crate::base::digest::Digest;
 use crate::base::{Cause, Error};
 use crate::rule::{Rule, parse_rule};
-use crate::run::SoupOptions;
 
 /// The setting that has the fingerprints of the rules that come from files. Version 1 lacks it.
 const RULE_FILES: &str = "rule-files";

@@ -1,0 +1,49 @@
+//! Saving a state that has turned out to be too large for the pattern file it was meant for.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::files::OutputFile;
+use crate::base::{Error, Result};
+use crate::format::PatternFormat;
+use crate::output::{Output, write_pattern};
+use crate::simulation::Snapshot;
+
+/// Says whether the last state of a run that has failed with `error` is in some file. If no output holds it because a
+/// pattern file was past its format's limit, it goes into a macrocell file beside that one, and the error says so.
+pub(in crate::run) fn rescue(state: &Snapshot<'_>, outputs: &[&Output], error: &mut Error) -> bool {
+    if outputs.iter().any(|output| output.holds_state()) {
+        return true;
+    }
+    let Some(too_small) =
+        outputs.iter().filter(|output| output.is_past_limit()).find_map(|output| output.first_plain_file())
+    else {
+        return false;
+    };
+    let path = free_name_beside(&too_small);
+    let saved = save(state, &path);
+    *error = match &saved {
+        Ok(()) => error.clone().suffixed(format_args!("the state is saved in {}", path.display())),
+        Err(failure) => error.clone().and(failure.clone().in_file(path.display())),
+    };
+    saved.is_ok()
+}
+
+fn save(state: &Snapshot<'_>, path: &Path) -> Result<()> {
+    let mut file = OutputFile::create(path)?;
+    write_pattern(state, PatternFormat::Macrocell, file.writer())?;
+    Ok(file.commit(true)?)
+}
+
+/// For `a.rle` or `a.rle.gz`, the first of `a.mc`, `a.2.mc`, `a.3.mc` and so on that nothing has as its name.
+fn free_name_beside(output: &Path) -> PathBuf {
+    let is_gzipped = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let output = if is_gzipped { output.with_extension("") } else { output.to_owned() };
+    let mut path = output.with_extension("mc");
+    for number in 2.. {
+        if path.symlink_metadata().is_err() {
+            break;
+        }
+        path = output.with_extension(format!("{number}.mc"));
+    }
+    path
+}
