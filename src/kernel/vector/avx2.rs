@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
 use super::truth_table::{ByteLookup, by_lookup};
-use super::{SINGLE_BITS, Square, Task, Vector, Word, intrinsics};
+use super::{SINGLE_BITS, Square, Task, Vector, Word, intrinsics, tabulate_by_jump};
 
 pub(super) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -45,6 +45,8 @@ impl Avx2 {
 }
 
 impl Vector for Avx2 {
+    tabulate_by_jump!("avx2");
+
     intrinsics! {
     fn splat(lane: u64) -> Self { Self(_mm256_set1_epi64x(lane as i64)) }
     fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::truth_table::{ByteLookup, by_lookup};
-use super::{SINGLE_BITS, Square, Task, Vector, Word, intrinsics};
+use super::{SINGLE_BITS, Square, Task, Vector, Word, intrinsics, tabulate_by_jump};
 
 pub(super) fn is_available() -> bool {
     super::avx2::is_available()
@@ -59,6 +59,8 @@ impl Avx512 {
 
 impl Vector for Avx512 {
     const GROUP: usize = 4;
+
+    tabulate_by_jump!("avx512f");
 
     intrinsics! {
     fn splat(lane: u64) -> Self { Self(_mm512_set1_epi64(lane as i64)) }

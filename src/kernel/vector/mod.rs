@@ -19,7 +19,6 @@ mod truth_table;
 pub(super) mod word;
 
 pub(crate) use isa::Isa;
-use seq_macro::seq;
 pub(super) use word::{LANES, Word};
 
 use bytemuck::Pod;
@@ -86,6 +85,8 @@ pub(super) trait Vector: Pod {
     fn shuffle_bytes(self, table: &[u8; 16]) -> Self;
     /// Each cell's answer in a table of all 3x3 squares, which is laid out as `truth_table` describes.
     fn look_up(table: &[u8; 64], square: Square<Self>) -> Self;
+    /// [`Vector::logic`] with a table that is not known until run time, for up to four sets of inputs.
+    fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N];
 
     /// Each cell's west neighbour, given the 64 cells before.
     #[inline(always)]
@@ -134,21 +135,6 @@ pub(super) trait Vector: Pod {
         }
         // The table's low half holds where `a` is 0. Where it is 1, the answer flips if the high half differs.
         gate!(TABLE).xor(a.and(gate!(TABLE ^ TABLE >> 4)))
-    }
-
-    /// [`Vector::logic`] with a table that is not known until run time, for up to four sets of inputs.
-    ///
-    /// There is code for each of the 256 tables. One jump serves all the inputs, and as it goes to the same place
-    /// every time, the processor predicts it.
-    #[inline(always)]
-    fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
-        let mut outputs = [Self::splat(0); N];
-        seq!(TABLE in 0..=255 {
-            match table {
-                #(TABLE => logic_of_each::<Self, TABLE, N>(inputs, &mut outputs),)*
-            }
-        });
-        outputs
     }
 
     /// The four binary digits of the total of a 3x3 square, from the two digits of each row's total.
@@ -201,18 +187,6 @@ pub(super) trait Vector: Pod {
     }
 }
 
-/// One case of [`Vector::tabulate`]. The calls are written out, because the kernels hold thousands of copies of this
-/// function, and a loop in each would have to be unrolled by the compiler.
-#[inline(always)]
-fn logic_of_each<V: Vector, const TABLE: i32, const N: usize>(inputs: &[[V; 3]; N], outputs: &mut [V; N]) {
-    const { assert!(N <= 4) };
-    seq!(ROW in 0..4 {
-        if const { ROW < N } {
-            outputs[ROW] = V::logic::<TABLE>(inputs[ROW][0], inputs[ROW][1], inputs[ROW][2]);
-        }
-    });
-}
-
 /// Takes the lanes of `matrix` as `height` rows of equal length, and lists them column by column.
 #[inline(always)]
 fn transpose<const WORDS: usize>(matrix: &[Word; WORDS], height: usize) -> [Word; WORDS] {
@@ -244,6 +218,41 @@ macro_rules! intrinsics {
     )*};
 }
 use intrinsics;
+
+/// Writes [`Vector::tabulate`] with code for each of the 256 tables. One jump serves all the inputs, and as it goes
+/// to the same place every time, the processor predicts it.
+///
+/// The kernels hold thousands of copies of these cases. So a case has no loop, and is not `#[inline(always)]`: as a
+/// function with the given instructions enabled, it is optimised once, and only its few gates are then inlined.
+macro_rules! tabulate_by_jump {
+    ($instructions:literal) => {
+        #[inline(always)]
+        fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
+            #[target_feature(enable = $instructions)]
+            #[inline]
+            fn case<V: Vector, const TABLE: i32, const N: usize>(inputs: &[[V; 3]; N], outputs: &mut [V; N]) {
+                const { assert!(N <= 4) };
+                seq_macro::seq!(ROW in 0..4 {
+                    if const { ROW < N } {
+                        outputs[ROW] = V::logic::<TABLE>(inputs[ROW][0], inputs[ROW][1], inputs[ROW][2]);
+                    }
+                });
+            }
+
+            let mut outputs = [Self::splat(0); N];
+            // SAFETY: the instructions are among those that `run` enables, and the type is reached through `run` alone.
+            unsafe {
+                seq_macro::seq!(TABLE in 0..=255 {
+                    match table {
+                        #(TABLE => case::<Self, TABLE, N>(inputs, &mut outputs),)*
+                    }
+                });
+            }
+            outputs
+        }
+    };
+}
+use tabulate_by_jump;
 
 /// Eight bytes, of which byte `n` has only bit `n` set.
 const SINGLE_BITS: u64 = 0x8040_2010_0804_0201;

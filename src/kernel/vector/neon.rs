@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::truth_table::{ByteLookup, by_lookup};
-use super::{SINGLE_BITS, Square, Task, Vector, intrinsics};
+use super::{SINGLE_BITS, Square, Task, Vector, intrinsics, tabulate_by_jump};
 
 pub(super) fn is_available() -> bool {
     cfg!(target_endian = "little") && std::arch::is_aarch64_feature_detected!("neon")
@@ -22,6 +22,8 @@ struct Neon(uint64x2_t);
 
 impl Vector for Neon {
     const GROUP: usize = 4;
+
+    tabulate_by_jump!("neon");
 
     intrinsics! {
     fn splat(lane: u64) -> Self { Self(vdupq_n_u64(lane)) }
