@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use crate::base::text::one_line;
 use crate::base::{Budget, Error, Reservation, Result};
@@ -52,7 +52,25 @@ pub(super) type Pixel = u64;
 
 pub(super) struct Picture {
     image: DynamicImage,
+    channels: Channels,
     _memory: Reservation,
+}
+
+/// What a pixel is made of. It is read for every pixel, and asking the image would be a call each time.
+#[derive(Clone, Copy)]
+struct Channels {
+    count: u32,
+    bits_each: u32,
+    has_color: bool,
+    has_alpha: bool,
+}
+
+impl Channels {
+    fn of(kind: ColorType) -> Self {
+        let count = u32::from(kind.channel_count());
+        let bits_each = u32::from(kind.bits_per_pixel()) / count;
+        Self { count, bits_each, has_color: kind.has_color(), has_alpha: kind.has_alpha() }
+    }
 }
 
 impl Picture {
@@ -78,7 +96,7 @@ impl Picture {
         let mut image = DynamicImage::from_decoder(decoder).map_err(failure)?;
         image.apply_orientation(orientation);
         memory.resize(size as f64)?;
-        Ok(Self { image, _memory: memory })
+        Ok(Self { channels: Channels::of(image.color()), image, _memory: memory })
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -87,10 +105,9 @@ impl Picture {
 
     /// The pixels in reading order.
     pub fn colors(&self) -> impl Iterator<Item = Pixel> + '_ {
-        let kind = self.image.color();
-        let bits = self.channel_bits();
-        let opacity_shift = if kind.has_alpha() { u32::from(kind.bits_per_pixel()) - bits } else { 0 };
-        self.image.as_bytes().chunks_exact(kind.bytes_per_pixel().into()).map(move |pixel| {
+        let Channels { count, bits_each, has_alpha, .. } = self.channels;
+        let opacity_shift = if has_alpha { (count - 1) * bits_each } else { 0 };
+        self.image.as_bytes().chunks_exact((count * bits_each / 8) as usize).map(move |pixel| {
             let color = pixel.iter().rfold(0, |color, &byte| color << 8 | u64::from(byte));
             if color >> opacity_shift == 0 { 0 } else { color }
         })
@@ -98,12 +115,11 @@ impl Picture {
 
     /// Red, green and blue, as the colour looks on white.
     pub fn rgb(&self, color: Pixel) -> [u8; 3] {
-        let kind = self.image.color();
-        let bits = self.channel_bits();
+        let Channels { count, bits_each, has_color, has_alpha } = self.channels;
         // Of a channel of 16 bits, the high 8 are taken.
-        let channel = |number: u32| u32::from((color >> (number * bits + bits - 8)) as u8);
-        let opacity = if kind.has_alpha() { channel(u32::from(kind.channel_count()) - 1) } else { 255 };
-        let channels = if kind.has_color() { [0, 1, 2] } else { [0; 3] };
+        let channel = |number: u32| u32::from((color >> ((number + 1) * bits_each - 8)) as u8);
+        let opacity = if has_alpha { channel(count - 1) } else { 255 };
+        let channels = if has_color { [0, 1, 2] } else { [0; 3] };
         channels.map(|number| (255 - (255 - channel(number)) * opacity / 255) as u8)
     }
 
@@ -111,9 +127,5 @@ impl Picture {
     pub fn grey(&self, color: Pixel) -> u8 {
         let [red, green, blue] = self.rgb(color).map(u32::from);
         ((299 * red + 587 * green + 114 * blue + 500) / 1000) as u8
-    }
-
-    fn channel_bits(&self) -> u32 {
-        u32::from(self.image.color().bits_per_pixel()) / u32::from(self.image.color().channel_count())
     }
 }
