@@ -2,7 +2,13 @@
 
 use std::fs;
 
-use life::{Bounds, Cause, Configuration, Flip, Interrupt, Paste, Pattern, Point, Rotation, Run};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use life::{
+    Bounds, Cause, Configuration, EngineKind, Flip, Interrupt, Life, Paste, Pattern, Point, Rotation, Rule, Run,
+    Simulation, Soup, State, Topology,
+};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -74,4 +80,41 @@ fn a_cancelled_run_leaves_an_older_file() {
     assert_eq!(cancelling.build().unwrap().execute().unwrap_err().cause(), Some(&Cause::Interrupted));
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn an_interrupt_within_a_generation_leaves_the_cells_as_they_were() {
+    /// Life, except that once `questions` is above 0, it counts each question there and raises the interrupt.
+    struct Impatient {
+        interrupt: Interrupt,
+        questions: Arc<AtomicUsize>,
+    }
+
+    impl Rule for Impatient {
+        fn name(&self) -> String {
+            "Impatient".into()
+        }
+
+        fn next(&self, cell: State, neighbors: &[State]) -> State {
+            if self.questions.load(Ordering::Relaxed) > 0 {
+                self.questions.fetch_add(1, Ordering::Relaxed);
+                self.interrupt.raise();
+            }
+            Life.next(cell, neighbors)
+        }
+    }
+
+    let interrupt = Interrupt::new();
+    let questions = Arc::new(AtomicUsize::new(0));
+    let soup = Pattern::from(Soup::new(1, 300, 300));
+    let rule = Impatient { interrupt: interrupt.clone(), questions: questions.clone() };
+    let start = Configuration::new(Topology::torus(300, 300), rule, soup).unwrap();
+    let resources = life::Resources::default().with_interrupt(interrupt);
+    let mut simulation = Simulation::of(&start, EngineKind::Reference, &resources).unwrap();
+    simulation.advance(1).unwrap();
+    let before = simulation.snapshot().to_pattern();
+    questions.store(1, Ordering::Relaxed);
+    simulation.advance(1).unwrap();
+    assert_eq!((simulation.snapshot().generation().to_u64(), questions.load(Ordering::Relaxed)), (Some(1), 2));
+    assert!(simulation.snapshot().to_pattern().same_cells(&before).unwrap());
 }

@@ -47,6 +47,7 @@ fn with_advice(message: impl Display, cause: Option<&Cause>) -> String {
 fn advice(cause: &Cause) -> Option<String> {
     let fixed = match cause {
         Cause::Memory { .. } => "ask for less, or raise the limit with life.set_memory_limit",
+        Cause::CollectingGarbage => "raise the limit with life.set_memory_limit to speed it up",
         Cause::MemoryRefused => "give life.set_memory_limit what the system allows",
         Cause::UnknownPattern => "the command `life list patterns` shows the built-in ones",
         Cause::UnknownRule => "give rule the path of its .rule file, or name that file's folder in LIFE_RULE_DIR",

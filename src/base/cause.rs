@@ -24,6 +24,8 @@ pub enum Cause {
     },
     /// The system refused memory that the budget allows.
     MemoryRefused,
+    /// HashLife has so little memory that it spends most of its time collecting garbage.
+    CollectingGarbage,
     /// The chosen engine cannot run the job.
     UnsuitableEngine {
         /// The name of one that can.

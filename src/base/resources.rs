@@ -1,8 +1,8 @@
 //! What a job may use, and whom it tells how it is going.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::machine::default_threads;
 use super::{Budget, Notice};
@@ -35,6 +35,8 @@ pub struct Resources {
     budget: Budget,
     interrupt: Interrupt,
     notice_listener: Option<Listener<Notice>>,
+    /// The notices that are given only once, and have been.
+    given_once: Arc<Mutex<Vec<Notice>>>,
     progress_listener: Option<Listener<Progress>>,
 }
 
@@ -45,6 +47,7 @@ impl Default for Resources {
             budget: Budget::process(),
             interrupt: Interrupt::new(),
             notice_listener: None,
+            given_once: Arc::default(),
             progress_listener: None,
         }
     }
@@ -103,6 +106,7 @@ impl Resources {
             budget,
             interrupt: self.interrupt.clone(),
             notice_listener: None,
+            given_once: self.given_once.clone(),
             progress_listener: None,
         }
     }
@@ -110,6 +114,16 @@ impl Resources {
     pub(crate) fn notify(&self, notice: Notice) {
         if let Some(listener) = &self.notice_listener {
             listener(&notice);
+        }
+    }
+
+    /// Gives a notice unless the job has given it before, as a copy of its simulation may have.
+    pub(crate) fn notify_once(&self, notice: Notice) {
+        let mut given = self.given_once.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.notice_listener.is_some() && !given.contains(&notice) {
+            given.push(notice.clone());
+            drop(given);
+            self.notify(notice);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::base::{Budget, Count, Interrupt, Resources, Result};
+use crate::base::{Budget, Count, Error, Interrupt, Resources, Result};
 use crate::board::Board;
 use crate::kernel::{Isa, Kernel, RuleKey};
 use crate::pattern::Universe;
@@ -15,7 +15,7 @@ pub(crate) trait Engine: Send {
     /// Advances by at most `limit` generations, which must not be 0, and returns how many it took. It returns at the
     /// deadline, and may then have taken none.
     ///
-    /// If it fails for want of memory, the cells are as they were before the call.
+    /// If it fails for want of memory or with [`Error::interrupted`], the cells are as they were before the call.
     fn advance(&mut self, limit: &Count, deadline: Deadline) -> Result<Count>;
 
     fn cells(&self) -> &dyn Cells;
@@ -83,6 +83,11 @@ impl Job {
 
     pub fn budget(&self) -> &Budget {
         self.resources.budget()
+    }
+
+    /// Fails if the job is interrupted. Filling an engine with cells can take seconds, and so asks this as it goes.
+    pub fn check_interrupt(&self) -> Result<()> {
+        if self.resources.is_interrupted() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     /// The same job on this many threads.

@@ -27,7 +27,7 @@ impl Reference {
         let memory = job.budget().reserve(cells.population().to_f64() * BYTES_PER_CELL)?;
         let origin = choose_origin(cells, &*job.board);
         let mut runs = RunList::new(job.budget());
-        runs_from(cells, &origin, |run| runs.push(run))?;
+        runs_from(cells, &origin, |run| job.check_interrupt().and_then(|()| runs.push(run)))?;
         runs.origin = origin;
         Ok(Self { job: job.clone(), cells: runs, backgrounds, memory })
     }
@@ -44,7 +44,12 @@ impl Reference {
         // A live cell is felt around itself, and around each point beyond an edge that stands for it.
         let images = live.keys().flat_map(|&cell| board.points_across(Rect::new(cell, 1, 1), range));
         let near = live.keys().copied().chain(images).flat_map(|cell| Rect::new(cell, 1, 1).grown(range).points());
-        Ok(near.filter_map(|point| board.cell_at(point)).collect::<HashSet<_>>().into_iter().collect())
+        let mut candidates = HashSet::new();
+        for cell in near.filter_map(|point| board.cell_at(point)) {
+            self.job.check_interrupt()?;
+            candidates.insert(cell);
+        }
+        Ok(candidates.into_iter().collect())
     }
 }
 
@@ -55,13 +60,17 @@ impl Engine for Reference {
         let rule = &job.rule;
         let budget = job.budget();
         let [now, then] = self.backgrounds;
-        let live: HashMap<_, _> =
-            self.cells.iter().flat_map(|run| run.points().map(move |cell| (cell, run.state))).collect();
+        let mut live = HashMap::new();
+        for run in self.cells.iter() {
+            job.check_interrupt()?;
+            live.extend(run.points().map(|cell| (cell, run.state)));
+        }
         let state = |point: Point| board.cell_at(point).and_then(|cell| live.get(&cell).copied()).unwrap_or(0) ^ now;
 
         let mut next = Vec::new();
         let mut neighbors = Vec::new();
         for cell in self.candidates(&live)? {
+            job.check_interrupt()?;
             neighbors.clear();
             let down = if rule.lattice() == Lattice::Triangular && cell.is_odd() { -1 } else { 1 };
             neighbors.extend(rule.neighborhood().iter().map(|at| state(cell + Point::new(at.x, down * at.y))));

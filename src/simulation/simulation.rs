@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use super::snapshot::{Scene, Snapshot};
-use crate::base::{Count, Interrupt, Resources, Result};
+use crate::base::{Cause, Count, Interrupt, Resources, Result};
 use crate::board::Board;
 use crate::engine::{self, Choice, Deadline, Engine, EngineKind, Job};
 use crate::pattern::edit::Editor;
@@ -220,7 +220,14 @@ impl Simulation {
     ///
     /// If the chosen engine cannot run the job, or the cells outgrow the memory allowed.
     pub fn advance(&mut self, generations: impl Into<Count>) -> Result<()> {
-        let mut left = generations.into();
+        match self.advance_engine(generations.into()) {
+            // An engine that is interrupted while it takes in cells fails, and leaves them as they were.
+            Err(error) if error.cause() == Some(&Cause::Interrupted) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn advance_engine(&mut self, mut left: Count) -> Result<()> {
         while !left.is_zero() && !self.is_interrupted() {
             if let Some(observer) = self.observer.as_ref().and_then(Weak::upgrade) {
                 observer.before_step(&self.snapshot());

@@ -1,6 +1,9 @@
 //! The memory budget, measured from outside.
 
 use std::process::Command;
+use std::sync::{Arc, Mutex};
+
+use life::{Budget, Cause, EngineKind, Resources, Run, Soup};
 
 use crate::common::{Outcome, PROGRAM, Scratch, is_installed};
 
@@ -93,4 +96,19 @@ fn the_deepest_tree_runs_on_any_thread() {
     scratch.output("run -p glider --gens 2^4095 -o a.mc");
     let rows = scratch.output("sweep --threads 2 --gens 1 -p a.mc a.mc a.mc a.mc --format jsonl");
     assert_eq!(rows.matches(r#""population":5"#).count(), 4);
+}
+
+#[test]
+fn hashlife_warns_once_when_it_keeps_collecting_garbage() {
+    let warnings = Arc::new(Mutex::new(Vec::new()));
+    let heard = warnings.clone();
+    let resources = Resources::default().with_threads(1).with_budget(Budget::new(4 << 20));
+    let resources = resources.on_notice(move |notice| heard.lock().unwrap().push(notice.cause().cloned()));
+    let run = Run::builder().resources(resources).pattern(Soup::new(1, 200, 200).into()).rule("B34/S456");
+    let mut simulation = run.engine(EngineKind::HashLife).simulation().unwrap();
+    while warnings.lock().unwrap().is_empty() {
+        simulation.advance(64).unwrap();
+    }
+    simulation.advance(256).unwrap();
+    assert_eq!(*warnings.lock().unwrap(), [Some(Cause::CollectingGarbage)]);
 }

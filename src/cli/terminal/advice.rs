@@ -20,6 +20,7 @@ pub(crate) fn with_advice(message: impl std::fmt::Display, cause: Option<&Cause>
 fn advice(cause: &Cause) -> Option<String> {
     let fixed = match cause {
         Cause::Memory { .. } => "raise --memory or ask for less",
+        Cause::CollectingGarbage => "raise --memory to speed it up",
         Cause::MemoryRefused => "set --memory to what the system allows",
         Cause::UnsuitableEngine { suitable } => return Some(format!("use --engine {suitable}")),
         Cause::UnknownPattern => "`life list patterns WORD` searches the built-in ones",

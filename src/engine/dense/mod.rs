@@ -27,7 +27,11 @@ use crate::base::{Count, Result};
 use crate::kernel::Kernel;
 use crate::pattern::store::Cells;
 
+/// A board is filled in bands of about this many cells, between which an interrupt can stop it.
+const CELLS_PER_LOAD: i64 = 1 << 26;
+
 /// A grid for the job's board, filled with the `cells` that lie in `area`. The area must have the board's size.
+#[cfg(any(test, feature = "mpi"))]
 pub(crate) fn grid(job: &Job, cells: &dyn Cells, area: Rect) -> Result<Box<dyn Grid>> {
     let mut grid = empty_grid(job)?;
     grid.load(cells, area, 0);
@@ -74,7 +78,14 @@ pub(super) struct Dense {
 
 impl Dense {
     pub fn new(job: &Job, cells: &dyn Cells) -> Result<Self> {
-        Ok(Self { grid: grid(job, cells, job.board.area())?, kernel: job.kernel()? })
+        let mut grid = empty_grid(job)?;
+        let area = job.board.area();
+        let rows = (CELLS_PER_LOAD / area.width()).max(1);
+        for top in (area.top..area.bottom).step_by(rows as usize) {
+            job.check_interrupt()?;
+            grid.load(cells, Rect { top, bottom: area.bottom.min(top + rows), ..area }, (top - area.top) as usize);
+        }
+        Ok(Self { grid, kernel: job.kernel()? })
     }
 }
 

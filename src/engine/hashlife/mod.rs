@@ -23,7 +23,9 @@
 //! again and again, so each step can be twice as long as the last at little more cost. `store` keeps the nodes distinct
 //! in the hash sets of `table`, and drops those not in use when the memory is full. `streams` deals with the one common
 //! kind of pattern that defeats the cache. This file chooses the length of each step, and decides when to make room.
+//! `garbage` warns when that happens too often.
 
+mod garbage;
 mod step;
 mod store;
 mod streams;
@@ -34,6 +36,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
+use self::garbage::GarbageWatch;
 use self::step::{Step, StepError, StepScratch, Team};
 use self::store::{Keep, Nodes, Store};
 use self::streams::Streams;
@@ -42,10 +45,10 @@ use super::interface::GROWING_SHARE;
 use super::parallel::parallel_for;
 use super::{Deadline, Engine, Job};
 use crate::base::geometry::Position;
-use crate::base::{Budget, Count, Result};
+use crate::base::{Count, Result};
 use crate::kernel::{Encoding, Kernel, Packing, PlaneCode};
-use crate::pattern::store::tree::{EMPTY, NodeId, Tree, build_tree};
-use crate::pattern::store::{Cells, choose_center};
+use crate::pattern::store::tree::{EMPTY, NodeId, NodeStore, Tree, build_tree};
+use crate::pattern::store::{CellRun, Cells, choose_center};
 use crate::rule::{Lattice, State};
 
 /// The first step is 2^6 generations, and each one after it is twice as long. So an interrupted run loses only its last
@@ -64,7 +67,8 @@ pub(super) struct HashLife {
     kernel: Arc<Kernel>,
     packing: Packing,
     store: Store,
-    budget: Budget,
+    job: Job,
+    garbage: GarbageWatch,
     /// The root is always a branch, and centred on `center`.
     root: NodeId,
     level: u32,
@@ -95,7 +99,8 @@ impl HashLife {
         let center = choose_center(cells);
         let mut engine = Self {
             store: Store::new(packing, &job.budget().share(GROWING_SHARE))?,
-            budget: job.budget().clone(),
+            job: job.clone(),
+            garbage: GarbageWatch::new(),
             root: EMPTY,
             level: packing.side.ilog2() + 1,
             center: if job.rule.lattice() == Lattice::Triangular { center.even() } else { center },
@@ -118,15 +123,20 @@ impl HashLife {
 
     /// Replaces the cells. The cache stays, and is of use if they are a later generation of the same pattern.
     pub fn load(&mut self, cells: &dyn Cells, odd: bool) -> Result<()> {
-        let mut built = build_tree(cells, &self.center, &mut self.store, &self.budget);
+        let mut built = self.build(cells);
         if built.is_err() && self.root != EMPTY {
+            self.job.check_interrupt()?;
             self.collect(EMPTY, Keep::Squares)?;
-            built = build_tree(cells, &self.center, &mut self.store, &self.budget);
+            built = self.build(cells);
         }
         let (root, level) = built?;
         self.set_root(root, level);
         self.odd = odd;
         Ok(())
+    }
+
+    fn build(&mut self, cells: &dyn Cells) -> Result<(NodeId, u32)> {
+        build_tree(cells, &self.center, &mut Loading { store: &mut self.store, job: &self.job }, self.job.budget())
     }
 
     fn set_root(&mut self, root: NodeId, level: u32) {
@@ -147,7 +157,7 @@ impl HashLife {
     /// the work so far in the store.
     fn step(&mut self, exponent: u32, deadline: Deadline) -> Result<(), StepError> {
         if self.bytes_added >= self.next_detection {
-            self.streams.detect(&self.store, &self.kernel, self.root, self.level, &self.budget);
+            self.streams.detect(&self.store, &self.kernel, self.root, self.level, self.job.budget());
             self.next_detection = self.bytes_added.saturating_mul(2);
         }
         let bytes = self.store.bytes_needed();
@@ -213,7 +223,7 @@ impl HashLife {
 
     /// Drops all the nodes that `root` does not need, and makes it the root.
     fn collect(&mut self, root: NodeId, keep: Keep) -> Result<()> {
-        self.streams.forget_nodes(&self.budget);
+        self.streams.forget_nodes(self.job.budget());
         self.root = self.store.collect(root, keep)?;
         Ok(())
     }
@@ -223,6 +233,9 @@ impl HashLife {
     fn make_room(&mut self, exponent: u32) -> Result<()> {
         let was_too_long = self.store.bytes_needed() - self.bytes_before > self.store.room() / 3;
         self.failures += 1;
+        if let Some(warning) = self.garbage.add_collection() {
+            self.job.resources.notify_once(warning);
+        }
         self.collect(self.root, Keep::SquaresAndResults)?;
         if self.failures > 1 || self.store.bytes_needed() > self.store.room() / 3 {
             self.collect(self.root, Keep::Squares)?;
@@ -232,6 +245,27 @@ impl HashLife {
             self.exponent = exponent.saturating_sub(1);
         }
         if self.failures > 2 && exponent == 0 { Err(self.store.full()) } else { Ok(()) }
+    }
+}
+
+/// The store while cells are put into it, which an interrupt breaks off.
+struct Loading<'a> {
+    store: &'a mut Store,
+    job: &'a Job,
+}
+
+impl NodeStore for Loading<'_> {
+    fn leaf_level(&self) -> u32 {
+        self.store.leaf_level()
+    }
+
+    fn add_leaf(&mut self, runs: &[CellRun]) -> Result<NodeId> {
+        self.job.check_interrupt()?;
+        self.store.add_leaf(runs)
+    }
+
+    fn add_branch(&mut self, level: u32, children: [NodeId; 4]) -> Result<NodeId> {
+        self.store.add_branch(level, children)
     }
 }
 
@@ -268,6 +302,7 @@ fn pad_for_step(
 
 impl Engine for HashLife {
     fn advance(&mut self, limit: &Count, deadline: Deadline) -> Result<Count> {
+        let began = Instant::now();
         let mut left = limit.clone();
         while !left.is_zero() {
             if self.root == EMPTY {
@@ -286,6 +321,7 @@ impl Engine for HashLife {
                 break;
             }
         }
+        self.garbage.add_work(began.elapsed());
         Ok(limit.saturating_sub(&left))
     }
 

@@ -38,6 +38,7 @@ impl Sparse {
         }
         tiles.origin = choose_origin(cells, &*job.board);
         runs_from(cells, &tiles.origin.clone(), |run| {
+            job.check_interrupt()?;
             tiles.reserve((tiles.ids().len() + run.length as usize / tiles.packing().side) as f64)?;
             tiles.fill(run)
         })?;
