@@ -65,7 +65,9 @@ pub use analysis::{
 pub use base::files::abandon_outputs;
 pub use base::geometry::{Bounds, Coordinate, Point};
 pub use base::machine::default_threads;
-pub use base::{Budget, Cause, Count, Error, ErrorKind, Interrupt, Keyword, Notice, Progress, Resources, Result};
+pub use base::{
+    Budget, ByteBuffer, Cause, Count, Error, ErrorKind, Interrupt, Keyword, Notice, Progress, Resources, Result,
+};
 #[cfg(feature = "fuzzing")]
 pub use batch::fuzz::read_records;
 #[cfg(feature = "mpi")]

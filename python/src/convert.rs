@@ -9,7 +9,7 @@ use life::{Bounds, Coordinate, Count, Keyword};
 use num_bigint::{BigInt, BigUint};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyString};
+use pyo3::types::{PyBool, PyBytes, PyString};
 use serde::Serialize;
 
 use crate::exceptions::ArgumentTypeError;
@@ -199,6 +199,14 @@ pub type Rectangle = (BigInt, BigInt, BigUint, BigUint);
 
 pub fn rectangle(bounds: &Bounds) -> Rectangle {
     (bounds.x().into(), bounds.y().into(), bounds.width().clone().into(), bounds.height().clone().into())
+}
+
+/// A copy as `bytes`. If Python has no memory for it, this raises MemoryError, where `PyBytes::new` would panic.
+pub fn bytes<'py>(py: Python<'py>, content: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, content.len(), |copy| {
+        copy.copy_from_slice(content);
+        Ok(())
+    })
 }
 
 /// Rows as dicts and lists, with the fields of the command's JSON. They go by way of that JSON, since serde has no type

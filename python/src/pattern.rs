@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use life::{
-    Bounds, Configuration, Count, Editor, Flip, Format, Frames, IdentityRow, Keyword, Paste, PatternFormat, Rotation,
-    RunBuilder, TopologyKind,
+    Bounds, Budget, ByteBuffer, Configuration, Count, Editor, Flip, Format, Frames, IdentityRow, Keyword, Paste,
+    PatternFormat, Rotation, RuleFile, Rules, RunBuilder, TopologyKind,
 };
 use life_command::Apply;
 use life_command::limits::MAX_SIDE;
 use num_bigint::BigUint;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBytes, PyDict, PyString, PyTuple};
 
 use crate::arrays;
 use crate::call::{Call, builder, call_with};
@@ -76,6 +77,11 @@ impl Pattern {
 
     fn extent(&self, py: Python<'_>) -> Option<Bounds> {
         py.detach(|| self.inner().bounds())
+    }
+
+    fn file(&self, py: Python<'_>, format: PatternFormat) -> PyResult<ByteBuffer> {
+        let pattern = self.inner().clone();
+        Call::default().run(py, move || collect(|out| pattern.write(format, out)))
     }
 }
 
@@ -235,9 +241,8 @@ impl Pattern {
     }
 
     /// The pattern as RLE, with its place, generation, rule and board.
-    fn to_rle(&self, py: Python<'_>) -> PyResult<String> {
-        let pattern = self.inner().clone();
-        Call::default().run(py, move || pattern.to_rle())
+    fn to_rle<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        PyString::from_bytes(py, &self.file(py, PatternFormat::Rle)?)
     }
 
     /// What the pattern is, as a dict with the fields of `life identify`.
@@ -305,7 +310,7 @@ impl Pattern {
     }
 
     /// The picture that a notebook shows.
-    fn _repr_png_(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         render(py, self.run().generations(0), "png")
     }
 
@@ -351,17 +356,42 @@ impl Pattern {
     }
 
     /// A pickle holds a macrocell file, which every later release reads, and the folder of the rule's file.
+    /// A pickle holds a macrocell file, the rule's name, and the rule's files by name and content. It may be given to
+    /// other people, so it holds no path, and a label that may be one is left out.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let pattern = self.inner().clone();
-        let mut file = Vec::new();
-        let file =
-            Call::default().run(py, move || pattern.write(PatternFormat::Macrocell, &mut file).map(|()| file))?;
-        let state = (file, self.configuration.rule_folder().map(|folder| folder.as_os_str()), &self.label);
-        (py.get_type::<Self>().getattr("_unpickle")?, state).into_pyobject(py)
+        let file = convert::bytes(py, &self.file(py, PatternFormat::Macrocell)?)?;
+        let rule = self.configuration.resolved_rule();
+        let stored = |file: &RuleFile| Ok((file.name().to_owned(), convert::bytes(py, file.content())?));
+        let rule_files: Vec<_> = rule.files().iter().map(stored).collect::<PyResult<_>>()?;
+        let label = self.label.as_ref().filter(|label| !label.contains(['/', '\\', '.', ':']));
+        (py.get_type::<Self>().getattr("_restore")?, (file, rule.name(), rule_files, label)).into_pyobject(py)
     }
 
+    /// Loads a pickle. No folder is searched, since a file there could take the place of the pickle's own rule.
     #[staticmethod]
-    fn _unpickle(py: Python<'_>, file: Vec<u8>, folder: Option<PathBuf>, label: Option<String>) -> PyResult<Self> {
+    fn _restore(
+        py: Python<'_>,
+        file: PyBackedBytes,
+        rule: String,
+        rule_files: Vec<(String, PyBackedBytes)>,
+        label: Option<String>,
+    ) -> PyResult<Self> {
+        let configuration = Call::default().run(py, move || {
+            let rule_files = rule_files.iter().map(|(name, content)| RuleFile::new(name, &content[..]));
+            let rule = Rules::default().with_files(rule_files).find(&rule)?;
+            life::Run::builder().pattern(life::Pattern::from_bytes(&file)?).own_rule(rule).configuration()
+        })?;
+        Ok(Self { configuration, label })
+    }
+
+    /// Loads a pickle of the first kind, which has only the folder of its rule's file.
+    #[staticmethod]
+    fn _unpickle(
+        py: Python<'_>,
+        file: PyBackedBytes,
+        folder: Option<PathBuf>,
+        label: Option<String>,
+    ) -> PyResult<Self> {
         let run = builder().apply(folder, RunBuilder::rule_folder);
         let configuration =
             Call::default().run(py, move || run.pattern(life::Pattern::from_bytes(&file)?).configuration())?;
@@ -370,12 +400,15 @@ impl Pattern {
 }
 
 /// The bytes of a run in the format with this name.
-fn render(py: Python<'_>, run: RunBuilder, format: &'static str) -> PyResult<Vec<u8>> {
-    call_with(py, run, move |run| {
-        let mut bytes = Vec::new();
-        run.build()?.write_to(format.parse()?, &mut bytes)?;
-        Ok(bytes)
-    })
+fn render<'py>(py: Python<'py>, run: RunBuilder, format: &'static str) -> PyResult<Bound<'py, PyBytes>> {
+    let file = call_with(py, run, move |run| collect(|out| run.build()?.write_to(format.parse()?, out)))?;
+    convert::bytes(py, &file)
+}
+
+/// What `write` writes, if the memory limit has room both for that and for Python's copy of it.
+fn collect<T>(write: impl FnOnce(&mut ByteBuffer) -> life::Result<T>) -> life::Result<ByteBuffer> {
+    let bytes = ByteBuffer::collect(&Budget::process(), write)?;
+    bytes.check_room_for_copy().map(|()| bytes)
 }
 
 /// The iterator that `Pattern.frames` returns.

@@ -6,6 +6,7 @@ use life::{Part, Pattern, ReadOptions};
 use life_command::limits::MAX_CELLS_ACROSS;
 use pyo3::exceptions::{PyFileNotFoundError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::arrays;
@@ -27,8 +28,9 @@ pub enum Source {
     /// Whatever the command takes for a pattern.
     Name(String),
     File(PathBuf),
-    /// The content of a file.
-    Content(Vec<u8>),
+    /// The content of a file. It may be huge, so it stays in Python's object, as a text does.
+    Content(PyBackedBytes),
+    Text(PyBackedStr),
     Cells(Box<Pattern>),
 }
 
@@ -43,12 +45,12 @@ impl Source {
         let argument = Argument::new("source", source);
         Ok(if argument.is_text() {
             // No name has a line break, so such a string is the text of a file. That may be longer than a name can be.
-            match argument.text()? {
-                text if text.contains('\n') => Self::Content(text.into_bytes()),
-                name => Self::Name(name),
+            match source.extract::<PyBackedStr>()? {
+                text if text.contains('\n') => Self::Text(text),
+                name => Self::Name(name.to_string()),
             }
         } else if let Ok(bytes) = source.cast::<PyBytes>() {
-            Self::Content(bytes.as_bytes().to_vec())
+            Self::Content(bytes.clone().into())
         } else if source.hasattr("__fspath__")? {
             Self::File(argument.path()?)
         } else if source.hasattr("__len__")? || source.hasattr("__array_interface__")? || source.hasattr("__array__")? {
@@ -63,7 +65,7 @@ impl Source {
         match self {
             Self::Name(name) => Some(name.clone()),
             Self::File(path) => Some(path.display().to_string()),
-            Self::Content(_) | Self::Cells(_) => None,
+            Self::Content(_) | Self::Text(_) | Self::Cells(_) => None,
         }
     }
 
@@ -72,6 +74,7 @@ impl Source {
             Self::Name(name) => Pattern::open_with(&name, &options)?,
             Self::File(path) => Pattern::read_with(path, &options)?,
             Self::Content(bytes) => Pattern::from_bytes_with(&bytes, &options)?,
+            Self::Text(text) => Pattern::from_bytes_with(text.as_bytes(), &options)?,
             Self::Cells(pattern) => *pattern,
         };
         let part = Part::new(pattern);

@@ -1,13 +1,13 @@
 //! `life.step`: arrays in, arrays out.
 //!
-//! It keeps a stepper for each rule from call to call, so that a loop finds and compiles its rule only once.
+//! It keeps a stepper for each rule from call to call, so that a loop finds and compiles its rule only once. A rule
+//! that depends on files is looked up again in every call, since neither a path nor a file's time tells its content.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::env;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
 
-use life::{ArrayStepper, Cause, Count, Resources, RunBuilder, TopologyKind};
+use life::{ArrayStepper, Cause, Count, Resources, Rules, RunBuilder, TopologyKind};
 use life_command::Apply;
 use numpy::Element;
 use numpy::prelude::*;
@@ -129,20 +129,38 @@ impl Step {
     }
 }
 
-/// A rule as it was given.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct RuleKey {
-    text: Option<String>,
-    /// When the rule's file was written, if the text is a path. A file that is edited is then read again.
-    written: Option<SystemTime>,
+/// Where a rule came from, which says whether its text could mean another rule by now.
+#[derive(Clone, Copy)]
+enum Origin {
+    Notation,
+    /// A built-in name, found while there were no folders in which a file could take its place.
+    Name,
+    /// A file, or a name that no file in the folders had at the time.
+    Folders,
 }
 
-impl RuleKey {
-    fn new(text: Option<String>) -> Self {
-        // Only text with an extension can be a path, so a notation costs no call to the file system.
-        let path = text.as_deref().and_then(|text| text.split(':').next()).filter(|name| name.contains('.'));
-        Self { written: path.and_then(|path| fs::metadata(path).ok()?.modified().ok()), text }
+impl Origin {
+    fn of(text: Option<&str>, stepper: &ArrayStepper, had_rule_folders: bool) -> Self {
+        if text.is_none_or(Rules::is_notation) {
+            Self::Notation
+        } else if had_rule_folders || !stepper.rule().files().is_empty() {
+            Self::Folders
+        } else {
+            Self::Name
+        }
     }
+
+    fn is_unchanged(self) -> bool {
+        match self {
+            Self::Notation => true,
+            Self::Name => !has_rule_folders(),
+            Self::Folders => false,
+        }
+    }
+}
+
+fn has_rule_folders() -> bool {
+    env::var_os("LIFE_RULE_DIR").is_some_and(|folders| !folders.is_empty())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -167,17 +185,18 @@ struct Kept {
     /// The latest board, which the stepper is for.
     board: Board,
     stepper: ArrayStepper,
+    origin: Origin,
 }
 
-fn kept() -> MutexGuard<'static, BTreeMap<RuleKey, Kept>> {
-    static KEPT: Mutex<BTreeMap<RuleKey, Kept>> = Mutex::new(BTreeMap::new());
+/// The key is the rule as it was given.
+fn kept() -> MutexGuard<'static, BTreeMap<Option<String>, Kept>> {
+    static KEPT: Mutex<BTreeMap<Option<String>, Kept>> = Mutex::new(BTreeMap::new());
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The stepper for a rule and a board, from an earlier call if possible.
 fn stepper(py: Python<'_>, rule: Option<String>, board: Board) -> PyResult<ArrayStepper> {
-    let key = RuleKey::new(rule);
-    if let Some(known) = kept().get_mut(&key) {
+    if let Some(known) = kept().get_mut(&rule).filter(|known| known.origin.is_unchanged()) {
         if known.board != board {
             known.stepper = board.stepper(known.builder.clone()).map_err(exception)?;
             known.board = board;
@@ -185,14 +204,16 @@ fn stepper(py: Python<'_>, rule: Option<String>, board: Board) -> PyResult<Array
         return Ok(known.stepper.clone());
     }
 
-    // A large table takes seconds to compile, so a new rule is made in a call that Ctrl-C can end.
-    let builder = builder().apply(key.text.clone(), RunBuilder::rule);
-    let new = Call::default().run(py, move || Ok(Kept { stepper: board.stepper(builder.clone())?, builder, board }))?;
-    let stepper = new.stepper.clone();
+    // A large table takes seconds to compile, so a rule is looked up in a call that Ctrl-C can end. If it turns out to be
+    // the kept one, the library shares that one's table and kernel.
+    let had_rule_folders = has_rule_folders();
+    let builder = builder().apply(rule.clone(), RunBuilder::rule);
+    let (stepper, builder) = Call::default().run(py, move || Ok((board.stepper(builder.clone())?, builder)))?;
+    let origin = Origin::of(rule.as_deref(), &stepper, had_rule_folders);
     let mut kept = kept();
-    if kept.len() == MAX_RULES {
+    if kept.len() == MAX_RULES && !kept.contains_key(&rule) {
         kept.clear();
     }
-    kept.insert(key, new);
+    kept.insert(rule, Kept { builder, board, stepper: stepper.clone(), origin });
     Ok(stepper)
 }

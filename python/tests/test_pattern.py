@@ -160,12 +160,41 @@ def test_a_pickle_of_an_earlier_release_loads() -> None:
     assert (stored, stored.rule, stored.generation) == (pattern, pattern.rule, 3)
 
 
-def test_a_pickle_finds_its_rule_file_from_another_folder(monkeypatch: pytest.MonkeyPatch) -> None:
-    write_shift_rule(Path("rules/Rain.rule"), "n")
-    pickled = pickle.dumps(Pattern("glider", "rules/Rain.rule").advance(1))
-    Path("elsewhere").mkdir()
-    monkeypatch.chdir("elsewhere")
-    assert copy.copy(pickle.loads(pickled)).advance(1) == GLIDER.shift(0, 2)
+def test_a_stored_pickle_with_a_rule_file_loads() -> None:
+    stored = pickle.loads(Path(__file__).with_name("rule-file.pickle").read_bytes())
+    assert (stored, stored.rule, stored.generation) == (GLIDER.shift(0, 1), "Rain:T20,20", 1)
+    assert stored.advance(1) == GLIDER.shift(0, 2)
+
+
+def test_a_copy_holds_its_rule_and_no_path(monkeypatch: pytest.MonkeyPatch) -> None:
+    rule, file = Path("private/Rain.rule").absolute(), Path("private/secret.rle").absolute()
+    write_shift_rule(rule, "n")
+    file.write_text("x = 3, y = 3, rule = Rain\nbo$2bo$3o!\n")
+    patterns = [Pattern("glider", rule), Pattern(file), Pattern("private/secret.rle"), Pattern(file).advance(0)]
+    pickles = [pickle.dumps(pattern) for pattern in patterns]
+    assert not any(b"private" in stored or b"secret" in stored for stored in pickles)
+
+    write_shift_rule(rule, "w")
+    monkeypatch.setenv("LIFE_RULE_DIR", str(rule.parent))
+    for again in [*map(pickle.loads, pickles), *map(copy.copy, patterns), *map(copy.deepcopy, patterns)]:
+        assert copy.copy(again).advance(1) == again.shift(0, 1)
+
+
+def test_a_file_does_not_take_the_place_of_a_pickles_built_in_rule(monkeypatch: pytest.MonkeyPatch) -> None:
+    wire = Pattern("BA3C!", "WireWorld")
+    write_shift_rule(Path("rules/WireWorld.rule"), "n")
+    monkeypatch.setenv("LIFE_RULE_DIR", "rules")
+    assert pickle.loads(pickle.dumps(wire)).advance(1) == wire.advance(1)
+
+
+def test_a_copy_keeps_its_colors_and_its_label(monkeypatch: pytest.MonkeyPatch) -> None:
+    Path("HighLife.rule").write_text("@RULE HighLife\n@COLORS\n1 200 10 10\n")
+    with monkeypatch.context() as patch:
+        patch.setenv("LIFE_RULE_DIR", ".")
+        red = Pattern("glider", "HighLife")
+    again = copy.copy(red)
+    assert again._repr_png_() == red._repr_png_() != Pattern("glider", "HighLife")._repr_png_()
+    assert again.identify() == red.identify()
 
 
 def test_frames() -> None:
@@ -226,6 +255,19 @@ def test_identities_and_censuses_are_the_commands() -> None:
 def test_bad_input(call: Callable[[], object], kind: type[Exception], message: str) -> None:
     with pytest.raises(kind, match=message):
         call()
+
+
+@pytest.mark.parametrize("make", [Pattern.to_rle, pickle.dumps, lambda soup: soup.animate(40, scale=1)])
+def test_a_result_keeps_to_the_memory_limit(make: Callable[[Pattern], object]) -> None:
+    soup = Pattern.soup(3000, 3000, 1, rule="B2/S")
+    before = life.set_memory_limit(8 << 20)
+    try:
+        with pytest.raises(MemoryError):
+            make(soup)
+        # The failed call has given its memory back.
+        assert make(GLIDER)
+    finally:
+        life.set_memory_limit(before)
 
 
 def test_the_memory_limit() -> None:

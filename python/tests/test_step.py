@@ -103,12 +103,41 @@ def test_a_long_run_skips_cycles() -> None:
     assert np.array_equal(life.step(glider, 2**70 + 4, topology="torus"), np.roll(glider, (1, 1), (0, 1)))
 
 
-def test_a_rule_file_is_read_again_when_it_changes() -> None:
-    cells, path = np.random.default_rng(1).integers(0, 3, (5, 6)), Path("Shift.rule")
-    for time, (source, axis) in enumerate([("n", 0), ("w", 1)]):
+CELLS = np.random.default_rng(1).integers(0, 3, (5, 6))
+SHIFTS = {"n": np.roll(CELLS, 1, 0), "w": np.roll(CELLS, 1, 1)}
+
+
+@pytest.mark.parametrize("rule", ["rules/Shift.rule", "Shift", "shift"])
+def test_a_rule_file_is_read_again_when_it_changes(rule: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("LIFE_RULE_DIR", "rules")
+    path = Path("rules/Shift.rule")
+    for source, shifted in SHIFTS.items():
+        # Neither the file's size nor its time changes.
         write_shift_rule(path, source)
-        os.utime(path, (time, time))
-        assert np.array_equal(life.step(cells, 1, path, "torus"), np.roll(cells, 1, axis))
+        os.utime(path, (1, 1))
+        assert np.array_equal(life.step(CELLS, 1, rule, "torus"), shifted)
+    path.unlink()
+    with pytest.raises(ValueError, match=rule):
+        life.step(CELLS, 1, rule, "torus")
+
+
+def test_a_rule_file_is_the_one_in_the_working_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    for source, shifted in SHIFTS.items():
+        write_shift_rule(tmp_path / source / "Shift.rule", source)
+        os.utime(tmp_path / source / "Shift.rule", (1, 1))
+        monkeypatch.chdir(tmp_path / source)
+        assert np.array_equal(life.step(CELLS, 1, "Shift.rule", "torus"), shifted)
+
+
+def test_a_name_follows_the_rule_folders(monkeypatch: pytest.MonkeyPatch) -> None:
+    built_in = life.step(CELLS, 1, "WireWorld", "torus")
+    for source, shifted in SHIFTS.items():
+        monkeypatch.setenv("LIFE_RULE_DIR", source)
+        assert np.array_equal(life.step(CELLS, 1, "WireWorld", "torus"), built_in)
+        write_shift_rule(Path(source, "WireWorld.rule"), source)
+        assert np.array_equal(life.step(CELLS, 1, "WireWorld", "torus"), shifted)
+    monkeypatch.delenv("LIFE_RULE_DIR")
+    assert np.array_equal(life.step(CELLS, 1, "WireWorld", "torus"), built_in)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ mod resources;
 pub(crate) mod suggest;
 pub(crate) mod text;
 
-pub use budget::Budget;
+pub use budget::{Budget, ByteBuffer};
 pub(crate) use budget::{Buffer, Reservation};
 pub use cause::Cause;
 pub use count::Count;

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::common::writer::{Document, RuleTraits};
 use super::{life_1, macrocell, plaintext, rle};
-use crate::base::{Error, Resources, Result};
+use crate::base::{Budget, ByteBuffer, Error, Resources, Result};
 use crate::pattern::Pattern;
 use crate::rule::{DEFAULT_RULE, Life, Rules};
 
@@ -86,10 +86,9 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// If the pattern is too large to list.
+    /// If the pattern is too large to list, or the text does not fit [`Budget::process`].
     pub fn to_rle(&self) -> Result<String> {
-        let mut text = Vec::new();
-        self.write(PatternFormat::Rle, &mut text)?;
-        String::from_utf8(text).map_err(Error::input)
+        let text = ByteBuffer::collect(&Budget::process(), |out| self.write(PatternFormat::Rle, out))?;
+        String::from_utf8(text.into_vec()).map_err(Error::input)
     }
 }

@@ -1,6 +1,5 @@
 //! Cells with their rule, their board and their generation, all resolved.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Pattern;
@@ -74,11 +73,6 @@ impl Configuration {
         Ok(Self { pattern: Pattern { body: body.into(), ..self.pattern }, ..self })
     }
 
-    pub(crate) fn with_rule_folder(mut self, folder: Option<PathBuf>) -> Self {
-        self.pattern.source.folder = folder;
-        self
-    }
-
     pub(crate) fn with_inputs(self, inputs: Vec<InputFile>) -> Self {
         Self { inputs, ..self }
     }
@@ -97,10 +91,10 @@ impl Configuration {
         self.universe.name()
     }
 
-    /// The folder in which the rule's file may lie. A pattern file gives only the rule's name, so a program that saves
-    /// the configuration needs this too in order to find the rule again.
-    pub fn rule_folder(&self) -> Option<&Path> {
-        self.pattern.source.folder.as_deref()
+    /// The rule itself. A program that stores the configuration needs its name and its [files](Rule::files), from which
+    /// [`Rules::with_files`](crate::Rules::with_files) makes it again.
+    pub fn resolved_rule(&self) -> &Arc<dyn Rule> {
+        &self.universe.rule
     }
 
     /// The whole board, or `None` if a side of it is infinite.

@@ -352,9 +352,7 @@ impl RunBuilder {
     /// If the pattern or the rule cannot be found or read, the settings contradict each other, the start does not suit
     /// the board or the rule, or it does not fit the memory budget.
     pub fn configuration(&self) -> Result<Configuration> {
-        let start = self.resolve()?;
-        let folder = self.0.start.rule_folder(start.pattern());
-        start.with_rule_folder(folder).with_soup_drawn(self.0.resources.budget())
+        self.resolve()?.with_soup_drawn(self.0.resources.budget())
     }
 
     /// The simulation at the start, apart from any schedule and outputs.
@@ -399,8 +397,7 @@ impl RunBuilder {
         let schedule = self.0.goal.resolve()?.schedule;
         let start = self.resolve()?;
         let simulation = self.simulate(&start)?;
-        let folder = self.0.start.rule_folder(start.pattern());
-        Frames::new(start.with_rule_folder(folder), simulation, schedule)
+        Frames::new(start, simulation, schedule)
     }
 
     /// Says what the start is, as [`identify`](crate::identify) does.

@@ -3,7 +3,7 @@
 //! This happens once for each run, in two steps. [`StartOptions::open`] reads the first pattern and settles the rule and
 //! the board, and [`OpenStart::into_configuration`] puts the cells on that board. No later code looks a name up.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::board::BoardOptions;
@@ -160,12 +160,6 @@ impl StartOptions {
             Some((file_name, folder)) => self.rules.find_beside(&file_name.to_string_lossy(), folder),
             None => self.rules.find_beside(name, beside),
         }
-    }
-
-    /// The folder in which the rule's file is likeliest to lie.
-    pub fn rule_folder(&self, pattern: &Pattern) -> Option<PathBuf> {
-        let folder = self.rule_file().and_then(Path::parent).or(pattern.source.folder.as_deref());
-        std::path::absolute(Path::new(".").join(folder.or(self.rules.first_folder())?)).ok()
     }
 
     /// Unlike the rule in a pattern's file, one that the user asks for may be the path of a file.

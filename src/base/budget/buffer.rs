@@ -62,6 +62,11 @@ impl<T> Buffer<T> {
         self.items.drain(..count);
     }
 
+    /// The items, which then no longer count against the budget.
+    pub fn into_vec(self) -> Vec<T> {
+        self.items
+    }
+
     #[cold]
     fn grow_to(&mut self, capacity: usize) -> Result<()> {
         let bytes = capacity as f64 * size_of::<T>() as f64;

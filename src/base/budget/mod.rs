@@ -4,12 +4,14 @@
 //! error and is not killed by the system. Most code holds one through a collection from `buffer`.
 
 mod buffer;
+mod byte_buffer;
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use buffer::{Buffer, HashBuffer, Memo};
+pub use byte_buffer::ByteBuffer;
 
 use super::{Cause, Error, Result, machine};
 

@@ -11,6 +11,8 @@ mod symmetry;
 mod table;
 mod tree;
 
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
 pub(super) use colors::ColorFile;
 
 use self::matcher::Matcher;
@@ -57,6 +59,22 @@ impl FileRule {
         let transitions = transitions.map_err(|error| error.at_line(start))?;
         let mut rule = Self { name: name.to_owned(), file: file.clone(), transitions, digest, colors: Vec::new() };
         rule.colors = colors::parse(&text, rule.states());
+        Ok(rule)
+    }
+
+    /// As [`FileRule::parse`], but gives the rule that is in use already if it came from just this file and content. So
+    /// a program that looks a rule up again and again, to see whether it has changed, does not expand its table each time.
+    pub(super) fn shared(name: &str, file: &RuleFile) -> Result<Arc<Self>> {
+        static IN_USE: Mutex<Vec<Weak<FileRule>>> = Mutex::new(Vec::new());
+        let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        let namesakes: Vec<_> = in_use().iter().filter_map(Weak::upgrade).filter(|rule| rule.name == name).collect();
+        if let Some(same) = namesakes.into_iter().find(|rule| rule.file == *file) {
+            return Ok(same);
+        }
+        let rule = Arc::new(Self::parse(name, file)?);
+        let mut in_use = in_use();
+        in_use.retain(|rule| rule.strong_count() > 0);
+        in_use.push(Arc::downgrade(&rule));
         Ok(rule)
     }
 

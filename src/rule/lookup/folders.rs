@@ -58,11 +58,11 @@ impl Folders {
                 colors.get_or_insert(file);
                 continue;
             }
-            let rule = FileRule::parse(name, &file).map_err(|error| file.locate_error(error))?;
+            let rule = FileRule::shared(name, &file).map_err(|error| file.locate_error(error))?;
             if colors.is_none() && !rule.has_colors() {
                 colors = self.shared_colors(name)?;
             }
-            return Ok(Some(recolor(Arc::new(rule), colors)));
+            return Ok(Some(recolor(rule, colors)));
         }
         Ok(None)
     }

@@ -103,8 +103,14 @@ impl Rules {
         answer.clone()
     }
 
-    pub(crate) fn first_folder(&self) -> Option<&Path> {
-        self.folders.paths.first().map(PathBuf::as_path)
+    /// Whether `text` spells a rule in a notation. No file in any folder can then change what that rule does, whereas
+    /// one may take the place of a name. A board's suffix may follow.
+    ///
+    /// ```
+    /// assert!(life::Rules::is_notation("B36/S23:T30,20") && !life::Rules::is_notation("HighLife"));
+    /// ```
+    pub fn is_notation(text: &str) -> bool {
+        matches!(from_notation(split_suffix(text).0), Some(Ok(_)))
     }
 
     fn answers(&self) -> MutexGuard<'_, Answers> {
