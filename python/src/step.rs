@@ -204,8 +204,8 @@ fn stepper(py: Python<'_>, rule: Option<String>, board: Board) -> PyResult<Array
         return Ok(known.stepper.clone());
     }
 
-    // A large table takes seconds to compile, so a rule is looked up in a call that Ctrl-C can end. If it turns out to be
-    // the kept one, the library shares that one's table and kernel.
+    // A large table takes seconds to compile, so a rule is looked up in a call that Ctrl-C can end. If it turns out to
+    // be the kept one, the library shares that one's table and kernel.
     let had_rule_folders = has_rule_folders();
     let builder = builder().apply(rule.clone(), RunBuilder::rule);
     let (stepper, builder) = Call::default().run(py, move || Ok((board.stepper(builder.clone())?, builder)))?;

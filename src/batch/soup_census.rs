@@ -165,7 +165,7 @@ impl SoupCensus {
     pub(super) fn count_by(
         &self,
         ranks: usize,
-        count: impl Fn(&SoupSearch, Range<u64>) -> Result<PartialCensus>,
+        mut count: impl FnMut(&SoupSearch, Range<u64>) -> Result<PartialCensus>,
     ) -> Result<Census> {
         let resources = self.search.resources();
         // Counting no soups at all makes a search that cannot run fail here: once, and before it has a journal.

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Stdout, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::format::{Format, Holds};
 use super::options::{OutputOptions, Uses};
 use super::sink::{DynSink, Sink};
 use super::writer::{FormatWriter, WriterSetup};
-use crate::base::files::{Named, is_written_in_place};
+use crate::base::files::{Carrier, Named, is_written_in_place};
 use crate::base::{Cause, Error, ErrorKind, Resources, Result};
 use crate::simulation::{End, Outline, Snapshot, View};
 
@@ -68,10 +69,20 @@ impl Output {
     ///
     /// As [`Output::new`].
     pub fn with_format(path: impl AsRef<Path>, format: Format, options: &OutputOptions) -> Result<Self> {
-        let sink = Sink::for_frames(path.as_ref());
+        Self::open(path.as_ref(), format, options, None)
+    }
+
+    /// As [`Output::with_format`]. With a `carrier`, that gets the files in place of the disk.
+    pub(super) fn open(
+        path: &Path,
+        format: Format,
+        options: &OutputOptions,
+        carrier: Option<Arc<dyn Carrier>>,
+    ) -> Result<Self> {
+        let sink = Sink::for_frames(path).with_carrier(carrier);
         if sink.is_numbered() && format.holds_every_frame() {
             let message = "this format holds every frame in one file; take the %d out of the name, or number PNGs";
-            return Err(Error::usage(message).in_file(path.as_ref().display()));
+            return Err(Error::usage(message).in_file(path.display()));
         }
         if sink.is_stream() && format.is_binary && io::stdout().is_terminal() {
             return Err(Error::usage("this format would garble the terminal; send it to a file or a pipe"));

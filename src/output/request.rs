@@ -1,11 +1,12 @@
 //! The outputs that a run is asked for, which are opened and checked together.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::format::Format;
 use super::options::{OutputOptions, Uses};
 use super::output::{Output, OutputKind, format_of};
-use crate::base::files::{Destination, FileName};
+use crate::base::files::{Carrier, Destination, FileName};
 use crate::base::{Cause, Notice, Result};
 
 /// The names of a run's outputs, and how they are to be written.
@@ -15,12 +16,15 @@ pub(crate) struct OutputRequest {
     /// The format for standard output, and for names whose extension tells none.
     pub format: Option<Format>,
     pub options: OutputOptions,
+    /// Takes the files away, if they are not to be written on this machine.
+    pub carrier: Option<Arc<dyn Carrier>>,
 }
 
 impl OutputRequest {
     /// Checks that every output can be written. Standard output comes last, since its reader may be slow.
     pub fn open(&self) -> Result<Vec<Output>> {
-        self.formats()?.into_iter().map(|(path, format)| Output::with_format(path, format, &self.options)).collect()
+        let open = |(path, format): (&PathBuf, _)| Output::open(path, format, &self.options, self.carrier.clone());
+        self.formats()?.into_iter().map(open).collect()
     }
 
     /// What the outputs write in a run of this many frames. A single file may take the place of a pattern in its own

@@ -2,9 +2,10 @@
 
 use std::io::{self, Read, Stdout, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
-use crate::base::files::{Draft, FileName, Named, OutputFile, cannot_write};
+use crate::base::files::{Carrier, Draft, FileName, Named, OutputFile, cannot_write};
 use crate::base::{Cause, Error, ErrorKind, Notice, Result};
 
 /// A sink as the formats see it, whatever its stream is.
@@ -24,6 +25,8 @@ pub(super) struct Sink<W: Write + ?Sized> {
     is_continued: bool,
     /// Whether a file is on the disk once it is committed, so that a journal of its content can be removed.
     is_durable: bool,
+    /// Takes the files away, if they are not to be written on this machine.
+    carrier: Option<Arc<dyn Carrier>>,
     stream: W,
 }
 
@@ -32,6 +35,10 @@ impl Sink<Named<Stdout>> {
     pub fn for_frames(path: &Path) -> Self {
         let name = (path.as_os_str() != "-").then(|| FileName::parse(path));
         Self { name, ..Self::to_writer("standard output", io::stdout()) }
+    }
+
+    pub fn with_carrier(self, carrier: Option<Arc<dyn Carrier>>) -> Self {
+        Self { carrier, ..self }
     }
 
     /// A sink for one durable file, or for standard output if there is no path.
@@ -44,7 +51,16 @@ impl<W: Write> Sink<Named<W>> {
     /// A sink for any writer, which errors call `label`.
     pub fn to_writer(label: &str, writer: W) -> Self {
         let stream = Named::new(label, writer);
-        Self { name: None, file: None, spool: None, committed_files: 0, is_continued: false, is_durable: false, stream }
+        Self {
+            name: None,
+            file: None,
+            spool: None,
+            committed_files: 0,
+            is_continued: false,
+            is_durable: false,
+            carrier: None,
+            stream,
+        }
     }
 
     pub fn into_writer(self) -> W {
@@ -67,7 +83,7 @@ impl<W: Write + ?Sized> Sink<W> {
 
     /// Finds out whether the first file could be written, and leaves nothing behind.
     pub fn check(&self) -> Result<()> {
-        let Some(path) = self.path(0) else { return Ok(()) };
+        let Some(path) = self.path(0).filter(|_| self.carrier.is_none()) else { return Ok(()) };
         // The folders of numbered files are made for them. So for `new/f/%d.png`, the check is that `new` can be made.
         let is_missing = |place: &&Path| !place.as_os_str().is_empty() && !place.exists();
         let first_created = path.ancestors().take_while(is_missing).last().filter(|_| self.is_numbered());
@@ -138,6 +154,10 @@ impl<W: Write + ?Sized> Sink<W> {
     fn open(&mut self) -> Result<()> {
         let (None, Some(name)) = (&self.file, &self.name) else { return Ok(()) };
         let path = name.path(self.committed_files);
+        if let Some(carrier) = &self.carrier {
+            self.file = Some(OutputFile::Carried(carrier.create(&path)));
+            return Ok(());
+        }
         if let Some(folder) = path.parent().filter(|_| self.is_numbered()) {
             fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
         }

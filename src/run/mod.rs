@@ -26,6 +26,8 @@ pub use frames::Frames;
 pub(crate) use goal::Goal;
 pub use goal::StopCondition;
 pub use part::Part;
+#[cfg(feature = "mpi")]
+pub(crate) use resolve::AskedRule;
 pub(crate) use resolve::{OpenStart, StartOptions, Variation, rule_inputs};
 pub(crate) use settings::{CHANGES, Mismatch, PICTURES, Settings};
 pub(crate) use soup::SoupOptions;

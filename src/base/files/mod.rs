@@ -23,7 +23,9 @@ pub(crate) use draft::{Draft, spawn_writer};
 pub(crate) use file_name::{FileName, leading_numbers};
 pub(crate) use identity::has_content;
 pub(crate) use job_files::{Destination, InputFile, JobFiles};
-pub(crate) use output_file::{OutputFile, folder_of, is_written_in_place};
+#[cfg(feature = "mpi")]
+pub(crate) use output_file::CarriedFile;
+pub(crate) use output_file::{Carrier, OutputFile, folder_of, is_written_in_place};
 pub(crate) use sync::sync;
 
 use super::Error;

@@ -1,6 +1,7 @@
 //! A file that is being written.
 
 use std::ffi::OsStr;
+use std::fmt::Debug;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,18 @@ use crate::base::Result;
 pub(crate) enum OutputFile {
     InPlace(Named<File>),
     Drafted { draft: Draft, target: PathBuf },
+    Carried(Box<dyn CarriedFile>),
+}
+
+/// Takes files to another process, which writes them. Nothing is created at their paths here.
+pub(crate) trait Carrier: Debug + Send + Sync {
+    fn create(&self, path: &Path) -> Box<dyn CarriedFile>;
+}
+
+/// A file that a [`Carrier`] takes away. Dropping it before the commit discards it.
+pub(crate) trait CarriedFile: Write + Send + Sync {
+    /// Sends the rest. A failure to write the file is the other process's to report.
+    fn commit(&mut self);
 }
 
 impl OutputFile {
@@ -55,6 +68,7 @@ impl OutputFile {
         match self {
             Self::InPlace(file) => file,
             Self::Drafted { draft, .. } => &mut draft.file,
+            Self::Carried(file) => file,
         }
     }
 
@@ -74,6 +88,10 @@ impl OutputFile {
         match self {
             Self::InPlace(mut file) => file.flush(),
             Self::Drafted { draft, target } => draft.persist(&target, is_durable),
+            Self::Carried(mut file) => {
+                file.commit();
+                Ok(())
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What the first rank asks of the others, and how a band answers.
+//! What the first rank asks of the others, and how they answer.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::band::{Band, Division, read_rows};
 use crate::base::Count;
 use crate::base::geometry::{Position, Rect};
+use crate::batch::sweep::SweepRow;
 use crate::pattern::store::Zoom;
 use crate::run::Settings;
 
@@ -17,20 +18,52 @@ use crate::run::Settings;
 /// worked out from those, such as a seed that the first rank drew.
 #[derive(Serialize, Deserialize)]
 pub(super) enum RankTask {
-    Sweep { seed: Option<u64>, settings: Settings },
-    Census { seed: Option<u64>, soups: Range<u64> },
+    Sweep {
+        seed: Option<u64>,
+        settings: Settings,
+    },
+    /// Answered with the counts of these soups.
+    Census {
+        seed: Option<u64>,
+        soups: Range<u64>,
+    },
     Run(RunStart),
     Leave,
+}
+
+/// What another rank tells the first during a sweep.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Report {
+    Finished(Vec<SweepRow>),
+    /// The next piece of a run's file, whose bytes are attached. Each rank numbers its own files.
+    File {
+        number: u64,
+        path: PathBuf,
+        step: FileStep,
+    },
+    /// Answered with up to this many runs, or with `None` when there will be no more.
+    Wants(usize),
+    Leaves {
+        interrupted: bool,
+    },
+}
+
+/// What is to become of a file after a piece of it.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum FileStep {
+    Append,
+    Commit,
+    Discard,
 }
 
 /// How a run starts. Only the first rank reads the pattern.
 #[derive(Serialize, Deserialize)]
 pub(super) struct RunStart {
     pub division: Division,
-    /// The rule's name. A rule itself cannot be sent, so each rank looks it up.
+    /// The rule's name, from which each rank makes it again.
     pub rule: String,
-    /// The pattern's folder, in which the rule's file may lie.
-    pub rule_folder: Option<PathBuf>,
+    /// The names of the rule's files. The bytes of each follow in a message of their own.
+    pub rule_files: Vec<String>,
     /// The seed of a random start. Any other start is sent as rows.
     pub seed: Option<u64>,
 }

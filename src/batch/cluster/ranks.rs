@@ -1,29 +1,32 @@
 //! What each rank does.
 
 use std::fmt;
-use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::band::Division;
+use super::census::lead_census;
+use super::followers::Followers;
 use super::messages::{RankTask, RunStart};
+use super::pulse::{self, Pulse};
 use super::split::{Split, follow_run};
 use super::sweep::{follow_sweep, lead_sweep};
 use super::world::{NearbyRanks, World};
 use crate::analysis::Census;
 use crate::base::{Budget, Error, Notice, Result};
-use crate::batch::journal::Shard;
 use crate::batch::soup_census::SoupCensus;
 use crate::batch::sweep::{Sweep, SweepBuilder, SweepSummary};
 use crate::engine::{Choice, EngineKind, Job};
 use crate::output::Camera;
 use crate::pattern::{Configuration, Pattern};
-use crate::rule::Lattice;
-use crate::run::{Request, Run, RunBuilder, SoupOptions, StopCondition};
+use crate::rule::{Lattice, RuleFile, Rules};
+use crate::run::{AskedRule, Request, Run, RunBuilder, SoupOptions, StopCondition};
 use crate::simulation::Simulation;
 
 /// A board with fewer cells is quicker on one rank, which can also skip its cycles.
 const SMALLEST_SPLIT: f64 = (1 << 16) as f64;
 
-/// This process's place in an MPI job. Dropping it waits for the other ranks to do the same.
+/// This process's place in an MPI job. Dropping it [leaves](Cluster::leave) the job, or else aborts it with status 1.
 ///
 /// Every rank makes the same builder. The first does the work through this type, and the others serve it.
 ///
@@ -40,13 +43,34 @@ const SMALLEST_SPLIT: f64 = (1 << 16) as f64;
 /// ```
 pub struct Cluster {
     world: World,
+    followers: Mutex<Followers>,
+    /// `None` once this rank has left.
+    pulse: Mutex<Option<Pulse>>,
     _universe: mpi::environment::Universe,
 }
 
 impl Cluster {
     /// Joins the job, if a launcher started this process. From then on, a panic ends every rank.
     pub fn join() -> Option<Self> {
-        World::join().map(|(world, _universe)| Self { world, _universe })
+        let (world, _universe) = World::join()?;
+        Some(Self {
+            world,
+            followers: Followers::new(world).into(),
+            pulse: Some(Pulse::start(world)).into(),
+            _universe,
+        })
+    }
+
+    /// Sets how long a rank may give no sign of life before it counts as silent. The default is 30 seconds, and the
+    /// least is one. A rank gives such signs whatever it is doing, so the length of a run plays no part.
+    pub fn set_silence_limit(&self, limit: Duration) {
+        pulse::set_limit(limit);
+    }
+
+    /// A split run cannot go on when one of its ranks is silent. `listener` is then called with the error, on a thread
+    /// of its own, and after that the job is aborted with status 1. Unfinished outputs are removed.
+    pub fn on_lost_band(&self, listener: impl Fn(&Error) + Send + Sync + 'static) {
+        pulse::on_lost_band(Arc::new(listener));
     }
 
     /// This process's number, from 0.
@@ -71,7 +95,22 @@ impl Cluster {
 
     /// Lets the other ranks return from serving.
     pub fn dismiss(&self) {
-        self.world.announce(&RankTask::Leave);
+        self.followers().announce(&RankTask::Leave);
+    }
+
+    /// Waits until the other ranks are ready to leave the job too. No work can be shared afterwards.
+    ///
+    /// # Errors
+    ///
+    /// If a rank is silent, or its work was finished without it. MPI would wait for that rank for ever, so the job
+    /// must then be ended by [`Cluster::abort`], which takes the status 0 too.
+    pub fn leave(&self) -> Result<()> {
+        let mut followers = self.followers();
+        followers.check_all_present()?;
+        let pulse = self.pulse.lock().unwrap_or_else(PoisonError::into_inner).take();
+        pulse.map_or(Ok(()), Pulse::stop).inspect_err(|_| followers.give_up(pulse::silent_ranks()))?;
+        followers.close();
+        Ok(())
     }
 
     /// As [`RunBuilder::build`], with the board split among the ranks if that is possible and of use.
@@ -98,28 +137,23 @@ impl Cluster {
         })
     }
 
-    /// As [`Sweep::execute`], on all ranks.
+    /// As [`Sweep::execute`], on all ranks. This rank writes every file, and the others make a silent rank's runs
+    /// again.
     ///
     /// # Errors
     ///
     /// As [`Sweep::execute`].
     pub fn execute(&self, sweep: &Sweep) -> Result<SweepSummary> {
-        sweep.execute_by(|combinations, queue| lead_sweep(self.world, combinations, queue))
+        sweep.execute_by(|combinations, queue| lead_sweep(&mut self.followers(), combinations, queue))
     }
 
-    /// As [`SoupCensus::count`], on all ranks.
+    /// As [`SoupCensus::count`], on all ranks. The others count a silent rank's soups again.
     ///
     /// # Errors
     ///
     /// As [`SoupCensus::count`].
     pub fn count(&self, job: &SoupCensus) -> Result<Census> {
-        job.count_by(self.size(), |search, soups| {
-            // Catagolue's soups have no seed, and every rank has their text already.
-            let seed = search.soup(0).seed().is_some().then(|| search.seed());
-            self.world.announce(&RankTask::Census { seed, soups: soups.clone() });
-            let own = search.run_partly(self.share(&soups))?;
-            (1..self.size()).try_fold(own, |census, rank| Ok(census.joined(self.world.receive(rank)?)))
-        })
+        lead_census(&mut self.followers(), job)
     }
 
     /// Does this rank's part of the first rank's runs and censuses, until it is dismissed.
@@ -145,6 +179,7 @@ impl Cluster {
         let Request { goal, outputs, engine, .. } = request;
         let division = Division::new(job, self.size())
             .ok_or("only a plane or a plain torus with rows for two bands can be split")?;
+        self.followers().check_all_present().map_err(|_| "a rank has been lost")?;
         // These two go over the run a second time, on a copy of the board, which a split board cannot give.
         if goal.stop != StopCondition::Generation {
             return Err("a search for the end cannot be split");
@@ -170,24 +205,33 @@ impl Cluster {
             match (self.world.receive(0)?, sweep) {
                 (RankTask::Leave, _) => return Ok(()),
                 (RankTask::Sweep { seed, settings }, Some(sweep)) => {
-                    follow_sweep(self.world, &sweep.combinations(seed)?, &settings)?
+                    follow_sweep(self.world, sweep.combinations(seed)?, &settings)?
                 }
                 (RankTask::Census { seed, soups }, None) => {
                     let search = match seed {
                         Some(seed) => run.clone().seed(seed).soup_search()?,
                         None => run.soup_search()?,
                     };
-                    self.world.send(0, &search.run_partly(self.share(&soups))?);
+                    self.world.send(0, &search.run_partly(soups)?);
                 }
-                (RankTask::Run(start), None) => follow_run(self.world, &start.division, whole_board(run, &start))?,
+                (RankTask::Run(start), None) => {
+                    follow_run(self.world, &start, |files| whole_board(run, &start, files))?
+                }
                 _ => return Err(Error::usage("the first rank has other work; give every rank the same arguments")),
             }
         }
     }
 
-    /// This rank's part of the soups. They all cost about the same, so fixed shares keep every rank busy.
-    fn share(&self, soups: &Range<u64>) -> Range<u64> {
-        Shard { number: self.rank() as u64 + 1, count: self.size() as u64 }.slice(soups)
+    fn followers(&self) -> MutexGuard<'_, Followers> {
+        self.followers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        if self.leave().is_err() {
+            self.abort(1);
+        }
     }
 }
 
@@ -199,17 +243,17 @@ impl fmt::Debug for Cluster {
 
 /// The first rank's simulation, as another rank can make it. A random start is drawn from its seed as it is needed. Any
 /// other start is empty here, since its rows are sent later.
-fn whole_board(run: &RunBuilder, start: &RunStart) -> Result<Simulation> {
+fn whole_board(run: &RunBuilder, start: &RunStart, rule_files: Vec<RuleFile>) -> Result<Simulation> {
     let Request { start: options, engine, resources, .. } = run.request();
-    // Another process has resolved the rule, so this one has only its name, as it would from a pattern's file.
-    let mut empty = Pattern::from_cells([]);
-    empty.source.rule = Some((start.rule.clone(), 0));
-    empty.source.folder = start.rule_folder.clone();
-    let rule = options.choose_rule(Some(&empty))?;
+    let rule = match &options.rule {
+        // A rule that the program brings cannot be sent, but every rank runs that program.
+        Some(AskedRule::Own(rule)) => rule.clone(),
+        _ => Rules::default().with_files(rule_files).find(&start.rule)?,
+    };
     let board = start.division.board();
     let cells = match start.seed {
         Some(seed) => SoupOptions { seed: Some(seed), ..options.soup.clone() }.resolve(&board, resources)?.into(),
-        None => empty,
+        None => Pattern::from_cells([]),
     };
     Simulation::of(&Configuration::new(board, rule, cells)?, *engine, resources)
 }

@@ -10,12 +10,14 @@ use bytemuck::pod_read_unaligned;
 
 use super::band::{Band, Division, pieces, read_rows, rows_from_bytes};
 use super::messages::{Query, Question, RankTask, RunStart, read_shares, to_message, to_rect};
+use super::pulse::BandsWatched;
 use super::world::World;
 use crate::base::geometry::{Bounds, Position, Rect, Window};
 use crate::base::{Count, Error, Result};
 use crate::engine::{Deadline, Engine, Job};
 use crate::pattern::store::{Cells, Raster, Visit, Zoom, visible_share};
 use crate::pattern::{Pattern, Soup};
+use crate::rule::RuleFile;
 use crate::simulation::Simulation;
 
 /// The ranks are told to go about this long at a time, after which an interrupt can stop them.
@@ -30,15 +32,21 @@ pub(crate) struct Split {
     own: Band,
     /// The generations that take about [`STRIDE_TIME`].
     stride: u64,
+    _watched: BandsWatched,
 }
 
 impl Split {
     /// Has each rank make its rows of a random start, or sends it those of a pattern.
     pub fn start(world: World, division: Division, job: &Job, start: &Pattern) -> Result<Self> {
         let seed = start.soup().and_then(Soup::seed);
-        let rule_folder = start.source.folder.clone();
-        let task = RankTask::Run(RunStart { division, rule: job.rule.name(), rule_folder, seed });
-        (1..division.bands).for_each(|rank| world.send(rank, &task));
+        let _watched = BandsWatched::new(division.bands);
+        let files = job.rule.files();
+        let rule_files = files.iter().map(|file| file.name().to_owned()).collect();
+        let task = RankTask::Run(RunStart { division, rule: job.rule.name(), rule_files, seed });
+        for rank in 1..division.bands {
+            world.send(rank, &task);
+            files.iter().for_each(|file| world.send_bytes(rank, file.content()));
+        }
         let own = Band::new(world, &division, job, start).map_err(|error| cannot_start(0, &error))?;
         for rank in 1..division.bands {
             if let Some(error) = world.receive::<Option<String>>(rank)? {
@@ -53,7 +61,7 @@ impl Split {
                 }
             }
         }
-        Ok(Self { world, division, own, stride: FIRST_STRIDE })
+        Ok(Self { world, division, own, stride: FIRST_STRIDE, _watched })
     }
 
     fn tell_others(&self, query: &Query) {
@@ -151,10 +159,16 @@ impl Cells for Split {
 
 /// Holds a band for the first rank until the run ends.
 ///
-/// `prepared` is a simulation that has not begun, or the error in making one. An error is sent to the first rank, which
+/// `prepare` makes a simulation that has not begun, given the rule's files. An error is sent to the first rank, which
 /// reports it once for all, while this rank waits for the job to be ended.
-pub(crate) fn follow_run(world: World, division: &Division, prepared: Result<Simulation>) -> Result<()> {
-    let band = prepared.and_then(|whole| Band::new(world, division, whole.job(), whole.snapshot().cells));
+pub(super) fn follow_run(
+    world: World,
+    start: &RunStart,
+    prepare: impl FnOnce(Vec<RuleFile>) -> Result<Simulation>,
+) -> Result<()> {
+    let _watched = BandsWatched::new(start.division.bands);
+    let files = start.rule_files.iter().map(|name| RuleFile::new(name, world.receive_bytes(0))).collect();
+    let band = prepare(files).and_then(|whole| Band::new(world, &start.division, whole.job(), whole.snapshot().cells));
     world.send(0, &band.as_ref().err().map(ToString::to_string));
     let Ok(mut band) = band else { return world.receive::<Query>(0).map(drop) };
     loop {

@@ -104,9 +104,17 @@ impl Combinations {
                 templates: swept.templates.clone(),
                 format: outputs.format,
                 options: outputs.options.clone(),
+                carrier: None,
             },
             inputs,
         })
+    }
+
+    /// Has the runs hand their files to `carrier`, and write none here.
+    #[cfg(feature = "mpi")]
+    pub fn with_carrier(mut self, carrier: Arc<dyn crate::base::files::Carrier>) -> Self {
+        self.render.carrier = Some(carrier);
+        self
     }
 
     /// The resources of the whole sweep. Each run gets a worker's share of them.

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::axes::SweptPattern;
 use super::row::SweepRow;
-use crate::base::files::{JobFiles, cannot_write};
+use crate::base::files::{Carrier, JobFiles, cannot_write};
 use crate::base::suggest::nearest_name;
 use crate::base::{Cause, Error, ErrorKind, Result};
 use crate::output::rows::{Field, cells};
@@ -24,6 +25,7 @@ pub(super) struct Render {
     pub templates: Vec<String>,
     pub format: Option<Format>,
     pub options: OutputOptions,
+    pub carrier: Option<Arc<dyn Carrier>>,
 }
 
 impl Render {
@@ -64,12 +66,13 @@ impl Render {
         }
     }
 
-    /// The outputs of one run. Any folders that they need are created.
+    /// The outputs of one run. Any folders that they need are created, unless the files are carried away.
     pub fn outputs_of(&self, row: &SweepRow) -> Result<OutputRequest> {
         let request = self.request_of(row)?;
         for path in &request.paths {
             // The folder is made only if the name is good apart from that, so that a refusal leaves none behind.
-            if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists())
+            if self.carrier.is_none()
+                && let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists())
                 && Output::new(path, &self.options).is_err_and(|error| error.kind() == ErrorKind::Io)
             {
                 fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
@@ -80,7 +83,12 @@ impl Render {
 
     fn request_of(&self, row: &SweepRow) -> Result<OutputRequest> {
         let paths = self.templates.iter().map(|template| fill(template, row).map(PathBuf::from));
-        Ok(OutputRequest { paths: paths.collect::<Result<_>>()?, format: self.format, options: self.options.clone() })
+        Ok(OutputRequest {
+            paths: paths.collect::<Result<_>>()?,
+            format: self.format,
+            options: self.options.clone(),
+            carrier: self.carrier.clone(),
+        })
     }
 }
 

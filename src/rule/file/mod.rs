@@ -63,7 +63,8 @@ impl FileRule {
     }
 
     /// As [`FileRule::parse`], but gives the rule that is in use already if it came from just this file and content. So
-    /// a program that looks a rule up again and again, to see whether it has changed, does not expand its table each time.
+    /// a program that looks a rule up again and again, to see whether it has changed, does not expand its table each
+    /// time.
     pub(super) fn shared(name: &str, file: &RuleFile) -> Result<Arc<Self>> {
         static IN_USE: Mutex<Vec<Weak<FileRule>>> = Mutex::new(Vec::new());
         let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
