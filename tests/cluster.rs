@@ -247,6 +247,31 @@ fn every_file_ends_up_with_the_first_rank() {
 }
 
 #[test]
+fn a_state_that_rle_cannot_hold_is_saved_with_the_first_rank() {
+    let mut job = Job::new(2);
+    job.start(&format!("sweep -p {} --gens 2^40 -o a.csv --render {{index}}.rle", "gosper-glider-gun ".repeat(40)));
+    job.assert_ends_with(1);
+    let is_macrocell = |name: &&PathBuf| name.extension().is_some_and(|extension| extension == "mc");
+    assert_eq!(tree(&job.scratch.path("0")).keys().filter(is_macrocell).count(), 40);
+    assert_eq!(fs::read_dir(job.scratch.path("1")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_split_run_goes_on_from_its_checkpoint() {
+    let line = "run --width 1024 --topology torus --seed 1 --engine dense --gens 1e5 -o a.rle --checkpoint 0.02";
+    let mut job = Job::new(2);
+    job.start(line);
+    job.wait_for_file("0/a.rle.checkpoint");
+    job.signal(0, "KILL");
+    job.assert_ends_with(137);
+    job.start(&format!("{line} --resume"));
+    job.assert_ends_with(0);
+    let said = job.scratch.read("stderr");
+    assert!(is_split(&said) && said.contains("from generation"), "{said}");
+    job.assert_files_are_those_of(line);
+}
+
+#[test]
 fn a_split_run_brings_its_rule_to_the_other_ranks() {
     let table = |to| format!("@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,{to}\n");
     let line = "run --rule Fall.rule --seed 1 --width 30 --gens 3 --engine dense --verbose";

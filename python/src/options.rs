@@ -24,6 +24,8 @@ const RUN_OPTIONS: &OptionTable<RunBuilder> = &[
     ("loop", |run, is_loop| Ok(if is_loop.flag()? { run.until(StopCondition::Loop) } else { run })),
     ("engine", |run, engine| Ok(run.engine(engine.parsed()?))),
     ("threads", |run, threads| Ok(run.threads(threads.within(1..=MAX_THREADS)?))),
+    ("checkpoint", |run, seconds| Ok(run.checkpoint_every(Duration::from_secs_f64(seconds.real(0.0..=1e9)?)))),
+    ("resume", |run, resumes| Ok(run.resume(resumes.flag()?))),
 ];
 
 const OUTPUT_OPTIONS: &OptionTable<OutputOptions> = &[
@@ -93,6 +95,8 @@ pub struct RunOptions {
     pub format: Option<Format>,
     /// Whether the end is searched for, so that the generations are only a limit.
     pub is_search: bool,
+    /// Whether an option about checkpoints is given, which needs a file to put them beside.
+    pub needs_file: bool,
 }
 
 impl RunOptions {
@@ -123,7 +127,8 @@ impl RunOptions {
             return Err(PyValueError::new_err(format!("{first} and {second} exclude each other")));
         }
         let is_search = given.contains(&"loop") || given.contains(&"until");
-        Ok(Self { run: run.output_options(output), format, is_search })
+        let needs_file = given.contains(&"checkpoint") || given.contains(&"resume");
+        Ok(Self { run: run.output_options(output), format, is_search, needs_file })
     }
 
     pub fn into_builder(self, generations: Option<Count>) -> RunBuilder {

@@ -299,6 +299,9 @@ impl Pattern {
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let options = RunOptions::new(self.run(), options)?;
+        if options.needs_file {
+            return Err(PyValueError::new_err("checkpoint and resume need a file; use save"));
+        }
         let format = options.format.map_or(PLAYED_FORMATS[0], Format::name);
         let run = options.into_builder(Argument::given("gens", gens, Argument::count)?);
         if !PLAYED_FORMATS.contains(&format) {
@@ -355,7 +358,6 @@ impl Pattern {
         self.pasted(py, other, Paste::Subtract)
     }
 
-    /// A pickle holds a macrocell file, which every later release reads, and the folder of the rule's file.
     /// A pickle holds a macrocell file, the rule's name, and the rule's files by name and content. It may be given to
     /// other people, so it holds no path, and a label that may be one is left out.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {

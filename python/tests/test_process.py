@@ -52,6 +52,16 @@ def test_ctrl_c_leaves_an_older_file(name: str) -> None:
     assert Path(name).read_text() == "old"
 
 
+def test_an_interrupted_save_leaves_a_checkpoint_to_resume_from() -> None:
+    python(INTERRUPTED.format(call="chaos.save('a.rle', 10**15, checkpoint=0.01)"))
+    reached = life.Pattern("a.rle.checkpoint")
+    assert reached.generation > 0
+    with pytest.raises(ValueError, match=r"a\.rle\.checkpoint"):
+        life.Pattern("glider").save("a.rle", 4, resume=True)
+    with pytest.raises(ValueError, match="resume"):
+        life.Pattern("glider").animate(4, resume=True)
+
+
 def test_threads_share_the_package() -> None:
     boards = np.random.default_rng(1).random((8, 300, 32, 32)) < 0.5
     with ThreadPoolExecutor(4) as threads:

@@ -189,7 +189,7 @@ impl Run {
         let mut outcome = performance.outcome;
         let is_state_kept = match &mut outcome {
             Ok(_) => true,
-            Err(error) => rescue(&self.simulation.snapshot(), &plain, error),
+            Err(error) => rescue(&self.simulation.snapshot(), &plain, self.request.carrier.as_deref(), error),
         };
         match keeper.take_checkpoints() {
             Some(checkpoints) if performance.is_complete && is_state_kept => checkpoints.remove(),

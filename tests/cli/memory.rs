@@ -75,9 +75,10 @@ fn a_limit_of_the_system_is_an_ordinary_error() {
     let scratch = Scratch::new();
     for (limit, line, value) in [
         ("-v 200000", "run --width 30000 --seed 1 --gens 1 --threads 1 --memory 8G -o a.mc", "--memory"),
+        // The engine is named, since HashLife may take over at the limit and then go on slowly for minutes.
         (
             "-v 100000",
-            "run --seed 1 -r B2/S --topology unbounded --gens 1e5 --threads 4 --format csv --every 1e5",
+            "run --seed 1 -r B2/S --topology unbounded --engine sparse --gens 1e5 --threads 4 --format csv --every 1e5",
             "--memory",
         ),
         ("-f 8", "run --width 1000 --seed 1 --gens 0 -o a.rle", "a.rle"),

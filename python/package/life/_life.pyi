@@ -31,6 +31,8 @@ class _RunOptions(TypedDict, total=False):
     loop: bool
     engine: str
     threads: SupportsIndex
+    checkpoint: float
+    resume: bool
     format: str
     changes: bool
     marks: str

@@ -1,8 +1,9 @@
 //! Saving a state that has turned out to be too large for the pattern file it was meant for.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use crate::base::files::OutputFile;
+use crate::base::files::{Carrier, OutputFile};
 use crate::base::{Error, Result};
 use crate::format::PatternFormat;
 use crate::output::{Output, write_pattern};
@@ -10,7 +11,13 @@ use crate::simulation::Snapshot;
 
 /// Says whether the last state of a run that has failed with `error` is in some file. If no output holds it because a
 /// pattern file was past its format's limit, it goes into a macrocell file beside that one, and the error says so.
-pub(in crate::run) fn rescue(state: &Snapshot<'_>, outputs: &[&Output], error: &mut Error) -> bool {
+/// A `carrier` takes that file to where it has taken the outputs.
+pub(in crate::run) fn rescue(
+    state: &Snapshot<'_>,
+    outputs: &[&Output],
+    carrier: Option<&dyn Carrier>,
+    error: &mut Error,
+) -> bool {
     if outputs.iter().any(|output| output.holds_state()) {
         return true;
     }
@@ -19,8 +26,12 @@ pub(in crate::run) fn rescue(state: &Snapshot<'_>, outputs: &[&Output], error: &
     else {
         return false;
     };
-    let path = free_name_beside(&too_small);
-    let saved = save(state, &path);
+    let path = match carrier {
+        // The folder is on another machine, where no free name can be looked for. A random one is as safe.
+        Some(_) => too_small.with_extension(format!("{:016x}.mc", RandomState::new().hash_one(&too_small))),
+        None => free_name_beside(&too_small),
+    };
+    let saved = save(state, &path, carrier);
     *error = match &saved {
         Ok(()) => error.clone().suffixed(format_args!("the state is saved in {}", path.display())),
         Err(failure) => error.clone().and(failure.clone().in_file(path.display())),
@@ -28,8 +39,11 @@ pub(in crate::run) fn rescue(state: &Snapshot<'_>, outputs: &[&Output], error: &
     saved.is_ok()
 }
 
-fn save(state: &Snapshot<'_>, path: &Path) -> Result<()> {
-    let mut file = OutputFile::create(path)?;
+fn save(state: &Snapshot<'_>, path: &Path, carrier: Option<&dyn Carrier>) -> Result<()> {
+    let mut file = match carrier {
+        Some(carrier) => OutputFile::Carried(carrier.create(path)),
+        None => OutputFile::create(path)?,
+    };
     write_pattern(state, PatternFormat::Macrocell, file.writer())?;
     Ok(file.commit(true)?)
 }
