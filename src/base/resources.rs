@@ -156,8 +156,8 @@ pub struct Interrupt {
     flags: Arc<Flags>,
     /// Whether this clone takes a raised flag for a cancelled one.
     is_all_or_nothing: bool,
-    /// Whether this handle heeds only a cancellation.
-    is_finishing: bool,
+    /// Whether this handle and its clones heed only a cancellation.
+    is_finishing: Arc<AtomicBool>,
 }
 
 #[derive(Debug, Default)]
@@ -172,10 +172,15 @@ impl Interrupt {
         Self::default()
     }
 
-    /// The same flag for the work of finishing the outputs, which goes on after the flag is raised and stops only when
-    /// it is cancelled.
-    pub(crate) fn for_finishing(&self) -> Self {
-        Self { is_finishing: true, ..self.clone() }
+    /// The same flag, for work that is [set to finishing](Interrupt::set_finishing) by itself.
+    pub(crate) fn separate(&self) -> Self {
+        Self { is_finishing: Arc::new(self.is_finishing.load(Ordering::Relaxed).into()), ..self.clone() }
+    }
+
+    /// The work of finishing the outputs goes on after the flag is raised, and stops only when it is cancelled. This
+    /// reaches the clones too, such as those that a running engine holds.
+    pub(crate) fn set_finishing(&self, is_finishing: bool) {
+        self.is_finishing.store(is_finishing, Ordering::Relaxed);
     }
 
     /// The same flag for a run whose outputs are of no use unless it reaches its end. Raising it cancels that run.
@@ -201,7 +206,8 @@ impl Interrupt {
 
     /// Whether the work has been asked to stop.
     pub fn is_raised(&self) -> bool {
-        self.flags.is_raised.load(Ordering::Acquire) && (!self.is_finishing || self.is_cancelled())
+        self.flags.is_raised.load(Ordering::Acquire)
+            && (!self.is_finishing.load(Ordering::Relaxed) || self.is_cancelled())
     }
 }
 

@@ -40,10 +40,10 @@ pub(super) fn perform<'a>(
     views: impl IntoIterator<Item = &'a mut dyn View>,
     keeper: &Keeper,
 ) -> Performance {
-    let interrupt = simulation.resources().interrupt().clone();
+    let interrupt = simulation.resources().interrupt().separate();
     let mut performer = Performer { options, audience: Audience::new(views, &interrupt) };
     let ending = performer.go(simulation, goal, End::Generation, keeper);
-    simulation.set_interrupt(interrupt);
+    simulation.set_finishing(false);
 
     let is_complete = ending.as_ref().is_ok_and(|ending| ending.is_complete);
     let (end, failure) = match ending {
@@ -88,8 +88,7 @@ impl Performer<'_, '_> {
         CutShort { reached, out_of_memory }: CutShort,
         keeper: &Keeper,
     ) -> Result<Ending> {
-        let interrupt = simulation.resources().interrupt().for_finishing();
-        if interrupt.is_cancelled() {
+        if simulation.resources().interrupt().is_cancelled() {
             return Err(Error::interrupted());
         }
         let is_at_end = goal.stop == StopCondition::Generation && *reached.generation() >= goal.schedule.generations;
@@ -106,13 +105,13 @@ impl Performer<'_, '_> {
         if goal.stop != StopCondition::Loop {
             self.audience.serve_stills_first();
         }
-        reached.set_interrupt(interrupt.clone());
+        reached.set_finishing(true);
         self.go(&mut reached, &up_to_last(Schedule::new(&last).starting_at(&last)), end.clone(), &Keeper::idle())?;
 
         let mut out_of_memory = out_of_memory;
         if self.audience.serve_the_rest() {
             drop(reached);
-            simulation.set_interrupt(interrupt);
+            simulation.set_finishing(true);
             let goal = up_to_last(Schedule { generations: last, ..goal.schedule.clone() });
             out_of_memory = self.go(simulation, &goal, end.clone(), &Keeper::idle())?.out_of_memory.or(out_of_memory);
         } else {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use super::snapshot::{Scene, Snapshot};
-use crate::base::{Cause, Count, Interrupt, Resources, Result};
+use crate::base::{Cause, Count, Resources, Result};
 use crate::board::Board;
 use crate::engine::{self, Choice, Deadline, Engine, EngineKind, Job};
 use crate::pattern::edit::Editor;
@@ -81,7 +81,9 @@ impl Simulation {
         Ok(Self::waiting(job, engine, universe.clone(), configuration.pattern().clone()))
     }
 
-    fn waiting(job: Job, kind: EngineKind, universe: Universe, start: Pattern) -> Self {
+    fn waiting(mut job: Job, kind: EngineKind, universe: Universe, start: Pattern) -> Self {
+        let interrupt = job.resources.interrupt().separate();
+        job.resources = job.resources.with_interrupt(interrupt);
         Self {
             job,
             kind,
@@ -105,8 +107,9 @@ impl Simulation {
         Self { stage: Stage::Running(engine), ..self }
     }
 
-    pub(crate) fn set_interrupt(&mut self, interrupt: Interrupt) {
-        self.job.resources = self.job.resources.clone().with_interrupt(interrupt);
+    /// While this is set, only a cancellation stops the simulation, its engine, and the forks made of it meanwhile.
+    pub(crate) fn set_finishing(&mut self, is_finishing: bool) {
+        self.resources().interrupt().set_finishing(is_finishing);
     }
 
     /// An independent simulation that starts where this one is, with the same engine and resources.

@@ -127,7 +127,7 @@ impl Keeper {
         {
             // A follower that is overdue was stopped while it caught up, and may have a long way to go.
             if Instant::now() < *next_catch_up + LONGEST_LEAD {
-                simulation.set_interrupt(simulation.resources().interrupt().for_finishing());
+                simulation.set_finishing(true);
                 self.catch_up(simulation, reached.generation());
             }
             if simulation.generation() != reached.generation() {
