@@ -6,7 +6,8 @@
 //! each square as it comes. It also forgets the squares whenever its tables are full, and so may write one again.
 //!
 //! In either order the root comes last and is alone at its level. A file that is cut short lacks such a last square, by
-//! which the reader can tell.
+//! which the reader can tell. In tree order, as in Golly's own files, that fails for one cut at each level: the one
+//! just after the level's first square.
 
 use std::hash::Hash;
 use std::io::Write;
