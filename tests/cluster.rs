@@ -264,7 +264,7 @@ fn a_split_run_goes_on_from_its_checkpoint() {
     job.wait_for_file("0/a.rle.checkpoint");
     job.signal(0, "KILL");
     job.assert_ends_with(137);
-    job.start(&format!("{line} --resume"));
+    job.start(&format!("{line} --resume --verbose"));
     job.assert_ends_with(0);
     let said = job.scratch.read("stderr");
     assert!(is_split(&said) && said.contains("from generation"), "{said}");

@@ -15,6 +15,7 @@ use crate::common::{Outcome, Scratch, is_installed, numbers_in};
 
 const OLDER: &[u8] = b"an older file";
 const RESTLESS: &str = "--width 256 --topology torus --rule B34/S34 --seed 1 --engine dense --threads 1";
+const FITTED: &str = "-p bunnies --every 25 --scale 1 --threads 1";
 
 struct Job {
     options: String,
@@ -56,8 +57,13 @@ impl Job {
         let left = outputs_in(&scratch);
         if let Some(note) = said.lines().find(|line| line.contains("interrupted")) {
             // A search may have come past the generation at which it would have ended the run.
-            let shorter = self.line(numbers_in(note)[0]).replace("--until stable", "");
-            assert!(left == outputs_of(&shorter), "{context}: the outputs are not a shorter run's");
+            let shorter = outputs_of(&self.line(numbers_in(note)[0]).replace("--until stable", ""));
+            // A camera that was fitted before the signal stays as it is, so the pictures are then the whole run's.
+            let has_whole_camera = self.options == FITTED
+                && left.keys().eq(shorter.keys())
+                && left["a.csv"] == shorter["a.csv"]
+                && left.keys().filter(|name| name.starts_with('f')).rev().skip(1).all(|name| left[name] == whole[name]);
+            assert!(left == shorter || has_whole_camera, "{context}: the outputs are not a shorter run's");
         } else {
             // It was killed, or the signal came before the run began or after it ended.
             assert!(before.keys().all(|name| left.contains_key(name)), "{context}: an older file is gone");
@@ -121,10 +127,11 @@ fn a_search() {
 }
 
 #[test]
-fn animations_with_a_fitted_camera() {
+fn animations() {
     let outputs = &["a.gif", "a.apng", "a.html", "a.y4m", "a.npy", "a.csv", "f%03d.png"];
-    let options = "-p bunnies --every 25 --scale 1 --threads 1".to_owned();
-    Job { options, generations: 1000, outputs, can_resume: false }.stop_at_random();
+    for options in [FITTED.to_owned(), format!("{FITTED} --view -100,-100,200,200")] {
+        Job { options, generations: 1000, outputs, can_resume: false }.stop_at_random();
+    }
 }
 
 #[test]
