@@ -70,15 +70,22 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     OsString::from_iter([path.as_os_str(), suffix.as_ref()]).into()
 }
 
-/// Renames a file with the first free suffix of `.old`, `.old.2` and so on, and returns its new name.
-pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, Error> {
-    let mut aside = with_suffix(path, ".old");
-    for number in 2.. {
-        if aside.symlink_metadata().is_err() {
+/// The first path that nothing has as its name. `spell` makes each from a number: none at first, then `.2`, `.3` and so
+/// on.
+pub(crate) fn free_name(spell: impl Fn(&str) -> PathBuf) -> PathBuf {
+    let mut path = spell("");
+    for number in 2_u64.. {
+        if path.symlink_metadata().is_err() {
             break;
         }
-        aside = with_suffix(path, &format!(".old.{number}"));
+        path = spell(&format!(".{number}"));
     }
+    path
+}
+
+/// Renames a file with the first free suffix of `.old`, `.old.2` and so on, and returns its new name.
+pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, Error> {
+    let aside = free_name(|number| with_suffix(path, &format!(".old{number}")));
     std::fs::rename(path, &aside).map_err(|error| cannot_write(&aside, &error))?;
     Ok(aside)
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use super::{Named, cannot_write};
+use super::{Named, cannot_write, free_name};
 use crate::base::Result;
 
 /// A file being written. It takes its name on [`commit`](OutputFile::commit), and dropping it
@@ -77,9 +77,7 @@ impl OutputFile {
     pub fn divert(&mut self) -> Option<PathBuf> {
         let Self::Drafted { target, .. } = self else { return None };
         let extension = target.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
-        let numbers = std::iter::once(String::new()).chain((2_u64..).map(|number| format!(".{number}")));
-        let mut names = numbers.map(|number| target.with_extension(format!("partial{number}{extension}")));
-        *target = names.find(|name| name.symlink_metadata().is_err())?;
+        *target = free_name(|number| target.with_extension(format!("partial{number}{extension}")));
         Some(target.clone())
     }
 

@@ -176,12 +176,12 @@ impl ArrayStepper {
             if highest.into() >= self.job.rule.states() as u64 {
                 return Err(self.foreign_state(highest.into(), 0));
             }
-            self.check_interrupt()?;
+            self.job.check_interrupt()?;
             store.write_rows(n * rows, states);
         }
         store.advance(generations)?;
         for (n, cells) in next.chunks_mut(band.len()).enumerate() {
-            self.check_interrupt()?;
+            self.job.check_interrupt()?;
             let states = &mut band[..cells.len()];
             store.read_rows(n * rows, states);
             isa.vectorized(
@@ -192,15 +192,11 @@ impl ArrayStepper {
         Ok(())
     }
 
-    fn check_interrupt(&self) -> Result<()> {
-        if self.job.resources.interrupt().is_raised() { Err(Error::interrupted()) } else { Ok(()) }
-    }
-
     /// Refuses the first cell whose state the rule lacks.
     fn check_states<T: Copy + Ord + From<State> + Into<u64>>(&self, cells: &[T]) -> Result<()> {
         let last = T::from((self.job.rule.states() - 1) as State);
         for (n, band) in cells.chunks(BAND_CELLS).enumerate() {
-            self.check_interrupt()?;
+            self.job.check_interrupt()?;
             // Unlike a search, which may stop at any cell, the fold is vectorised.
             let is_wrong = band.iter().fold(false, |is_wrong, cell| is_wrong | (*cell > last));
             if is_wrong && let Some(at) = band.iter().position(|cell| *cell > last) {

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use crate::base::files::{Carrier, OutputFile};
+use crate::base::files::{Carrier, OutputFile, free_name, with_suffix};
 use crate::base::{Error, Result};
 use crate::format::PatternFormat;
 use crate::output::{Output, write_pattern};
@@ -52,12 +52,5 @@ fn save(state: &Snapshot<'_>, path: &Path, carrier: Option<&dyn Carrier>) -> Res
 fn free_name_beside(output: &Path) -> PathBuf {
     let is_gzipped = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let output = if is_gzipped { output.with_extension("") } else { output.to_owned() };
-    let mut path = output.with_extension("mc");
-    for number in 2.. {
-        if path.symlink_metadata().is_err() {
-            break;
-        }
-        path = output.with_extension(format!("{number}.mc"));
-    }
-    path
+    free_name(|number| with_suffix(&output.with_extension(""), &format!("{number}.mc")))
 }
