@@ -1,6 +1,6 @@
 //! Between numpy's arrays and the library's cells.
 
-use life::{Bounds, Pattern};
+use life::{Bounds, Pattern, ReadOptions};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArrayDescr, PyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
@@ -86,28 +86,52 @@ pub fn describe_cell(name: &str, array: &Array<'_>, index: usize) -> PyResult<St
     Ok(format!("{name}{place:?} is {}", array.call_method1("item", (index,))?))
 }
 
-/// The pattern in a two-dimensional array.
-pub fn to_pattern(argument: Argument<'_, '_>) -> PyResult<Pattern> {
-    let name = argument.name;
-    let array = whole_numbers(argument)?;
-    let &[_, width] = array.shape() else {
-        return Err(PyValueError::new_err(format!(
-            "{name} must have two axes, not the shape {}",
-            array.getattr("shape")?
-        )));
-    };
-    let py = array.py();
-    if !array.is_empty() && array.dtype().kind() != b'b' {
-        for (extreme, place) in [("min", "argmin"), ("max", "argmax")] {
-            if array.call_method0(extreme)?.extract::<u8>().is_err() {
-                let cell = describe_cell(name, &array, array.call_method0(place)?.extract()?)?;
-                return Err(PyValueError::new_err(format!("{cell}, but a state is from 0 to 255")));
+/// The numbers of a two-dimensional array, out of Python's hands.
+pub enum Numbers {
+    /// An array that can only be a matrix. It may be huge, so it takes a byte for each cell.
+    States(Box<Pattern>),
+    Any {
+        width: usize,
+        numbers: Vec<i64>,
+    },
+}
+
+impl Numbers {
+    /// `is_list` says that the caller has asked for coordinates.
+    pub fn new(argument: Argument<'_, '_>, is_list: bool) -> PyResult<Self> {
+        let name = argument.name;
+        let array = whole_numbers(argument)?;
+        let &[_, width] = array.shape() else {
+            let shape = array.getattr("shape")?;
+            return Err(PyValueError::new_err(format!("{name} must have two axes, not the shape {shape}")));
+        };
+        let py = array.py();
+        let mut may_be_other = width == 2 || is_list;
+        if !array.is_empty() && array.dtype().kind() != b'b' {
+            for (extreme, place) in [("min", "argmin"), ("max", "argmax")] {
+                let number = array.call_method0(extreme)?.extract::<i64>().ok();
+                if !number.is_some_and(|number| may_be_other || u8::try_from(number).is_ok()) {
+                    let cell = describe_cell(name, &array, array.call_method0(place)?.extract()?)?;
+                    return Err(PyValueError::new_err(format!("{cell}, but a state is from 0 to 255")));
+                }
+                // In a picture, 255 stands for a live cell.
+                may_be_other |= extreme == "max" && number == Some(255);
             }
         }
+        if may_be_other {
+            return Ok(Self::Any { width, numbers: view::<i64>(&converted(&array, &i64::get_dtype(py))?)?.to_vec()? });
+        }
+        let states = view::<u8>(&converted(&array, &u8::get_dtype(py))?)?.readonly();
+        let states = states.as_slice()?;
+        py.detach(|| Pattern::from_states(width, states)).map(|pattern| Self::States(pattern.into())).map_err(exception)
     }
-    let states = view::<u8>(&converted(&array, &u8::get_dtype(py))?)?.readonly();
-    let states = states.as_slice()?;
-    py.detach(|| Pattern::from_states(width, states)).map_err(exception)
+
+    pub fn into_pattern(self, options: &ReadOptions) -> life::Result<Pattern> {
+        match self {
+            Self::States(pattern) => Ok(*pattern),
+            Self::Any { width, numbers } => Pattern::from_array(width, &numbers, options),
+        }
+    }
 }
 
 /// The states in an area, by row and column.

@@ -93,7 +93,7 @@ impl Pattern {
         let py = source.py();
         let source = match source.cast::<Self>() {
             Ok(other) => Source::Cells(other.get().inner().clone().into()),
-            Err(_) => Source::new(source)?,
+            Err(_) => Source::new(source, options)?,
         };
         let reading = Reading::new(&source, options)?;
         let label = source.label();

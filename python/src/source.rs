@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::arrays;
+use crate::arrays::Numbers;
 use crate::convert::Argument;
 use crate::exceptions::PatternNotFoundError;
 use crate::options::{OptionTable, given_options, names, setter, unknown_option};
@@ -31,6 +31,7 @@ pub enum Source {
     /// The content of a file. It may be huge, so it stays in Python's object, as a text does.
     Content(PyBackedBytes),
     Text(PyBackedStr),
+    Array(Numbers),
     Cells(Box<Pattern>),
 }
 
@@ -41,7 +42,7 @@ pub struct Reading {
 }
 
 impl Source {
-    pub fn new(source: &Bound<'_, PyAny>) -> PyResult<Self> {
+    pub fn new(source: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
         let argument = Argument::new("source", source);
         Ok(if argument.is_text() {
             // No name has a line break, so such a string is the text of a file. That may be longer than a name can be.
@@ -54,7 +55,9 @@ impl Source {
         } else if source.hasattr("__fspath__")? {
             Self::File(argument.path()?)
         } else if source.hasattr("__len__")? || source.hasattr("__array_interface__")? || source.hasattr("__array__")? {
-            Self::Cells(arrays::to_pattern(argument)?.into())
+            let format = options.map(|options| options.get_item("read_as")).transpose()?.flatten();
+            let is_list = format.is_some_and(|format| format.eq("coordinates").unwrap_or(false));
+            Self::Array(Numbers::new(argument, is_list)?)
         } else {
             return Err(argument.wrong_type("a name, a path, the text of a pattern file or an array"));
         })
@@ -65,7 +68,7 @@ impl Source {
         match self {
             Self::Name(name) => Some(name.clone()),
             Self::File(path) => Some(path.display().to_string()),
-            Self::Content(_) | Self::Text(_) | Self::Cells(_) => None,
+            Self::Content(_) | Self::Text(_) | Self::Array(_) | Self::Cells(_) => None,
         }
     }
 
@@ -75,6 +78,7 @@ impl Source {
             Self::File(path) => Pattern::read_with(path, &options)?,
             Self::Content(bytes) => Pattern::from_bytes_with(&bytes, &options)?,
             Self::Text(text) => Pattern::from_bytes_with(text.as_bytes(), &options)?,
+            Self::Array(numbers) => numbers.into_pattern(&options)?,
             Self::Cells(pattern) => *pattern,
         };
         let part = Part::new(pattern);
@@ -109,7 +113,7 @@ impl Reading {
             if name == "dither" && !option.flag()? {
                 continue;
             }
-            if matches!(source, Source::Cells(_)) {
+            if matches!(source, Source::Cells(_)) || matches!(source, Source::Array(_)) && name != "read_as" {
                 return Err(PyValueError::new_err(format!("{name} is for reading a file, and source is none")));
             }
             if name == "threshold" || name == "dither" {

@@ -55,9 +55,16 @@ pub enum Cause {
 
     /// The content could be a matrix or coordinates.
     AmbiguousFormat,
+    /// Some numbers may be cells, or something else, such as a size or labels. Naming a format makes them cells.
+    NumbersMayBeCells {
+        /// `matrix` or `coordinates`.
+        format: &'static str,
+    },
     /// It is unclear which marks of a grid are dead and which alive.
     AmbiguousMarks,
-    /// Which of a picture's pixels are dead was judged by their number.
+    /// It is unclear which pixels of a picture stand for live cells.
+    AmbiguousPicture,
+    /// A picture's ground is not white, and was taken for dead.
     DeadColorGuessed,
     /// A picture was cut at a brightness that nobody chose.
     ThresholdGuessed,

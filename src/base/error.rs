@@ -143,9 +143,9 @@ impl Error {
         self
     }
 
-    /// Corrects the line of an error that was found in a part of a text, before which lie this many lines.
-    pub(crate) fn after_lines(mut self, lines: usize) -> Self {
-        self.0.place.line = self.0.place.line.map(|line| line + lines);
+    /// Corrects the line of an error that was found in a part or a copy of a text.
+    pub(crate) fn map_line(mut self, line_in_file: impl FnOnce(usize) -> Option<usize>) -> Self {
+        self.0.place.line = self.0.place.line.and_then(line_in_file);
         self
     }
 
@@ -155,13 +155,13 @@ impl Error {
         self
     }
 
-    /// Adds a failure to the [others](Error::others).
     /// Puts a semicolon and some words after the message.
     pub(crate) fn suffixed(mut self, words: impl Display) -> Self {
         self.0.message = format!("{}; {words}", self.0.message);
         self
     }
 
+    /// Adds a failure to the [others](Error::others).
     pub(crate) fn and(mut self, other: Self) -> Self {
         self.0.others.push(other);
         self
@@ -225,6 +225,11 @@ impl Notice {
     pub(crate) fn in_file(mut self, file: impl Display) -> Self {
         self.place.file = Some(file.to_string());
         self
+    }
+
+    /// The line that the notice is about, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place.line
     }
 
     /// Whether the result may not be what the user meant.

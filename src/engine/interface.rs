@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::base::{Budget, Count, Error, Interrupt, Resources, Result};
 use crate::board::Board;
-use crate::kernel::{Isa, Kernel, RuleKey};
+use crate::kernel::{Isa, Kernel, RuleKey, UpsideDown};
 use crate::pattern::Universe;
 use crate::pattern::store::Cells;
 use crate::rule::Rule;
@@ -66,10 +66,13 @@ pub(crate) struct Job {
 
 impl Job {
     pub fn new(universe: &Universe, resources: &Resources) -> Result<Self> {
+        // Engines take a triangle to be upside down where x + y is odd. The mirrored rule makes the other way round so.
+        let rule = universe.rule.clone();
+        let rule = if universe.turns_triangles_over() { Arc::new(UpsideDown::new(rule)) } else { rule };
         Ok(Self {
             board: universe.board.clone(),
-            rule: universe.rule.clone(),
-            key: RuleKey::of(&*universe.rule),
+            key: RuleKey::of(&*rule),
+            rule,
             isa: Isa::chosen()?,
             // The number of threads is fixed here, because its default depends on the thread pool, and an engine may
             // move between pools.

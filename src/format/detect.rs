@@ -21,17 +21,13 @@ const MAX_TITLE_LINES: usize = 1000;
 pub(super) struct Detected<'a> {
     pub read: TextReader,
     pub place: Located<'a>,
-    /// Whether a signature or a header leaves no doubt of the format. Bare rows may yet turn out to be a grid.
+    /// Whether a signature or a header leaves no doubt of the format. Without one, the text may yet be a grid.
     pub is_announced: bool,
 }
 
-/// Finds the first pattern in a text. The lines that are taken for titles give warnings.
+/// Finds the first pattern in a text.
 pub(super) fn find_pattern<'a>(text: &'a str, metadata: &mut Metadata) -> Result<Detected<'a>> {
     let mut lines = Lines::new(text);
-    let Some(first) = lines.clone().non_empty().next() else {
-        return Err(not_a_pattern("the file is empty, so there is no pattern in it"));
-    };
-    refuse_foreign(first.text).map_err(|error| error.at_line(first.number))?;
     // If no block holds a pattern, the first is the likeliest to have been meant as one.
     let mut first_failure = None;
     loop {
@@ -41,11 +37,7 @@ pub(super) fn find_pattern<'a>(text: &'a str, metadata: &mut Metadata) -> Result
             Found::Nothing => return Err(first_failure.unwrap_or_else(|| unrecognised(lines))),
         };
         if let Found::Pattern(pattern) = scan(inside.clone(), Scope::Block, metadata)? {
-            // The words around the block are not kept.
-            metadata.source.has_more = true;
-            if let Some(next) = after.non_empty().find(|line| Opening::in_line(line.text).is_some()) {
-                metadata.warn(next.number, "another block of code begins here; only the first pattern is read");
-            }
+            leave_block(after, metadata);
             return Ok(pattern);
         }
         first_failure.get_or_insert_with(|| unrecognised(inside));
@@ -53,8 +45,16 @@ pub(super) fn find_pattern<'a>(text: &'a str, metadata: &mut Metadata) -> Result
     }
 }
 
+/// Records that the pattern lies in a block, and that these lines after it are not read.
+fn leave_block(after: Lines<'_>, metadata: &mut Metadata) {
+    metadata.source.has_more = true;
+    if let Some(next) = after.non_empty().find(|line| Opening::in_line(line.text).is_some()) {
+        metadata.warn(next.number, "another block of code begins here; only the first pattern is read");
+    }
+}
+
 /// The content of the first fenced or tagged block, or else all the lines.
-pub(super) fn first_block(all: Lines<'_>) -> Lines<'_> {
+pub(super) fn first_block<'a>(all: Lines<'a>, metadata: &mut Metadata) -> Lines<'a> {
     let mut lines = all.clone();
     for _ in 0..MAX_TITLE_LINES {
         let here = lines.clone();
@@ -62,7 +62,9 @@ pub(super) fn first_block(all: Lines<'_>) -> Lines<'_> {
         if !is_comment(line.text)
             && let Some(opening) = Opening::in_line(line.text)
         {
-            return opening.block(line, here).inside;
+            let Block { inside, after } = opening.block(line, here);
+            leave_block(after, metadata);
+            return inside;
         }
     }
     all
@@ -108,7 +110,7 @@ fn scan<'a>(start: Lines<'a>, scope: Scope, metadata: &mut Metadata) -> Result<F
         }
         if rle::is_header(line.text) {
             if let Some(doubtful) = first_doubtful(&titles) {
-                warn_of_title(doubtful, metadata);
+                metadata.warn(doubtful.number, format!("{} is taken for a title", excerpt(doubtful.text)));
             }
             return found(rle::read, true);
         }
@@ -119,7 +121,12 @@ fn scan<'a>(start: Lines<'a>, scope: Scope, metadata: &mut Metadata) -> Result<F
             }
             continue;
         };
-        check_titles_above_bare_cells(&titles, metadata)?;
+        check_titles_above_bare_cells(&titles)?;
+        // Rows below a title with no comment of plaintext's are a grid, whose reader judges the title by the rows.
+        let has_comment = start.before(here.rest).any(|line| line.text.starts_with('!'));
+        if matches!(cells, BareCells::Row) && !titles.is_empty() && !has_comment && !has_block_position {
+            return Ok(Found::Nothing);
+        }
         return match cells {
             BareCells::Row if has_block_position => found(life_1::read, true),
             BareCells::Row => found(plaintext::read, false),
@@ -165,14 +172,11 @@ fn is_decoration(line: Line<'_>, after: &Lines<'_>) -> bool {
 }
 
 /// With no header to mark where the cells begin, a line above them might be a damaged first row. So a title must be
-/// clearly words, and even then the user is told.
-fn check_titles_above_bare_cells(titles: &[Line<'_>], metadata: &mut Metadata) -> Result<()> {
+/// clearly words.
+fn check_titles_above_bare_cells(titles: &[Line<'_>]) -> Result<()> {
     if let Some(doubtful) = first_doubtful(titles) {
         let message = format!("{} is neither a header, a comment nor cells; mend or remove it", excerpt(doubtful.text));
         return Err(Error::input(message).at_line(doubtful.number));
-    }
-    if let Some(&title) = titles.first() {
-        warn_of_title(title, metadata);
     }
     Ok(())
 }
@@ -180,10 +184,6 @@ fn check_titles_above_bare_cells(titles: &[Line<'_>], metadata: &mut Metadata) -
 /// The first of these lines that is not clearly words.
 fn first_doubtful<'a>(titles: &[Line<'a>]) -> Option<Line<'a>> {
     titles.iter().copied().find(|title| !is_prose(title.text))
-}
-
-fn warn_of_title(title: Line<'_>, metadata: &mut Metadata) {
-    metadata.warn(title.number, format!("{} is taken for a title", excerpt(title.text)));
 }
 
 /// A block of code, between Markdown's fences or backticks, or between a forum's `[code]` tags.
@@ -247,8 +247,15 @@ fn find_keyword(line: &str, keyword: &str) -> Option<usize> {
     places.find(|&at| strip_keyword(&line[at..], keyword).is_some())
 }
 
-/// Refuses the two kinds of text that are most often given in a pattern's place, by their first line.
-fn refuse_foreign(first_line: &str) -> Result<()> {
+/// Refuses an empty text, and the two kinds that are most often given in a pattern's place.
+pub(super) fn refuse_foreign(text: &str) -> Result<()> {
+    let Some(first) = Lines::new(text).non_empty().next() else {
+        return Err(not_a_pattern("the file is empty, so there is no pattern in it"));
+    };
+    refuse_first_line(first.text).map_err(|error| error.at_line(first.number))
+}
+
+fn refuse_first_line(first_line: &str) -> Result<()> {
     let is_tag = |rest: &str| rest.starts_with(|next: char| next.is_ascii_alphabetic() || "!?".contains(next));
     if first_line.strip_prefix('<').is_some_and(is_tag) {
         Err(not_a_pattern("this is a web page (HTML or XML), not a pattern; save the raw file that the page links to"))

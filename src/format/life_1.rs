@@ -8,6 +8,7 @@ use super::common::metadata::{Extent, Metadata};
 use super::common::notes::{self, Prefixes};
 use super::common::number::{self, FARTHEST_LISTED};
 use super::common::reader::{InputFormat, Located, Recognition};
+use super::common::remarks;
 use super::common::unordered::UnorderedRuns;
 use super::common::writer::{Document, Listing, put_number};
 use super::plaintext;
@@ -92,10 +93,10 @@ impl<'a> Reader<'a> {
                 self.is_placed = true;
             }
             Some(("#N" | "#n", "")) => metadata.set_rule(DEFAULT_RULE, line.number)?,
-            Some(("#R" | "#r", rule)) if is_argument(rule) || rule.contains('/') && !rule.contains(' ') => {
+            Some(("#R" | "#r" | "#U", rule)) if is_argument(rule) || rule.contains('/') && !rule.contains(' ') => {
                 metadata.set_rule(rule, line.number)?;
             }
-            _ => metadata.add_note(line.text),
+            _ => remarks::refuse_inclusion(line).map(|()| metadata.add_note(line.text))?,
         }
         Ok(())
     }
@@ -114,7 +115,7 @@ pub(super) fn write(document: &Document<'_>, out: &mut dyn Write) -> Result<()> 
     };
     writeln!(out, "#Life 1.06")?;
     notes::write(document.notes, &PREFIXES, out)?;
-    notes::write_odd_generation(document, &PREFIXES, out)?;
+    notes::write_generation(document, &PREFIXES, out)?;
     if document.rule != DEFAULT_RULE {
         writeln!(out, "#R {}", document.rule)?;
     }

@@ -9,6 +9,7 @@
 
 pub(crate) mod apgcode;
 mod common;
+mod dblife;
 mod detect;
 pub(crate) mod input;
 mod life_1;
@@ -31,7 +32,7 @@ pub(crate) use common::progress::WriteProgress;
 pub(crate) use common::writer::{Document, RuleTraits};
 pub use input::folders::{check_stdin_once, expand_folders};
 pub(crate) use macrocell::write_canonical as write_canonical_macrocell;
-pub(crate) use picture::dead_color_tag;
+pub(crate) use picture::{PictureRecord, WholePicture, dead_color_tag};
 pub use write::PatternFormat;
 
 use self::common::reader::InputFormat;

@@ -4,15 +4,15 @@
 //! such as `{'descr': '|u1', 'fortran_order': False, 'shape': (3, 3), }`. npyz reads the header and the items, but it
 //! trusts the file, so [`checked_header`] looks at the header first.
 
-use npyz::{DType, Deserialize, NpyHeader, TypeChar, TypeRead};
+use npyz::{DType, Deserialize, NpyHeader, Order, TypeChar, TypeRead};
 
 use super::common::metadata::Metadata;
+use super::common::options::ReadAs;
 use super::common::reader::{InputFormat, Recognition, truncated};
-use crate::base::geometry::Point;
+use super::plain::array;
 use crate::base::text::excerpt;
-use crate::base::{Budget, Error, Result};
-use crate::pattern::store::{Body, CellRun, RunList};
-use crate::rule::State;
+use crate::base::{Cause, Error, Keyword, Result};
+use crate::pattern::store::Body;
 
 pub(super) const FORMAT: InputFormat = InputFormat {
     name: "npy",
@@ -22,6 +22,9 @@ pub(super) const FORMAT: InputFormat = InputFormat {
 };
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
+
+/// The header of an npy file that `life` writes has this length.
+const OWN_HEADER_BYTES: usize = 128;
 
 /// numpy refuses a longer header too. It writes about a hundred bytes.
 const MAX_HEADER_BYTES: usize = 10_000;
@@ -35,33 +38,26 @@ fn read(file: &[u8], metadata: &mut Metadata) -> Result<Body> {
         let kind = excerpt(kind.descr().trim_matches('\''));
         return Err(Error::input(format!("the array holds {kind}, not booleans or numbers")));
     };
-    let [frames, rows, columns] = axes(&header)?;
     if header.len() == 0 {
         return Err(Error::input("the array is empty, so there is no pattern in it"));
     }
     if header.len() > (items.len() / item_bytes) as u64 {
         return Err(truncated("the npy file is cut short: it has fewer items than its shape says"));
     }
+    let value = |index: usize| value_of(&items[index * item_bytes..]);
+    let could_be_own =
+        kind.descr() == "'|u1'" && header.order() == Order::C && file.len() - items.len() == OWN_HEADER_BYTES;
+    let [frames, rows, columns] = board_axes(&header, could_be_own, &value, metadata)?;
     if frames.length > 1 {
         metadata.warn_of_file(format!("the array has {} frames, of which the last is read", frames.length));
     }
     let last_frame = (frames.length - 1) * frames.stride;
-    let mut runs = RunList::new(&Budget::process());
-    for y in 0..rows.length {
-        for x in 0..columns.length {
-            let index = last_frame + y * rows.stride + x * columns.stride;
-            let value = value_of(&items[index * item_bytes..]);
-            let state = value as State;
-            if value != f64::from(state) {
-                return Err(Error::input(format!("the item in row {y}, column {x} is not a state from 0 to 255")));
-            }
-            if state != 0 {
-                runs.push(CellRun::cell(Point::new(x as i64, y as i64), state))?;
-            }
-        }
-    }
-    metadata.set_board(columns.length as i64, rows.length as i64);
-    Ok(Body::Runs(runs))
+    let whole_number = |x: usize, y: usize| {
+        let value = value(last_frame + y * rows.stride + x * columns.stride);
+        // From 2^53 on, a float no longer holds every whole number.
+        (value.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64 && value == value as i64 as f64).then_some(value as i64)
+    };
+    array::read(columns.length, rows.length, whole_number, metadata)
 }
 
 #[derive(Clone, Copy)]
@@ -72,17 +68,52 @@ struct Axis {
 }
 
 /// The axes of the frames, the rows and the columns. One that the array lacks has a length of 1.
-fn axes(header: &NpyHeader) -> Result<[Axis; 3]> {
-    let mut axes = [Axis { length: 1, stride: 0 }; 3];
-    let count = header.shape().len();
-    if !(1..=axes.len()).contains(&count) {
-        return Err(Error::input(format!("the array has {count} axes, but a board has 2, and a run 3")));
+///
+/// Programs for images and neural networks add a last axis for the channels of a pixel. It cannot be told from the
+/// columns of a narrow board in a file that `life` could have written.
+fn board_axes(
+    header: &NpyHeader,
+    could_be_own: bool,
+    value: &dyn Fn(usize) -> f64,
+    metadata: &mut Metadata,
+) -> Result<[Axis; 3]> {
+    let axis = |(&length, &stride): (&u64, &u64)| Axis { length: length as usize, stride: stride as usize };
+    let mut axes: Vec<_> = header.shape().iter().zip(header.strides()).map(axis).collect();
+    let shape = || header.shape().iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+    let has_frames = axes.len() == 3 && metadata.options.format.is_some();
+    if let [_, _, .., last @ Axis { length: 1 | 3 | 4, .. }] = axes[..]
+        && !has_frames
+    {
+        let first_of_pixel = |index: usize| index - index / last.stride % last.length * last.stride;
+        let mut indices = 0..header.len() as usize;
+        let is_channel = last.length < 4 && indices.clone().all(|index| value(index) == value(first_of_pixel(index)));
+        let is_colored = !is_channel && indices.any(|index| value(index) == 255.0);
+        if axes.len() == 3 && (is_channel && could_be_own || is_colored) {
+            let message = format!(
+                "the last axis of the shape ({}) could be columns or channels; save only the rows and columns",
+                shape()
+            );
+            return Err(Error::input(message).because(Cause::NumbersMayBeCells { format: ReadAs::Matrix.name() }));
+        }
+        axes.truncate(axes.len() - usize::from(is_channel));
     }
-    let first = axes.len() - count;
-    for (axis, (&length, &stride)) in axes[first..].iter_mut().zip(header.shape().iter().zip(header.strides())) {
-        *axis = Axis { length: length as usize, stride: stride as usize };
+    // PyTorch puts the channel before the rows, and a batch of one adds an axis too.
+    while let Some(single) =
+        axes[..axes.len().saturating_sub(2)].iter().position(|axis| axis.length == 1).filter(|_| axes.len() > 3)
+    {
+        axes.remove(single);
     }
-    Ok(axes)
+    if axes.len() == 3 {
+        // Only a list of cells without frames can be coordinates.
+        metadata.options.format.get_or_insert(ReadAs::Matrix);
+    }
+    let single = Axis { length: 1, stride: 0 };
+    match axes[..] {
+        [columns] => Ok([single, single, columns]),
+        [rows, columns] => Ok([single, rows, columns]),
+        [frames, rows, columns] => Ok([frames, rows, columns]),
+        _ => Err(Error::input(format!("the array has the shape ({}), but a board has 2 axes, and a run 3", shape()))),
+    }
 }
 
 /// Gives the value of the item that some bytes begin with.
@@ -102,10 +133,26 @@ fn item_reader(kind: &DType) -> Option<ItemReader> {
         (TypeChar::Int, 2) => number_reader::<i16>(kind),
         (TypeChar::Int, 4) => number_reader::<i32>(kind),
         (TypeChar::Int, 8) => number_reader::<i64>(kind),
+        (TypeChar::Float, 2) => {
+            let bits_of =
+                if plain.endianness() == npyz::Endianness::Big { u16::from_be_bytes } else { u16::from_le_bytes };
+            Some(Box::new(move |item| half_float(bits_of([item[0], item[1]]))))
+        }
         (TypeChar::Float, 4) => number_reader::<f32>(kind),
         (TypeChar::Float, 8) => number_reader::<f64>(kind),
         _ => None,
     }
+}
+
+/// The value of a float of 16 bits: a sign, 5 bits of exponent and 10 of fraction.
+fn half_float(bits: u16) -> f64 {
+    let fraction = f64::from(bits & 0x3ff) / 1024.0;
+    let magnitude = match bits >> 10 & 0x1f {
+        0 => fraction * 2_f64.powi(-14),
+        0x1f => f64::NAN,
+        exponent => (1.0 + fraction) * 2_f64.powi(i32::from(exponent) - 15),
+    };
+    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }
 
 fn number_reader<T: Deserialize + num_traits::AsPrimitive<f64>>(kind: &DType) -> Option<ItemReader> {

@@ -157,26 +157,38 @@ fn rule_length(text: &str) -> Option<usize> {
     let mut lines = Lines::new(text);
     lines.next();
     let mut has_transitions = false;
-    // Comments such as `#N Glider` just above a pattern's header belong to the pattern. This is where they begin.
-    let mut pattern_comments = None;
+    // Comments such as `#N Glider` and sentences after the rule belong to the pattern. This is where they begin.
+    let mut words_start = None;
     loop {
         let at = text.len() - lines.rest.len();
-        let Some(line) = lines.next() else { return has_transitions.then_some(at) };
-        if rule_name(line.text).is_some() || line.text.starts_with("```") {
-            return has_transitions.then_some(at);
+        let Some(line) = lines.next() else { return has_transitions.then_some(words_start.unwrap_or(at)) };
+        // Before the transitions, a pattern is only an example in the rule's description.
+        let begins_pattern = has_transitions && (rle::is_header(line.text) || line.text.starts_with("[M2]"));
+        if begins_pattern || rule_name(line.text).is_some() || line.text.starts_with("```") {
+            return has_transitions.then_some(words_start.unwrap_or(at));
         }
         if line.text.ends_with("[/code]") {
             return has_transitions.then_some(text.len() - lines.rest.len());
         }
-        // Before the transitions, a pattern is only an example in the rule's description.
-        if has_transitions && (rle::is_header(line.text) || line.text.starts_with("[M2]")) {
-            return Some(pattern_comments.unwrap_or(at));
-        }
         has_transitions |= begins_transitions(line.text);
-        if ["#C", "#N ", "#O "].iter().any(|mark| line.text.starts_with(mark)) {
-            pattern_comments.get_or_insert(at);
+        if ["#C", "#N ", "#O "].iter().any(|mark| line.text.starts_with(mark)) || is_sentence(line.text) {
+            words_start.get_or_insert(at);
         } else if !line.text.is_empty() {
-            pattern_comments = None;
+            words_start = None;
         }
     }
+}
+
+/// Whether a line is prose, and so no part of a table. The words of a transition have commas between them.
+fn is_sentence(line: &str) -> bool {
+    let is_word = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+    let has_phrase = line
+        .split(' ')
+        .zip(line.split(' ').skip(1))
+        .any(|(word, next)| is_word(word) && is_word(next.trim_end_matches([',', '.'])));
+    let is_begun = line.starts_with(char::is_uppercase);
+    let is_ended = line.ends_with([':', '.', '!', '?']);
+    line.starts_with(char::is_alphabetic)
+        && !line.contains(['=', '{', '#'])
+        && (has_phrase && is_begun || is_ended && (is_begun || line.contains(' ')))
 }

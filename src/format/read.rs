@@ -6,8 +6,7 @@ use super::common::options::ReadOptions;
 use super::input::archive;
 use super::input::bytes::{self, Input};
 use super::own_rule::{self, PastedRules};
-use super::plain::{grid, guess};
-use super::{INPUT_FORMATS, detect, macrocell, picture};
+use super::{INPUT_FORMATS, detect, macrocell, picture, plain};
 use crate::base::text::{decode, decoding_bytes};
 use crate::base::{Budget, Buffer, Error, Result};
 use crate::pattern::Pattern;
@@ -31,7 +30,7 @@ fn read_macrocell_in_pieces(input: Input<'_>, metadata: &mut Metadata) -> Result
     let mut kept = Buffer::new(&Budget::process());
     input.for_each_piece(|piece| {
         let _memory = Budget::process().reserve(decoding_bytes(piece))?;
-        let text = decode(piece).map_err(|error| error.after_lines(lines_read))?;
+        let text = decode(piece).map_err(|error| error.map_line(|line| Some(lines_read + line)))?;
         if !kept.is_empty() || own_rule::has_pasted_rule(&text) {
             return kept.room_for(piece.len()).map(|kept| kept.extend_from_slice(piece));
         }
@@ -91,35 +90,25 @@ fn read_content(file: &[u8], metadata: &mut Metadata) -> Result<Body> {
 /// Reads text in the first of these ways that applies:
 ///
 /// 1. in the format that a signature or a header announces;
-/// 2. as the user's options say, if they name a format or the marks of a grid;
-/// 3. as plaintext or RLE without a header, if that gives any live cell;
-/// 4. in the format of `plain` that fits best.
-///
-/// If none of them does, the outcome of the third stands, which is an error or an empty pattern.
+/// 2. as a grid of the marks that the user gave;
+/// 3. as tidy plaintext, or as RLE without a header;
+/// 4. in the one way that `plain` finds to explain it.
 fn read_text(text: &str, metadata: &mut Metadata) -> Result<Body> {
+    detect::refuse_foreign(text)?;
     // The formats of Life programs are tried on a copy, so that a failed attempt leaves no notes or warnings behind.
     let mut attempt = metadata.clone();
     let detected = detect::find_pattern(text, &mut attempt);
     let is_announced = detected.as_ref().is_ok_and(|detected| detected.is_announced);
-    let lines = detect::first_block(Lines::new(text));
-    if !is_announced {
-        if let Some(format) = metadata.options.format {
-            return guess::read_as(format, lines, metadata);
-        }
-        if metadata.options.marks.is_some_and(|marks| grid::has_marks(lines.clone(), marks)) {
-            return grid::read(lines, metadata);
-        }
+    let lines = detect::first_block(Lines::new(text), metadata);
+    if !is_announced && let Some(outcome) = plain::read_with_given_marks(lines.clone(), metadata) {
+        return outcome;
     }
-    let was_detected = detected.is_ok();
-    let outcome = detected.and_then(|detected| (detected.read)(detected.place, &mut attempt));
-    let is_final = is_announced
-        || match &outcome {
-            Ok(body) => !body.cells().population().is_zero(),
-            Err(error) => error.is_out_of_memory(),
-        };
-    if !is_final && let Some(read) = guess::reader(lines.clone(), was_detected)? {
-        return read(lines, metadata);
+    match detected.and_then(|detected| (detected.read)(detected.place, &mut attempt)) {
+        Ok(body) => {
+            *metadata = attempt;
+            Ok(body)
+        }
+        Err(error) if is_announced || error.is_out_of_memory() => Err(error),
+        Err(error) => plain::read(lines, metadata, error),
     }
-    *metadata = attempt;
-    outcome
 }

@@ -23,7 +23,7 @@ const FORMATS: [PatternFormat; 4] =
 fn write_to(out: &mut dyn Write, format: PatternFormat, pattern: &Pattern, rule: &str, states: usize) -> Result<()> {
     let traits = match crate::parse_rule(rule) {
         Ok(rule) if rule.states() == states => RuleTraits::of(&*rule),
-        _ => RuleTraits { states, is_multistate: states > 2 || rule.starts_with("SomeTable"), flashes: false },
+        _ => RuleTraits { states, is_multistate: states > 2 || rule.starts_with("SomeTable") },
     };
     let generation = &pattern.generation;
     let resources = &Resources::default().with_budget(Budget::unlimited());
@@ -65,6 +65,8 @@ fn comments() -> impl Strategy<Value = String> {
         "Rule: B2/S",
         "Random seed: 4",
         "Odd generation: 3",
+        "Saved at generation: 3",
+        "Top left cell: 3,4",
         "x = 1, y = 1",
         "3o!",
         "OO.O",
@@ -100,14 +102,13 @@ proptest! {
     }
 
     #[test]
-    fn life_1_keeps_the_place_and_plaintext_the_shape(model in models(1), x in -1_i64 << 58..1 << 58, y in -99..99_i64) {
+    fn life_1_and_plaintext_keep_the_place_and_the_board(model in models(1), x in -1_i64 << 58..1 << 58, y in -99..99_i64) {
         let origin = Point::new(x, y).into();
         let pattern = Pattern::new(Body::Runs(list(&model, &origin)));
-        let placed = round_trip(PatternFormat::Life106, &pattern, "B36/S23:T0,900", 2);
-        prop_assert_eq!((cells_around(&placed, &origin), placed.rule()), (model, Some("B36/S23:T0,900")));
-        let shape = round_trip(PatternFormat::Plaintext, &pattern, "B36/S23:T0,900", 2);
-        prop_assert_eq!(cells_around(&shape, &Position::default()), cells_around(&pattern.at(0, 0), &Position::default()));
-        prop_assert_eq!(shape.rule(), Some("B36/S23"));
+        for format in [PatternFormat::Life106, PatternFormat::Plaintext] {
+            let placed = round_trip(format, &pattern, "B36/S23:T0,900", 2);
+            prop_assert_eq!((&cells_around(&placed, &origin), placed.rule()), (&model, Some("B36/S23:T0,900")));
+        }
     }
 
     #[test]
@@ -237,14 +238,11 @@ fn the_library_has_every_file_in_its_folder() {
 }
 
 #[test]
-fn every_format_keeps_the_phase_of_a_flashing_background() {
+fn every_format_keeps_the_generation() {
     let pattern: Pattern = "#CXRLE Gen=7\nbo$2bo$3o!".parse().unwrap();
     for format in FORMATS {
         let again = round_trip(format, &pattern, "B03/S23", 2);
         assert_eq!(again.generation, 7, "{format:?}");
         assert_eq!(*again.notes, Notes::default(), "{format:?}");
-    }
-    for rule in ["B3/S23", "B03/S238", "SomeTable"] {
-        assert!(!written(PatternFormat::Plaintext, &pattern, rule, 2).contains("generation"), "{rule}");
     }
 }

@@ -66,7 +66,7 @@ impl Pattern {
             Ok(Some(own)) => RuleTraits::of(&*own),
             Ok(None) => RuleTraits::of(&Life),
             // A rule whose file is missing can still be named. It is a table, which Golly stores as many states.
-            Err(_) => RuleTraits { states: 2, is_multistate: true, flashes: false },
+            Err(_) => RuleTraits { states: 2, is_multistate: true },
         };
         // The cells are written as they are, even if they have states that the rule lacks.
         traits.states = traits.states.max(usize::from(self.body().highest_state()) + 1);

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::base::Result;
 use crate::base::geometry::Point;
-use crate::rule::{Rule, RuleFile, State, Totals};
+use crate::rule::{Lattice, Rule, RuleFile, State, Totals};
 
 /// A rule whose neighbourhood is mirrored from top to bottom, as it is for every second cell of a triangular lattice.
-pub(super) struct UpsideDown {
+pub(crate) struct UpsideDown {
     rule: Arc<dyn Rule>,
     neighborhood: Vec<Point>,
 }
@@ -37,6 +37,18 @@ impl Rule for UpsideDown {
 
     fn totals(&self) -> Option<&Totals> {
         self.rule.totals()
+    }
+
+    fn decays(&self) -> bool {
+        self.rule.decays()
+    }
+
+    fn lattice(&self) -> Lattice {
+        self.rule.lattice()
+    }
+
+    fn fingerprint(&self) -> Option<String> {
+        self.rule.fingerprint().map(|upright| format!("{upright} upside down"))
     }
 
     fn files(&self) -> Vec<RuleFile> {

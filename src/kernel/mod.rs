@@ -19,6 +19,7 @@ mod compile;
 mod memory;
 mod vector;
 
+pub(crate) use adapters::UpsideDown;
 pub(crate) use bits::BitKernel;
 pub(crate) use bits::extra_planes::PlaneCode;
 pub(crate) use bits::planes::Planes;

@@ -141,10 +141,7 @@ impl Editor {
         self.combine(Operand::Cells(later), &|earlier, later| mode.state(earlier, later)).then(|mut joined, _| {
             // The first pattern's name and comments are not true of both. Only a rule's table among them is still
             // needed.
-            let notes = Arc::make_mut(&mut joined.notes);
-            let table = notes.comments.iter().rposition(|comment| comment.starts_with("@RULE "));
-            let comments = notes.comments.split_off(table.unwrap_or(notes.comments.len()));
-            *notes = Notes { comments, ..Notes::default() };
+            joined.notes = Arc::new(Notes { comments: joined.notes.rule_table().to_vec(), ..Notes::default() });
             joined.placement = Placement::Stated;
             Ok(joined)
         })
@@ -307,5 +304,6 @@ fn combined(
         Pattern { body: body.into(), shift: Position::default(), rectangle: pattern.frame(), ..pattern.clone() };
     // The file's lines no longer say where each state first occurs.
     result.source.states.clear();
+    result.source.forget_other_reading();
     Ok(result)
 }

@@ -10,6 +10,7 @@
 
 pub(crate) mod compare;
 mod configuration;
+pub(crate) mod doubt;
 pub(crate) mod edit;
 #[cfg(test)]
 mod edit_tests;

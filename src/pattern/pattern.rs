@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use super::doubt::Settlement;
 use super::lettering::typeset;
 use super::soup::Soup;
 use super::source::{Notes, Placement, Source};
@@ -248,8 +249,22 @@ impl Pattern {
         Err(self.locate_rule_error(error.because(Cause::RulesDiffer)))
     }
 
-    /// Refuses a pattern with a state that the rule lacks.
+    /// The cells that the pattern's file means under a rule, or an error if that is in doubt.
+    pub(crate) fn meant_under(mut self, rule: &dyn Rule) -> Result<Self> {
+        let Some(doubt) = self.source.doubt.take().filter(|doubt| doubt.arises_under(rule)) else { return Ok(self) };
+        let Some(Settlement { body, rectangle }) = doubt.settlement else {
+            return Err(self.source.locate_error(doubt.error, None));
+        };
+        self.source.is_board = true;
+        self.source.states.clear();
+        Ok(Self { body, rectangle, placement: Placement::Loose, ..self })
+    }
+
+    /// Refuses a pattern with a state that the rule lacks, or whose file could mean other cells under that rule.
     pub(crate) fn check_states(&self, rule: &dyn Rule) -> Result<()> {
+        if let Some(doubt) = self.source.doubt.as_ref().filter(|doubt| doubt.arises_under(rule)) {
+            return Err(self.source.locate_error(doubt.error.clone(), None));
+        }
         let is_foreign = |state: State| usize::from(state) >= rule.states();
         let highest = self.body.highest_state();
         if !is_foreign(highest) {
@@ -373,7 +388,9 @@ impl Pattern {
     pub(crate) fn moved(&self, from: &Position, to: &Position) -> Self {
         let offset = to - from;
         let rectangle = self.rectangle.clone().map(|area| Bounds { corner: &area.corner + &offset, ..area });
-        Self { shift: &self.shift + &offset, rectangle, ..self.clone() }
+        let mut moved = Self { shift: &self.shift + &offset, rectangle, ..self.clone() };
+        moved.source.forget_other_reading();
+        moved
     }
 
     /// Whether both have the same states in the same places, whatever their rules, boards and generations.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::doubt::Doubt;
 use crate::base::files::InputFile;
 use crate::base::{Error, Notice};
 use crate::rule::{Rule, State};
@@ -28,6 +29,8 @@ pub(crate) struct Source {
     /// it lacks is among these.
     pub states: Vec<(State, usize)>,
     pub warnings: Vec<Notice>,
+    /// The rules under which the file could mean other cells, if there are any.
+    pub doubt: Option<Doubt>,
     /// Whether every cell of the pattern's rectangle is written out, as in a matrix, a grid or a picture.
     pub is_board: bool,
     /// Whether the states are still an apgcode's layers. Which state a set of layers means depends on the rule.
@@ -52,6 +55,13 @@ impl Source {
     /// more than the pattern would then be lost.
     pub fn set_input(&mut self, path: Option<PathBuf>) {
         self.input = Some(InputFile { path, replaceable_by: self.format.filter(|_| !self.has_more) });
+    }
+
+    /// Records that the cells have been changed or moved, so that another reading can no longer take their place.
+    pub fn forget_other_reading(&mut self) {
+        if let Some(doubt) = &mut self.doubt {
+            doubt.settlement = None;
+        }
     }
 
     pub fn note_state(&mut self, state: State, line: usize) {
@@ -85,4 +95,12 @@ pub(crate) struct Notes {
     /// The record of a checkpoint that is being written. One that is read goes to [`Source::checkpoint`], so that it is
     /// not passed on to the outputs of a run that starts from the file.
     pub checkpoint: Option<String>,
+}
+
+impl Notes {
+    /// The last comments, if they hold the table of the pattern's rule.
+    pub fn rule_table(&self) -> &[String] {
+        let start = self.comments.iter().rposition(|comment| comment.starts_with("@RULE "));
+        &self.comments[start.unwrap_or(self.comments.len())..]
+    }
 }

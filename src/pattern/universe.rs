@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use crate::base::geometry::{Bounds, MAX_SIDE, Window};
 use crate::base::{Error, Result};
 use crate::board::Board;
-use crate::rule::Rule;
+use crate::rule::{Lattice, Rule};
 
 /// The farthest that a neighbour may be.
 const LONGEST_RANGE: i64 = 500;
@@ -59,6 +59,14 @@ impl Universe {
     /// The whole board, or `None` if a side of it is infinite.
     pub fn bounds(&self) -> Option<Bounds> {
         self.board.finite_area().map(|area| Window::from(area).into())
+    }
+
+    /// Whether the cells are triangles that are upside down where x + y is even, and not where it is odd.
+    ///
+    /// As in Golly, the top left cell of a finite board points the way that (0, 0) does in unbounded space.
+    pub fn turns_triangles_over(&self) -> bool {
+        self.rule.lattice() == Lattice::Triangular
+            && self.board.finite_area().is_some_and(|area| area.corner().is_odd())
     }
 
     /// Stretches or cuts `area` so that it reaches from edge to edge along each finite side of the board.

@@ -214,7 +214,8 @@ pub enum Lattice {
     Square,
     /// Hexagons, sheared so that the cells to the north-east and south-west are not adjacent.
     Hexagonal,
-    /// Triangles. Where x + y is odd, the cell and its neighbourhood are upside down.
+    /// Triangles. Where x + y is odd, the cell and its neighbourhood are upside down. On a finite board, x and y count
+    /// from its top left cell for this.
     Triangular,
 }
 

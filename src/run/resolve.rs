@@ -224,12 +224,6 @@ impl StartOptions {
                 board
             }
         };
-        if board.finite_area().is_some() && first.is_some_and(|first| self.lists_dead_cells(first)) {
-            resources.notify(Notice::warning(
-                "the pattern was saved while infinite space was alive, so it lists the dead cells, which this finite \
-                 board takes for live ones; use the same board for both runs",
-            ));
-        }
         Ok(board)
     }
 
@@ -272,17 +266,17 @@ impl StartOptions {
             let editor = Editor::new(joined, rule.lattice(), resources.budget().clone());
             joined = editor.paste(&placed(&pattern, part.at)?, part.paste).finish()?;
         }
+        if let Some(whole_board) = universe.bounds().filter(|_| self.lists_dead_cells(first)) {
+            // A finite board holds every cell as it is, so there the living background must be filled in.
+            joined.rectangle = Some(whole_board);
+            joined = Editor::new(joined, rule.lattice(), resources.budget().clone()).invert().finish()?;
+        }
         Ok(joined)
     }
 
     /// A part's pattern in the states of the rule, and after the part's edits.
-    fn edited(
-        &self,
-        part: &Part,
-        mut pattern: Pattern,
-        rule: &Arc<dyn Rule>,
-        resources: &Resources,
-    ) -> Result<Pattern> {
+    fn edited(&self, part: &Part, pattern: Pattern, rule: &Arc<dyn Rule>, resources: &Resources) -> Result<Pattern> {
+        let mut pattern = pattern.meant_under(&**rule)?;
         let has_markings = self.is_marked_form_of(&pattern, &**rule);
         let has_layers = std::mem::take(&mut pattern.source.has_layers);
         if has_layers && (!rule.is_generations() || usize::from(pattern.body().highest_state()) >= rule.states()) {

@@ -174,9 +174,9 @@ fn a_loop_is_one_period_from_where_the_cycle_starts() {
 }
 
 #[test]
-fn a_pattern_from_live_space_is_not_silently_inverted() {
+fn only_a_pattern_from_live_space_fills_a_finite_board() {
     let scratch = Scratch::new();
-    for (first, second, warns) in [
+    for (first, second, is_filled) in [
         ("-r B03/S23 -g 1", "--width 20 --topology torus", true),
         ("-r B03/S23 -g 1", "-r B03/S23:T20,20", true),
         ("-r B03/S238 -g 2", "--width 20", true),
@@ -187,8 +187,10 @@ fn a_pattern_from_live_space_is_not_silently_inverted() {
         ("-g 1", "--width 20", false),
     ] {
         let saved = scratch.output(&format!("run -p glider {first}"));
-        let outcome = scratch.call_with_input(&format!("run -p - -g 1 {second}"), &saved);
-        assert_eq!((outcome.status, outcome.stderr.contains("warning")), (Some(0), warns), "{first} | {second}");
+        let outcome = scratch.call_with_input(&format!("run -p - -g 0 {second}"), &saved);
+        let [before, after] =
+            [saved, outcome.stdout].map(|text| text.parse::<life::Pattern>().unwrap().population().to_u64().unwrap());
+        assert_eq!(after, if is_filled { 400 - before } else { before }, "{first} | {second}");
     }
 }
 

@@ -1,5 +1,7 @@
 //! numpy's arrays.
 
+use life::{Cause, Pattern, ReadAs, ReadOptions};
+
 use crate::{DAMAGED, OVER_A_LIMIT, TRUNCATED, drawing, read, refused, warned};
 
 const GLIDER: &str = ".O./..O/OOO";
@@ -22,6 +24,13 @@ fn arrays_of_any_type_and_order() {
         npy("|u1", "True", "3, 3", &[0, 0, 1, 1, 0, 1, 0, 1, 1]),
         npy(">i4", "False", "3, 3", CELLS.map(|cell| i32::from(cell).to_be_bytes()).as_flattened()),
         npy("<u8", "False", "3, 3", CELLS.map(|cell| u64::from(cell).to_le_bytes()).as_flattened()),
+        npy("<f2", "False", "3, 3", CELLS.map(|cell| (0x3c00 * u16::from(cell)).to_le_bytes()).as_flattened()),
+        npy("|u1", "False", "3, 3", &CELLS.map(|cell| cell * 255)),
+        npy("|b1", "False", "3, 3, 1", &CELLS),
+        npy("|i1", "False", "3, 3, 3", CELLS.map(|cell| [cell; 3]).as_flattened()),
+        npy("|u1", "False", "1, 1, 3, 3", &CELLS),
+        npy("|u1", "False", "1, 3, 3, 1", &CELLS),
+        npy("|u1", "False", "5, 2", &[1, 0, 2, 1, 0, 2, 1, 2, 2, 2]),
         npy("<f4", "False", "3, 3", CELLS.map(|cell| f32::from(cell).to_le_bytes()).as_flattened()),
         npy("<f8", "False", "3, 3", CELLS.map(|cell| f64::from(cell).to_le_bytes()).as_flattened()),
     ] {
@@ -44,12 +53,24 @@ fn of_several_frames_the_last_is_read() {
 }
 
 #[test]
+fn a_channel_that_could_be_a_narrow_board_of_our_own_is_refused() {
+    let header = format!("{:117}\n", "{'descr': '|u1', 'fortran_order': False, 'shape': (3, 3, 1), }");
+    let file = with_header(&header, &CELLS);
+    let error = Pattern::from_bytes(&file).unwrap_err();
+    assert!(
+        error.cause() == Some(&Cause::NumbersMayBeCells { format: "matrix" }) && error.to_string().contains("3, 3, 1")
+    );
+    let frames = Pattern::from_bytes_with(&file, &ReadOptions::default().with_format(ReadAs::Matrix)).unwrap();
+    assert_eq!(drawing(&frames), "O/O/O");
+}
+
+#[test]
 fn what_is_no_board_is_refused() {
-    refused(npy("|i1", "False", "1, 2", &[0, 255]), DAMAGED, None, &["row 0", "column 1"]);
+    refused(npy("|i1", "False", "1, 3", &[0, 255, 0]), DAMAGED, None, &["row 0", "column 1"]);
     refused(npy("<f4", "False", "1, 1", &0.5_f32.to_le_bytes()), DAMAGED, None, &["row 0", "column 0"]);
     refused(npy("<U1", "False", "1, 1", &[0; 4]), DAMAGED, None, &["<U1"]);
     refused(npy("|O", "False", "1, 1", &[0; 8]), DAMAGED, None, &["|O"]);
-    refused(npy("|u1", "False", "1, 1, 3, 3", &CELLS), DAMAGED, None, &[" 4 "]);
+    refused(npy("|u1", "False", "2, 2, 1, 2", &[0; 8]), DAMAGED, None, &["2, 2, 1, 2"]);
     refused(npy("|u1", "False", "0, 3", &[]), DAMAGED, None, &[]);
 }
 

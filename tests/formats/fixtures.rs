@@ -23,6 +23,10 @@ fn each_reads_as_it_did() {
         ("two-states.mc", TWO_STATES, (-7, 1), Some("B36/S23:T20,12"), 42),
         ("two-states.lif", TWO_STATES, (-7, 1), Some("B36/S23:T20,12"), 0),
         ("two-states.cells", TWO_STATES, (0, 0), Some("B36/S23"), 0),
+        ("whole.lif", TWO_STATES, (-7, 1), Some("B36/S23:T20,12"), 42),
+        ("whole.cells", TWO_STATES, (-7, 1), Some("B36/S23:T20,12"), 42),
+        ("whole.png", TWO_STATES, (-7, 1), Some("B36/S23:T20,12"), 42),
+        ("whole.gif", TWO_STATES, (-7, 1), Some("B36/S23:T20,12"), 42),
         ("two-states.txt", TWO_STATES, (3, 7), None, 0),
         ("two-states.png", TWO_STATES, (3, 7), None, 0),
         ("two-states.gif", TWO_STATES, (3, 7), None, 0),
@@ -36,7 +40,8 @@ fn each_reads_as_it_did() {
         let pattern = Pattern::read(path(name)).unwrap();
         assert_eq!((drawing(&pattern).as_str(), corner(&pattern), pattern.rule()), (cells, place, rule), "{name}");
         assert_eq!(*pattern.generation(), generation, "{name}");
-        assert_eq!(pattern.name().is_some(), rule.is_some(), "{name}");
+        let is_picture = name.ends_with(".png") || name.ends_with(".gif");
+        assert_eq!(pattern.name().is_some(), rule.is_some() && !is_picture, "{name}");
     }
 }
 
@@ -48,6 +53,7 @@ fn each_is_written_as_it_was() {
     {
         scratch.write("start", fs::read(path(&format!("{stem}.rle"))).unwrap());
         for format in formats {
+            let stem = if ["lif", "cells"].contains(format) { "whole" } else { stem };
             let wanted = fs::read_to_string(path(&format!("{stem}.{format}"))).unwrap();
             assert_eq!(scratch.output(&format!("run -p start --gens 0 -o - --format {format}")), wanted);
         }

@@ -14,7 +14,10 @@ use crate::{read, states};
 fn runs_alike(scratch: &Scratch, name: &str, algorithm: &str) {
     let Some(bgolly) = find_bgolly() else { return };
     scratch.write("golly.rle", "");
-    let end = (read(fs::read(scratch.path(name)).unwrap()).generation().to_u64().unwrap() + 25).to_string();
+    // Golly takes no generation from the comments of plaintext and Life 1.06.
+    let has_generation = !name.ends_with(".cells") && !name.ends_with(".lif");
+    let start = read(fs::read(scratch.path(name)).unwrap()).generation().to_u64().filter(|_| has_generation);
+    let end = (start.unwrap_or(0) + 25).to_string();
     let arguments = ["-q", "-q", "-s", "./", "-a", algorithm, "-m", &end, "-o", "golly.rle", name];
     Command::new(bgolly).current_dir(scratch.folder()).args(arguments).output().unwrap();
     let theirs = states(&read(fs::read(scratch.path("golly.rle")).unwrap()));

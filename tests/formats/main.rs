@@ -13,31 +13,16 @@ mod pictures;
 mod placement;
 mod readers;
 mod refusals;
+mod spellings;
 mod streams;
 mod untidy;
+mod written;
 
 use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use life::{Cause, ErrorKind, Pattern, Rule, Simulation, State, Topology};
-
-/// Accepts cells in any state.
-struct AnyState;
-
-impl Rule for AnyState {
-    fn name(&self) -> String {
-        "AnyState".into()
-    }
-
-    fn next(&self, cell: State, _: &[State]) -> State {
-        cell
-    }
-
-    fn states(&self) -> usize {
-        256
-    }
-}
+use life::{Cause, ErrorKind, Pattern, State};
 
 #[track_caller]
 fn read(content: impl AsRef<[u8]>) -> Pattern {
@@ -71,15 +56,13 @@ fn refused(content: impl AsRef<[u8]>, fault: Fault, line: Option<usize>, values:
 fn warned(pattern: &Pattern, line: Option<usize>, values: &[&str]) {
     let [warning] = pattern.warnings() else { panic!("{:?}", pattern.warnings()) };
     let message = warning.to_string();
-    let place = message.strip_prefix("line ").and_then(|rest| rest.split_once(':')?.0.parse().ok());
-    assert!(place == line && values.iter().all(|value| message.contains(value)), "{message}");
+    assert!(warning.line() == line && values.iter().all(|value| message.contains(value)), "{message}");
 }
 
 /// The states within the pattern's bounds, row by row, and the rows' length.
 fn states(pattern: &Pattern) -> (Vec<State>, usize) {
     let Some(bounds) = pattern.bounds() else { return (Vec::new(), 1) };
-    let simulation = Simulation::new(Topology::unbounded(), AnyState, pattern.clone()).unwrap();
-    (simulation.snapshot().to_pattern().states(&bounds).unwrap(), bounds.width().to_u64().unwrap() as usize)
+    (pattern.states(&bounds).unwrap(), bounds.width().to_u64().unwrap() as usize)
 }
 
 /// The rows with `/` between them: `.` for state 0, `O` for 1, and a digit for the others.

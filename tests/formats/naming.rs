@@ -47,7 +47,7 @@ fn a_joined_pattern_has_no_notes_of_its_first_part() {
 #[test]
 fn errors_and_warnings_name_file_and_line() {
     let scratch = Scratch::new();
-    scratch.write("open.rle", "x = 2, y = 1\n2o");
+    scratch.write("open.rle", "x = 2, y = 2\n2o$o");
     assert!(scratch.call("run -p open.rle").stderr.contains("open.rle, line 2"));
     scratch.write("odd.rle", "#C\nx = 2, y = 1, rule = B9\n2o!");
     scratch.assert_refused("run -p odd.rle", 1, "odd.rle, line 2");

@@ -118,3 +118,12 @@ fn mcells_games_become_gollys_rules() {
     let weighted = mcell("Weighted Generations", "WeightedGen,C3,SW0;1;2,PW1;0;0;0;0;0;0;0,RS9,RB2", "B");
     assert_eq!(weighted.rule(), Some("R1,C3,S,B2,NW010000000000000000,012"));
 }
+
+#[test]
+fn prose_may_lie_between_a_pasted_rule_and_its_pattern() {
+    let table = "@RULE Creep\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,1\n";
+    let pattern = crate::read(format!("{table}\nTry it on this:\nx = 1, y = 1, rule = Creep\no!\n"));
+    let mut simulation = life::Run::builder().pattern(pattern).simulation().unwrap();
+    simulation.advance(1).unwrap();
+    assert_eq!(simulation.snapshot().population(), 5);
+}

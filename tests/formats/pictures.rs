@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use life::{Cause, ErrorKind, Pattern};
 
-use crate::{DAMAGED, corner, drawing, gzip, read, refused};
+use crate::{DAMAGED, TRUNCATED, corner, drawing, gzip, read, refused};
 
 const GLIDER: &str = ".O./..O/OOO";
 
@@ -26,7 +26,7 @@ fn encode(picture: &DynamicImage, format: ImageFormat) -> Vec<u8> {
 }
 
 #[test]
-fn what_differs_from_the_commonest_colour_lives() {
+fn what_differs_from_the_ground_lives() {
     let picture = glider(|_| [255; 4]);
     let files = [
         encode(&picture, ImageFormat::Png),
@@ -48,9 +48,30 @@ fn all_transparent_pixels_are_one_colour() {
 }
 
 #[test]
-fn a_tie_between_colours_is_mentioned() {
-    let pattern = read("P2 2 2 1 0 1 1 0");
-    assert_eq!((drawing(&pattern).as_str(), pattern.warnings().len()), (".O/O.", 1));
+fn a_picture_without_a_clear_ground_is_refused() {
+    for text in ["P2 2 2 1 0 1 1 0", "P2 3 3 255 0 255 0 0 0 255 255 255 255"] {
+        assert_eq!(Pattern::from_bytes(text.as_bytes()).unwrap_err().cause(), Some(&Cause::AmbiguousPicture));
+    }
+}
+
+#[test]
+fn a_pixel_lives_if_it_is_nearer_to_its_ink_than_to_the_ground() {
+    let colors =
+        [[0, 0, 0], [100, 100, 100], [160, 160, 160], [250, 250, 250], [255, 255, 0], [255, 255, 200], [9, 9, 9]];
+    let color = |x: u32, y| colors.get(x.wrapping_sub(1) as usize).filter(|_| y == 1).copied().unwrap_or([255; 3]);
+    let pattern = read(encode(&image::RgbImage::from_fn(9, 3, |x, y| color(x, y).into()).into(), ImageFormat::Png));
+    assert_eq!((drawing(&pattern).as_str(), pattern.warnings()), ("OO..O.O", &[][..]));
+    let under_wireworld = life::Run::builder().pattern(pattern).rule("WireWorld").configuration();
+    assert_eq!(under_wireworld.unwrap_err().cause(), Some(&Cause::AmbiguousPicture));
+}
+
+#[test]
+fn a_picture_of_large_squares_has_a_cell_for_each() {
+    let small = glider(|_| [255; 4]);
+    let enlarged = |side: u32| small.resize_exact(70 * side, 5 * side, image::imageops::FilterType::Nearest);
+    let pattern = read(encode(&enlarged(6), ImageFormat::Png));
+    assert_eq!((drawing(&pattern).as_str(), pattern.frame()), (GLIDER, Some(life::Bounds::new(0, 0, 70, 5))));
+    assert_eq!(read(encode(&enlarged(3), ImageFormat::Png)).population(), 5 * 9);
 }
 
 #[test]
@@ -94,5 +115,7 @@ fn a_damaged_or_enormous_picture_is_refused() {
         let whole = encode(&glider(|_| [255; 4]), format);
         refused(&whole[..whole.len() * 2 / 3], DAMAGED, None, &[]);
     }
+    let whole = encode(&glider(|_| [255; 4]).to_rgb8().into(), ImageFormat::Jpeg);
+    refused(&whole[..whole.len() - 20], TRUNCATED, None, &[]);
     assert_eq!(Pattern::from_bytes(b"P4\n60000 60000\n").unwrap_err().kind(), ErrorKind::Limit);
 }

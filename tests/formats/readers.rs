@@ -34,6 +34,7 @@ fn rle_bodies_vary() {
         "bo$2\n  bo $ 3 \n\no!",
         "bo$\n#C a remark\n2bo$3o!",
         "bx$2by$2oz!",
+        "bo$2bo$3o",
         "bo$2bo$3o! and 2 more: bob!\n#C [[ ZOOM 4 ]]",
     ] {
         let pattern = read(format!("x = 3, y = 3\n{body}"));
@@ -46,13 +47,12 @@ fn rle_bodies_vary() {
 
 #[test]
 fn doubtful_rle_is_read_with_a_warning() {
-    for (body, line, value) in
-        [("bo$2bo$3o", 2, "`!`"), ("ba$2bo$3o!", 2, "'a'"), ("bo$2bo$3o!\nx = 1, y = 1\no!", 3, "`!`")]
-    {
+    for (body, line, value) in [("ba$2bo$3o!", 2, "'a'"), ("bo$2bo$3o!\nx = 1, y = 1\no!", 3, "`!`")] {
         let pattern = read(format!("x = 3, y = 3\n{body}"));
         assert_eq!(drawing(&pattern), GLIDER);
         warned(&pattern, Some(line), &[value]);
     }
+    warned(&read("x = 3, y = 2\n3o$o"), Some(2), &["`!`"]);
 }
 
 #[test]
@@ -84,15 +84,16 @@ fn plaintext_varies() {
 }
 
 #[test]
-fn doubtful_plaintext_is_read_with_a_warning() {
-    for (text, wanted, line, values) in [
-        ("My pattern\nOO", "OO", 1, &["\"My pattern\""][..]),
-        ("OO\n\nSent from my phone", "OO", 3, &["\"Sent from my phone\""]),
-        ("! Spaced\n\nOO\n\nOO", "OO/../OO", 2, &[]),
+fn words_and_gaps_around_plaintext_add_no_cells() {
+    for (text, wanted) in [
+        ("My pattern\nOO", "OO"),
+        ("OO\n\nSent from my phone", "OO"),
+        ("! Double\n\n! spaced\n\nOO\n\nOO", "OO/OO"),
+        ("! Two blocks\nOO\nOO\n\nOO\nOO", "OO/OO/../OO/OO"),
+        ("! Three rows\nOO\n\nOO\n\nOO", "OO/../OO/../OO"),
     ] {
         let pattern = read(text);
-        assert_eq!(drawing(&pattern), wanted);
-        warned(&pattern, Some(line), values);
+        assert_eq!((drawing(&pattern).as_str(), pattern.warnings()), (wanted, &[][..]), "{text}");
     }
 }
 
@@ -152,7 +153,6 @@ fn apgcodes_draw_columns() {
 #[test]
 fn a_plaintext_rule_with_spaces_is_never_dropped_in_silence() {
     assert_eq!(read("!Rule: Day & Night\nOO").rule(), Some("Day & Night"));
-    let remarked = read("!Rule: B36/S23 (HighLife)\nOO");
-    assert_eq!(remarked.rule(), None);
-    warned(&remarked, Some(1), &["B36/S23 (HighLife)"]);
+    assert_eq!(read("!Rule: B36/S23 (HighLife)\nOO").rule(), Some("B36/S23"));
+    assert_eq!(read("!Rule: my own\nOO").rule(), Some("my own"));
 }

@@ -18,9 +18,11 @@ fn what_is_no_pattern() {
     refused("#N Lost\n#C Nothing follows\n", NOT_A_PATTERN, None, &[]);
     refused("\n<!DOCTYPE html>\n<pre>x = 1, y = 1\no!</pre>", NOT_A_PATTERN, Some(2), &["HTML"]);
     refused("bob and \x1b[2J otto\n", NOT_A_PATTERN, Some(1), &["bob and", "RLE", "macrocell", "npy"]);
+    refused(b"II*\0\x08\0\0\0", NOT_A_PATTERN, None, &["TIFF"]);
+    refused(b"\0\0\0\x18ftypheic\0\0\0\0", NOT_A_PATTERN, None, &["HEIC"]);
     refused("%PDF-1.7\n", NOT_A_PATTERN, None, &["PDF"]);
     refused((0..=255).collect::<Vec<u8>>(), NOT_A_PATTERN, Some(1), &["NUL"]);
-    refused("0 0\n1 0\n", (ErrorKind::Input, Some(Cause::AmbiguousFormat)), None, &[]);
+    refused("0 0\n1 0\n", (ErrorKind::Input, Some(Cause::AmbiguousFormat)), Some(1), &[]);
     refused("@RULE Mine\n", (ErrorKind::Input, Some(Cause::RuleFileAsPattern)), Some(1), &[]);
     refused(b"PK\x03\x04\x14\0\0\0", DAMAGED, None, &["zip"]);
 }
@@ -40,6 +42,8 @@ fn truncated_rle() {
     refused("x = 3, y = 3\nbo$\n2bo$", TRUNCATED, Some(3), &[" 2 ", " 3 "]);
     refused("x = 3, y = 3\nbo$2bo$o3", TRUNCATED, Some(2), &[]);
     refused("x = 3, y = 3\n", TRUNCATED, Some(1), &[" 0 ", " 3 "]);
+    refused("x = 5, y = 3\nbo$2bo$o", TRUNCATED, Some(2), &["5x3"]);
+    refused("x = 0, y = 0\nbo$2bo$o", TRUNCATED, Some(2), &[]);
     refused("bo$2bo$3o", TRUNCATED, Some(1), &[]);
 }
 
@@ -71,10 +75,10 @@ fn lost_line_breaks() {
 
 #[test]
 fn damaged_or_ambiguous_rows() {
-    damaged(".O\n..X\nOOO", 2, &["'X'"]);
-    refused("..X\nOOO", (ErrorKind::Input, Some(Cause::AmbiguousMarks)), Some(2), &["'X'", "'O'"]);
+    for (text, other) in [(".O\n..X\nOOO", "'X'"), ("..X\nOOO", "'X'"), ("###\n.O.", "'#'")] {
+        refused(text, (ErrorKind::Input, Some(Cause::AmbiguousMarks)), Some(2), &[other, "'O'"]);
+    }
     damaged(".O. is the first row\nOOO", 1, &["\".O. is the first row\""]);
-    damaged("###\n.O.", 1, &["'#'"]);
     damaged(" .O\n  O\nOOO", 2, &[]);
     damaged("OO\n\nsome words\nOO", 3, &["\"some words\""]);
     damaged("#Life 1.05\n#P 0 0\n *\n***", 4, &[]);

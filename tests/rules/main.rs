@@ -4,6 +4,7 @@ mod files;
 mod names;
 mod notations;
 mod postfixes;
+mod triangles;
 
 use life::{Cause, Point, Rule, State};
 

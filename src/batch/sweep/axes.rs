@@ -262,7 +262,7 @@ impl SweptPattern {
             cells: pattern,
             generation: pattern.generation(),
             rule,
-            traits: RuleTraits { states, is_multistate, flashes: false },
+            traits: RuleTraits { states, is_multistate },
             notes: &Notes::default(),
             resources: &Resources::default(),
         };

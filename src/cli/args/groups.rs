@@ -46,7 +46,7 @@ impl RuleFolderArgs {
 /// How patterns are found and read.
 #[derive(Args, Debug)]
 pub(crate) struct ReadArgs {
-    /// The characters for dead and alive, such as .# or 01, in a grid that is read and in txt
+    /// A character for each state, the dead one first, such as .# or 01, in a grid that is read and in txt
     #[arg(long, value_name = "DA", allow_hyphen_values = true)]
     pub marks: Option<Marks>,
 
@@ -58,7 +58,7 @@ pub(crate) struct ReadArgs {
 impl ReadArgs {
     pub fn to_options(&self) -> ReadOptions {
         ReadOptions::default()
-            .apply(self.marks, ReadOptions::with_marks)
+            .apply(self.marks.clone(), ReadOptions::with_marks)
             .apply(&self.pattern_dir, ReadOptions::with_folder)
             .with_folders_from_environment()
     }

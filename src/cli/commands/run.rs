@@ -111,8 +111,11 @@ impl RunArgs {
     }
 
     fn add_outputs_to(&self, run: RunBuilder) -> RunBuilder {
-        let mut options =
-            self.pictures.to_options().with_changes(self.changes).apply(self.reading.marks, OutputOptions::with_marks);
+        let mut options = self
+            .pictures
+            .to_options()
+            .with_changes(self.changes)
+            .apply(self.reading.marks.clone(), OutputOptions::with_marks);
         if !self.output.is_empty() {
             return run
                 .apply(&self.output, RunBuilder::output)

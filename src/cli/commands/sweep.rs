@@ -100,7 +100,7 @@ impl SweepArgs {
             .pictures
             .to_options()
             .with_changes(self.changes)
-            .apply(self.reading.common.marks, OutputOptions::with_marks);
+            .apply(self.reading.common.marks.clone(), OutputOptions::with_marks);
         let run = context.builder().apply(self.at, RunBuilder::at).framed(self.framed);
         let run = run.read_options(self.reading.to_options()).output_options(options);
         let run = self.board.add_to(run);

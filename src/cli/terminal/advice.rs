@@ -30,7 +30,9 @@ fn advice(cause: &Cause) -> Option<String> {
         }
         Cause::RuleFileAsPattern => "give it to --rule",
         Cause::AmbiguousFormat => "add --read-as matrix or --read-as coordinates",
-        Cause::AmbiguousMarks => "give the dead and the live mark with --marks, such as --marks oO",
+        Cause::NumbersMayBeCells { format } => return Some(format!("--read-as {format} takes it all for cells")),
+        Cause::AmbiguousMarks => "give the mark of each state with --marks, the dead one first, such as --marks oO",
+        Cause::AmbiguousPicture => "with --threshold 0.5 its dark pixels live, and with --invert too its light ones",
         Cause::DeadColorGuessed => "--invert swaps dead and live",
         Cause::ThresholdGuessed => "see --threshold, --dither, --resize and --invert",
         Cause::RulesDiffer => "choose one with --rule",

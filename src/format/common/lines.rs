@@ -40,6 +40,12 @@ impl<'a> Lines<'a> {
         Self { rest: &self.rest[..self.rest.len() - rest.len()], number: self.number }
     }
 
+    /// The lines from the one with this number on.
+    pub fn starting_at(mut self, number: usize) -> Self {
+        while self.number < number && self.next().is_some() {}
+        self
+    }
+
     /// Only the lines with something on them.
     pub fn non_empty(self) -> impl Iterator<Item = Line<'a>> + Clone {
         self.filter(|line| !line.text.is_empty())
@@ -64,15 +70,6 @@ impl<'a> Iterator for Lines<'a> {
     }
 }
 
-/// How sure a format is that some lines are its own.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::format) enum Fit {
-    No,
-    /// The lines look like the format, but its reader will refuse them.
-    Damaged,
-    Whole,
-}
-
 /// What follows `prefix`, in capitals or not, at the start of `text`.
 pub(in crate::format) fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
@@ -91,6 +88,10 @@ pub(in crate::format) fn is_prose(line: &str) -> bool {
     let is_underline = line.len() > 2 && line.bytes().all(|byte| b"-=_".contains(&byte));
     if is_underline {
         return true;
+    }
+    // A number alone may be the first count of RLE.
+    if line.bytes().all(|byte| byte.is_ascii_digit()) {
+        return false;
     }
     let has_cell_marks = line.contains(|mark| ".…*boOxX".contains(mark));
     let other_letters = line.chars().filter(|&letter| letter.is_alphabetic() && !"boOxX".contains(letter)).count();

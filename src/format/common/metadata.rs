@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
-use super::lines::{Line, Lines, is_comment};
+use super::lines::Lines;
 use super::notes::{
-    AUTHOR, CHECKPOINT, HASHSOUP, MORE_HASHSOUP, NAME, ODD_GENERATION, SEED, printable, seems_labelled,
+    AUTHOR, CHECKPOINT, GENERATION, HASHSOUP, MORE_HASHSOUP, NAME, ODD_GENERATION, SEED, printable, seems_labelled,
 };
 use super::number;
 use super::options::ReadOptions;
-use crate::base::geometry::{Position, Window};
+use crate::base::geometry::{Bounds, Position, Window};
 use crate::base::text::{excerpt, unquoted};
 use crate::base::{Count, Error, Notice, Result};
 use crate::pattern::Pattern;
@@ -68,14 +68,6 @@ impl Metadata {
     /// Gives a warning that is about no line in particular.
     pub fn warn_of_file(&mut self, message: impl Display) {
         self.source.warnings.push(Notice::warning(message));
-    }
-
-    /// Keeps a line that is passed over as a comment, with a warning unless it is marked as one.
-    pub fn pass_over(&mut self, line: Line<'_>, taken_for: &str) {
-        if !is_comment(line.text) {
-            self.warn(line.number, format!("{} is taken for {taken_for}", excerpt(line.text)));
-        }
-        self.add_note(line.text);
     }
 
     /// Records that the file writes out every cell of a rectangle, as a matrix or a picture does.
@@ -146,7 +138,9 @@ impl Metadata {
             *hashsoup += &unquoted(more);
         } else if let Some(record) = text.strip_prefix(CHECKPOINT) {
             self.source.checkpoint = Some(record.trim().to_owned());
-        } else if let Some(Ok(generation)) = text.strip_prefix(ODD_GENERATION).map(number::generation) {
+        } else if let Some(Ok(generation)) =
+            text.strip_prefix(GENERATION).or(text.strip_prefix(ODD_GENERATION)).map(number::generation)
+        {
             self.generation = generation;
         } else {
             // The writer puts a space before a comment that only looks as if it had a label.
@@ -163,11 +157,10 @@ impl Metadata {
         }
     }
 
-    /// Whether the comments have a LifeViewer script that adds cells, as `[[ PASTE 3o! 4 4 ]]` does.
-    fn has_paste_script(&self) -> bool {
-        let comments = &self.notes.comments;
-        comments.iter().flat_map(|comment| comment.split(['[', ' ', '\t'])).any(|word| word == "PASTE")
-            && comments.iter().any(|comment| comment.contains("[["))
+    /// The rectangle that the file draws its cells in.
+    pub fn rectangle(&self) -> Option<Bounds> {
+        let corner = self.corner.clone().unwrap_or_default();
+        self.extent.map(|Extent { width, height }| Window { corner, width, height }.into())
     }
 
     /// Makes the pattern of these cells.
@@ -177,16 +170,12 @@ impl Metadata {
             let kept = self.notes.comments.len();
             self.warn_of_file(format!("the comments are too long, so only the first {kept} lines of them are kept"));
         }
-        if self.has_paste_script() {
-            self.warn_of_file("the cells of LifeViewer's PASTE in the comments are left out");
-        }
         while self.notes.comments.last().is_some_and(String::is_empty) {
             self.notes.comments.pop();
         }
         let is_loose = self.extent.is_some() && self.corner.is_none();
-        let corner = self.corner.unwrap_or_default();
         let mut pattern = Pattern::new(body);
-        pattern.rectangle = self.extent.map(|Extent { width, height }| Window { corner, width, height }.into());
+        pattern.rectangle = self.rectangle();
         pattern.placement = if is_loose { Placement::Loose } else { Placement::Stated };
         pattern.generation = self.generation;
         pattern.notes = self.notes.into();

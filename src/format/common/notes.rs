@@ -15,8 +15,11 @@ pub(super) const SEED: &str = "Random seed:";
 pub(super) const HASHSOUP: &str = "Hashsoup:";
 pub(super) const MORE_HASHSOUP: &str = "Hashsoup continued:";
 pub(super) const CHECKPOINT: &str = "Checkpoint of a run:";
+pub(super) const GENERATION: &str = "Saved at generation:";
+/// Files of format version 2 and earlier have this label instead, and only under a rule whose background flashes.
 pub(super) const ODD_GENERATION: &str = "Odd generation:";
-/// Only plaintext needs a label for the rule.
+/// Only plaintext needs labels for the position and the rule.
+pub(in crate::format) const POSITION: &str = "Top left cell:";
 pub(in crate::format) const RULE: &str = "Rule:";
 
 /// A longer note is broken into lines of this many characters, because Golly cuts a line of 20,000 bytes in two and
@@ -93,17 +96,14 @@ fn write_note(text: &str, mut own_prefix: Option<&str>, prefixes: &Prefixes, out
     }
 }
 
-/// Keeps an odd generation in a format that has no line for the generation, if the rule's background flashes.
-///
-/// Under such a rule the same cells mean the opposite in an odd generation, so they would go on differently if they
-/// were read back as generation 0.
-pub(in crate::format) fn write_odd_generation(
+/// Keeps the generation in a format that has no line for it.
+pub(in crate::format) fn write_generation(
     document: &Document<'_>,
     prefixes: &Prefixes,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    if document.generation.is_odd() && document.traits.flashes {
-        writeln!(out, "{}{ODD_GENERATION} {}", prefixes.comment, document.generation)?;
+    if !document.generation.is_zero() {
+        writeln!(out, "{}{GENERATION} {}", prefixes.comment, document.generation)?;
     }
     Ok(())
 }
@@ -111,7 +111,7 @@ pub(in crate::format) fn write_odd_generation(
 /// Whether a comment begins with a label, as `Name: unknown` does. It is then written after one more space, so that it
 /// is read back as a comment and not as the name.
 pub(super) fn seems_labelled(text: &str) -> bool {
-    [NAME, AUTHOR, SEED, CHECKPOINT, HASHSOUP, MORE_HASHSOUP, ODD_GENERATION, RULE]
+    [NAME, AUTHOR, SEED, CHECKPOINT, HASHSOUP, MORE_HASHSOUP, GENERATION, ODD_GENERATION, POSITION, RULE]
         .iter()
         .any(|label| text.trim_start_matches(' ').starts_with(label))
 }

@@ -13,7 +13,7 @@ use crate::base::machine::folders_in;
 pub enum ReadAs {
     /// A row of states on each line.
     Matrix,
-    /// A live cell's x and y on each line.
+    /// A cell's x and y on each line, and perhaps its state.
     Coordinates,
 }
 
@@ -62,7 +62,7 @@ impl ReadOptions {
     pub(crate) fn or(&self, defaults: &Self) -> Self {
         Self {
             format: self.format.or(defaults.format),
-            marks: self.marks.or(defaults.marks),
+            marks: self.marks.clone().or_else(|| defaults.marks.clone()),
             width: self.width.or(defaults.width),
             cut: self.cut.or(defaults.cut),
             folders: [&self.folders[..], &defaults.folders].concat(),
@@ -74,7 +74,7 @@ impl ReadOptions {
         self.width.is_some() || self.cut.is_some()
     }
 
-    /// Says whether rows of numbers are a matrix or coordinates.
+    /// Says whether rows of numbers are a matrix or coordinates. Every row that can be cells then is.
     pub fn with_format(self, format: ReadAs) -> Self {
         Self { format: Some(format), ..self }
     }

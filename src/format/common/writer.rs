@@ -30,17 +30,11 @@ pub(crate) struct RuleTraits {
     pub states: usize,
     /// Whether macrocell takes its form for many states; see [`Rule::is_multistate`].
     pub is_multistate: bool,
-    /// Whether empty space is dead and alive by turns.
-    pub flashes: bool,
 }
 
 impl RuleTraits {
     pub fn of(rule: &dyn Rule) -> Self {
-        Self {
-            states: rule.states(),
-            is_multistate: rule.states() > 2 || rule.is_multistate(),
-            flashes: rule.flashes(),
-        }
+        Self { states: rule.states(), is_multistate: rule.states() > 2 || rule.is_multistate() }
     }
 }
 

@@ -9,7 +9,7 @@ use super::bytes::Input;
 use crate::base::text::{decode, excerpt, one_line};
 use crate::base::{Buffer, Error, Result};
 use crate::format::common::metadata::Metadata;
-use crate::format::common::reader::{BinaryReader, InputFormat, MAX_FILE_BYTES, too_large};
+use crate::format::common::reader::{BinaryReader, InputFormat, MAX_FILE_BYTES, not_a_pattern, too_large};
 use crate::format::{INPUT_FORMATS, own_rule};
 use crate::pattern::store::Body;
 
@@ -72,6 +72,9 @@ fn find_member<'a>(names: &'a [String], wanted: &str) -> Result<&'a str> {
 }
 
 fn only_pattern(names: &[String]) -> Result<&str> {
+    if names.iter().any(|name| ["[Content_Types].xml", "content.xml"].contains(&name.as_str())) {
+        return Err(not_a_pattern("this is a spreadsheet or a document of an office program; save it as CSV or text"));
+    }
     match patterns(names)[..] {
         [only] => Ok(only),
         [] => Err(Error::input("the zip archive holds no pattern file")),
@@ -138,6 +141,21 @@ fn in_member(error: Error, member: &str) -> Error {
 fn failure(error: ZipError) -> Error {
     let cause = one_line(&error);
     match error {
+        ZipError::CompressionMethodNotSupported(number) => {
+            // The numbers are those of section 4.4.5 of the format's specification.
+            let method = match number {
+                9 => "Deflate64",
+                12 => "bzip2",
+                14 => "LZMA",
+                93 => "zstd",
+                95 => "xz",
+                98 => "PPMd",
+                _ => "a rare method",
+            };
+            Error::input(format!(
+                "the zip archive is packed with {method}, which life does not unpack; unpack it first"
+            ))
+        }
         ZipError::UnsupportedArchive(_) | ZipError::InvalidPassword => {
             Error::input(format!("life cannot open this zip archive ({cause}); unpack it"))
         }

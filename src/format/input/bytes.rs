@@ -21,12 +21,16 @@ const PIECE_BYTES: usize = 1 << 16;
 const GZIP: &[u8] = b"\x1f\x8b";
 const ZIP: &[u8] = b"PK";
 
+const TIFF: &str = "a TIFF picture, which life does not open; save it as PNG";
+
 /// Files that people bring by mistake: how each begins, and what to tell them.
-const FOREIGN: [(&[u8], &str); 7] = [
+const FOREIGN: [(&[u8], &str); 9] = [
     (b"7z\xbc\xaf", "a 7-Zip archive, which life does not open; unpack it and name the pattern inside"),
     (b"\xfd7zXZ", "compressed with xz; unpack it, or compress it with gzip"),
     (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or compress it with gzip"),
     (b"BZh91AY", "compressed with bzip2; unpack it, or compress it with gzip"),
+    (b"II*\0", TIFF),
+    (b"MM\0*", TIFF),
     (b"%PDF-", "a PDF document, not a pattern; copy the pattern into a text file"),
     (b"{\\rtf", "a rich text document, not a pattern; save it as plain text"),
     (b"version https://git-lfs", "a Git LFS pointer, not the pattern; fetch that with `git lfs pull`"),
@@ -172,6 +176,15 @@ fn inflate(mut packed: &[u8], out: &mut impl io::Write) -> io::Result<u64> {
 fn check_start(bytes: &[u8]) -> Result<()> {
     if let Some((_, what)) = FOREIGN.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(not_a_pattern(format!("this is {what}")));
+    }
+    // These formats begin with the length of their first box, and then its name and their brand.
+    if let [0, _, _, _, b'f', b't', b'y', b'p', brand @ ..] = bytes {
+        let what = match brand {
+            [b'h', b'e', ..] | [b'm', b'i' | b's', b'f', b'1', ..] => "a HEIC picture",
+            [b'a', b'v', b'i', ..] => "an AVIF picture",
+            _ => "a video",
+        };
+        return Err(not_a_pattern(format!("this is {what}, which life does not open; save a picture as PNG or JPEG")));
     }
     let is_known_binary = bytes.starts_with(GZIP)
         || bytes.starts_with(ZIP)

@@ -66,9 +66,11 @@ struct Settings {
     is_in_comment: bool,
 }
 
-/// `#MCell 4.20` is a signature, and `#MCell is a program` is a comment.
+/// `#MCell 4.20` is a signature, and `#MCell is a program` is a comment. The first versions were called MCLife.
 fn is_signature(line: &str) -> bool {
-    line.strip_prefix("#MCell").is_some_and(|version| !version.contains(char::is_alphabetic))
+    line.strip_prefix("#MCell")
+        .or(line.strip_prefix("#MCLife"))
+        .is_some_and(|version| !version.contains(char::is_alphabetic))
 }
 
 fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {

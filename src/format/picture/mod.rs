@@ -1,30 +1,37 @@
-//! Pictures as patterns, with a cell for each pixel.
+//! Pictures as patterns.
 //!
-//! `decode` gives the pixels. If one colour is plainly the ground, the picture is a `drawing`, in which that colour is
-//! dead and all others live. Any other picture is a `photograph`, in which the dark pixels live.
+//! `decode` gives the pixels. A picture that `life` wrote has a `record` of how to read them. In any other, a pixel is a
+//! cell: if one colour is plainly the ground, the picture is a `drawing`, in which the ink lives, and if not it is a
+//! `photograph`, in which the dark pixels do. A picture that turns out to be made of large squares has a cell for each.
 
 mod decode;
 mod drawing;
 mod photograph;
+mod record;
 
 use image::ImageFormat;
+use num_integer::Integer;
 
 pub(crate) use drawing::dead_color_tag;
+pub(crate) use record::{PictureRecord, WholePicture};
 
 use self::decode::Picture;
-use super::common::metadata::Metadata;
+use super::common::metadata::{Extent, Metadata};
 use super::common::options::Binarization;
 use super::common::reader::{InputFormat, Recognition, not_a_pattern};
 use crate::base::geometry::Point;
 use crate::base::{Budget, Result};
-use crate::pattern::store::{Body, RunList, bit_runs};
+use crate::pattern::store::{Body, CellRun, RunList, bit_runs};
 
 pub(super) const FORMAT: InputFormat = InputFormat {
     name: "pictures",
     extensions: &[],
-    doubtful_extensions: &["png", "gif", "bmp", "pbm", "jpg", "jpeg", "webp"],
+    doubtful_extensions: &["png", "gif", "bmp", "pbm", "pgm", "jpg", "jpeg", "webp"],
     recognition: Recognition::FirstBytes { is_start: is_picture, read },
 };
+
+/// Smaller squares than this may be cells that happen to lie together, as those of a block do.
+const SMALLEST_SQUARE: i64 = 4;
 
 pub(super) fn is_picture(bytes: &[u8]) -> bool {
     decode::detect(bytes).is_some()
@@ -34,17 +41,46 @@ pub(super) fn is_picture(bytes: &[u8]) -> bool {
 fn read(bytes: &[u8], metadata: &mut Metadata) -> Result<Body> {
     let format = decode::detect(bytes).ok_or_else(|| not_a_pattern("this is no picture"))?;
     let picture = Picture::decode(bytes, format)?;
+    let may_have_record = metadata.options.cut.is_none() && matches!(format, ImageFormat::Png | ImageFormat::Gif);
+    match may_have_record.then(|| PictureRecord::find(bytes)).flatten() {
+        Some(PictureRecord::Has(what)) => return Err(record::not_whole(&what)),
+        Some(PictureRecord::Whole(whole)) if metadata.options.width.is_none() => {
+            if let Some(runs) = whole.read(&picture, metadata)? {
+                return Ok(Body::Runs(runs));
+            }
+        }
+        Some(PictureRecord::Whole(_)) | None => {}
+    }
+
+    let (mut runs, mut board) = read_pixels(&picture, bytes, metadata)?;
+    let side = if metadata.options.is_for_picture() { 1 } else { side_of_squares(&runs, board) };
+    if side >= SMALLEST_SQUARE {
+        let first_rows = runs.iter().filter(|run| run.y % side == 0);
+        let shrunk =
+            first_rows.map(|run| CellRun { x: run.x / side, y: run.y / side, length: run.length / side, ..run });
+        runs = RunList::from_sorted(shrunk, &Budget::process())?;
+        board = Extent { width: board.width / side, height: board.height / side };
+    }
+    metadata.set_board(board.width, board.height);
+    Ok(Body::Runs(runs))
+}
+
+/// A cell for each pixel, after any resizing.
+fn read_pixels(picture: &Picture, file: &[u8], metadata: &mut Metadata) -> Result<(RunList, Extent)> {
     let size = picture.size();
-    // Lossy compression smears a flat ground into many colours.
-    let may_be_drawing = metadata.options.cut.is_none() && !matches!(format, ImageFormat::Jpeg | ImageFormat::WebP);
-    let dead = if may_be_drawing { drawing::dead_color(&picture, bytes, metadata) } else { None };
-    let Some(dead) = dead else {
-        let greys = picture.colors().map(|color| picture.grey(color));
-        return cells_of_greys(size, greys, metadata.options.cut, metadata);
+    let cut = metadata.options.cut;
+    let live = if cut.is_none() { drawing::live_colors(picture, file, metadata)? } else { None };
+    let Some(live) = live else {
+        return cells_of_greys(size, picture.colors().map(|color| picture.grey(color)), cut, metadata);
     };
-    let lives = picture.colors().map(|color| color != dead);
+    // Most pixels have the colour of the one before, and need not be looked up.
+    let mut known = None;
+    let lives = picture.colors().map(|color| match known {
+        Some((before, lives)) if before == color => lives,
+        _ => known.insert((color, live.contains(&color))).1,
+    });
     if metadata.options.width.is_none() {
-        return cells(size, lives, metadata);
+        return cells(size, lives);
     }
     // A drawing is resized in black and white, so that a cell lives if most of what it covers did.
     let greys = lives.map(|lives| if lives { 0 } else { 255 });
@@ -56,13 +92,13 @@ fn cells_of_greys(
     greys: impl Iterator<Item = u8>,
     cut: Option<Binarization>,
     metadata: &mut Metadata,
-) -> Result<Body> {
+) -> Result<(RunList, Extent)> {
     let (greys, _memory) = photograph::resized(size, greys, metadata.options.width)?;
-    cells(greys.dimensions(), photograph::cut(greys, cut, metadata), metadata)
+    cells(greys.dimensions(), photograph::cut(greys, cut, metadata))
 }
 
 /// Makes a board of pixels in reading order. They are packed into words, in which whole runs are found at once.
-fn cells((width, height): (u32, u32), mut lives: impl Iterator<Item = bool>, metadata: &mut Metadata) -> Result<Body> {
+fn cells((width, height): (u32, u32), mut lives: impl Iterator<Item = bool>) -> Result<(RunList, Extent)> {
     let (width, height) = (i64::from(width), i64::from(height));
     let mut runs = RunList::new(&Budget::process());
     for y in 0..height {
@@ -72,6 +108,26 @@ fn cells((width, height): (u32, u32), mut lives: impl Iterator<Item = bool>, met
             runs.extend(bit_runs(word, Point::new(x, y)))?;
         }
     }
-    metadata.set_board(width, height);
-    Ok(Body::Runs(runs))
+    Ok((runs, Extent { width, height }))
+}
+
+/// The side of the largest squares of which the whole board is made. A board of one colour has none.
+fn side_of_squares(runs: &RunList, board: Extent) -> i64 {
+    let mut side = board.width.gcd(&board.height);
+    let mut has_edge = false;
+    let mut remaining = runs.iter().peekable();
+    let mut row_above = Vec::new();
+    for y in 0..board.height {
+        if side < SMALLEST_SQUARE {
+            return 1;
+        }
+        let row: Vec<_> =
+            std::iter::from_fn(|| remaining.next_if(|run| run.y == y)).map(|run| (run.x, run.end())).collect();
+        if row != row_above {
+            side = row.iter().fold(side.gcd(&y), |side, (start, end)| side.gcd(start).gcd(end));
+            has_edge |= y > 0 || row != [(0, board.width)];
+            row_above = row;
+        }
+    }
+    if has_edge { side } else { 1 }
 }

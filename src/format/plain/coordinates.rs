@@ -1,92 +1,126 @@
-//! A live cell's x and y on each line, as students, spreadsheets and XLife write them.
+//! Reading rows of fields as coordinates: a cell's x and y, and perhaps its state.
 
-use super::table::{Delimiter, TextTable};
-use crate::base::geometry::Point;
-use crate::base::text::excerpt;
-use crate::base::{Error, Result};
-use crate::format::common::lines::{Fit, Line, Lines};
-use crate::format::common::metadata::Metadata;
-use crate::format::common::number;
-use crate::format::common::unordered::UnorderedRuns;
-use crate::pattern::store::{Body, CellRun};
+use super::labels::Role;
+use super::matrix::several_boards;
+use super::sheet::{Field, Row, Rows};
+use super::sizes::Sizes;
+use super::verdict::Reading;
+use crate::base::geometry::{Point, Rect};
+use crate::base::{Budget, Buffer, Error, Result};
+use crate::format::common::metadata::{Extent, Metadata};
+use crate::format::common::options::ReadAs;
+use crate::pattern::store::{CellRun, RunList};
+use crate::rule::State;
 
-pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
-    match TextTable::find(lines) {
-        Ok(Some(table)) if has_pairs(&table) => {
-            let columns = Columns::of(&table);
-            if table.rows().all(|row| columns.point(&table, row).is_ok()) { Fit::Whole } else { Fit::Damaged }
+/// The columns of rows that nothing names.
+pub(super) fn usual_roles(width: usize) -> &'static [Role] {
+    if width == 3 { &[Role::X, Role::Y, Role::State] } else { &[Role::X, Role::Y] }
+}
+
+/// The cells of a list, in reading order.
+pub(super) struct CellList {
+    /// Each cell with its line. A state of 0 is kept, since it counts as a row of the list.
+    cells: Buffer<(CellRun, usize)>,
+    first_line: usize,
+    /// How many rows name a cell that another row has named.
+    repeats: usize,
+    /// The line of the first such row.
+    first_repeat: Option<usize>,
+    area: Rect,
+}
+
+impl CellList {
+    pub fn new(rows: Rows<'_>, roles: &[Role]) -> Result<Self> {
+        let mut cells = Buffer::new(&Budget::process());
+        let mut generation = None;
+        for row in rows.iter() {
+            cells.push((cell(row, roles, &mut generation).map_err(|error| error.at_line(row.line))?, row.line))?;
         }
-        _ => Fit::No,
+        let first_line = cells.first().ok_or_else(|| Error::input("there are no rows of x and y"))?.1;
+        cells.sort_unstable_by_key(|(cell, line)| (cell.y, cell.x, *line));
+        let repeated = || cells.windows(2).filter(|pair| (pair[0].0.x, pair[0].0.y) == (pair[1].0.x, pair[1].0.y));
+        if let Some(pair) = repeated().find(|pair| pair[0].0.state != pair[1].0.state) {
+            return Err(Error::input("this cell is listed twice, in two states").at_line(pair[1].1));
+        }
+        let (repeats, first_repeat) = (repeated().count(), repeated().map(|pair| pair[1].1).min());
+        let areas = cells.iter().map(|(cell, _)| Rect::new(Point::new(cell.x, cell.y), 1, 1));
+        let area = areas.reduce(|all, one| all.union(&one)).unwrap_or_default();
+        Ok(Self { cells, first_line, repeats, first_repeat, area })
     }
-}
 
-/// Whether the first row has just an x and a y.
-pub(in crate::format) fn has_pairs(table: &TextTable<'_>) -> bool {
-    let is_pair = |row| table.fields(row).count() == Columns::of(table).count;
-    table.delimiter != Delimiter::None && table.rows().next().is_some_and(is_pair)
-}
-
-/// Whether more than the number of columns says that these are coordinates.
-pub(in crate::format) fn is_announced(table: &TextTable<'_>) -> bool {
-    let is_xlife = table.titles.iter().any(|title| ["#R", "#A"].contains(&title.text));
-    has_pairs(table)
-        && (is_xlife
-            || Columns::named(table).is_some()
-            || table.rows().next().is_some_and(|row| row.text.starts_with('(')))
-}
-
-pub(in crate::format) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
-    // Each of these would move the cells after it, or add others.
-    let moves = |line: &Line<'_>| {
-        line.text.starts_with("#I ")
-            || line.text.starts_with("#P")
-            || line.text.strip_prefix("#R").is_some_and(number::is_pair)
-    };
-    if let Some(line) = lines.clone().find(moves) {
-        return Err(Error::input(format!("XLife's {} is not supported in a list of coordinates", excerpt(line.text)))
-            .at_line(line.number));
+    pub fn has_repeats(&self) -> bool {
+        self.repeats > 0
     }
-    let mut table = TextTable::find(lines)?.ok_or_else(|| Error::input("there are no rows of x and y"))?;
-    let (columns, mut runs) = (Columns::of(&table), UnorderedRuns::new());
-    table.rows().try_for_each(|row| runs.push(CellRun::cell(columns.point(&table, row)?, 1)))?;
-    if Columns::named(&table).is_some() {
-        table.titles.pop();
-    }
-    for title in table.titles.iter().filter(|title| !["#R", "#A"].contains(&title.text)) {
-        match title.text.strip_prefix("#R ").or(title.text.strip_prefix("#r ")).or(title.text.strip_prefix("#U ")) {
-            Some(rule) => metadata.set_rule(rule, title.number)?,
-            None => metadata.pass_over(*title, "a title"),
+
+    /// Refuses a list that is likelier to be something else. A slip may repeat a cell, but a list of several
+    /// generations or a narrow matrix repeats many.
+    pub fn check_one_board(&self, has_gaps: bool) -> Result<()> {
+        match self.first_repeat {
+            Some(line) if has_gaps => Err(several_boards(line)),
+            Some(line) if 4 * self.repeats > self.cells.len() => {
+                Err(Error::input("this cell and many others are listed twice, so this is no list of one board's cells")
+                    .at_line(line))
+            }
+            _ => Ok(()),
         }
     }
-    runs.finish().map(Body::Runs)
-}
 
-/// Where x and y are among the fields.
-struct Columns {
-    count: usize,
-    x: usize,
-    y: usize,
-}
-
-impl Columns {
-    fn of(table: &TextTable<'_>) -> Self {
-        Self::named(table).unwrap_or(Self { count: 2, x: 0, y: 1 })
+    /// Whether three columns with no names look like x, y and a state: they list only live cells, or all the cells of
+    /// a rectangle, and each of them once.
+    pub fn is_like_states(&self) -> bool {
+        let is_whole = self.area.cells() == self.cells.len() as f64;
+        self.cells.len() > 1 && !self.has_repeats() && (is_whole || self.cells.iter().all(|(cell, _)| cell.state != 0))
     }
 
-    /// From a header such as `x,y` or `row,col`, perhaps after an index without a name.
-    fn named(table: &TextTable<'_>) -> Option<Self> {
-        let names: Vec<_> = table.fields(*table.titles.last()?).take(4).map(str::to_lowercase).collect();
-        let place = |known: &[&str]| names.iter().position(|name| known.contains(&name.as_str()));
-        let columns = Self { count: names.len(), x: place(&["x", "col", "column"])?, y: place(&["y", "row"])? };
-        (names.len() == 2 || names.len() == 3 && names[0].is_empty()).then_some(columns)
+    /// Whether a pair that follows the list may mark its end: two equal numbers from outside the range of the others.
+    pub fn may_end_with(&self, row: Row<'_>) -> bool {
+        let Some(first) = row.get(0).and_then(Field::number) else { return false };
+        let is_below = first <= 0 && self.area.left.min(self.area.top) > first.max(-1);
+        let is_nines = [99, 999, 9999].contains(&first) && self.area.right.max(self.area.bottom) < first / 2;
+        (is_below || is_nines) && row.fields().all(|field| field == Field::Number(first))
     }
 
-    fn point(&self, table: &TextTable<'_>, row: Line<'_>) -> Result<Point> {
-        let whole = |at| table.fields(row).nth(at).map(|field| field.strip_suffix(".0").unwrap_or(field));
-        match (whole(self.x), whole(self.y), table.fields(row).count() == self.count) {
-            (Some(x), Some(y), true) => number::coordinate(x).and_then(|x| Ok(Point::new(x, number::coordinate(y)?))),
-            _ => Err(number::not_a_pair(row.text)),
+    /// Whether a first pair of `0,1` may be the names that pandas gives to two columns, since no cell is near it.
+    pub fn may_begin_with_names(&self, row: Row<'_>) -> bool {
+        row.fields().eq([0, 1].map(Field::Number)) && self.area.left.max(self.area.top - 1) > 2
+    }
+
+    pub fn into_reading(self, sizes: &Sizes, metadata: &Metadata) -> Result<Reading> {
+        let mut metadata = metadata.clone();
+        if let Some(board) = sizes.board_of_list(self.area, self.cells.len() as i64)? {
+            metadata.extent = Some(Extent { width: board.width(), height: board.height() });
+            metadata.corner = Some(board.corner().into());
         }
-        .map_err(|error| error.at_line(row.number))
+        let live = || self.cells.iter().filter(|(cell, _)| cell.state != 0);
+        if let Some((cell, line)) = live().min_by_key(|(cell, line)| (State::MAX - cell.state, *line)) {
+            metadata.source.note_state(cell.state, *line);
+        }
+        let runs = RunList::from_sorted(live().map(|(cell, _)| *cell), &Budget::process())?;
+        let reading = Reading::new("a list of coordinates", self.first_line, runs, metadata);
+        Ok(reading.chosen_by(ReadAs::Coordinates).last_resort_if(self.has_repeats()))
     }
+}
+
+fn cell(row: Row<'_>, roles: &[Role], generation: &mut Option<Field>) -> Result<CellRun> {
+    if row.len() != roles.len() {
+        let message = format!("this row has {} fields, but the cells of this list have {}", row.len(), roles.len());
+        return Err(Error::input(message));
+    }
+    let mut cell = CellRun::cell(Point::default(), 1);
+    for (field, role) in row.fields().zip(roles) {
+        let number =
+            || field.number().ok_or_else(|| Error::input("this row lacks a whole number for x, y or the state"));
+        match role {
+            Role::X => cell.x = number()?,
+            Role::Y => cell.y = number()?,
+            Role::State => {
+                let state = number()?;
+                cell.state =
+                    state.try_into().map_err(|_| Error::input(format!("{state} is not a state from 0 to 255")))?;
+            }
+            Role::Generation if *generation.get_or_insert(field) != field => return Err(several_boards(row.line)),
+            Role::Generation | Role::Other => {}
+        }
+    }
+    Ok(cell)
 }

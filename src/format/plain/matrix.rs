@@ -1,166 +1,169 @@
-//! A matrix of states: CSV and its relatives, a digit for each cell, or JSON.
+//! Reading rows of fields as a matrix, in which each field is a cell's state.
 
-use super::coordinates;
-use super::table::{Delimiter, TextTable, mark, number};
+use super::sheet::{Field, Rows};
+use super::sizes::Sizes;
+use super::verdict::Reading;
 use crate::base::geometry::Point;
-use crate::base::text::excerpt;
-use crate::base::{Budget, Error, Result};
-use crate::format::common::lines::{Fit, Line, Lines};
-use crate::format::common::marks::is_usually_dead;
-use crate::format::common::metadata::Metadata;
-use crate::pattern::store::{Body, CellRun, RunList};
+use crate::base::{Budget, Cause, Error, Keyword, Result};
+use crate::format::common::marks::{Marks, is_usually_dead};
+use crate::format::common::metadata::{Extent, Metadata};
+use crate::format::common::options::ReadAs;
+use crate::pattern::store::{CellRun, RunList};
 use crate::rule::State;
 
-pub(in crate::format) fn fit(lines: Lines<'_>) -> Fit {
-    let table = match TextTable::find(lines) {
-        Ok(Some(table)) => table,
-        Ok(None) => return Fit::No,
-        Err(_) => return Fit::Damaged,
-    };
-    let is_numbers = table.rows().next().is_some_and(|row| table.fields(row).any(|field| number(field).is_some()));
-    match MatrixShape::of(&table) {
-        // Marks between spaces make a grid.
-        _ if !is_numbers && !matches!(table.delimiter, Delimiter::Mark(_)) => Fit::No,
-        Ok(layout) if layout.has_marks && !matches!(table.delimiter, Delimiter::Mark(_)) => Fit::No,
-        Ok(layout) if layout.is_binary && !coordinates::is_announced(&table) => Fit::Whole,
-        _ if coordinates::has_pairs(&table) => Fit::No,
-        Ok(_) => Fit::Whole,
-        Err(_) if table.delimiter == Delimiter::None && !table.rows().take(1).all(is_mostly_digits) => Fit::No,
-        Err(_) => Fit::Damaged,
-    }
+/// How the rows of a matrix were written, as far as that bears on what they can mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// Each row is a line, so an empty line may lie between two boards.
+    Lines,
+    /// Brackets or a shape say where each row and the whole matrix end.
+    Nested,
+    /// There is one list, with no rows in it.
+    Flat,
 }
 
-fn is_mostly_digits(row: Line<'_>) -> bool {
-    2 * row.text.bytes().filter(u8::is_ascii_digit).count() > row.text.len()
-}
+/// The readings of a matrix. There are two if its only numbers are 0 and 255, which is how programs that draw write a
+/// live cell, but is also a state of the largest rules.
+pub(super) fn read(rows: Rows<'_>, layout: Layout, sizes: &Sizes, metadata: &Metadata) -> Result<Vec<Reading>> {
+    // Where dead cells are written out, empty fields can only be what a spreadsheet put around the matrix.
+    let is_dead =
+        |field| matches!(field, Field::Number(0)) || matches!(field, Field::Mark(mark) if is_usually_dead(mark));
+    let has_written_dead = rows.iter().any(|row| row.fields().any(is_dead));
+    let rows = if has_written_dead { rows.without_padding() } else { rows };
+    let first_line = rows.first().map_or(1, |row| row.line);
+    let is_chosen = metadata.options.format.is_some();
 
-pub(in crate::format) fn read(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
-    let table =
-        TextTable::find(lines)?.ok_or_else(|| Error::input("there are no rows of numbers, so this is no matrix"))?;
-    let (layout, mut runs, mut height) = (MatrixShape::of(&table)?, RunList::new(&Budget::process()), 0);
-    table.note_the_rest(metadata);
-    if let Some(first) = table.rows().next().filter(|_| layout.is_guessed) {
-        metadata.warn(first.number, "the row or column that counts upwards is taken for labels");
+    let Extent { width, height } = extent(rows)?;
+    if layout == Layout::Lines && !is_chosen {
+        check_one_board(rows)?;
     }
-    for row in table.rows().skip(layout.has_header.into()) {
-        for (field, x) in table.fields(row).skip(layout.has_index.into()).zip(0..) {
-            let value = value(field, row)?;
-            if !(0.0..=255.0).contains(&value) || value.fract() != 0.0 {
-                return Err(
-                    Error::input(format!("{} is not a state from 0 to 255", excerpt(field))).at_line(row.number)
-                );
+    let flattened_width = sizes.width_of_flattened(width).filter(|_| height == 1);
+    let drawn = flattened_width.map_or(Extent { width, height }, |side| Extent { width: side, height: width / side });
+
+    let given = metadata.options.marks.as_ref().filter(|marks| has_only(rows, marks));
+    let mut cells = FieldReader { given, has_written_dead, live_mark: None };
+    let mut metadata = metadata.clone();
+    let mut runs = RunList::new(&Budget::process());
+    let mut population = 0;
+    let mut index = 0;
+    for row in rows.iter() {
+        for field in row.fields() {
+            let state = cells.state(field).map_err(|error| error.at_line(row.line))?;
+            if state != 0 {
+                metadata.source.note_state(state, row.line);
+                runs.push(CellRun::cell(Point::new(index % drawn.width, index / drawn.width), state))?;
+                population += 1;
             }
-            if value != 0.0 {
-                metadata.source.note_state(value as State, row.number);
-                runs.push(CellRun::cell(Point::new(x, height), value as State))?;
-            }
+            index += 1;
         }
-        height += 1;
     }
-    metadata.set_board(layout.width as i64, height);
-    Ok(Body::Runs(runs))
+
+    let could_be_square = width >= 9 && width.isqrt().pow(2) == width && population < width;
+    let is_doubtful_row = layout == Layout::Flat || layout == Layout::Lines && could_be_square && sizes.is_empty();
+    if drawn.height == 1 && is_doubtful_row && !is_chosen {
+        let message =
+            format!("these {width} cells could be one row, or a whole board; give each row a line or brackets");
+        let cause = Cause::NumbersMayBeCells { format: ReadAs::Matrix.name() };
+        return Err(Error::input(message).because(cause).at_line(first_line));
+    }
+    let board = sizes.board(drawn, population, Some(width as usize))?;
+    metadata.set_board(board.width, board.height);
+
+    let reading = |runs, metadata| Reading::new("a matrix", first_line, runs, metadata).chosen_by(ReadAs::Matrix);
+    let mut readings = Vec::new();
+    if runs.highest_state() == State::MAX && runs.iter().all(|run| run.state == State::MAX) {
+        let live = RunList::from_sorted(runs.iter().map(|run| CellRun { state: 1, ..run }), &Budget::process())?;
+        let mut metadata = metadata.clone();
+        metadata.source.states.clear();
+        readings.push(reading(live, metadata).last_resort_if(true));
+    }
+    readings.push(reading(runs, metadata));
+    Ok(readings)
 }
 
-/// Which fields are cells.
-struct MatrixShape {
-    width: usize,
-    /// Whether the first row numbers the columns, and whether the first column numbers the rows.
-    has_header: bool,
-    has_index: bool,
-    /// Whether those might be states too.
-    is_guessed: bool,
-    is_binary: bool,
-    has_marks: bool,
+/// Whether every number is 0 or one and the same of 1 and 255.
+pub(super) fn is_binary(rows: Rows<'_>) -> bool {
+    let has_only = |alive| rows.iter().all(|row| row.fields().filter_map(Field::number).all(|n| n == 0 || n == alive));
+    has_only(1) || has_only(State::MAX.into())
 }
 
-/// What one pass over all the fields finds.
-struct Fields {
-    width: usize,
-    height: usize,
-    /// Whether all are 0 or 1, and whether all are but those in the first row and the first column.
-    is_binary: bool,
-    is_inside_binary: bool,
-    has_marks: bool,
-    /// Whether the last of each row is empty and no other, as where a delimiter follows every cell.
-    is_terminated: bool,
+/// Refuses rows of several lengths.
+fn extent(rows: Rows<'_>) -> Result<Extent> {
+    let width = rows.width();
+    if let Some(row) = rows.iter().find(|row| row.len() != width) {
+        let message = format!("this row has {} cells, but the first has {width}; give each the same number", row.len());
+        return Err(Error::input(message).at_line(row.line));
+    }
+    if width == 0 {
+        return Err(Error::input("the matrix has no cells"));
+    }
+    Ok(Extent { width: width as i64, height: rows.iter().count() as i64 })
 }
 
-impl Fields {
-    /// Refuses a field that is no cell, two marks for live cells, and rows of unequal length.
-    fn of(table: &TextTable<'_>, width: usize) -> Result<Self> {
-        let mut fields = Self {
-            width,
-            height: 0,
-            is_binary: true,
-            is_inside_binary: true,
-            has_marks: false,
-            is_terminated: width > 1,
+/// Refuses rows that other lines divide into boards of one height. Blocks of one row are only double spacing.
+fn check_one_board(rows: Rows<'_>) -> Result<()> {
+    let mut blocks = rows.blocks();
+    match (blocks.next(), blocks.next()) {
+        (Some(first), Some(second)) if first.height == second.height && first.height > 1 => {
+            let cause = Cause::NumbersMayBeCells { format: ReadAs::Matrix.name() };
+            Err(several_boards(second.line).because(cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn several_boards(line: usize) -> Error {
+    Error::input("another board or generation seems to begin here; keep one in the file").at_line(line)
+}
+
+/// The character of a field that has just one.
+fn character(field: Field) -> Option<char> {
+    match field {
+        Field::Mark(mark) => Some(mark),
+        Field::Number(number) => char::from_digit(number.try_into().ok()?, 10),
+        Field::Empty => None,
+    }
+}
+
+fn has_only(rows: Rows<'_>, marks: &Marks) -> bool {
+    let is_marked = |field| field == Field::Empty || character(field).and_then(|mark| marks.state_of(mark)).is_some();
+    rows.iter().all(|row| row.fields().all(is_marked))
+}
+
+/// Gives each field its state, and sees to it that dead and live cells are each written in one way.
+struct FieldReader<'a> {
+    /// The user's marks, if every field is one of them.
+    given: Option<&'a Marks>,
+    has_written_dead: bool,
+    /// How the first cell that is not dead was written, if that was as a mark, or else `'1'`.
+    live_mark: Option<char>,
+}
+
+impl FieldReader<'_> {
+    fn state(&mut self, field: Field) -> Result<State> {
+        if let Some(marks) = self.given {
+            return Ok(character(field).and_then(|mark| marks.state_of(mark)).unwrap_or(0));
+        }
+        let (mark, state) = match field {
+            Field::Number(0) => return Ok(0),
+            Field::Mark(mark) if is_usually_dead(mark) => return Ok(0),
+            Field::Empty if self.has_written_dead => {
+                return Err(Error::input("a field of this row is empty, though other dead cells are written out"));
+            }
+            Field::Empty => return Ok(0),
+            Field::Mark(mark) => (mark, 1),
+            Field::Number(number) => (
+                '1',
+                State::try_from(number).map_err(|_| Error::input(format!("{number} is not a state from 0 to 255")))?,
+            ),
         };
-        let mut live_mark = None;
-        for row in table.rows() {
-            let mut length = 0;
-            for field in table.fields(row) {
-                let (value, mark) = (value(field, row)?, mark(field).filter(|mark| *mark != '0'));
-                if let Some(alive) = mark.filter(|mark| !is_usually_dead(*mark))
-                    && let first = *live_mark.get_or_insert(alive)
-                    && first != alive
-                {
-                    let message = format!("both {alive:?} and {first:?} could mark a live cell; write 0 and 1");
-                    return Err(Error::input(message).at_line(row.number));
-                }
-                let is_bit = value == 0.0 || value == 1.0;
-                fields.is_binary &= is_bit;
-                fields.is_inside_binary &= is_bit || fields.height == 0 || length == 0;
-                fields.has_marks |= mark.is_some();
-                length += 1;
-                fields.is_terminated &= field.is_empty() == (length == width);
-            }
-            if length != width {
-                let message =
-                    format!("this row has {length} cells, but the first has {width}; give each row the same number");
-                return Err(Error::input(message).at_line(row.number));
-            }
-            fields.height += 1;
+        match *self.live_mark.get_or_insert(mark) {
+            first if first == mark => Ok(state),
+            first => Err(two_live_marks(first, mark)),
         }
-        Ok(fields)
     }
 }
 
-impl MatrixShape {
-    fn of(table: &TextTable<'_>) -> Result<Self> {
-        let first = table.rows().next().ok_or_else(|| Error::input("the matrix has no rows"))?;
-        let Fields { width, height, is_binary, is_inside_binary, has_marks, is_terminated } =
-            Fields::of(table, table.fields(first).count())?;
-        let column = |skipped| table.rows().skip(skipped).flat_map(|row| table.fields(row).next());
-        let is_unnamed = |row: &Line<'_>| table.fields(*row).next() == Some("") && table.fields(*row).count() == width;
-        // pandas and R leave the corner above an index empty.
-        let has_both =
-            is_unnamed(&first) && counts(table.fields(first).skip(1), 1) && counts(column(1), 1) && !is_binary;
-        let has_named_header = table.titles.last().is_some_and(is_unnamed) && counts(column(0), 1);
-        let may_guess = is_inside_binary && !is_binary && !has_both && !has_named_header;
-        let has_header = may_guess && height > 1 && counts(table.fields(first), 3);
-        let has_index = may_guess && width > 2 && counts(column(has_header.into()), 3);
-
-        let (is_guessed, has_index) = (has_header || has_index, has_index || has_both || has_named_header);
-        let width = width - usize::from(has_index) - usize::from(is_terminated);
-        Ok(Self { width, has_header: has_header || has_both, has_index, is_guessed, is_binary, has_marks })
-    }
-}
-
-/// Whether at least this many fields count upwards from 0 or 1.
-fn counts<'a>(mut fields: impl Iterator<Item = &'a str>, fewest: u64) -> bool {
-    let Some(first) = fields.next().and_then(|field| field.parse::<u64>().ok()).filter(|first| *first <= 1) else {
-        return false;
-    };
-    fields
-        .try_fold(first, |last, field| field.parse().ok().filter(|next| *next == last + 1))
-        .is_some_and(|last| last - first + 1 >= fewest)
-}
-
-fn value(field: &str, row: Line<'_>) -> Result<f64> {
-    let marked = || mark(field).map(|mark| if is_usually_dead(mark) { 0.0 } else { 1.0 });
-    number(field).or_else(marked).or(field.is_empty().then_some(0.0)).ok_or_else(|| {
-        Error::input(format!("found {} in a matrix, where a state such as 0 or 1 should be", excerpt(field)))
-            .at_line(row.number)
-    })
+pub(super) fn two_live_marks(first: char, second: char) -> Error {
+    Error::input(format!("both {first:?} and {second:?} could mark a live cell")).because(Cause::AmbiguousMarks)
 }

@@ -1,246 +1,450 @@
-//! Rows of fields as spreadsheets and programs write them, which matrices and coordinates share.
-
-use std::cell::RefCell;
+//! Tables: lines of fields between delimiters, as spreadsheets and programs write them.
+//!
+//! Each delimiter is tried in turn. The first few rows of numbers may be sizes, so the cells are tried from each of
+//! them on, as a matrix and as coordinates.
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
-use super::json;
-use crate::base::Result;
+use super::coordinates::{CellList, usual_roles};
+use super::labels::{self, Names};
+use super::margins::{self, begins_comment, check_comment, has_word, is_sure_comment, without_remark};
+use super::matrix::{self, Layout, several_boards};
+use super::sheet::{Field, Rows, Sheet};
+use super::sizes::Sizes;
+use super::verdict::{Attempts, Reading};
+use crate::base::text::excerpt;
+use crate::base::{Error, Result};
 use crate::format::common::lines::{Line, Lines};
-use crate::format::common::marks::{is_usually_alive, is_usually_dead};
+use crate::format::common::marks::Marks;
 use crate::format::common::metadata::Metadata;
+use crate::format::common::options::ReadAs;
 
-/// The delimiter is told from this many lines, and no more than that may be titles.
-const SAMPLE_LINES: usize = 100;
-
-pub(in crate::format) struct TextTable<'a> {
-    /// The comments, titles and names of columns above the rows.
-    pub titles: Vec<Line<'a>>,
-    pub delimiter: Delimiter,
-    splitter: Splitter,
-    has_zeros: bool,
-    lines: Lines<'a>,
-    json_rows: Option<Vec<Line<'a>>>,
-}
+/// At most this many rows of numbers above the cells are tried as sizes.
+const MOST_SIZE_ROWS: usize = 4;
+/// The search for a first row gives up after this many lines of words.
+const MOST_TITLES: usize = 1000;
+/// No more of a header's names are looked at than this.
+const MOST_NAMES: usize = 1 << 16;
+/// A longer field is words, and only its start is kept.
+const LONGEST_FIELD: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::format) enum Delimiter {
-    Mark(char),
+enum Delimiter {
+    Byte(u8),
     Spaces,
-    /// Each character is a field.
+    /// Each digit is a field.
     None,
 }
 
-impl<'a> TextTable<'a> {
-    /// `None` if no row begins with a number or a cell's mark.
-    pub fn find(mut lines: Lines<'a>) -> Result<Option<Self>> {
-        let mut below_comments = lines.clone();
-        lines.clone().take_while(|line| is_comment(line.text)).for_each(|_| _ = below_comments.next());
-        if let Some(rows) = json::rows(&below_comments).transpose()? {
-            return Ok(Some(Self {
-                titles: Vec::new(),
-                delimiter: Delimiter::Mark(','),
-                splitter: Splitter::new(Delimiter::Mark(',')),
-                has_zeros: true,
-                lines,
-                json_rows: Some(rows),
-            }));
+impl Delimiter {
+    /// Without a delimiter of their own between them, marks make a grid and no table.
+    fn parse(self, text: &str, marks: Option<&Marks>) -> Option<Field> {
+        let field = Field::parse(text, marks)?;
+        match self {
+            Self::Byte(_) => Some(field),
+            Self::Spaces if text.contains(',') => None,
+            Self::Spaces | Self::None => field.number().map(Field::Number),
         }
-        let sample = lines.clone().filter(|line| !is_comment(line.text)).take(SAMPLE_LINES);
-        let delimiter = delimiter(sample.clone());
-        let mut table = Self {
-            titles: Vec::new(),
-            delimiter,
-            splitter: Splitter::new(delimiter),
-            has_zeros: false,
-            lines: lines.clone(),
-            json_rows: None,
-        };
-        table.has_zeros = sample.clone().any(|line| table.fields(line).any(|field| number(field) == Some(0.0)));
-        while let Some(line) = lines.next() {
-            if table.is_row(line) && !table.is_title(line) {
-                return Ok(Some(table));
-            }
-            table.titles.extend(Some(line).filter(|line| !line.text.is_empty()));
-            table.lines = lines.clone();
-            if table.titles.len() > 10 * SAMPLE_LINES {
-                break;
-            }
-        }
-        Ok(None)
-    }
-
-    pub fn rows(&self) -> Box<dyn Iterator<Item = Line<'a>> + '_> {
-        match &self.json_rows {
-            Some(rows) => Box::new(rows.iter().copied()),
-            None => Box::new(self.lines.clone().filter(|line| self.is_row(*line))),
-        }
-    }
-
-    /// The fields of a row, without quotes and spaces.
-    pub fn fields(&self, line: Line<'a>) -> impl Iterator<Item = &'a str> + use<'a, '_> {
-        let (delimiter, text) = (self.delimiter, unbracketed(line.text));
-        let mut rest =
-            Some(if delimiter == Delimiter::Mark('\t') { line.whole.trim_start_matches([' ', '>']) } else { text });
-        if matches!(delimiter, Delimiter::Mark(_)) {
-            rest = rest.map(without_row_quotes);
-        }
-        std::iter::from_fn(move || {
-            let text = rest.take()?;
-            let field;
-            (field, rest) = match delimiter {
-                Delimiter::Mark(_) => self.splitter.first_field(text),
-                Delimiter::Spaces => {
-                    text.split_once([' ', '\t']).map_or((text, None), |(field, rest)| (field, Some(rest.trim_start())))
-                }
-                Delimiter::None => {
-                    text.split_at_checked(text.chars().next()?.len_utf8()).map(|(field, rest)| (field, Some(rest)))?
-                }
-            };
-            Some(field.trim_matches([' ', '\t', '\n', '"', '\'']))
-        })
-    }
-
-    /// Keeps what lies around the rows as comments, and warns of what may have been meant otherwise.
-    pub fn note_the_rest(&self, metadata: &mut Metadata) {
-        self.titles.iter().for_each(|title| metadata.pass_over(*title, "a title"));
-        let numbers = || self.rows().map(|row| row.number);
-        let gaps = || numbers().zip(numbers().skip(1)).filter(|(above, below)| below - above > 1);
-        // With a gap after every row, the file is only double-spaced.
-        if let Some((above, _)) =
-            gaps().next().filter(|_| self.json_rows.is_none() && gaps().count() + 1 < numbers().count())
-        {
-            metadata.warn(above + 1, "this line is passed over, and the rows after it continue those before");
-        }
-    }
-
-    fn is_row(&self, line: Line<'_>) -> bool {
-        let has_tabs = self.delimiter == Delimiter::Mark('\t') && line.whole.contains('\t');
-        let Delimiter::Mark(mark) = self.delimiter else {
-            return !is_comment(line.text) && !unbracketed(line.text).is_empty();
-        };
-        if line.text.starts_with('#') {
-            // A live mark or a spreadsheet's error, such as #N/A, may be the first cell.
-            let has_cells = || {
-                self.fields(line).count() > 1
-                    && self.fields(line).skip(1).all(|field| field.is_empty() || is_cell(field))
-            };
-            return !line.text.starts_with("# ") && has_cells();
-        }
-        // Where dead cells are written as 0, a spreadsheet's empty row is no row.
-        let is_empty = unbracketed(line.text).trim_matches([mark, '"']).is_empty();
-        !is_comment(line.text) && (!is_empty || !self.has_zeros && (has_tabs || line.text.contains(mark)))
-    }
-
-    /// A title begins with a word, and at most half of it could be cells.
-    fn is_title(&self, line: Line<'a>) -> bool {
-        if self.delimiter == Delimiter::None {
-            let has_words = line.text.contains(|letter: char| letter.is_alphabetic() && !is_usually_alive(letter));
-            let digits = line.text.bytes().filter(u8::is_ascii_digit).count();
-            return has_words && 2 * digits <= line.text.len() || line.text.bytes().all(|byte| b"-=".contains(&byte));
-        }
-        let filled = || self.fields(line).filter(|field| !field.is_empty());
-        let is_cell = |field: &&str| is_cell(field);
-        let names_axes = filled().any(|field| field.eq_ignore_ascii_case("y"));
-        names_axes
-            || filled().next().is_some_and(|first| !is_cell(&first))
-                && 2 * filled().filter(is_cell).count() <= filled().count()
     }
 }
 
-/// The parser of the `csv` crate, which knows that a delimiter within quotes ends no field.
+pub(super) fn try_reading(lines: Lines<'_>, blank: &Metadata, attempts: &mut Attempts) {
+    // Commas come after semicolons and tabs, beside which they are decimal signs. They also read a single column.
+    let occurs = |delimiter: &Delimiter| match delimiter {
+        Delimiter::Byte(byte @ (b';' | b'\t')) => lines.rest.as_bytes().contains(byte),
+        _ => true,
+    };
+    let delimiters = [b';', b'\t', b','].map(Delimiter::Byte).into_iter().chain([Delimiter::Spaces, Delimiter::None]);
+    for delimiter in delimiters.filter(occurs) {
+        match Table::parse(lines.clone(), Splitter::new(delimiter), blank.options.marks.as_ref()) {
+            Ok(Some(table)) => table.try_reading(blank, attempts),
+            Ok(None) => {}
+            Err(error) => attempts.add(1, Err(error)),
+        }
+        // Tabs are spaces too, but read as such they lose their empty fields.
+        if attempts.has_two_state_reading() {
+            return;
+        }
+    }
+}
+
+/// Cuts a line into its fields.
 ///
-/// It is used without the crate's own reader, which would copy each row into memory that no budget counts.
-struct Splitter(RefCell<csv_core::Reader>);
+/// It uses the parser of the `csv` crate without that crate's reader, which would copy each row into memory that no
+/// budget counts, and would let a stray quote in a title swallow the lines after it.
+struct Splitter {
+    delimiter: Delimiter,
+    parser: csv_core::Reader,
+}
 
 impl Splitter {
     fn new(delimiter: Delimiter) -> Self {
-        let mut builder = ReaderBuilder::new();
-        if let Delimiter::Mark(mark) = delimiter {
-            builder.delimiter(mark as u8);
-        }
-        // The rows are cut already, and one of JSON may have line breaks within it. Decoded text has no NUL.
-        Self(RefCell::new(builder.terminator(Terminator::Any(b'\0')).build()))
+        let byte = if let Delimiter::Byte(byte) = delimiter { byte } else { b',' };
+        Self { delimiter, parser: ReaderBuilder::new().delimiter(byte).terminator(Terminator::Any(b'\n')).build() }
     }
 
-    /// The first field with its quotes, and the text after its delimiter if it has one.
-    fn first_field<'a>(&self, text: &'a str) -> (&'a str, Option<&'a str>) {
-        let mut parser = self.0.borrow_mut();
-        parser.reset();
-        let mut at = 0;
-        while at < text.len() {
-            // The parser's copy of the field is not needed, only where it ends.
-            let (outcome, consumed, _) = parser.read_field(&text.as_bytes()[at..], &mut [0; 32]);
-            at += consumed;
-            if matches!(outcome, ReadFieldResult::Field { .. }) {
-                return (&text[..at - 1], Some(&text[at..]));
+    /// A fresh splitter for the same delimiter.
+    fn another(&self) -> Self {
+        Self::new(self.delimiter)
+    }
+
+    /// Visits each field without its quotes and spaces, for as long as `visit` returns true.
+    fn split(&mut self, line: Line<'_>, mut visit: impl FnMut(&str) -> Result<bool>) -> Result<bool> {
+        let text = match self.delimiter {
+            Delimiter::Byte(b'\t') => line.whole.trim_start_matches([' ', '>']),
+            Delimiter::Byte(b';') => line.text,
+            _ => line.text.trim_end_matches(';'),
+        };
+        // A spreadsheet that held each row in a single cell saves it as `"0,1,0"`.
+        let text = without_remark(text);
+        let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let text = unquoted.filter(|inside| !inside.contains('"')).unwrap_or(text);
+
+        let mut visit = |field: &str| visit(field.trim_matches([' ', '\t', '"', '\'']));
+        let mut visit_all = |fields: &mut dyn Iterator<Item = &str>| {
+            for field in fields {
+                if !visit(field)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        match self.delimiter {
+            Delimiter::Spaces => return visit_all(&mut text.split_ascii_whitespace()),
+            Delimiter::None => return visit_all(&mut text.split_inclusive(|_| true)),
+            Delimiter::Byte(_) => {}
+        }
+        self.parser.reset();
+        let mut rest = text.as_bytes();
+        let mut field = [0; LONGEST_FIELD];
+        let mut length = 0;
+        loop {
+            let (outcome, consumed, written) = self.parser.read_field(rest, &mut field[length..]);
+            rest = &rest[consumed..];
+            length += written;
+            let is_last = match outcome {
+                ReadFieldResult::InputEmpty => continue,
+                ReadFieldResult::End => return Ok(true),
+                ReadFieldResult::OutputFull => true,
+                ReadFieldResult::Field { record_end } => record_end,
+            };
+            let is_wanted = visit(&String::from_utf8_lossy(&field[..std::mem::take(&mut length)]))?;
+            if is_last || !is_wanted {
+                return Ok(is_wanted && outcome != ReadFieldResult::OutputFull);
             }
         }
-        (text, None)
+    }
+
+    /// The first fields of a line, without the empty ones at its end.
+    fn fields(&mut self, line: Line<'_>) -> Vec<String> {
+        let mut fields = Vec::new();
+        _ = self.split(line, |field| {
+            fields.push(field.to_owned());
+            Ok(fields.len() < MOST_NAMES)
+        });
+        fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
+        fields
     }
 }
 
-/// A spreadsheet that held each row in a single cell saves it as `"0,1,0"`.
-fn without_row_quotes(row: &str) -> &str {
-    let inside = row.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inside.filter(|inside| !inside.contains('"')).unwrap_or(row)
+/// The lines of a text that are rows under one delimiter.
+struct Table<'a> {
+    lines: Lines<'a>,
+    splitter: Splitter,
+    sheet: Sheet,
+    /// The lines after the last row.
+    below: Lines<'a>,
+    /// The last line between two rows that is neither a row nor a comment, and how many rows lie above it.
+    interruption: Option<(Error, usize)>,
 }
 
-/// A field's value, as in `1`, `1.0`, `1,0`, `1.000e+00` or `TRUE`.
-pub(in crate::format) fn number(field: &str) -> Option<f64> {
-    match field.as_bytes() {
-        [digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
-        _ if field.eq_ignore_ascii_case("true") => Some(1.0),
-        _ if field.eq_ignore_ascii_case("false") => Some(0.0),
-        _ => field
-            .parse()
-            .or_else(|_| field.replace(',', ".").replace('−', "-").parse())
-            .ok()
-            .filter(|value: &f64| value.is_finite()),
+impl<'a> Table<'a> {
+    /// `None` if the text has no rows with this delimiter.
+    fn parse(all: Lines<'a>, mut splitter: Splitter, marks: Option<&Marks>) -> Result<Option<Self>> {
+        let delimiter = splitter.delimiter;
+        let mut sheet = Sheet::new();
+        let mut lines = all.clone();
+        let mut below = all.clone();
+        let mut interruption = None;
+        // The first line since the last row that is no row, and its first field that is no cell.
+        let mut stray: Option<(Line<'a>, String)> = None;
+        let mut titles = 0;
+        let mut widest = 0;
+        // Whether each column is one of remarks beside coordinates, in which any words may stand.
+        let mut is_remarks: Vec<bool> = Vec::new();
+        let mut has_cells = false;
+        while let Some(line) = lines.next() {
+            if line.text.is_empty() && !(splitter.delimiter == Delimiter::Byte(b'\t') && line.whole.contains('\t')) {
+                continue;
+            }
+            let mut width = 0;
+            let mut has_number = false;
+            let mut is_filled = false;
+            let mut unreadable = String::new();
+            let is_row = splitter.split(line, |text| {
+                let is_remark = is_remarks.get(width) == Some(&true);
+                let Some(field) = (if is_remark { Some(Field::Empty) } else { delimiter.parse(text, marks) }) else {
+                    unreadable = text.to_owned();
+                    return Ok(false);
+                };
+                width += 1;
+                has_number |= field.number().is_some();
+                is_filled |= field != Field::Empty;
+                sheet.push(field).map(|()| true)
+            })?;
+            // A spreadsheet's empty row is a row of dead cells only if no words have come since the cells began.
+            if is_row && !is_filled && has_cells && stray.is_some() {
+                sheet.drop_row()?;
+                continue;
+            }
+            if is_row && (width > 1 || has_number) {
+                has_cells |= is_filled;
+                if let Some((line, field)) = stray.take().filter(|_| sheet.len() > 0) {
+                    interruption = Some((no_row(line, &field), sheet.len()));
+                    if sheet.len() > MOST_SIZE_ROWS {
+                        sheet.drop_row()?;
+                        break;
+                    }
+                }
+                sheet.end_row(line.number)?;
+                widest = widest.max(width);
+                below = lines.clone();
+                continue;
+            }
+            sheet.drop_row()?;
+            if !has_cells {
+                sheet = Sheet::new();
+                is_remarks = labels::remark_columns(&splitter.fields(line));
+            }
+            if sheet.len() > 0 && check_comment(line).is_err() {
+                stray.get_or_insert((line, line.text.to_owned()));
+            } else if !(is_sure_comment(line.text) || begins_comment(line.text) && has_word(line.text)) {
+                stray.get_or_insert((line, unreadable));
+                titles += 1;
+                if titles > MOST_TITLES {
+                    break;
+                }
+            }
+        }
+        let has_rows = widest > 1 || widest == 1 && splitter.delimiter == Delimiter::Byte(b',');
+        Ok(has_rows.then_some(Self { lines: all, splitter, sheet, below, interruption }))
+    }
+
+    fn try_reading(&self, blank: &Metadata, attempts: &mut Attempts) {
+        let count = self.sheet.len();
+        let mut first = 0;
+        if let Some((error, rows_above)) = &self.interruption {
+            attempts.add(count, Err(error.clone()));
+            first = *rows_above;
+        }
+        // A spreadsheet's empty rows above the table are no sizes, and do not count among them.
+        let filled = (0..count).filter(|index| self.sheet.row(*index).trimmed().len() > 0);
+        let starts = filled.take(MOST_SIZE_ROWS + 1).skip(1);
+        for start in [0].into_iter().chain(starts).filter(|start| *start >= first) {
+            // Below the names of the axes, no row can be a size.
+            if self.try_from(start, blank, attempts) == Heading::Axes {
+                break;
+            }
+        }
+    }
+
+    /// Tries the readings whose cells begin with the row `start`.
+    fn try_from(&self, start: usize, blank: &Metadata, attempts: &mut Attempts) -> Heading {
+        let all = self.sheet.rows(start..self.sheet.len());
+        let Some(first_row) = all.without_padding().first() else { return Heading::Other };
+        // A number alone below wider rows is no row. It may be a setting, or mark the end.
+        let is_alone = |index: &usize| {
+            first_row.len() > 1 && self.splitter.delimiter != Delimiter::None && self.sheet.row(*index).len() == 1
+        };
+        let end = (start..self.sheet.len())
+            .rev()
+            .take(MOST_SIZE_ROWS)
+            .take_while(is_alone)
+            .last()
+            .unwrap_or(self.sheet.len());
+        let rows = self.sheet.rows(start..end);
+        let filled = rows.without_padding();
+        let first_alone = (end < self.sheet.len()).then(|| self.sheet.row(end).line);
+        let below = match first_alone {
+            Some(number) => self.lines.clone().starting_at(number),
+            None => self.below.clone(),
+        };
+        let above = || self.lines.clone().take_while(|line| line.number < first_row.line);
+        let mut metadata = blank.clone();
+        let could_be_cells = |line| margins::could_be_numbers(line, first_row.line, first_row.len());
+        let sizes = match margins::explain(above().chain(below), first_row.line, could_be_cells, &mut metadata) {
+            Ok(sizes) => sizes,
+            Err(error) => {
+                attempts.add(filled.count_of_width(first_row.len()), Err(error));
+                return Heading::Other;
+            }
+        };
+
+        // Only a row above the cells that has their length could have been one of them.
+        let like_cells = self.sheet.rows(0..start).without_padding().iter().rfind(|row| row.len() == first_row.len());
+        let heading = above().filter(|line| line.text.contains(char::is_alphanumeric)).last();
+        let body = TableBody {
+            rows,
+            names: heading.filter(|line| line.text.contains(char::is_alphabetic)).map(|line| self.names(line)),
+            is_xlife: above().any(|line| ["#R", "#A"].contains(&line.text)),
+            has_coordinates: self.splitter.delimiter != Delimiter::None,
+            size_row: like_cells.map(|row| row.line),
+            sizes,
+            metadata,
+        };
+        body.try_reading(attempts)
+    }
+
+    fn names(&self, line: Line<'a>) -> Names {
+        let unmarked = line.text.trim_start_matches(['#', '%', '/', '!']).trim_start();
+        let is_comment = unmarked.len() < line.text.len();
+        let line = if is_comment { Line { text: unmarked, whole: unmarked, ..line } } else { line };
+        let is_delimited = matches!(self.splitter.delimiter, Delimiter::Byte(_)) && !is_comment;
+        Names { line: line.number, names: self.splitter.another().fields(line), is_delimited }
     }
 }
 
-/// The one character of a field, if it is a grid's mark.
-pub(in crate::format) fn mark(field: &str) -> Option<char> {
-    field.parse().ok().filter(|mark| is_usually_alive(*mark) || is_usually_dead(*mark))
+/// The error for a line between two rows, of which `field` is no cell.
+fn no_row(line: Line<'_>, field: &str) -> Error {
+    if let Err(error) = check_comment(line) {
+        return error;
+    }
+    let is_heading =
+        has_word(field) && line.text.starts_with(field) || line.text.bytes().all(|byte| b"-=".contains(&byte));
+    if is_heading && !line.text.contains([',', ';']) {
+        return several_boards(line.number).suffixed(format_args!("found {}", excerpt(line.text)));
+    }
+    let found = excerpt(if field.is_empty() { line.text } else { field });
+    Error::input(format!("found {found} among the rows, where a state or a coordinate should be")).at_line(line.number)
 }
 
-fn is_cell(field: &str) -> bool {
-    number(field).is_some() || mark(field).is_some()
+/// What the line above some rows has turned out to be.
+#[derive(PartialEq, Eq)]
+enum Heading {
+    Axes,
+    Other,
 }
 
-fn is_comment(text: &str) -> bool {
-    text.starts_with(['#', '!', '%']) || text.starts_with("//")
+/// The rows that are taken for cells, with what the lines above them have told.
+struct TableBody<'a> {
+    rows: Rows<'a>,
+    names: Option<Names>,
+    /// Whether a line of XLife's says that coordinates follow.
+    is_xlife: bool,
+    /// Whether the fields are apart, as coordinates must be.
+    has_coordinates: bool,
+    /// The line of a row that is taken for sizes, though it could be cells.
+    size_row: Option<usize>,
+    sizes: Sizes,
+    metadata: Metadata,
 }
 
-/// A row of a Python list or a C array, without its brackets.
-fn unbracketed(text: &str) -> &str {
-    let closed = Some(text.trim_end_matches([',', ';'])).filter(|text| text.ends_with([']', ')', '}'])).unwrap_or(text);
-    closed.trim_start_matches(['[', '(', '{', ' ', '\n', '\t']).trim_end_matches([']', ')', '}', ' ', '\n', '\t'])
-}
+impl TableBody<'_> {
+    fn try_reading(&self, attempts: &mut Attempts) -> Heading {
+        let format = self.metadata.options.format;
+        let filled = self.rows.without_padding();
+        let names = self.names.as_ref();
+        if let Some(roles) = names.and_then(|names| names.roles(filled)).filter(|_| format != Some(ReadAs::Matrix)) {
+            let read = |roles: Vec<_>| self.read_list(filled, CellList::new(filled, &roles)?);
+            attempts.add(filled.iter().count(), roles.and_then(read));
+            return Heading::Axes;
+        }
+        let has_index = names.is_some_and(|names| names.has_index(self.rows));
+        let rows = match labels::without_sure_labels(self.rows) {
+            Some(rows) => rows,
+            None if has_index => self.rows.without_first_column(),
+            None => self.rows,
+        };
+        if let Some(Err(error)) =
+            names.filter(|_| format.is_none()).map(|names| names.check_alike(rows.without_padding()))
+        {
+            attempts.add(rows.iter().count(), Err(error));
+            return Heading::Other;
+        }
+        if self.has_coordinates && format != Some(ReadAs::Matrix) {
+            self.try_coordinates(rows.without_padding(), attempts);
+        }
+        if !self.is_xlife && format != Some(ReadAs::Coordinates) {
+            self.try_matrix(rows, None, attempts);
+            for inner in labels::without_possible_labels(rows) {
+                self.try_matrix(inner, rows.first().map(|row| row.line), attempts);
+            }
+        }
+        Heading::Other
+    }
 
-fn delimiter<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Delimiter {
-    // Words in a title have separators of their own.
-    let is_wordy = |text: &str| {
-        text.split(|letter: char| !letter.is_alphabetic())
-            .any(|word| word.chars().count() > 1 && number(word).is_none())
-    };
-    let rows = lines.filter(move |line| !line.text.is_empty() && !is_wordy(line.text));
-    let has = |mark: char| rows.clone().any(|row| unbracketed(row.text).contains(mark));
-    let has_outer_tabs =
-        rows.clone().any(|row| row.whole.contains('\t')) && rows.clone().all(|row| row.text.len() == 1);
-    if has(';') {
-        Delimiter::Mark(';')
-    } else if has_outer_tabs || has('\t') && !has(' ') && !rows.clone().any(|row| row.text.contains(",\t")) {
-        Delimiter::Mark('\t')
-    } else if has(',') {
-        Delimiter::Mark(',')
-    } else if has(' ')
-        || has('\t')
-        || rows.clone().any(|row| row.text.contains(char::is_alphabetic) && number(row.text).is_some())
-    {
-        Delimiter::Spaces
-    } else {
-        Delimiter::None
+    /// `labels` is the line of a row or a column that counts upwards, and has been left out of `rows`.
+    fn try_matrix(&self, rows: Rows<'_>, labels: Option<usize>, attempts: &mut Attempts) {
+        let describe = |reading: Reading| match (labels, self.size_row) {
+            (Some(line), _) => reading.setting_aside(line, "one with a row or a column of labels"),
+            (None, Some(line)) => reading.setting_aside(line, "a matrix below its size"),
+            (None, None) => reading,
+        };
+        let readings = matrix::read(rows, Layout::Lines, &self.sizes, &self.metadata);
+        let fitting = rows.count_of_width(rows.width());
+        attempts.add_all(fitting, readings.map(|readings| readings.into_iter().map(describe).collect()));
+    }
+
+    fn try_coordinates(&self, rows: Rows<'_>, attempts: &mut Attempts) {
+        let is_chosen = self.metadata.options.format.is_some();
+        let roles = usual_roles(rows.width());
+        let fitting = rows.count_of_width(roles.len());
+        if rows.width() == 3 && !is_chosen {
+            let list = Some(rows).filter(|rows| !matrix::is_binary(*rows)).map(|rows| CellList::new(rows, roles));
+            if let Some(Ok(list)) = list.filter(|list| list.as_ref().is_ok_and(CellList::is_like_states)) {
+                attempts.add(fitting, self.read_list(rows, list));
+            }
+            return;
+        }
+        if rows.width() != roles.len() {
+            // The user who asked for coordinates is told why these are none.
+            let error = CellList::new(rows, roles).err().filter(|_| is_chosen);
+            return error.into_iter().for_each(|error| attempts.add(fitting.max(1), Err(error)));
+        }
+
+        // A size with an empty line below it is set apart from the cells.
+        let mut blocks = rows.blocks();
+        let is_set_apart =
+            blocks.next().is_some_and(|first| first.height == 1) && blocks.next().is_some_and(|next| next.height > 2);
+        let whole = CellList::new(rows, roles).and_then(|list| self.read_list(rows, list));
+        attempts
+            .add_pairs(fitting, whole.map(|reading| if is_set_apart { reading.last_resort_if(true) } else { reading }));
+
+        let (Some(first), Some(last)) = (rows.first(), rows.iter().next_back()) else { return };
+        let (after_first, before_last) = (rows.without_first_row(), rows.without_last_row());
+        let may_be_marker = last.get(0) == last.get(last.len() - 1) && !self.is_xlife;
+        if may_be_marker
+            && let Ok(list) = CellList::new(before_last, roles)
+            && list.may_end_with(last)
+        {
+            let reading = self.read_list(before_last, list);
+            attempts.add(
+                fitting,
+                reading.map(|reading| reading.setting_aside(last.line, "one whose last row marks its end")),
+            );
+        }
+        if first.get(0) == Some(Field::Number(0))
+            && self.sizes.is_empty()
+            && !self.is_xlife
+            && let Ok(list) = CellList::new(after_first, roles)
+            && list.may_begin_with_names(first)
+        {
+            let reading = self.read_list(after_first, list);
+            attempts.add(
+                fitting,
+                reading.map(|reading| reading.setting_aside(first.line, "one whose first row names the columns")),
+            );
+        }
+    }
+
+    fn read_list(&self, rows: Rows<'_>, list: CellList) -> Result<Reading> {
+        if self.metadata.options.format.is_none() && !self.is_xlife {
+            list.check_one_board(rows.blocks().filter(|block| block.height > 1).nth(1).is_some())?;
+        }
+        let reading = list.into_reading(&self.sizes, &self.metadata)?;
+        Ok(match self.size_row {
+            Some(line) => reading.setting_aside(line, "coordinates below the size of their board"),
+            None => reading,
+        })
     }
 }

@@ -50,6 +50,8 @@ pub(in crate::format) struct BodyReader {
     runs: RunList,
     /// Where the next run begins.
     next: Point,
+    /// The length of the longest row that has ended.
+    longest_row: i64,
     /// The digits so far of a count, or 0.
     count: i64,
     /// A small letter that is a prefix if a capital follows, and else a live cell.
@@ -67,6 +69,7 @@ impl BodyReader {
             dialect,
             runs: RunList::new(&Budget::process()),
             next: Point::default(),
+            longest_row: 0,
             count: 0,
             held_letter: None,
             odd_letters: Vec::new(),
@@ -160,7 +163,10 @@ impl BodyReader {
             '0'..='9' => {
                 self.count = within_limit(self.count.saturating_mul(10).saturating_add(letter as i64 - '0' as i64))?
             }
-            '$' => self.next = Point::new(0, within_limit(self.next.y + self.take_count())?),
+            '$' => {
+                self.longest_row = self.columns();
+                self.next = Point::new(0, within_limit(self.next.y + self.take_count())?);
+            }
             '!' => self.count = 0,
             '.' => self.add(0)?,
             // What a word processor makes of three dots.
@@ -210,6 +216,16 @@ impl BodyReader {
     /// How many rows have been begun.
     pub fn rows(&self) -> i64 {
         self.next.y + i64::from(self.next.x > 0)
+    }
+
+    /// How long the longest row is, with the dead cells that were written at its end.
+    pub fn columns(&self) -> i64 {
+        self.longest_row.max(self.next.x)
+    }
+
+    /// Whether the text so far stops within a row that could still go on.
+    pub fn is_in_row_shorter_than(&self, width: i64) -> bool {
+        (1..width).contains(&self.next.x)
     }
 
     /// Decides whether the small letters that were read as live cells really were cells.

@@ -8,22 +8,23 @@
 //! ```
 //!
 //! This file reads the comments and puts the parts together. `header` reads the line with the size and the rule, and
-//! `body` the cells. `write` writes all three.
+//! `body` the cells. `write` writes all three. `script` looks for cells that only LifeViewer would see.
 
 pub(super) mod body;
 mod header;
+mod script;
 mod write;
 
 pub(super) use header::is_header;
 pub(super) use write::write;
 
 use self::body::{BodyReader, Dialect};
-use super::common::lines::{Fit, Line, Lines, strip_keyword};
+use super::common::lines::{Line, Lines, strip_keyword};
 use super::common::metadata::{Extent, Metadata};
-use super::common::number;
 use super::common::reader::{InputFormat, Located, Recognition, truncated};
+use super::common::{number, remarks};
 use crate::base::Result;
-use crate::pattern::store::Body;
+use crate::pattern::store::{Body, RunList};
 
 pub(super) const FORMAT: InputFormat =
     InputFormat { name: "RLE", extensions: &["rle"], doubtful_extensions: &[], recognition: Recognition::Content };
@@ -39,19 +40,24 @@ pub(super) fn is_bare_body(line: &str) -> bool {
 }
 
 /// A row of many-state letters, such as `ABA!`, could be a title. It is a body only if nothing else is there.
-pub(super) fn fit_bare_row(lines: Lines<'_>) -> Fit {
+pub(super) fn is_one_bare_line(lines: Lines<'_>) -> bool {
     let mut non_empty = lines.non_empty().filter(|line| !line.text.starts_with('#'));
     let is_row = |line: Line<'_>| {
         line.text.strip_suffix('!').is_some_and(|runs| !runs.is_empty() && is_bare_body(&format!("{runs}$")))
     };
-    if non_empty.next().is_some_and(is_row) && non_empty.next().is_none() { Fit::Whole } else { Fit::No }
+    non_empty.next().is_some_and(is_row) && non_empty.next().is_none()
 }
 
-pub(super) fn read_bare_row(lines: Lines<'_>, metadata: &mut Metadata) -> Result<Body> {
-    read(Located { preamble: Lines::new(""), lines }, metadata)
+pub(super) fn read_bare(lines: Lines<'_>, metadata: &mut Metadata) -> Result<RunList> {
+    read_runs(Located { preamble: Lines::new(""), lines }, metadata)
 }
 
-pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
+pub(super) fn read(place: Located<'_>, metadata: &mut Metadata) -> Result<Body> {
+    read_runs(place, metadata).map(Body::Runs)
+}
+
+fn read_runs(Located { preamble, mut lines }: Located<'_>, metadata: &mut Metadata) -> Result<RunList> {
+    script::refuse_added_cells(preamble.clone(), lines.clone())?;
     metadata.source.format = Some("rle");
     for line in preamble.non_empty() {
         read_comment(line, metadata).map_err(|error| error.at_line(line.number))?;
@@ -80,7 +86,7 @@ pub(super) fn read(Located { preamble, mut lines }: Located<'_>, metadata: &mut 
     metadata.extent = Some(extent);
     let mut runs = body.finish();
     runs.origin = metadata.corner.clone().unwrap_or_default();
-    Ok(Body::Runs(runs))
+    Ok(runs)
 }
 
 /// Reads a comment line. Old files give the position as `#P x y` or `#R x y`, and the rule as `#r 23/3`.
@@ -98,7 +104,7 @@ fn read_comment(line: Line<'_>, metadata: &mut Metadata) -> Result<()> {
                 metadata.set_rule(rule, line.number)?;
             }
         }
-        _ => metadata.add_note(line.text),
+        _ => remarks::refuse_inclusion(line).map(|()| metadata.add_note(line.text))?,
     }
     Ok(())
 }
@@ -140,7 +146,7 @@ fn read_epilogue(rest_of_line: Lines<'_>, later: Lines<'_>, metadata: &mut Metad
     }
 }
 
-/// A body without its `!` is whole only if it has all the rows that the header states.
+/// A body without its `!` is whole only if it fills the size that the header states.
 fn check_missing_end(body: &BodyReader, stated: Option<Extent>, line: usize, metadata: &mut Metadata) -> Result<()> {
     let why = match stated {
         _ if body.is_inside_run() => "inside a run".into(),
@@ -148,8 +154,13 @@ fn check_missing_end(body: &BodyReader, stated: Option<Extent>, line: usize, met
         Some(Extent { height, .. }) if body.rows() < height => {
             format!("after {} of its {height} rows, with no `!`", body.rows())
         }
-        Some(_) => {
-            metadata.warn(line, "the closing `!` is missing; check that the last row is whole");
+        Some(Extent { width, height }) if height == 0 || body.columns() < width => {
+            format!("with no `!`, and without filling the {width}x{height} of its header")
+        }
+        Some(Extent { width, .. }) => {
+            if body.is_in_row_shorter_than(width) {
+                metadata.warn(line, "the closing `!` is missing; check that the last row is whole");
+            }
             return Ok(());
         }
     };

@@ -59,25 +59,24 @@ pub(crate) fn write_pattern(frame: &Snapshot<'_>, format: PatternFormat, out: &m
 
 /// A whole finite board, or else the pattern's bounds, with a character for each cell.
 pub(in crate::output) struct TextFile {
-    dead: char,
-    alive: char,
+    /// The character of each state.
+    marks: Vec<char>,
 }
 
 impl TextFile {
     pub fn start(WriterSetup { scene, options, .. }: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
+        let marks = options.marks.as_ref().map_or(vec!['.', 'O'], |marks| marks.all().to_vec());
         let states = scene.universe.rule.states();
-        if states > 2 {
+        if states > marks.len() {
             let rule = scene.universe.rule.name();
             return Err(Error::usage(format!(
-                "txt holds two states, but {rule} has {states}; write rle or npy instead"
+                "txt has marks for {} states, but {rule} has {states}; give a mark for each, or write rle or npy",
+                marks.len()
             )));
         }
         // A finite board that is too large can be refused before the run.
         Self::window(scene, None)?;
-        Ok(Box::new(Self {
-            dead: options.marks.map_or('.', |marks| marks.dead),
-            alive: options.marks.map_or('O', |marks| marks.alive),
-        }))
+        Ok(Box::new(Self { marks }))
     }
 
     /// The cells to write, given the bounds of those that live.
@@ -91,7 +90,6 @@ impl TextFile {
 
     /// Writes the window a piece at a time. A piece is several whole rows, or a part of one very long row.
     fn write_rows(&self, frame: &Snapshot<'_>, window: &Window, out: &mut dyn Write) -> Result<()> {
-        let marks = [self.dead, self.alive];
         let mut cells = Vec::new();
         let mut progress = WriteProgress::new(frame.resources, || window.rect().cells());
         for band in window.bands((PIECE_CELLS / window.width).max(1)) {
@@ -101,7 +99,7 @@ impl TextFile {
                 cells.resize((piece.width * piece.height) as usize, 0);
                 frame.cells.paint(&piece, &mut cells);
                 for row in cells.chunks(width as usize) {
-                    let text: String = row.iter().map(|cell| marks[usize::from(*cell != 0)]).collect();
+                    let text: String = row.iter().map(|cell| self.marks[usize::from(*cell)]).collect();
                     out.write_all(text.as_bytes())?;
                     if left + width == band.width {
                         out.write_all(b"\n")?;

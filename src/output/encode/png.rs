@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
 
-use super::picture::{Encoder, Frame, RenderSettings};
+use super::picture::{Encoder, Frame, Records, RenderSettings};
 use crate::base::Result;
 use crate::output::render::Canvas;
 use crate::output::sink::DynSink;
@@ -22,12 +22,15 @@ const HEADER_BYTES: u64 = 33;
 /// Pixel data goes in chunks of this size, well within what decoders allow.
 const CHUNK_BYTES: usize = 1 << 20;
 
+const RECORD_KEYWORD: &str = "life";
+
 pub(in crate::output) struct Png;
 
 impl Encoder for Png {
     type Packet = Vec<u8>;
 
     const NAME: &'static str = "PNG";
+    const RECORDS: Records = Records::EachFrame;
 
     fn open(_: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         Ok(Self)
@@ -38,6 +41,7 @@ impl Encoder for Png {
         write_header(&mut file, settings)?;
         let comment = format!("{}, generation {}", settings.description(), frame.generation);
         write_colors_and_text(&mut file, settings, &comment)?;
+        frame.record.iter().try_for_each(|record| write_text(&mut file, RECORD_KEYWORD, record))?;
         for data in compress(settings, &frame.canvas)?.chunks(CHUNK_BYTES) {
             write_chunk(&mut file, b"IDAT", &[data])?;
         }
@@ -61,6 +65,7 @@ pub(in crate::output) struct Update {
     /// Width, height, left, top and delay, as a frame control chunk has them.
     control: Vec<u8>,
     data: Vec<u8>,
+    record: Option<String>,
 }
 
 impl Apng {
@@ -74,6 +79,7 @@ impl Encoder for Apng {
     type Packet = Update;
 
     const NAME: &'static str = "APNG";
+    const RECORDS: Records = Records::FirstFrame;
 
     fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
         let mut file = &mut sink.draft()?.file;
@@ -95,15 +101,17 @@ impl Encoder for Apng {
         Ok(Update {
             control: [place.as_flattened(), delay.as_flattened()].concat(),
             data: compress(settings, &canvas)?,
+            record: frame.record.clone(),
         })
     }
 
-    fn append(&mut self, Update { control, data }: Update, sink: &mut DynSink<'_>) -> Result<()> {
+    fn append(&mut self, Update { control, data, record }: Update, sink: &mut DynSink<'_>) -> Result<()> {
         /// The frame stays when the next is drawn, and its pixels replace those below them without blending.
         const KEEP_AND_REPLACE: [u8; 2] = [0, 0];
         // The first frame is the ordinary picture of the file, which is all that a plain PNG reader shows.
         let is_first = self.sequence == 0;
         let mut file = sink.file()?;
+        record.iter().try_for_each(|record| write_text(&mut file, RECORD_KEYWORD, record))?;
         let number = self.next_in_sequence();
         write_chunk(&mut file, b"fcTL", &[&number, &control, &KEEP_AND_REPLACE])?;
         for data in data.chunks(CHUNK_BYTES) {
@@ -149,17 +157,21 @@ fn write_frame_count(out: &mut impl Write, frames: u64) -> io::Result<()> {
 }
 
 fn write_colors_and_text(out: &mut impl Write, settings: &RenderSettings, comment: &str) -> io::Result<()> {
-    /// Ends the keyword, and says that the text is not compressed and in no particular language.
-    const PLAIN_UTF8: [u8; 5] = [0; 5];
     write_chunk(out, b"PLTE", &[&settings.palette.bytes()])?;
     if settings.palette.is_transparent {
         write_chunk(out, b"tRNS", &[&[0]])?;
     }
     let mark = settings.palette.tag();
     for (keyword, text) in [("Software", &*mark), ("Title", &*settings.title()), ("Comment", comment)] {
-        write_chunk(out, b"iTXt", &[keyword.as_bytes(), &PLAIN_UTF8, text.replace('\0', "").as_bytes()])?;
+        write_text(out, keyword, text)?;
     }
     Ok(())
+}
+
+fn write_text(out: &mut impl Write, keyword: &str, text: &str) -> io::Result<()> {
+    /// Ends the keyword, and says that the text is not compressed and in no particular language.
+    const PLAIN_UTF8: [u8; 5] = [0; 5];
+    write_chunk(out, b"iTXt", &[keyword.as_bytes(), &PLAIN_UTF8, text.replace('\0', "").as_bytes()])
 }
 
 fn bit_depth(settings: &RenderSettings) -> usize {

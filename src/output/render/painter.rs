@@ -13,7 +13,7 @@ use super::palette::SHADES;
 use super::sampling::{live_cells, shades};
 use super::{Canvas, Coloring, Palette, Raster, Viewport};
 use crate::base::Count;
-use crate::base::geometry::{Point, Window};
+use crate::base::geometry::{Point, Position, Window};
 use crate::pattern::store::Zoom;
 use crate::simulation::Snapshot;
 
@@ -57,6 +57,8 @@ pub(in crate::output) struct Sampler {
     coloring: Coloring,
     /// The palette index of each state, if that is not the state's own number.
     state_colors: Option<Vec<u8>>,
+    /// The top left cell of the last frame, and whether a triangle there is upside down.
+    corner: Position,
     starts_odd: bool,
     /// The canvas of the frame before and the cells that it showed, if the colouring needs them.
     before: Option<(Arc<Canvas>, Zoom)>,
@@ -64,12 +66,19 @@ pub(in crate::output) struct Sampler {
 
 impl Sampler {
     pub fn new(palette: &Palette) -> Self {
-        Self { coloring: palette.coloring, state_colors: palette.state_colors.clone(), starts_odd: false, before: None }
+        Self {
+            coloring: palette.coloring,
+            state_colors: palette.state_colors.clone(),
+            corner: Position::default(),
+            starts_odd: false,
+            before: None,
+        }
     }
 
     /// The canvas of these tiles, with this [offset](Canvas::offset).
     pub fn sample(&mut self, frame: &Snapshot<'_>, zoom: Zoom, offset: Option<(usize, usize)>) -> Arc<Canvas> {
-        self.starts_odd = zoom.corner.x.bit(0) != zoom.corner.y.bit(0);
+        self.corner = zoom.corner.clone();
+        self.starts_odd = zoom.corner.x.bit(0) ^ zoom.corner.y.bit(0) ^ frame.scene.universe.turns_triangles_over();
         let window = Window { corner: zoom.corner.clone(), width: zoom.width as i64, height: zoom.height as i64 };
         let remembers = self.coloring != Coloring::State;
         let mut tiles = if zoom.span != 1 {
@@ -96,7 +105,12 @@ impl Sampler {
         canvas
     }
 
-    /// Whether x + y is odd at the top left cell of the last frame, which tells which way up a triangle there is.
+    /// The top left cell of the last frame.
+    pub fn corner(&self) -> &Position {
+        &self.corner
+    }
+
+    /// Whether a triangle in the top left cell of the last frame is upside down.
     pub fn starts_odd(&self) -> bool {
         self.starts_odd
     }

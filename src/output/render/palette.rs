@@ -25,7 +25,7 @@ const STATES_BESIDE_SHADES: usize = 220;
 #[derive(Clone, Debug)]
 pub(in crate::output) struct Palette {
     pub colors: Vec<Color>,
-    pub(super) coloring: Coloring,
+    pub coloring: Coloring,
     /// The index of each state, if the colours begin with shades. A camera that zooms needs it for its early frames,
     /// which show single cells.
     pub(super) state_colors: Option<Vec<u8>>,
@@ -91,6 +91,22 @@ impl Palette {
     /// the lower index that is not dead, which is the lower state or the newer trail.
     pub fn bolder(&self, old: u8, new: u8) -> u8 {
         if old == 0 || self.state_colors.is_some() { old.max(new) } else { old.min(new) }
+    }
+
+    /// Gives each of the first `states` indices a colour of its own, so that the states can be told from the pixels. A
+    /// colour that an earlier state has is changed by too little to be seen.
+    pub fn with_distinct_states(mut self, states: usize) -> Self {
+        if self.coloring != Coloring::State || self.state_colors.is_some() {
+            return self;
+        }
+        for state in 1..states {
+            let Color([red, green, blue]) = self.colors[state];
+            // The three lowest bits of each channel make 512 colours, the nearest first, which is enough for any rule.
+            let spread = |bits: u16| (bits & 1 | bits >> 2 & 2 | bits >> 4 & 4) as u8;
+            let mut near = (0..512).map(|n| Color([red ^ spread(n >> 1), green ^ spread(n >> 2), blue ^ spread(n)]));
+            self.colors[state] = near.find(|color| !self.colors[..state].contains(color)).unwrap_or(self.colors[state]);
+        }
+        self
     }
 
     /// Adds the colours of a figure's strips.

@@ -12,7 +12,7 @@ use std::time::Duration;
 use gif::{DisposalMethod, EncodingError, Extension, Repeat};
 
 use self::lzw::Lzw;
-use super::picture::{Encoder, Frame, RenderSettings};
+use super::picture::{Encoder, Frame, Records, RenderSettings};
 use crate::base::{Cause, Error, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::Canvas;
@@ -25,11 +25,17 @@ const LONGEST_DELAY: Duration = Duration::from_millis(655_350);
 
 pub(in crate::output) struct Gif(gif::Encoder<Vec<u8>>);
 
+pub(in crate::output) struct Packet {
+    record: Option<String>,
+    pixels: gif::Frame<'static>,
+}
+
 impl Encoder for Gif {
-    type Packet = gif::Frame<'static>;
+    type Packet = Packet;
 
     const NAME: &'static str = "GIF";
     const LONGEST_SIDE: u64 = u16::MAX as u64;
+    const RECORDS: Records = Records::FirstFrame;
 
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {
         if (SHORTEST_DELAY..=LONGEST_DELAY).contains(&options.delay) {
@@ -63,7 +69,7 @@ impl Encoder for Gif {
         let hundredths = |frames: u64| (settings.delay.as_secs_f64() * 100.0 * frames as f64).round();
         let delay = hundredths(frame.number + 1) - hundredths(frame.number);
         let hold = (frame.hold.as_secs_f64() * 100.0).round();
-        Ok(gif::Frame {
+        let pixels = gif::Frame {
             delay: (delay + hold) as u16,
             // A later frame cannot make a pixel transparent again, so a transparent picture clears each frame away.
             dispose: if settings.palette.is_transparent { DisposalMethod::Background } else { DisposalMethod::Keep },
@@ -74,11 +80,15 @@ impl Encoder for Gif {
             height: height as u16,
             buffer: lzw.finish().into(),
             ..gif::Frame::default()
-        })
+        };
+        Ok(Packet { record: frame.record.clone(), pixels })
     }
 
     fn append(&mut self, packet: Self::Packet, sink: &mut DynSink<'_>) -> Result<()> {
-        self.0.write_lzw_pre_encoded_frame(&packet).map_err(failure)?;
+        if let Some(record) = packet.record {
+            self.0.write_raw_extension(Extension::Comment.into(), &[record.as_bytes()]).map_err(failure)?;
+        }
+        self.0.write_lzw_pre_encoded_frame(&packet.pixels).map_err(failure)?;
         Ok(sink.file()?.write_all(self.0.get_mut().drain(..).as_slice())?)
     }
 

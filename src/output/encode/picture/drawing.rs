@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::encoder::{Encoder, Frame, RenderSettings};
+use super::encoder::{Encoder, Frame, Records, RenderSettings};
 use super::pipeline::FrameWriter;
+use super::record::record;
 use super::survey::{PicturePlan, PictureSetup};
-use crate::base::geometry::Point;
+use crate::base::geometry::{Point, Position};
 use crate::base::{Count, Reservation, Result};
 use crate::output::options::Hold;
 use crate::output::render::figure::Composer;
@@ -44,7 +45,10 @@ impl<E: Encoder> Drawing<E> {
             }
             None => {
                 let rule = &*first.scene.universe.rule;
-                let palette = Palette::new(rule, &options, size.scale.is_zoomed_out(), size.raster.grid);
+                let mut palette = Palette::new(rule, &options, size.scale.is_zoomed_out(), size.raster.grid);
+                if E::RECORDS != Records::None {
+                    palette = palette.with_distinct_states(rule.states());
+                }
                 let painter = Painter::new(viewport, &size.raster, size.scale.span.clone(), &palette);
                 (Renderer::Plain(Box::new(painter)), palette)
             }
@@ -87,11 +91,14 @@ impl<E: Encoder> Drawing<E> {
         {
             self.write(earlier, sink)?;
         }
-        let (canvas, figure) = match &mut self.renderer {
-            Renderer::Plain(painter) => (painter.paint(snapshot), None),
-            Renderer::Figure(composer) => (Arc::default(), Some(composer.compose(snapshot))),
+        let (canvas, corner, figure) = match &mut self.renderer {
+            Renderer::Plain(painter) => (painter.paint(snapshot), painter.sampler.corner().clone(), None),
+            Renderer::Figure(composer) => (Arc::default(), Position::default(), Some(composer.compose(snapshot))),
         };
+        let has_record =
+            E::RECORDS == Records::EachFrame || E::RECORDS == Records::FirstFrame && self.frames_shown == 0;
         let frame = Frame {
+            record: has_record.then(|| record(self.writer.settings(), snapshot, &canvas, &corner)),
             number: self.frames_shown,
             canvas,
             previous: None,

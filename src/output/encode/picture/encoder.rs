@@ -39,6 +39,9 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
     /// Whether the format shows all frames for the same time, so that a frame can be held only by repeating it.
     const REPEATS_FRAMES: bool = false;
 
+    /// Which frames the format stores a [record](Frame::record) of, from which they can be read back as patterns.
+    const RECORDS: Records = Records::None;
+
     /// Refuses options that the format cannot follow, and changes those that it has its own values for.
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {
         Ok(options)
@@ -64,6 +67,14 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
     fn close(self, _settings: &RenderSettings, _frames: u64, _sink: &mut DynSink<'_>) -> Result<()> {
         Ok(())
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::output) enum Records {
+    None,
+    /// Of an animation, only the first frame is read back.
+    FirstFrame,
+    EachFrame,
 }
 
 /// What all frames of a picture share.
@@ -98,6 +109,8 @@ pub(in crate::output) struct Frame {
     pub generation: Count,
     /// This is 0 unless the format [counts cells](Encoder::COUNTS_CELLS).
     pub population: Count,
+    /// The text from which the frame is read back, if the format [stores one](Encoder::RECORDS) for it.
+    pub record: Option<String>,
     /// How much longer than the delay this frame is shown.
     pub hold: Duration,
     /// A [vector format](Encoder::IS_VECTOR) gets a figure here, and its canvas is then empty.

@@ -14,13 +14,14 @@
 mod drawing;
 mod encoder;
 mod pipeline;
+mod record;
 mod size;
 mod survey;
 
 use std::mem;
 
 use self::drawing::Drawing;
-pub(in crate::output) use self::encoder::{Encoder, Frame, RenderSettings};
+pub(in crate::output) use self::encoder::{Encoder, Frame, Records, RenderSettings};
 use self::survey::Survey;
 use crate::base::Result;
 use crate::output::sink::DynSink;

@@ -37,6 +37,10 @@ impl<E: Encoder> FrameWriter<E> {
         Ok(Self { encoder, settings, pipeline, batch: Vec::new(), batch_size: size.batch, frames: 0 })
     }
 
+    pub fn settings(&self) -> &RenderSettings {
+        &self.settings
+    }
+
     pub fn add(&mut self, frame: Frame, sink: &mut DynSink<'_>) -> Result<()> {
         if E::REPEATS_FRAMES {
             let repeats = frame.hold.div_duration_f64(self.settings.delay).round() as u32;
