@@ -409,6 +409,20 @@ fn long_runs_with_sleeping_tiles_and_changes_of_engine() {
 }
 
 #[test]
+fn hashlife_catches_up_with_a_pattern_that_outgrows_its_trials() {
+    let spacefiller = Pattern::builtin("spacefiller").unwrap();
+    let job = named("", "B3/S23");
+    let [auto, hashlife] = [EngineKind::Auto, EngineKind::HashLife].map(|kind| {
+        let mut engine = start(kind, &job, &spacefiller).unwrap();
+        [1001, (1_u64 << 30) + 3, 7].map(|stride| {
+            advance(&mut *engine, stride);
+            observe(engine.cells())
+        })
+    });
+    assert!(auto == hashlife);
+}
+
+#[test]
 fn hashlife_collects_garbage_to_keep_a_small_budget() {
     let job = named("", "B3/S23").with_budget(Budget::new(400_000));
     agree_with_reference(5, &job, Rect::centered(50, 50), 300, &[EngineKind::HashLife]);

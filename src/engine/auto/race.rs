@@ -8,6 +8,10 @@
 //! A trial is not wasted, since the generations that it takes count. The one exception is a trial of the sparse engine
 //! that goes badly while HashLife is in the middle of a long step. Those generations are thrown away, so that HashLife
 //! can finish its step.
+//!
+//! A pattern can outgrow its trials. A spacefiller's cells multiply as fast as the sparse engine's time does, so moving
+//! them to HashLife never comes within the allowance. HashLife then *chases* the leader instead: it goes on from where
+//! its last trial ended, or from the start if it has had none, and takes over if it gets ahead.
 
 use std::time::{Duration, Instant};
 
@@ -34,7 +38,7 @@ const ROUND_SHARE: f64 = 1.0 / 16.0;
 /// The share of the time so far that may be lost to the slower engine.
 const ALLOWANCE: f64 = 0.04;
 /// HashLife starts slowly and may then speed up without limit, so it may lose this larger share.
-const HASHLIFE_ALLOWANCE: f64 = 0.4;
+const HASHLIFE_ALLOWANCE: f64 = 0.6;
 /// HashLife's losses are also kept to this share of the time that the whole run is expected to take.
 const HASHLIFE_ALLOWANCE_OF_RUN: f64 = 0.1;
 /// With fewer generations left than this, HashLife has no time to speed up, and is allowed no more than any engine.
@@ -47,6 +51,9 @@ const HEAD_START_SHARE: f64 = 0.4;
 const LONGEST_HEAD_START: f64 = 0.5;
 /// When HashLife is this many times as fast as the sparse engine was, that gets no more trials.
 const HOPELESS_LEAD: f64 = 16.0;
+
+/// A start of more cells than this is not kept for a chase. So large a pattern is far from multiplying quickly.
+const LARGEST_KEPT_START: u64 = 1 << 20;
 
 enum Running {
     Sparse(Box<Sparse>),
@@ -117,6 +124,13 @@ struct Round {
     seconds: f64,
 }
 
+/// What comes after a round.
+enum Turn {
+    GoOn,
+    Switch,
+    Chase,
+}
+
 pub(super) struct Race {
     job: Job,
     /// Whether the rule runs on bytes. Tiles are then so slow that HashLife wins on everything but chaos.
@@ -127,6 +141,11 @@ pub(super) struct Race {
     waiting: Option<Candidate>,
     /// HashLife, while the sparse engine runs. It is kept for the sake of its cache.
     parked: Option<Box<HashLife>>,
+    /// The first cells, for as long as HashLife may have to chase from them.
+    start: Option<Pattern>,
+    /// How many generations the parked engine, or else the start, lies behind.
+    lag: Count,
+    is_chasing: bool,
     /// The records of the running engine and of the waiting one.
     own: Record,
     other: Record,
@@ -145,6 +164,9 @@ impl Race {
             (Err(_), Some(second)) => (start(second)?, None),
             (started, _) => (started?, second),
         };
+        let is_small_start = waiting == Some(Candidate::HashLife)
+            && pattern.soup().is_none()
+            && pattern.population() <= LARGEST_KEPT_START.into();
         Ok(Self {
             job: job.clone(),
             is_slow_rule: matches!(*job.kernel()?, Kernel::Bytes(_)),
@@ -152,6 +174,9 @@ impl Race {
             running,
             waiting,
             parked: None,
+            start: is_small_start.then(|| pattern.clone()),
+            lag: Count::ZERO,
+            is_chasing: false,
             own: Record::default(),
             other: Record::default(),
             elapsed: 0.0,
@@ -183,8 +208,8 @@ impl Race {
         }
     }
 
-    /// Ends a round, and says whether the other engine should have the next.
-    fn review(&mut self, left: &Count) -> bool {
+    /// Ends a round, and says who should have the next.
+    fn review(&mut self, left: &Count) -> Turn {
         let Round { mut generations, seconds } = self.round;
         let is_hashlife = matches!(self.running, Running::HashLife(_));
         if let Running::HashLife(engine) = &self.running
@@ -194,14 +219,15 @@ impl Race {
             // finished now.
             generations = 2_f64.powi(engine.next_exponent(left) as i32);
             if generations / seconds >= self.other.rate {
-                return false;
+                return Turn::GoOn;
             }
         }
         self.round = Round::default();
         self.own.rate = generations / seconds;
         if self.own.rate < self.other.rate {
             self.own.lost += seconds * (1.0 - self.own.rate / self.other.rate);
-            return self.own.lost >= self.allowance(is_hashlife, self.other.rate, left);
+            let is_over = self.own.lost >= self.allowance(is_hashlife, self.other.rate, left);
+            return if is_over { Turn::Switch } else { Turn::GoOn };
         }
         // The leader is running. The other engine gets a trial when it has enough credit for a whole round, and for
         // moving the cells there and back.
@@ -209,16 +235,58 @@ impl Race {
         let credit = allowance - self.other.lost;
         let is_hopeless = is_hashlife && self.other.rate > 0.0 && self.own.rate > HOPELESS_LEAD * self.other.rate;
         if credit < (allowance / 2.0).max(SHORTEST_ROUND) || is_hopeless {
-            return false;
+            return Turn::GoOn;
         }
         let began = Instant::now();
         let board = self.job.board.finite_area().map_or(0.0, |area| area.cells());
         let cost = self.cells().population().to_f64() * MOVING_A_CELL + board * CLEARING_A_CELL;
-        if credit < 2.0 * cost {
-            // Counting the cells took time too. Charging for it puts the next count off until the credit has grown.
-            self.other.lost += began.elapsed().as_secs_f64().max(credit / 4.0);
+        if credit >= 2.0 * cost {
+            return Turn::Switch;
         }
-        credit >= 2.0 * cost
+        let is_affordable = |start: &mut Pattern| start.population().to_f64() * MOVING_A_CELL <= credit;
+        if let Some(start) = self.start.take_if(is_affordable) {
+            self.parked = HashLife::start(&self.job, &start, start.generation.is_odd()).ok().map(Box::new);
+        }
+        if self.parked.is_some() {
+            self.other.lost += began.elapsed().as_secs_f64();
+            return Turn::Chase;
+        }
+        // Counting the cells took time too. Charging for it puts the next count off until the credit has grown.
+        self.other.lost += began.elapsed().as_secs_f64().max(credit / 4.0);
+        Turn::GoOn
+    }
+
+    /// Lets the parked HashLife run towards the leader's goal, which is `left` generations away, for as long as its
+    /// credit lasts. Returns how far beyond the leader it has come.
+    fn chase(&mut self, left: &Count, deadline: Deadline) -> Result<Count> {
+        let credit = self.allowance(true, self.own.rate, left) - self.other.lost;
+        let Some(mut chaser) = self.parked.take_if(|_| credit > 0.0) else {
+            self.is_chasing = false;
+            return Ok(Count::ZERO);
+        };
+        let began = Instant::now();
+        let outcome = chaser.advance(&Count(&self.lag.0 + &left.0), deadline.at_most(Duration::from_secs_f64(credit)));
+        let seconds = began.elapsed().as_secs_f64();
+        self.elapsed += seconds;
+        self.other.lost += seconds;
+        self.is_chasing = seconds < credit;
+        let taken = match outcome {
+            Err(error) if error.is_out_of_memory() => return Ok(Count::ZERO),
+            taken => taken?,
+        };
+        if taken <= self.lag {
+            self.lag = self.lag.saturating_sub(&taken);
+            self.parked = Some(chaser);
+            return Ok(Count::ZERO);
+        }
+        let lead = taken.saturating_sub(&self.lag);
+        self.running = Running::HashLife(chaser);
+        self.waiting = Some(Candidate::Sparse);
+        self.is_chasing = false;
+        std::mem::swap(&mut self.own, &mut self.other);
+        self.round = Round { generations: taken.to_f64(), seconds };
+        self.odd ^= lead.is_odd();
+        Ok(lead)
     }
 
     /// Hands the cells to the other engine. If that cannot take them, it drops out of the race, and this returns false.
@@ -228,8 +296,10 @@ impl Race {
         let cells = self.running.engine().cells();
         let Ok(started) = Running::start(engine, &self.job, cells, self.odd, &mut self.parked) else { return false };
         self.waiting = Some(self.running.candidate());
+        self.start = None;
         if let Running::HashLife(engine) = std::mem::replace(&mut self.running, started) {
             self.parked = Some(engine);
+            self.lag = Count::ZERO;
         }
         std::mem::swap(&mut self.own, &mut self.other);
         self.round = Round::default();
@@ -275,12 +345,16 @@ impl Race {
 
 impl Engine for Race {
     fn advance(&mut self, limit: &Count, deadline: Deadline) -> Result<Count> {
-        if self.waiting.is_some()
-            && self.switch_at.is_none()
-            && self.round.seconds >= self.round_length()
-            && self.review(limit)
-        {
-            self.switch_at = Some(self.alignment(limit));
+        let is_undecided = self.switch_at.is_none() && !self.is_chasing;
+        if self.waiting.is_some() && is_undecided && self.round.seconds >= self.round_length() {
+            match self.review(limit) {
+                Turn::GoOn => {}
+                Turn::Switch => self.switch_at = Some(self.alignment(limit)),
+                Turn::Chase => self.is_chasing = true,
+            }
+        }
+        if self.is_chasing {
+            return self.chase(limit, deadline);
         }
         let mut limit = limit.clone();
         let mut has_interrupted_hashlife = false;
@@ -313,6 +387,7 @@ impl Engine for Race {
         self.round.generations += taken.to_f64();
         self.round.seconds += seconds;
         self.odd ^= taken.is_odd();
+        self.lag.0 += &taken.0;
         Ok(taken)
     }
 
