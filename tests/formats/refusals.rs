@@ -148,6 +148,11 @@ fn more_than_a_gibibyte() {
 }
 
 #[test]
+fn too_many_lines_that_seem_to_name_a_rule() {
+    refused("#R some words\n".repeat(100_000) + ".O.\n..O\nOOO\n", OVER_A_LIMIT, Some(257), &["256"]);
+}
+
+#[test]
 fn too_many_comments_are_dropped_with_a_warning() {
     let many = "#C and so on\n".repeat(100_001);
     let long = format!("#C {}\n", "long".repeat(1 << 22));

@@ -47,7 +47,7 @@ impl RuleFolderArgs {
 #[derive(Args, Debug)]
 pub(crate) struct ReadArgs {
     /// A character for each state, the dead one first, such as .# or 01, in a grid that is read and in txt
-    #[arg(long, value_name = "DA", allow_hyphen_values = true)]
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     pub marks: Option<Marks>,
 
     /// Where patterns are found by name, after the built-in ones and before $LIFE_PATTERN_DIR; repeatable

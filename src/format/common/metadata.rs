@@ -50,6 +50,8 @@ pub(in crate::format) struct Metadata {
     pub corner: Option<Position>,
     pub has_dropped_comments: bool,
     pub options: ReadOptions,
+    /// How many lines so far have looked as if they might name the rule.
+    pub rule_mentions: usize,
     /// The length of all comment lines so far, kept or not.
     comment_bytes: usize,
 }
