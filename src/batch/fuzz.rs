@@ -1,6 +1,6 @@
 //! The way in for the fuzzer, to which the readers of journals and shards are otherwise private.
 
-use std::io::{BufRead, Cursor};
+use std::io::{Cursor, Read};
 
 use super::journal::{Reader, Work};
 use super::merge::Shards;
@@ -23,7 +23,7 @@ pub fn read_records(bytes: &[u8]) -> bool {
 }
 
 fn merge(bytes: &[u8]) -> Result<()> {
-    let reader = |shard: &[u8]| Ok(Reader::new("shard", Box::new(Cursor::new(shard.to_vec())) as Box<dyn BufRead>));
+    let reader = |shard: &[u8]| Ok(Reader::new("shard", Box::new(Cursor::new(shard.to_vec())) as Box<dyn Read>));
     let mut shards = Shards::new(bytes.split(|byte| *byte == b'\x0c').map(reader))?;
     match shards.header.command {
         Work::Sweep => (0..shards.header.total).try_for_each(|index| shards.row(index).map(drop)),

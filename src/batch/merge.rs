@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::journal::{Header, Purpose, Reader, Shard, Work};
@@ -39,7 +39,7 @@ pub struct Shards {
     inputs: Vec<InputFile>,
 }
 
-type ShardReader = Reader<Box<dyn BufRead>>;
+type ShardReader = Reader<Box<dyn Read>>;
 
 struct OpenShard {
     header: Header,
@@ -198,12 +198,12 @@ fn incomplete(reader: &ShardReader, reason: impl fmt::Display) -> Error {
 }
 
 /// A pipe cannot be opened again, so only a plain file is closed between reads.
-fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     let file = File::open(path)?;
     Ok(if file.metadata()?.is_file() {
-        Box::new(BufReader::new(ReopenedFile { path: path.to_owned(), offset: 0 }))
+        Box::new(ReopenedFile { path: path.to_owned(), offset: 0 })
     } else {
-        Box::new(BufReader::new(file))
+        Box::new(file)
     })
 }
 

@@ -57,6 +57,9 @@ impl Context {
             Budget::process().set_limit(bytes);
         }
         life::fit_allocator_to_budget();
+        // A console on Windows shows escape codes as text until it is asked to obey them, which this does.
+        #[cfg(windows)]
+        crossterm::ansi_support::supports_ansi();
         let bar = Bar::new(!args.quiet && io::stderr().is_terminal());
         let context = Self { args, bar, signals: Signals::default() };
         let listener = context.clone();
@@ -144,7 +147,8 @@ impl Context {
     /// Tells the user if a pattern is about to be read from their terminal, where the command would seem to hang.
     pub fn explain_wait(&self, reads_stdin: bool) {
         if reads_stdin && io::stdin().is_terminal() {
-            self.note("reading a pattern from stdin; end it with Ctrl-D");
+            let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            self.note(format_args!("reading a pattern from stdin; end it with {keys}"));
         }
     }
 

@@ -26,7 +26,8 @@ use crate::context::Context;
 use crate::terminal::messages::report;
 
 fn main() -> ExitCode {
-    execute(&std::env::args_os().collect::<Vec<_>>()).into()
+    // No shell on Windows expands `*.rle`, so the program does it there.
+    execute(&wild::args_os().collect::<Vec<_>>()).into()
 }
 
 /// Carries out a command line whose first word is the program, and returns the exit status. The Python

@@ -72,6 +72,10 @@ fn the_format_of_shards_is_pinned() {
         // As an editor on Windows would save it.
         scratch.write("2.jsonl", format!("\u{feff}{}\r\n", second.replace('\n', "\r\n")));
         assert_eq!(merged(&scratch), without_underscores(whole));
+        // As PowerShell's `>` would write it.
+        let units = format!("\u{feff}{}", second.replace('\n', "\r\n")).encode_utf16().collect::<Vec<_>>();
+        scratch.write("2.jsonl", units.into_iter().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        assert_eq!(merged(&scratch), without_underscores(whole));
         // Version 2 differs only where there are rule files, pictures or soups that grow.
         scratch.output(&format!("{job} --shard 1/2 -o 1.jsonl"));
         assert_eq!(scratch.read("1.jsonl"), as_version_2(first));

@@ -18,3 +18,5 @@ mod run;
 mod starts;
 #[cfg(target_os = "linux")]
 mod stops;
+#[cfg(windows)]
+mod windows;

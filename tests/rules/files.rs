@@ -334,3 +334,19 @@ fn a_name_cannot_leave_the_rule_folders() {
         assert!(matches!(error.cause(), Some(life::Cause::UnknownRule | life::Cause::RuleAsPath(_))), "{error}");
     }
 }
+
+#[test]
+fn the_path_of_a_rule_file_may_have_a_colon() {
+    // On Windows the drive brings the colon.
+    let scratch = folder(&[]);
+    let inside = scratch.path().join(if cfg!(windows) { "rules" } else { "c:rules" });
+    fs::create_dir(&inside).unwrap();
+    fs::write(inside.join("Fall.rule"), FALL).unwrap();
+    for (suffix, width) in [("", None), (":T30,20", Some(30))] {
+        let rule = format!("{}{suffix}", inside.join("Fall.rule").display());
+        let run = life::Run::builder().pattern_named("o!").rule(rule).build().unwrap();
+        let start = run.simulation().snapshot();
+        assert_eq!(start.to_pattern().rule(), Some(format!("Fall{suffix}").as_str()));
+        assert_eq!(start.board().map(|board| board.width().to_u64().unwrap()), width);
+    }
+}

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use shared_child::SharedChild;
 use tempfile::TempPath;
 
-use super::{Named, sync};
+use super::{Named, free_name_beside, sync};
 use crate::base::digest::Digest;
 
 /// A temporary file, which is removed when it is dropped.
@@ -109,13 +109,26 @@ impl Draft {
 
     /// Gives the file its name. If it replaces an older file, it is synced to the disk first, or a power cut could lose
     /// both. If `is_durable`, it is always synced, and so is its folder.
+    ///
+    /// Windows does not let a file be replaced while a viewer has it open. If the name cannot be had, the work is kept
+    /// under another, such as `a.new.gif`, which the error gives.
     pub fn persist(mut self, target: &Path, is_durable: bool) -> io::Result<()> {
         self.file.attempt(|file| {
             file.flush()?;
             if is_durable || target.exists() {
                 sync(file.get_ref())?;
             }
-            self.path.persist(target)?;
+            // This is not the temporary path's own renaming, which on Windows fails for any open file, even one that its
+            // reader allows to be replaced.
+            if let Err(error) = fs::rename(&self.path, target) {
+                let beside = free_name_beside(target, "new");
+                if fs::rename(&self.path, &beside).is_err() {
+                    return Err(error);
+                }
+                self.path.disable_cleanup(true);
+                return Err(io::Error::new(error.kind(), format!("{error}; the output is in {}", beside.display())));
+            }
+            self.path.disable_cleanup(true);
             if is_durable {
                 // Not every system can sync a folder.
                 _ = File::open(self.entry.0.parent().unwrap_or(target)).and_then(|folder| sync(&folder));
@@ -137,17 +150,28 @@ fn lock(file: &File, path: &Path) -> Option<bool> {
     }
 }
 
-/// On other systems a lock would keep ffmpeg from writing the file, so drafts are not locked.
-#[cfg(not(unix))]
+/// On Windows a lock would keep ffmpeg from writing the file. Having the draft open is enough to protect it there.
+#[cfg(windows)]
 fn lock(_: &File, _: &Path) -> Option<bool> {
     None
 }
 
 /// Removes a draft that no process has locked, and says whether it did.
+#[cfg(unix)]
 fn remove_if_stale(path: &Path) -> bool {
     // NFS locks only a file that is open for writing.
     let open = || File::options().write(true).open(path).or_else(|_| File::open(path));
     path.is_file() && open().is_ok_and(|file| lock(&file, path) == Some(true) && fs::remove_file(path).is_ok())
+}
+
+/// Removes a draft that no process has open, and says whether it did.
+#[cfg(windows)]
+fn remove_if_stale(path: &Path) -> bool {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    /// A file that is opened to share nothing but its deletion can have no other reader or writer.
+    const FILE_SHARE_DELETE: u32 = 4;
+    File::options().read(true).share_mode(FILE_SHARE_DELETE).open(path).is_ok_and(|_held| fs::remove_file(path).is_ok())
 }
 
 /// Takes a draft off the list of unfinished ones when it is dropped.

@@ -9,6 +9,9 @@ use same_file::Handle;
 
 use super::output_file::{behind_links, is_written_in_place};
 
+/// Whether the system's usual file systems take `A.gif` and `a.gif` for one file.
+const IGNORES_CASE: bool = cfg!(any(windows, target_vendor = "apple"));
+
 /// What all names of a file have in common, whichever links they lead through.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum FileIdentity {
@@ -32,7 +35,9 @@ impl FileIdentity {
             return Self::Named(path.to_owned());
         }
         let real = real_path(path);
-        stored(&real).unwrap_or(Self::Named(real))
+        stored(&real).unwrap_or_else(|| {
+            Self::Named(if IGNORES_CASE { real.to_string_lossy().to_lowercase().into() } else { real })
+        })
     }
 
     /// The file that standard input is redirected from, if any.
@@ -45,7 +50,7 @@ impl FileIdentity {
     }
 
     fn stored(handle: io::Result<Handle>) -> Option<Self> {
-        let handle = handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|found| found.is_file()))?;
+        let handle = handle.ok().filter(|handle| is_stored(handle.as_file()))?;
         let mut hasher = DefaultHasher::new();
         handle.hash(&mut hasher);
         Some(Self::Stored(hasher.finish()))
@@ -54,11 +59,20 @@ impl FileIdentity {
 
 /// Whether writing to `path`, or to standard output if there is none, would change a file that has something in it.
 pub(crate) fn has_content(path: Option<&Path>) -> bool {
-    let found = match path {
-        Some(path) => fs::metadata(path),
-        None => Handle::stdout().and_then(|handle| handle.as_file().metadata()),
-    };
-    found.is_ok_and(|found| found.is_file() && found.len() > 0)
+    let is_filled = |found: io::Result<fs::Metadata>| found.is_ok_and(|found| found.is_file() && found.len() > 0);
+    match path {
+        Some(path) => is_filled(fs::metadata(path)),
+        None => Handle::stdout().is_ok_and(|out| is_stored(out.as_file()) && is_filled(out.as_file().metadata())),
+    }
+}
+
+/// Whether an open file lies on a disk, and is no pipe or device.
+fn is_stored(file: &fs::File) -> bool {
+    // On Windows, the metadata of a pipe is that of a plain file.
+    #[cfg(windows)]
+    return winapi_util::file::typ(file).is_ok_and(|kind| kind.is_disk());
+    #[cfg(unix)]
+    file.metadata().is_ok_and(|found| found.is_file())
 }
 
 /// The absolute path without symbolic links or `..` that `path` will have, once any missing folders have been made.

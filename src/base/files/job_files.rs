@@ -11,6 +11,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::file_in;
 use super::file_name::{FileName, leading_numbers};
 use super::identity::{FileIdentity, real_path};
 use super::output_file::is_written_in_place;
@@ -42,8 +43,7 @@ impl InputFile {
 
     /// The file that could not be read, if the error names one. It is the user's file all the same.
     pub fn behind(error: &Error) -> Option<Self> {
-        // The name of an archive's member goes on after that of the file.
-        Path::new(error.file()?).ancestors().find(|file| file.is_file()).map(Self::file)
+        file_in(Path::new(error.file()?)).map(Self::file)
     }
 }
 

@@ -83,6 +83,18 @@ pub(crate) fn free_name(spell: impl Fn(&str) -> PathBuf) -> PathBuf {
     path
 }
 
+/// A free name with a word before the extension: `a.partial.csv` for `a.csv`, or else `a.partial.2.csv` and so on.
+fn free_name_beside(path: &Path, word: &str) -> PathBuf {
+    let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+    free_name(|number| path.with_extension(format!("{word}{number}{extension}")))
+}
+
+/// The file that a path names or goes through. In `all.zip/set/glider.rle` that is `all.zip`, and the rest names a
+/// member of it.
+pub(crate) fn file_in(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|file| file.is_file())
+}
+
 /// Renames a file with the first free suffix of `.old`, `.old.2` and so on, and returns its new name.
 pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, Error> {
     let aside = free_name(|number| with_suffix(path, &format!(".old{number}")));

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use super::{Named, cannot_write, free_name};
+use super::{Named, cannot_write, free_name_beside};
 use crate::base::Result;
 
 /// A file being written. It takes its name on [`commit`](OutputFile::commit), and dropping it
@@ -76,8 +76,7 @@ impl OutputFile {
     /// or a pipe has no other name.
     pub fn divert(&mut self) -> Option<PathBuf> {
         let Self::Drafted { target, .. } = self else { return None };
-        let extension = target.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
-        *target = free_name(|number| target.with_extension(format!("partial{number}{extension}")));
+        *target = free_name_beside(target, "partial");
         Some(target.clone())
     }
 
@@ -95,10 +94,22 @@ impl OutputFile {
 }
 
 /// Whether `path` is a device, a pipe, or a name for a file that the shell has opened.
+#[cfg(unix)]
 pub(crate) fn is_written_in_place(path: &Path) -> bool {
     let is_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|at| path.starts_with(at));
     fs::metadata(path).is_ok_and(|found| !found.is_dir() && (is_descriptor || !found.is_file()))
+}
+
+/// Whether `path` is a device, such as `NUL`, or a named pipe.
+#[cfg(windows)]
+pub(crate) fn is_written_in_place(path: &Path) -> bool {
+    use std::path::{Component, Prefix};
+
+    // Such names have no metadata to ask for. Windows spells them out as `\\.\NUL` and `\\.\pipe\name`.
+    let Ok(path) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(device) if !device.as_encoded_bytes().ends_with(b":"))
 }
 
 /// The folder that a file lies in, which is `.` for a bare name.
@@ -139,6 +150,16 @@ mod tests {
         file.commit(false).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "newer");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn work_is_kept_if_its_name_cannot_be_had() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.txt");
+        let file = started(&path, "work");
+        fs::create_dir_all(path.join("in the way")).unwrap();
+        assert!(file.commit(false).unwrap_err().to_string().contains("a.new.txt"));
+        assert_eq!(fs::read_to_string(folder.path().join("a.new.txt")).unwrap(), "work");
     }
 
     #[test]

@@ -53,7 +53,7 @@ impl Journal {
 
     /// The seed of the journal at `path`, if there is such a journal and its job has a single seed.
     pub fn seed_in(path: &Path) -> Option<u64> {
-        let header = Reader::new(path.display(), BufReader::new(File::open(path).ok()?)).header(Purpose::Journal);
+        let header = Reader::new(path.display(), File::open(path).ok()?).header(Purpose::Journal);
         header.ok()?.settings.get("seed")?.parse().ok()
     }
 
@@ -135,9 +135,9 @@ impl Journal {
     }
 
     /// Reads the journal from its first line.
-    pub fn reader(&self) -> Result<Reader<BufReader<&File>>> {
+    pub fn reader(&self) -> Result<Reader<&File>> {
         self.attempt(|mut file| file.rewind())?;
-        Ok(Reader::new(self.path.display(), BufReader::new(&self.file)))
+        Ok(Reader::new(self.path.display(), &self.file))
     }
 
     /// Does something to the file, and names the file in any error.

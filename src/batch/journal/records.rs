@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -18,8 +19,6 @@ const VERSION: u64 = 2;
 /// A line is read up to this many bytes, so that a file without line breaks cannot exhaust memory. No record comes
 /// near it.
 const LONGEST_LINE: u64 = 1 << 28;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
 /// What a file of records is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -60,8 +59,8 @@ impl Header {
     }
 
     /// A reader of the records in the file at `path`, if its header is that of the same shard of the same job.
-    pub fn read_same(&self, path: &Path) -> Option<Reader<BufReader<File>>> {
-        let mut reader = Reader::new(path.display(), BufReader::new(File::open(path).ok()?));
+    pub fn read_same(&self, path: &Path) -> Option<Reader<File>> {
+        let mut reader = Reader::new(path.display(), File::open(path).ok()?);
         let found = reader.header(self.purpose).ok()?;
         (found.shard == self.shard && found.difference(self).is_none()).then_some(reader)
     }
@@ -97,14 +96,16 @@ impl Header {
 /// Reads a file of records.
 pub(crate) struct Reader<R> {
     name: String,
-    source: R,
+    source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     line: Vec<u8>,
     /// How many lines have been read.
     lines: usize,
 }
 
-impl<R: BufRead> Reader<R> {
+impl<R: Read> Reader<R> {
     pub fn new(name: impl Display, source: R) -> Self {
+        // PowerShell's `>` writes UTF-16, and an editor on Windows may put a byte-order mark before UTF-8.
+        let source = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
         Self { name: name.to_string(), source, line: Vec::new(), lines: 0 }
     }
 
@@ -153,9 +154,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        // An editor on Windows may have saved the file with this mark.
-        let line = self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line);
-        serde_json::from_slice(line).map_err(|error| {
+        serde_json::from_slice(&self.line).map_err(|error| {
             self.error(format!("the record is damaged or cut short ({}); make the file again", json_fault(&error)))
         })
     }

@@ -7,7 +7,7 @@
 //! equal.
 
 use std::collections::BTreeMap;
-use std::io::BufRead;
+use std::io::Read;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -238,7 +238,7 @@ fn each_row(journal: &Journal, mut visit: impl FnMut(&SweepRow) -> Result<()>) -
 ///
 /// A damaged record counts as a run that never finished, which is therefore made again.
 pub(crate) fn replay(
-    mut journal: Reader<impl BufRead>,
+    mut journal: Reader<impl Read>,
     mut visit: impl FnMut(&SweepRow) -> Result<()>,
 ) -> Result<InOrder<SweepRow>> {
     let header = journal.header(Purpose::Journal)?;

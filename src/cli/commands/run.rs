@@ -226,11 +226,11 @@ fn tell_work(run: &Run, first: &Count, time: Duration, context: &Context) {
     context.detail(format_args!("rate: {} generations/s{updates}, over {seconds:.3} s", amount(rate)));
 }
 
-/// Whether stdin is a pipe or a file, and so may hold a pattern. On Unix, `/dev/null` does not count.
+/// Whether stdin is a pipe or a file, and so may hold a pattern. The null device does not count.
 fn is_stdin_piped() -> bool {
     #[cfg(unix)]
     return std::fs::metadata("/dev/stdin")
         .is_ok_and(|stdin| stdin.is_file() || std::os::unix::fs::FileTypeExt::is_fifo(&stdin.file_type()));
-    #[cfg(not(unix))]
-    !io::stdin().is_terminal()
+    #[cfg(windows)]
+    winapi_util::file::typ(winapi_util::HandleRef::stdin()).is_ok_and(|stdin| stdin.is_disk() || stdin.is_pipe())
 }

@@ -59,14 +59,9 @@ impl Signals {
 fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
-    // A signal that is ignored, as SIGHUP is under nohup, must stay so. Only Linux tells which those are.
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    let is_caught = |signal: &i32| match ignored {
-        // The mask has a bit for each signal, from signal 1 up.
-        Some(mask) => mask >> (signal - 1) & 1 == 0,
-        None => *signal != SIGHUP,
-    };
+    // A signal that is ignored, as SIGHUP is under nohup, must stay so.
+    let ignored = ignored_signals();
+    let is_caught = |signal: &i32| !ignored.contains(signal);
     // SIGXFSZ would kill the program at a write past `ulimit -f`. It is caught and dropped, so that the write just
     // fails.
     let mut signals =
@@ -75,7 +70,24 @@ fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> std::io::Result<()> {
     std::thread::Builder::new().spawn(listen).map(drop)
 }
 
-#[cfg(not(unix))]
+/// The signals that this process was started with ignored.
+#[cfg(unix)]
+fn ignored_signals() -> Vec<i32> {
+    use signal_hook::consts::SIGHUP;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    match status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok()) {
+        // The mask has a bit for each signal, from signal 1 up.
+        Some(mask) => (1..=64).filter(|signal| mask >> (signal - 1) & 1 == 1).collect(),
+        // Only Linux lists them. Elsewhere a child shows it: it inherits what is ignored, and so survives that signal.
+        None => {
+            let child = std::process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status();
+            Vec::from_iter(child.is_ok_and(|status| status.success()).then_some(SIGHUP))
+        }
+    }
+}
+
+#[cfg(windows)]
 fn listen(mut handle: impl FnMut(u8) + Send + 'static) -> Result<(), ctrlc::Error> {
     const SIGINT: u8 = 2;
     ctrlc::set_handler(move || handle(SIGINT))

@@ -1,12 +1,12 @@
 //! The ways to come by a pattern: a file, standard input, text, or a name.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::str::FromStr;
 use std::{fs, io};
 
 use super::bytes::Input;
 use super::folders;
-use crate::base::files::folder_of;
+use crate::base::files::{file_in, folder_of};
 use crate::base::suggest::nearest_name;
 use crate::base::{Cause, Error, Notice, Result};
 use crate::format::common::options::ReadOptions;
@@ -42,10 +42,11 @@ impl Pattern {
     /// As [`Pattern::read`].
     pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
-        // In `all.zip/set/glider.rle`, the file is `all.zip` and the rest names a member of it.
-        let file = path.ancestors().find(|file| file.is_file()).unwrap_or(path);
+        let file = file_in(path).unwrap_or(path);
         let member = path.strip_prefix(file).ok().and_then(Path::to_str).filter(|member| !member.is_empty());
-        let mut pattern = parse_named(Input::open(file), member, options, path.display().to_string())?;
+        // An archive parts its folders with `/` on every system.
+        let member = member.map(|member| member.replace(MAIN_SEPARATOR, "/"));
+        let mut pattern = parse_named(Input::open(file), member.as_deref(), options, path.display().to_string())?;
         pattern.source.folder = Some(folder_of(file).to_owned());
         pattern.source.set_input(Some(file.to_owned()));
         Ok(pattern)
@@ -79,8 +80,9 @@ impl Pattern {
             return Ok(pattern);
         }
         let path = Path::new(name);
-        let is_missing = fs::symlink_metadata(path)
-            .is_err_and(|error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename));
+        let is_missing = file_in(path).is_none()
+            && fs::symlink_metadata(path)
+                .is_err_and(|error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename));
         if is_missing || path.is_dir() {
             if let Some(pattern) = Self::builtin(name) {
                 return Ok(pattern);

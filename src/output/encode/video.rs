@@ -242,6 +242,11 @@ impl Ffmpeg {
         // In a process group of its own, ffmpeg does not get Ctrl-C, and so finishes the frames that it has been given.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
+        }
         let mut start = || -> io::Result<Self> {
             let stderr = tempfile::tempfile()?;
             let process =

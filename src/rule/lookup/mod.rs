@@ -194,9 +194,11 @@ pub fn parse_rule(text: &str) -> Result<Arc<dyn Rule>> {
 }
 
 /// Splits `B3/S23:T30,20` into the rule and the board's suffix.
+///
+/// The path of a rule file may have colons of its own, as `C:\rules\My.rule` does. Its suffix starts after its extension.
 pub(crate) fn split_suffix(text: &str) -> (&str, Option<&str>) {
-    match text.split_once(':') {
-        Some((rule, suffix)) => (rule.trim(), Some(suffix.trim()).filter(|suffix| !suffix.is_empty())),
-        None => (text.trim(), None),
-    }
+    let colons = || text.match_indices(':').map(|(at, _)| at);
+    let end_of_file = colons().chain([text.len()]).find(|&end| is_rule_file(text[..end].trim_end()));
+    let (rule, rest) = text.split_at(end_of_file.or_else(|| colons().next()).unwrap_or(text.len()));
+    (rule.trim(), rest.strip_prefix(':').map(str::trim).filter(|suffix| !suffix.is_empty()))
 }
