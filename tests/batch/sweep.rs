@@ -150,3 +150,14 @@ fn the_lifespans_of_soups_are_those_of_single_runs() {
         }
     }
 }
+
+#[test]
+fn topologies_are_swept_between_widths_and_seeds() {
+    let scratch = Scratch::new();
+    let sweep = "sweep --width 8..9 --topology torus --topology klein --seed 1..2 --gens 20";
+    let csv = scratch.output(&format!("{sweep} --render {{width}}-{{topology}}-{{seed}}.rle"));
+    assert_eq!(column(&csv, "topology"), ["torus", "torus", "klein", "klein"].repeat(2));
+    scratch.output("run --width 9 --topology klein --seed 1 --gens 20 -o alone.rle");
+    assert_eq!(scratch.read("9-klein-1.rle"), scratch.read("alone.rle"));
+    scratch.assert_refused(&format!("{sweep} --render {{width}}-{{seed}}.rle"), 2, "{topology}");
+}

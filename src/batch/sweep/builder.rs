@@ -7,6 +7,7 @@ use super::combinations::{Combinations, SweptValues};
 use super::execute::Sweep;
 use crate::base::Result;
 use crate::batch::journal::{Journal, Shard, shard_needs_seed};
+use crate::board::TopologyKind;
 use crate::output::{TableFormat, TableOutput};
 use crate::run::{Request, RunBuilder};
 
@@ -25,13 +26,15 @@ pub struct SweepBuilder {
 
 impl Sweep {
     /// A builder whose runs are like `run` in all that is not swept. If `run` has the name of a pattern, a rule, a
-    /// width or a seed, that is the first value of its kind, and its outputs are [rendered](SweepBuilder::render).
+    /// width, a topology or a seed, that is the first value of its kind, and its outputs are
+    /// [rendered](SweepBuilder::render).
     pub fn builder(run: RunBuilder) -> SweepBuilder {
         let Request { start, outputs, .. } = run.request();
         let swept = SweptValues {
             patterns: Vec::from_iter(start.plain_pattern_name().map(str::to_owned)),
             rules: Vec::from_iter(start.rule_text().map(str::to_owned)),
             widths: Vec::from_iter(start.board.width.map(SweepRange::from)),
+            topologies: Vec::from_iter(start.board.kind),
             densities: Vec::new(),
             seeds: Vec::from_iter(start.soup.seed.map(SweepRange::from)),
             templates: outputs.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
@@ -56,6 +59,12 @@ impl SweepBuilder {
     /// Adds widths of the board.
     pub fn widths(mut self, widths: impl Into<SweepRange>) -> Self {
         self.swept.widths.push(widths.into());
+        self
+    }
+
+    /// Adds topologies of the board.
+    pub fn topologies(mut self, topologies: impl IntoIterator<Item = TopologyKind>) -> Self {
+        self.swept.topologies.extend(topologies);
         self
     }
 

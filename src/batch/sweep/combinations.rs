@@ -36,15 +36,16 @@ pub(super) struct SweptValues {
     pub patterns: Vec<String>,
     pub rules: Vec<String>,
     pub widths: Vec<SweepRange>,
+    pub topologies: Vec<TopologyKind>,
     /// In the units of [`density_of`].
     pub densities: Vec<SweepRange>,
     pub seeds: Vec<SweepRange>,
     pub templates: Vec<String>,
 }
 
-/// A run for each combination of pattern, rule, width, density and seed.
+/// A run for each combination of pattern, rule, width, topology, density and seed.
 ///
-/// A run's index is a number with a digit for each of those five axes, of which the seed is the last, and so changes
+/// A run's index is a number with a digit for each of those axes, of which the seed is the last, and so changes
 /// fastest. An axis without values leaves its setting as it is in `start`.
 pub(crate) struct Combinations {
     start: StartOptions,
@@ -54,6 +55,7 @@ pub(crate) struct Combinations {
     patterns: Vec<SweptPattern>,
     rules: RuleAxis,
     widths: Axis,
+    topologies: Vec<TopologyKind>,
     densities: Axis,
     seeds: Axis,
     render: Render,
@@ -98,6 +100,7 @@ impl Combinations {
             patterns,
             rules: RuleAxis::new(&swept.rules)?,
             widths: Axis::new(&swept.widths),
+            topologies: swept.topologies.clone(),
             densities: Axis::new(&swept.densities),
             seeds,
             render: Render {
@@ -145,8 +148,15 @@ impl Combinations {
 
     /// How many values each of the [`AXES`] has. One without any counts as having one.
     fn lengths(&self) -> [u64; AXES.len()] {
-        [self.patterns.len() as u64, self.rules.len(), self.widths.len(), self.densities.len(), self.seeds.len()]
-            .map(|length| length.max(1))
+        [
+            self.patterns.len() as u64,
+            self.rules.len(),
+            self.widths.len(),
+            self.topologies.len() as u64,
+            self.densities.len(),
+            self.seeds.len(),
+        ]
+        .map(|length| length.max(1))
     }
 
     fn counts_changes(&self) -> bool {
@@ -248,12 +258,13 @@ impl Combinations {
         let places = |axis: &Axis| -> Vec<u64> {
             if axis.len() <= 1 { vec![0] } else { numbers.iter().flat_map(|value| axis.indices_of(*value)).collect() }
         };
-        let [patterns, rules, widths, densities, seeds] = self.lengths();
+        let [patterns, rules, widths, topologies, densities, seeds] = self.lengths();
         let named_widths = places(&self.widths);
         let named_seeds = places(&self.seeds);
         // Each step adds the digit of one more axis to the index.
         let indices = (0..patterns * rules)
             .flat_map(move |index| named_widths.clone().into_iter().map(move |width| index * widths + width))
+            .flat_map(move |index| (0..topologies).map(move |topology| index * topologies + topology))
             .flat_map(move |index| (0..densities).map(move |density| index * densities + density))
             .flat_map(move |index| named_seeds.clone().into_iter().map(move |seed| index * seeds + seed));
         Box::new(indices)
@@ -289,7 +300,7 @@ impl Combinations {
             .with_rule_files(self.sampled_rules().iter().flatten().map(|rule| &**rule))
             .with("width", Some(self.widths.describe(|width| width.to_string())))
             .with("height", start.board.height)
-            .with("topology", start.board.kind.map(TopologyKind::name))
+            .with_list("topology", self.topologies.iter().copied().map(TopologyKind::name))
             .with("at", start.at.map(|Point { x, y }| format!("{x},{y}")))
             .with("framed", start.is_framed.then_some("yes"))
             .with(CHANGES, self.counts_changes().then_some("yes"))
@@ -405,7 +416,7 @@ impl Combinations {
         budget: &Budget,
         then: impl FnOnce(OpenStart<'_>) -> Result<T>,
     ) -> Result<T> {
-        let [pattern, rule, width, density, seed] = self.digits(row.index);
+        let [pattern, rule, width, topology, density, seed] = self.digits(row.index);
         let entry = self.patterns.get(pattern as usize);
         let density = self.densities.get(density).map_or(self.start.soup.density, density_of);
         row.pattern = entry.map(|entry| entry.name.clone());
@@ -415,13 +426,14 @@ impl Combinations {
         row.density = entry.is_none().then_some(density);
         row.seed = self.seeds.get(seed);
 
-        let options = self.start.varied(Variation {
+        let mut options = self.start.varied(Variation {
             pattern: entry.map(|entry| entry.pattern.clone()).transpose()?,
             rule: row.rule.clone(),
             width: row.width,
             density: Some(density),
             seed: row.seed,
         });
+        options.board.kind = self.topologies.get(topology as usize).copied();
         let resources = self.resources.for_worker(budget.clone());
         let start = options.open(&resources)?;
         let Universe { rule, board, .. } = &start.universe;

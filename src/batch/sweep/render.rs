@@ -17,7 +17,7 @@ use crate::output::{Format, Output, OutputOptions, OutputRequest};
 const FIELDS: &[&str] = SweepRow::COLUMNS.split_at(8).0;
 
 /// The columns that a sweep goes through, from the one that changes slowest to the one that changes fastest.
-pub(super) const AXES: [&str; 5] = ["pattern", "rule", "width", "density", "seed"];
+pub(super) const AXES: [&str; 6] = ["pattern", "rule", "width", "topology", "density", "seed"];
 
 /// The files that each run writes, and how.
 pub(super) struct Render {

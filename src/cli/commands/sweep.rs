@@ -2,10 +2,11 @@
 
 use clap::Args;
 use life::{
-    Cause, DensityRange, OutputOptions, Point, Result, RunBuilder, Shard, Sweep, SweepBuilder, SweepRange, SweepSummary,
+    Cause, DensityRange, OutputOptions, Point, Result, RunBuilder, Shard, Sweep, SweepBuilder, SweepRange,
+    SweepSummary, TopologyKind,
 };
 
-use crate::args::groups::{BoardArgs, ReadAllArgs, RuleFolderArgs, ScheduleArgs, SoupAreaArgs, TableArgs};
+use crate::args::groups::{ReadAllArgs, RuleFolderArgs, ScheduleArgs, SoupAreaArgs, TableArgs};
 use crate::args::pictures::PictureArgs;
 use crate::args::{Apply, values};
 use crate::context::Context;
@@ -35,8 +36,14 @@ pub(crate) struct SweepArgs {
     #[arg(long, value_name = "W")]
     width: Vec<SweepRange>,
 
-    #[command(flatten)]
-    board: BoardArgs,
+    /// Rows of the board [default: the width]
+    #[arg(long, value_name = "H", value_parser = values::side)]
+    height: Option<u64>,
+
+    /// What lies beyond the edges; repeatable [default: plane, with dead edges]
+    #[arg(long, value_name = "T")]
+    #[arg(value_parser = values::keyword::<TopologyKind>(), ignore_case = true)]
+    topology: Vec<TopologyKind>,
 
     /// Make each pattern's own rows and columns its board
     #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"])]
@@ -103,7 +110,7 @@ impl SweepArgs {
             .apply(self.reading.common.marks.clone(), OutputOptions::with_marks);
         let run = context.builder().apply(self.at, RunBuilder::at).framed(self.framed);
         let run = run.read_options(self.reading.to_options()).output_options(options);
-        let run = self.board.add_to(run);
+        let run = run.apply(self.height, RunBuilder::height);
         let run = self.folders.add_to(run);
         let run = self.area.add_to(run);
         let run = self.schedule.add_to(run);
@@ -111,6 +118,7 @@ impl SweepArgs {
             .apply(&self.pattern, SweepBuilder::pattern)
             .apply(&self.rule, SweepBuilder::rule)
             .apply(self.width.clone(), SweepBuilder::widths)
+            .topologies(self.topology.iter().copied())
             .apply(self.density.clone(), SweepBuilder::densities)
             .apply(self.seed.clone(), SweepBuilder::seeds)
             .apply(&self.render, SweepBuilder::render)
