@@ -68,3 +68,15 @@ fn von_neumanns_wires_carry_pulses_and_build_cells() {
     assert_eq!(["JvN29", "Nobili32", "Hutton32"].map(at_crossing), [25, 29, 29]);
     assert_eq!((rule.states(), rule.color(9), rule.color(29)), (29, Some([89, 89, 255]), None));
 }
+
+#[test]
+fn a_title_is_the_name_that_people_know_and_finds_the_rule_again() {
+    let title = |text: &str| life::parse_rule(text).unwrap().title();
+    for number in 0..=255 {
+        assert_eq!(title(&format!("rule{number}")), format!("Rule {number}"));
+    }
+    assert_eq!(["23/3", "B2/S/C3", "B34/S8", "MAPAAAAAQ"].map(title), ["Life", "Brian's Brain", "B34/S8", "MAPAAAAAQ"]);
+    for known in life::NamedRule::all() {
+        assert_eq!(life::parse_rule(&title(known.name)).unwrap().name(), known.notation);
+    }
+}

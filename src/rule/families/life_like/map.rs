@@ -81,10 +81,23 @@ pub(super) fn parse_wolfram(text: &str) -> Option<Result<LifeLike>> {
 /// The notation of the elementary rule that a name such as `Rule 30` stands for. In these rules a cell ignores the rows
 /// above and below, and MAP is the only notation in which Golly can say that.
 pub(in crate::rule) fn elementary_notation(name: &str) -> Option<String> {
-    let number = elementary_digits(name)?.parse::<u8>().ok()?;
-    // An index into a von Neumann table has the bits of north, west, the cell, east and south.
-    let table = (0..32).fold(0_u32, |table, index| table << 1 | u32::from(number >> (index >> 1 & 0b111) & 1));
-    Some(spell(&table.to_be_bytes()))
+    let number = elementary_digits(name)?.parse().ok()?;
+    Some(spell(&elementary_table(number).to_be_bytes()))
+}
+
+/// The name, such as `Rule 30`, of the elementary rule that has this canonical notation.
+pub(in crate::rule) fn elementary_name(notation: &str) -> Option<String> {
+    let bytes = BASE64.decode(notation.strip_prefix("MAP")?).ok()?;
+    let table = u32::from_be_bytes(bytes.try_into().ok()?);
+    // The answers for a dead north and a dead south are the bits of the number.
+    let number = (0..8).fold(0, |number, row| number | u8::from(table >> (31 - 2 * row) & 1 == 1) << row);
+    (elementary_table(number) == table).then(|| format!("Rule {number}"))
+}
+
+/// The von Neumann table of an elementary rule, with its first entry in the highest bit. An index into it has the bits
+/// of north, west, the cell, east and south.
+fn elementary_table(number: u8) -> u32 {
+    (0..32).fold(0, |table, index| table << 1 | u32::from(number >> (index >> 1 & 0b111) & 1))
 }
 
 /// The number in a name such as `Rule 30`, `rule110` or `Rule-90`.

@@ -13,7 +13,7 @@ mod range;
 mod rule;
 
 pub(super) use map::MapOrder;
-pub(in crate::rule) use map::{elementary_digits, elementary_notation};
+pub(in crate::rule) use map::{elementary_digits, elementary_name, elementary_notation};
 pub(crate) use range::{RuleRange, between, least_and_most};
 pub use rule::Life;
 
