@@ -124,11 +124,6 @@ impl<'a, 'py> Argument<'a, 'py> {
         self.value.extract().map_err(|_| self.wrong_type("a string or a path"))
     }
 
-    /// A rule's notation or name, or the path of its file.
-    pub fn rule(self) -> PyResult<String> {
-        if self.is_text() { self.text() } else { Ok(self.path()?.to_string_lossy().into_owned()) }
-    }
-
     /// A string, parsed as the command would parse it.
     pub fn parsed<T: FromStr<Err = life::Error>>(self) -> PyResult<T> {
         self.text()?.parse().map_err(|error| PyValueError::new_err(format!("{}: {error}", self.name)))

@@ -2,11 +2,13 @@
 //!
 //! This file has the [`Rule`] trait, and what the rest of the crate works out by asking a rule. `families` has the
 //! built-in rules and their notations, and `file` reads Golly's rule files; both are built from `parts`. `lookup` takes
-//! the text that a user typed to a rule from one or the other, and `source` is a file as a rule remembers it.
+//! the text that a user typed to a rule from one or the other, and `source` is a file as a rule remembers it. `own`
+//! turns a function into such a file.
 
 mod families;
 pub(crate) mod file;
 mod lookup;
+mod own;
 mod parts;
 mod source;
 
@@ -18,7 +20,9 @@ pub use families::life_like::Life;
 pub(crate) use families::life_like::{RuleRange, between, least_and_most};
 pub(crate) use families::postfix::{BOUNDARY, LiveCells};
 pub use lookup::{NamedRule, Rules, parse_rule};
-pub(crate) use lookup::{is_rule_file, split_suffix};
+pub(crate) use lookup::{is_rule_file, split_suffix, with_elementary_name};
+pub(crate) use own::{FROM_FUNCTION, table_from_function};
+pub use own::{NeighborhoodKind, RuleBuilder};
 pub use source::RuleFile;
 
 use crate::base::geometry::Point;
@@ -26,6 +30,9 @@ use crate::base::{Cause, Error, Result};
 
 /// The rule of a run or a file that names none.
 pub(crate) const DEFAULT_RULE: &str = "B3/S23";
+
+/// The farthest that a neighbour may be.
+pub(crate) const LONGEST_RANGE: i64 = 500;
 
 /// A cell's state. 0 is dead, and is what empty space is made of.
 pub type State = u8;
@@ -234,22 +241,6 @@ impl fmt::Debug for dyn Rule + '_ {
 }
 
 impl dyn Rule + '_ {
-    /// The name by which people know the rule, or its [name in files](Rule::name) if it has no other.
-    ///
-    /// ```
-    /// use life::parse_rule;
-    ///
-    /// assert_eq!(parse_rule("23/36")?.title(), "HighLife");
-    /// assert_eq!(parse_rule("rule30")?.title(), "Rule 30");
-    /// assert_eq!(parse_rule("B34/S8")?.title(), "B34/S8");
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    pub fn title(&self) -> String {
-        let name = self.name();
-        let listed = || NamedRule::all().find(|known| known.notation == name).map(|known| known.name.to_owned());
-        families::life_like::elementary_name(&name).or_else(listed).unwrap_or(name)
-    }
-
     /// How far away the farthest neighbour is; at least 1.
     pub(crate) fn range(&self) -> i64 {
         self.neighborhood().iter().map(|offset| offset.x.abs().max(offset.y.abs())).fold(1, i64::max)

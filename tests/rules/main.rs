@@ -3,6 +3,7 @@
 mod files;
 mod names;
 mod notations;
+mod own;
 mod postfixes;
 mod triangles;
 

@@ -80,3 +80,22 @@ fn a_title_is_the_name_that_people_know_and_finds_the_rule_again() {
         assert_eq!(life::parse_rule(&title(known.name)).unwrap().name(), known.notation);
     }
 }
+
+#[test]
+fn colored_life_is_life_in_which_colors_are_inherited() {
+    let immigration = life::parse_rule("immigration").unwrap();
+    let quad_life = life::parse_rule("Quad Life").unwrap();
+    assert_eq!([immigration.states(), quad_life.states()], [3, 5]);
+    crate::assert_steps(
+        &*immigration,
+        &[("212 000 000", 2), ("100 002 100", 1), ("220 010 000", 1), ("222 010 000", 1)],
+    );
+    crate::assert_steps(&*quad_life, &[("414 000 000", 4), ("133 000 000", 3), ("124 000 000", 3), ("432 000 000", 1)]);
+    for square in 0..5_usize.pow(9) / 7 {
+        let cells: [u8; 9] = std::array::from_fn(|place| (7 * square / 5_usize.pow(place as u32) % 5) as u8);
+        let alive = cells.map(|state| state.min(1));
+        let next = quad_life.next(cells[0], &cells[1..]);
+        assert_eq!(next.min(1), life::Rule::next(&life::Life, alive[0], &alive[1..]));
+        assert!(cells[0] == 0 || next == 0 || next == cells[0]);
+    }
+}

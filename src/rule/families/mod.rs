@@ -4,6 +4,7 @@
 //! a notation, or in [`without_notation`] if it has only a name. A name is also listed in `lookup::names`. The engines
 //! need no change, since they learn what a rule does by asking it.
 
+mod colored_life;
 mod jvn;
 mod larger_than_life;
 pub(super) mod life_like;
@@ -12,6 +13,7 @@ mod wireworld;
 
 use std::sync::Arc;
 
+use self::colored_life::ColoredLife;
 use self::jvn::Jvn;
 use self::life_like::{Life, MapOrder};
 use self::postfix::Postfix;
@@ -47,6 +49,8 @@ fn without_postfix(text: &str, order: MapOrder) -> Reading {
 fn without_notation(name: &str) -> Option<Arc<dyn Rule>> {
     match name {
         "WireWorld" => Some(Arc::new(WireWorld)),
+        "Immigration" => Some(Arc::new(ColoredLife::IMMIGRATION)),
+        "QuadLife" => Some(Arc::new(ColoredLife::QUAD_LIFE)),
         "JvN29" => Some(Arc::new(Jvn::ORIGINAL)),
         "Nobili32" => Some(Arc::new(Jvn::NOBILI)),
         "Hutton32" => Some(Arc::new(Jvn::HUTTON)),

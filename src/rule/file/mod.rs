@@ -1,8 +1,8 @@
 //! Golly's `.rule` files, and the older `.table` and `.tree` files.
 //!
 //! `sections` finds the lines of a section. `table` reads a `@TABLE`, expands it under its `symmetry`, and leaves a
-//! `matcher` that finds the transition for a neighbourhood. `tree` reads and walks a `@TREE`, and `colors` reads
-//! `@COLORS`.
+//! `matcher` that finds the transition for a neighbourhood. `tree` reads and walks a `@TREE`, whose neighbours
+//! are its `tree_shape`, and `colors` reads `@COLORS`.
 
 mod colors;
 mod matcher;
@@ -10,15 +10,16 @@ mod sections;
 mod symmetry;
 mod table;
 mod tree;
+mod tree_shape;
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub(super) use colors::ColorFile;
+pub(super) use tree_shape::TreeShape;
 
 use self::matcher::Matcher;
 use self::sections::{Line, all_lines, section, setting};
 use self::tree::RuleTree;
-use super::parts::Neighborhood;
 use super::{Lattice, Rule, RuleFile, State};
 use crate::base::digest::Digest;
 use crate::base::geometry::Point;
@@ -82,13 +83,6 @@ impl FileRule {
     pub(super) fn has_colors(&self) -> bool {
         !self.colors.is_empty()
     }
-
-    fn adjacent_cells(&self) -> Neighborhood {
-        match &self.transitions {
-            Transitions::Table(table) => table.neighborhood,
-            Transitions::RuleTree(tree) => tree.neighborhood,
-        }
-    }
 }
 
 /// The heading of the section with the transitions, and its lines. A `.table` or `.tree` file is such a section
@@ -126,7 +120,10 @@ impl Rule for FileRule {
     }
 
     fn neighborhood(&self) -> &[Point] {
-        self.adjacent_cells().offsets()
+        match &self.transitions {
+            Transitions::Table(table) => table.neighborhood.offsets(),
+            Transitions::RuleTree(tree) => tree.shape.offsets(),
+        }
     }
 
     fn color(&self, state: State) -> Option<[u8; 3]> {
@@ -134,7 +131,10 @@ impl Rule for FileRule {
     }
 
     fn lattice(&self) -> Lattice {
-        self.adjacent_cells().lattice()
+        match &self.transitions {
+            Transitions::Table(table) => table.neighborhood.lattice(),
+            Transitions::RuleTree(tree) => tree.shape.lattice(),
+        }
     }
 
     fn fingerprint(&self) -> Option<String> {

@@ -1,14 +1,15 @@
 //! The `@TREE` section: a decision tree that asks for one cell's state at each level.
 
 use super::sections::{Line, setting};
+use super::tree_shape::TreeShape;
 use crate::base::text::excerpt;
 use crate::base::{Error, Result};
 use crate::rule::State;
-use crate::rule::parts::{Neighborhood, parse_states};
+use crate::rule::parts::parse_states;
 
 pub(super) struct RuleTree {
     pub states: usize,
-    pub neighborhood: Neighborhood,
+    pub shape: TreeShape,
     /// Each node has a child for each state. At level 1 that is the cell's next state, and above it another node's
     /// number.
     children: Vec<u32>,
@@ -20,7 +21,7 @@ pub(super) struct RuleTree {
 #[derive(Default)]
 struct Header {
     states: Option<usize>,
-    neighborhood: Option<Neighborhood>,
+    shape: Option<TreeShape>,
     nodes: Option<usize>,
 }
 
@@ -29,11 +30,9 @@ impl Header {
         if let Some(value) = setting(line, "num_states") {
             self.states = Some(parse_states(value)?);
         } else if let Some(value) = setting(line, "num_neighbors") {
-            self.neighborhood = Some(match value {
-                "4" => Neighborhood::VonNeumann,
-                "8" => Neighborhood::Moore,
-                _ => return Err(Error::input(format!("num_neighbors must be 4 or 8, not {}", excerpt(value)))),
-            });
+            self.shape = Some(TreeShape::parse_number(value)?);
+        } else if let Some(value) = setting(line, "neighborhood") {
+            self.shape = Some(TreeShape::parse_list(value)?);
         } else if let Some(value) = setting(line, "num_nodes") {
             self.nodes = Some(number(value)?);
         } else {
@@ -47,15 +46,15 @@ impl Header {
 impl RuleTree {
     pub fn parse<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Result<Self> {
         let mut header = Header::default();
-        let (states, neighborhood, promised) = loop {
-            if let Header { states: Some(states), neighborhood: Some(neighborhood), nodes: Some(nodes) } = header {
-                break (states, neighborhood, nodes);
+        let (states, shape, promised) = loop {
+            if let Header { states: Some(states), shape: Some(shape), nodes: Some(nodes) } = header {
+                break (states, shape, nodes);
             }
             let unfinished = || Error::input("the tree needs num_states, num_neighbors and num_nodes");
             let (number, line) = lines.next().ok_or_else(unfinished)?;
             header.read(line).map_err(|error| error.at_line(number))?;
         };
-        let mut tree = Self { states, neighborhood, children: Vec::new(), levels: Vec::new() };
+        let mut tree = Self { states, shape, children: Vec::new(), levels: Vec::new() };
         for (number, line) in lines {
             tree.add_node(line).map_err(|error| error.at_line(number))?;
         }
@@ -71,7 +70,7 @@ impl RuleTree {
     }
 
     fn top_level(&self) -> u8 {
-        self.neighborhood.offsets().len() as u8 + 1
+        self.shape.offsets().len() as u8 + 1
     }
 
     fn add_node(&mut self, line: &str) -> Result<()> {
@@ -98,10 +97,7 @@ impl RuleTree {
     }
 
     pub fn next(&self, cell: State, neighbors: &[State]) -> State {
-        // The tree asks for the corners, then for the edges, and last for the cell itself.
-        let order: &[usize] =
-            if self.neighborhood == Neighborhood::Moore { &[0, 2, 5, 7, 1, 3, 4, 6] } else { &[0, 1, 2, 3] };
-        let answers = order.iter().map(|&neighbor| neighbors[neighbor]).chain([cell]);
+        let answers = self.shape.order().iter().map(|&neighbor| neighbors[neighbor]).chain([cell]);
         let root = self.levels.len() - 1;
         answers.fold(root, |node, state| self.children[node * self.states + usize::from(state)] as usize) as State
     }

@@ -193,6 +193,15 @@ pub fn parse_rule(text: &str) -> Result<Arc<dyn Rule>> {
     look_up(text, &Folders::default())
 }
 
+/// A rule's text with `Rule 30` in place of that rule's notation, which nobody would recognise. A board may follow.
+pub(crate) fn with_elementary_name(text: String) -> String {
+    let end = text.find(':').unwrap_or(text.len());
+    match life_like::elementary_name(&text[..end]) {
+        Some(name) => name + &text[end..],
+        None => text,
+    }
+}
+
 /// Splits `B3/S23:T30,20` into the rule and the board's suffix.
 pub(crate) fn split_suffix(text: &str) -> (&str, Option<&str>) {
     match text.split_once(':') {

@@ -81,8 +81,11 @@ pub(super) fn parse_wolfram(text: &str) -> Option<Result<LifeLike>> {
 /// The notation of the elementary rule that a name such as `Rule 30` stands for. In these rules a cell ignores the rows
 /// above and below, and MAP is the only notation in which Golly can say that.
 pub(in crate::rule) fn elementary_notation(name: &str) -> Option<String> {
-    let number = elementary_digits(name)?.parse().ok()?;
-    Some(spell(&elementary_table(number).to_be_bytes()))
+    elementary_digits(name)?.parse().ok().map(spell_elementary)
+}
+
+pub(super) fn spell_elementary(number: u8) -> String {
+    spell(&elementary_table(number).to_be_bytes())
 }
 
 /// The name, such as `Rule 30`, of the elementary rule that has this canonical notation.

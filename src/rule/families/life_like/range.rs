@@ -1,7 +1,10 @@
-//! Ranges of birth and survival rules.
+//! Ranges of birth and survival rules, and of elementary ones.
+
+use std::ops::RangeInclusive;
 
 use super::birth_survival::{BirthSurvival, is_meant};
 use super::conditions::Conditions;
+use super::map::{elementary_digits, spell_elementary};
 use crate::base::geometry::Point;
 use crate::base::{Error, Result};
 use crate::rule::lookup::names::meaning;
@@ -11,24 +14,48 @@ use crate::rule::{Rule, square_bit};
 /// A range holds at most 2 to this power of rules. All Life-like rules together are 2^18.
 const MAX_RANGE_STEPS: usize = 20;
 
-/// The rules that lie between two others: each has every condition of the low end, and only conditions of the high end.
+/// The rules that lie between two others.
+pub(crate) enum RuleRange {
+    Conditions(Box<ConditionRange>),
+    /// The elementary rules with these numbers.
+    Elementary(RangeInclusive<u8>),
+}
+
+impl RuleRange {
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Conditions(range) => range.len(),
+            Self::Elementary(numbers) => numbers.len() as u64,
+        }
+    }
+
+    /// The notation of a rule, which unlike a name no file can take over.
+    pub fn get(&self, index: u64) -> String {
+        match self {
+            Self::Conditions(range) => range.get(index),
+            Self::Elementary(numbers) => spell_elementary(numbers.start() + index as u8),
+        }
+    }
+}
+
+/// A range of birth and survival rules: each has every condition of the low end, and only conditions of the high end.
 ///
 /// From `B3/S23` to `B36/S238` there are four, with and without each of `B6` and `S8`. The rules differ by whole
 /// counts, or by single letters if either end has letters.
-pub(crate) struct RuleRange {
+pub(crate) struct ConditionRange {
     low: BirthSurvival,
     /// The conditions that a rule may add.
     births: Vec<Conditions>,
     survivals: Vec<Conditions>,
 }
 
-impl RuleRange {
-    pub fn len(&self) -> u64 {
+impl ConditionRange {
+    fn len(&self) -> u64 {
         1 << (self.births.len() + self.survivals.len())
     }
 
     /// The name of a rule. The low bits of its index say which survival conditions it adds, and the rest which births.
-    pub fn get(&self, index: u64) -> String {
+    fn get(&self, index: u64) -> String {
         let add = |mut conditions: Conditions, steps: &[Conditions], chosen: u64| {
             for (bit, step) in steps.iter().enumerate() {
                 if chosen >> bit & 1 == 1 {
@@ -46,6 +73,15 @@ impl RuleRange {
 /// The range whose ends are spelt or named by these texts.
 pub(crate) fn between(low: &str, high: &str) -> Result<RuleRange> {
     let refusal = |cause: &str| Error::input(format!("cannot list the rules from {low:?} to {high:?}: {cause}"));
+    if let Some(first) = elementary_digits(low.trim()) {
+        // The word need not be repeated, as in `Rule 0..255`.
+        let last = elementary_digits(high.trim()).unwrap_or(high.trim());
+        return match (first.parse::<u8>(), last.parse()) {
+            (Ok(first), Ok(last)) if first <= last => Ok(RuleRange::Elementary(first..=last)),
+            (Ok(_), Ok(_)) => Err(refusal("a range must go from low to high")),
+            _ => Err(refusal("both ends must be elementary rules, from Rule 0 to Rule 255")),
+        };
+    }
     let read = |text: &str| {
         let text: String = meaning(text).unwrap_or(text).split_whitespace().collect();
         if !is_meant(&text) {
@@ -69,7 +105,7 @@ pub(crate) fn between(low: &str, high: &str) -> Result<RuleRange> {
         let cause = format!("they are 2^{steps}, and the limit is 2^{MAX_RANGE_STEPS}; bring the ends closer");
         return Err(Error::limit(refusal(&cause)));
     }
-    Ok(RuleRange { low, births, survivals })
+    Ok(RuleRange::Conditions(ConditionRange { low, births, survivals }.into()))
 }
 
 /// The ends of the range of rules under which a pattern evolves just as it does under `rule`.

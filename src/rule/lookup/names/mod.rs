@@ -6,6 +6,9 @@
 mod other;
 mod well_known;
 
+use crate::rule::Rule;
+use crate::rule::families::life_like::elementary_name;
+
 /// A rule that is known by name.
 ///
 /// ```
@@ -31,6 +34,24 @@ impl NamedRule {
             .flat_map(|&(description, rules)| rules.iter().map(move |&(name, notation)| (name, notation, description)));
         let all = well_known::NAMED.iter().copied().chain(other);
         all.map(|(name, notation, description)| Self { name, notation, description })
+    }
+}
+
+impl dyn Rule + '_ {
+    /// The name by which people know the rule, or its [name in files](Rule::name) if it has no other.
+    ///
+    /// ```
+    /// use life::parse_rule;
+    ///
+    /// assert_eq!(parse_rule("23/36")?.title(), "HighLife");
+    /// assert_eq!(parse_rule("rule30")?.title(), "Rule 30");
+    /// assert_eq!(parse_rule("B34/S8")?.title(), "B34/S8");
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn title(&self) -> String {
+        let name = self.name();
+        let listed = || NamedRule::all().find(|known| known.notation == name).map(|known| known.name.to_owned());
+        elementary_name(&name).or_else(listed).unwrap_or(name)
     }
 }
 

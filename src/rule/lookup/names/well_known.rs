@@ -60,6 +60,8 @@ pub(super) const NAMED: &[(&str, &str, &str)] = &[
     ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", "range 10, with 255 states"),
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM", "range 7; grows a lattice"),
     ("LifeHistory", "LifeHistory", "Life that remembers where cells have lived"),
+    ("Immigration", "Immigration", "Life in two colours, of which a new cell takes its parents' commoner"),
+    ("QuadLife", "QuadLife", "Life in four colours; parents of three give birth to the fourth"),
     ("WireWorld", "WireWorld", "electrons run along wires"),
 ];
 
