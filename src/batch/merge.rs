@@ -6,12 +6,11 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::journal::{Header, Purpose, Reader, Shard, Work};
-use super::sweep::{SweepRow, SweepSummary};
+use super::sweep::{Layout, SweepRow, SweepSummary};
 use crate::analysis::{Census, Counts};
 use crate::base::files::{InputFile, JobFiles};
 use crate::base::{Cause, Error, Interrupt, Progress, Result};
 use crate::output::TableOutput;
-use crate::run::CHANGES;
 
 /// How many missing shards a message names.
 const MAX_NAMED: usize = 8;
@@ -105,15 +104,15 @@ impl Shards {
         report: impl Fn(&Progress),
     ) -> Result<SweepSummary> {
         self.check_table(output)?;
-        let columns = SweepRow::columns(self.header.settings.get(CHANGES).is_some());
-        let mut table = output.create(columns)?.compact();
+        let layout = Layout::recorded_in(&self.header.settings).map_err(|error| self.readers[0].error(error))?;
+        let mut table = output.create(&layout.columns())?.compact();
         let mut summary = SweepSummary::new(self.header.total);
         for index in 0..self.header.total {
             if interrupt.is_raised() {
                 return Ok(summary);
             }
             let row = self.row(index)?;
-            table.push(&row)?;
+            layout.write(&row, &mut table)?;
             summary.count(&row);
             report(&Progress { done: (index + 1) as f64, total: self.header.total as f64, unit: "rows" });
         }

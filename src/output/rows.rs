@@ -28,25 +28,25 @@ pub enum TableFormat {
     Jsonl,
 }
 
-/// Writes the rows of one table, in its format and with its columns.
+/// Writes the rows of one table, in its format and with its columns, which it may own.
 #[derive(Clone, Copy)]
-pub(crate) struct RowWriter {
+pub(crate) struct RowWriter<Columns = &'static [&'static str]> {
     pub format: TableFormat,
-    pub columns: &'static [&'static str],
+    pub columns: Columns,
     /// Whether JSON goes without spaces.
     pub is_compact: bool,
 }
 
-impl RowWriter {
+impl<Columns: AsRef<[&'static str]>> RowWriter<Columns> {
     pub fn write_header(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.format == TableFormat::Csv { write_csv(self.columns, out) } else { Ok(()) }
+        if self.format == TableFormat::Csv { write_csv(self.columns.as_ref(), out) } else { Ok(()) }
     }
 
     pub fn write(&self, row: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
         match self.format {
             TableFormat::Csv => {
-                let mut cells = cells(row, self.columns)?;
-                group_seeds(&mut cells, self.columns);
+                let mut cells = cells(row, self.columns.as_ref())?;
+                group_seeds(&mut cells, self.columns.as_ref());
                 write_csv(cells.into_iter().map(as_text), out)
             }
             TableFormat::Jsonl => write_json(row, self.is_compact, out),

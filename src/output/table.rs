@@ -77,11 +77,7 @@ impl TableOutput {
     }
 
     /// Whether the output's file is, byte for byte, the table that `fill` makes of an empty one with these columns.
-    pub(crate) fn holds(
-        &self,
-        columns: &'static [&'static str],
-        fill: impl FnOnce(Table) -> Result<Table>,
-    ) -> Result<bool> {
+    pub(crate) fn holds(&self, columns: &[&'static str], fill: impl FnOnce(Table) -> Result<Table>) -> Result<bool> {
         let mut found = Digest::default();
         let Some(Ok(mut file)) = self.file().map(File::open) else { return Ok(false) };
         if io::copy(&mut file, &mut found).is_err() {
@@ -96,12 +92,12 @@ impl TableOutput {
     /// # Errors
     ///
     /// If the file cannot be written.
-    pub fn create(&self, columns: &'static [&'static str]) -> Result<Table> {
+    pub fn create(&self, columns: &[&'static str]) -> Result<Table> {
         self.start(Target::Sink(Sink::for_table(self.path.clone()).into()), columns)
     }
 
-    fn start(&self, mut target: Target, columns: &'static [&'static str]) -> Result<Table> {
-        let rows = RowWriter { format: self.format, columns, is_compact: false };
+    fn start(&self, mut target: Target, columns: &[&'static str]) -> Result<Table> {
+        let rows = RowWriter { format: self.format, columns: columns.to_vec(), is_compact: false };
         rows.write_header(target.writer()?)?;
         Ok(Table { target, rows })
     }
@@ -148,7 +144,7 @@ fn is_pattern_or_picture(file: &Path) -> bool {
 /// ```
 pub struct Table {
     target: Target,
-    rows: RowWriter,
+    rows: RowWriter<Vec<&'static str>>,
 }
 
 /// Where a table's bytes go.

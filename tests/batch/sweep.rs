@@ -161,3 +161,64 @@ fn topologies_are_swept_between_widths_and_seeds() {
     assert_eq!(scratch.read("9-klein-1.rle"), scratch.read("alone.rle"));
     scratch.assert_refused(&format!("{sweep} --render {{width}}-{{seed}}.rle"), 2, "{topology}");
 }
+
+#[test]
+fn a_run_that_fails_still_says_which_topology_it_had() {
+    let outcome = Scratch::new().call("sweep --width 9 --height 8 --seed 1 --topology torus --topology sphere");
+    assert_eq!(column(&outcome.stdout, "topology"), ["torus", "sphere"]);
+    assert_eq!(outcome.status, Some(1));
+}
+
+#[test]
+fn elementary_rules_are_swept_and_named_by_their_numbers() {
+    let scratch = Scratch::new();
+    let board = "--width 31 --height 1 --seed 1 --gens 5";
+    let csv = scratch.output(&format!("sweep -r Rule0..Rule255 {board}"));
+    assert_eq!(column(&csv, "rule"), Vec::from_iter((0..256).map(|number| format!("Rule {number}"))));
+    assert_eq!(
+        column(&csv, "population")[110],
+        scratch.summary(&format!("run -r rule110 {board}"))["population"].to_string()
+    );
+    let csv = scratch.output("sweep -r rule29..30:T9+1,2 --seed 1 --render {rule}.rle");
+    assert_eq!(column(&csv, "rule"), ["Rule 29:T9+1,2", "Rule 30:T9+1,2"]);
+    assert_eq!(scratch.files(), ["Rule_29_T9+1,2.rle", "Rule_30_T9+1,2.rle"]);
+    for range in ["Rule9..Rule1", "Rule0..Rule256", "Rule0..Life"] {
+        scratch.assert_refused(&format!("sweep --seed 1 -r {range}"), 1, &range[..5]);
+    }
+}
+
+#[test]
+fn a_stem_is_a_files_name_without_folders_and_extension() {
+    let scratch = Scratch::new();
+    for name in ["my ship (2).rle", "deep/a.b.cells", "v0.1", "100%d.rle"] {
+        scratch.write(&format!("in/{name}"), "2o$2o!");
+    }
+    scratch.output("run glider --gens 0 -o in/packed.mc.gz");
+    scratch.output("sweep -p in pulsar --gens 0 --render {stem}.rle");
+    assert_eq!(
+        scratch.files(),
+        ["100_d.rle", "a.b.rle", "in", "my ship (2).rle", "packed.rle", "pulsar.rle", "v0.1.rle"]
+    );
+    scratch.assert_refused("sweep -p in --render in/{stem}.rle", 2, "in/my ship (2).rle");
+    scratch.assert_refused("sweep -p in packed.rle --render {stem}.lif", 2, "in/packed.mc.gz");
+}
+
+#[test]
+fn chances_are_swept_with_their_seeds_and_have_columns() {
+    let scratch = Scratch::new();
+    let sweep = "sweep -p block --width 16 --synchrony 0.9..1 --noise 0..0.01 --gens 9 --measure kind";
+    let csv = scratch.output(&format!("{sweep} --seed 1..2 --render {{synchrony}}-{{noise}}-{{seed}}.rle"));
+    assert!(csv.contains(",density,synchrony,noise,seed,"));
+    assert_eq!(column(&csv, "synchrony"), [["0.9"; 4], ["1"; 4]].concat());
+    assert_eq!(column(&csv, "noise"), ["0", "0", "0.01", "0.01"].repeat(2));
+    assert_eq!(column(&csv, "seed"), ["1", "2"].repeat(4));
+    assert_eq!(column(&csv, "kind").iter().filter(|kind| *kind == "unknown").count(), 6);
+    assert!(scratch.path("0.9-0.01-2.rle").exists());
+
+    for shard in 1..=2 {
+        scratch.output(&format!("{sweep} --seed 1..2 --shard {shard}/2 -o {shard}.jsonl"));
+    }
+    assert_eq!(scratch.output("merge 1.jsonl 2.jsonl"), csv);
+    scratch.assert_refused(&format!("{sweep} --shard 1/2"), 2, "--seed");
+    assert!(column(&scratch.output(sweep), "seed").iter().all(|seed| !seed.is_empty()));
+}

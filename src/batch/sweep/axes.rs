@@ -22,7 +22,7 @@ const DENSITY_UNITS: f64 = 1e15;
 
 /// The density with this many units. Both numbers in the division are exact, so the result is the `f64` that prints as
 /// the decimal which was typed.
-pub(super) fn density_of(units: u64) -> f64 {
+fn density_of(units: u64) -> f64 {
     units as f64 / DENSITY_UNITS
 }
 
@@ -39,7 +39,7 @@ pub struct SweepRange {
     count: u64,
 }
 
-/// Evenly spaced densities, in exact decimals. As text it is like a [`SweepRange`]. Without a step, it goes by the last
+/// Evenly spaced densities or other chances, in exact decimals. As text it is like a [`SweepRange`]. Without a step, it goes by the last
 /// decimal place that is written: `0.28..0.3` is 0.28, 0.29 and 0.3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DensityRange(pub(super) SweepRange);
@@ -155,6 +155,36 @@ impl Axis {
             _ => format!("{}..{}:{}", show(range.first), show(range.last()), show(range.step)),
         };
         self.ranges.iter().map(describe).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// An axis of chances. Without ranges, it has the one that the sweep's run has, if any.
+pub(super) struct ChanceAxis {
+    units: Axis,
+    fixed: Option<f64>,
+}
+
+impl ChanceAxis {
+    /// The ranges are in the units of [`density_of`].
+    pub fn new(ranges: &[SweepRange], fixed: Option<f64>) -> Self {
+        Self { units: Axis::new(ranges), fixed }
+    }
+
+    /// The number of values in the ranges.
+    pub fn len(&self) -> u64 {
+        self.units.len()
+    }
+
+    pub fn get(&self, index: u64) -> Option<f64> {
+        self.units.get(index).map(density_of).or(self.fixed)
+    }
+
+    /// The values as they could be typed, if there are any.
+    pub fn describe(&self) -> Option<String> {
+        match self.len() {
+            0 => self.fixed.map(|chance| chance.to_string()),
+            _ => Some(self.units.describe(|units| density_of(units).to_string())),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::axes::{DensityRange, SweepRange};
 use super::combinations::{Combinations, SweptValues};
 use super::execute::Sweep;
+use super::layout::Measure;
 use crate::base::Result;
 use crate::batch::journal::{Journal, Shard, shard_needs_seed};
 use crate::board::TopologyKind;
@@ -36,7 +37,11 @@ impl Sweep {
             widths: Vec::from_iter(start.board.width.map(SweepRange::from)),
             topologies: Vec::from_iter(start.board.kind),
             densities: Vec::new(),
+            synchronies: Vec::new(),
+            noises: Vec::new(),
             seeds: Vec::from_iter(start.soup.seed.map(SweepRange::from)),
+            measures: Vec::new(),
+            is_series: false,
             templates: outputs.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
         };
         SweepBuilder { run, swept, path: "-".into(), format: None, shard: None, resume: false }
@@ -50,7 +55,8 @@ impl SweepBuilder {
         self
     }
 
-    /// Adds a rule, or with `A..B` every rule that has all conditions of A and none beyond those of B.
+    /// Adds a rule, or with `A..B` every rule that has all conditions of A and none beyond those of B. Between
+    /// elementary rules, as in `Rule 0..Rule 255`, it goes by their numbers.
     pub fn rule(mut self, rule: impl Into<String>) -> Self {
         self.swept.rules.push(rule.into());
         self
@@ -74,13 +80,48 @@ impl SweepBuilder {
         self
     }
 
-    /// Adds seeds of random starts. With none, one is drawn.
+    /// Adds [synchronies](RunBuilder::synchrony), which are chances as densities are.
+    pub fn synchronies(mut self, synchronies: DensityRange) -> Self {
+        self.swept.synchronies.push(synchronies.0);
+        self
+    }
+
+    /// Adds levels of [noise](RunBuilder::noise), which are chances as densities are.
+    pub fn noises(mut self, noises: DensityRange) -> Self {
+        self.swept.noises.push(noises.0);
+        self
+    }
+
+    /// Adds seeds of random starts, and of the chances. With none, one is drawn.
     pub fn seeds(mut self, seeds: impl Into<SweepRange>) -> Self {
         self.swept.seeds.push(seeds.into());
         self
     }
 
-    /// Adds an output for each run. `{index}` and the names of a row's settings stand for the run's own.
+    /// Adds a column, after those added before.
+    ///
+    /// ```
+    /// use life::{Measure, Run, Sweep};
+    ///
+    /// let rows = Sweep::builder(Run::builder()).pattern("lwss").measure(Measure::Speed).build()?.rows()?;
+    /// assert_eq!(rows[0].speed.as_deref(), Some("c/2 orthogonal"));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn measure(mut self, measure: Measure) -> Self {
+        if !self.swept.measures.contains(&measure) {
+            self.swept.measures.push(measure);
+        }
+        self
+    }
+
+    /// Gives each frame of each run a row, and not only the last. A run may then have up to 2^20 frames.
+    pub fn series(mut self, is_series: bool) -> Self {
+        self.swept.is_series = is_series;
+        self
+    }
+
+    /// Adds an output for each run. `{index}` and the names of a row's settings stand for the run's own, and `{stem}`
+    /// for the name of its pattern's file, without folders and extension.
     pub fn render(mut self, template: impl Into<String>) -> Self {
         self.swept.templates.push(template.into());
         self
@@ -121,7 +162,7 @@ impl SweepBuilder {
         Ok(Sweep::new(combinations, output, self.shard, self.resume))
     }
 
-    /// Reads the patterns. `spare_seed` is for random starts that were given no seed.
+    /// Reads the patterns. `spare_seed` is for runs that need a seed and were given none.
     pub(crate) fn combinations(&self, spare_seed: Option<u64>) -> Result<Combinations> {
         Combinations::new(self.run.request(), &self.swept, spare_seed)
     }
@@ -132,10 +173,12 @@ impl SweepBuilder {
         &self.run
     }
 
-    /// A seed, if the starts are random and were given none. A sweep that resumes keeps the one that it drew before.
+    /// A seed, if the starts or the steps are random and were given none. A sweep that resumes keeps the one that it drew before.
     fn spare_seed(&self, journal: Option<&Path>) -> Result<Option<u64>> {
         let Request { start, resources, .. } = self.run.request();
-        let is_random = self.swept.patterns.is_empty() && start.parts.is_empty();
+        let is_random = (self.swept.patterns.is_empty() && start.parts.is_empty())
+            || start.synchrony.or(start.noise).is_some()
+            || !(self.swept.synchronies.is_empty() && self.swept.noises.is_empty());
         if !is_random || !self.swept.seeds.is_empty() {
             return Ok(None);
         }

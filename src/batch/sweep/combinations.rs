@@ -4,25 +4,27 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::axes::{Axis, RuleAxis, SweepRange, SweptPattern, density_of};
+use super::axes::{Axis, ChanceAxis, RuleAxis, SweepRange, SweptPattern};
+use super::layout::{Layout, MEASURE, Measure, NOISE, SERIES, SYNCHRONY};
+use super::measure::{Recorder, ash, check_series, measure_start};
 use super::render::{AXES, Render};
 use super::row::SweepRow;
-use crate::analysis::{Lifespans, Settled};
+use crate::analysis::{DEFAULT_LIMIT, Lifespans, Settled};
 use crate::base::digest::Digest;
 use crate::base::files::{InputFile, JobFiles, leading_numbers};
 use crate::base::geometry::Point;
-use crate::base::{Budget, Cause, Error, ErrorKind, Keyword, Notice, Resources, Result};
+use crate::base::{Budget, Cause, Count, Error, ErrorKind, Keyword, Notice, Resources, Result};
 use crate::batch::journal::Journal;
 use crate::board::TopologyKind;
 use crate::engine::EngineKind;
 use crate::output::{Output, TableOutput};
 use crate::pattern::{Pattern, Universe};
-use crate::rule::Rule;
+use crate::rule::{Rule, with_elementary_name};
 use crate::run::{
     BoardOptions, CHANGES, Goal, OpenStart, PICTURES, Request, Run, Settings, StartOptions, StopCondition, Variation,
     rule_inputs,
 };
-use crate::simulation::{Changes, End, Simulation, Snapshot, View};
+use crate::simulation::{End, Simulation};
 
 /// Indices stay below this, so that they survive JSON readers and spreadsheets.
 const MAX_RUNS: u64 = 1 << 53;
@@ -30,20 +32,24 @@ const MAX_RUNS: u64 = 1 << 53;
 /// The most runs whose files' names are compared with each other at a time, before the sweep starts.
 const MAX_NAMES_CHECKED: usize = 1 << 12;
 
-/// The values that a sweep was asked to go through, and the names of each run's files.
+/// The values that a sweep was asked to go through, what it is to measure, and the names of each run's files.
 #[derive(Clone, Debug)]
 pub(super) struct SweptValues {
     pub patterns: Vec<String>,
     pub rules: Vec<String>,
     pub widths: Vec<SweepRange>,
     pub topologies: Vec<TopologyKind>,
-    /// In the units of [`density_of`].
+    /// The three kinds of chances are in the units of a [`DensityRange`](super::DensityRange).
     pub densities: Vec<SweepRange>,
+    pub synchronies: Vec<SweepRange>,
+    pub noises: Vec<SweepRange>,
     pub seeds: Vec<SweepRange>,
+    pub measures: Vec<Measure>,
+    pub is_series: bool,
     pub templates: Vec<String>,
 }
 
-/// A run for each combination of pattern, rule, width, topology, density and seed.
+/// A run for each combination of pattern, rule, width, topology, density, synchrony, noise and seed.
 ///
 /// A run's index is a number with a digit for each of those axes, of which the seed is the last, and so changes
 /// fastest. An axis without values leaves its setting as it is in `start`.
@@ -56,15 +62,18 @@ pub(crate) struct Combinations {
     rules: RuleAxis,
     widths: Axis,
     topologies: Vec<TopologyKind>,
-    densities: Axis,
+    densities: ChanceAxis,
+    synchronies: ChanceAxis,
+    noises: ChanceAxis,
     seeds: Axis,
+    layout: Layout,
     render: Render,
     /// The files that the patterns were read from.
     inputs: Vec<InputFile>,
 }
 
 impl Combinations {
-    /// Reads the patterns. `spare_seed` is for random starts that were given no seed.
+    /// Reads the patterns. `spare_seed` is for runs that need a seed and were given none.
     pub(super) fn new(run: &Request, swept: &SweptValues, spare_seed: Option<u64>) -> Result<Self> {
         let Request { start, goal, outputs, engine, resources, .. } = run;
         let mut patterns = SweptPattern::open_all(&swept.patterns, &start.reading)?;
@@ -92,6 +101,16 @@ impl Combinations {
             Some(seed) if swept.seeds.is_empty() => Axis::new(&[seed.into()]),
             _ => Axis::new(&swept.seeds),
         };
+        let density = (!start.soup.has_default_density()).then_some(start.soup.density);
+        let synchronies = ChanceAxis::new(&swept.synchronies, start.synchrony);
+        let noises = ChanceAxis::new(&swept.noises, start.noise);
+        let layout = Layout {
+            has_synchrony: synchronies.get(0).is_some(),
+            has_noise: noises.get(0).is_some(),
+            has_changes: outputs.options.counts_changes,
+            measures: swept.measures.clone(),
+            is_series: swept.is_series,
+        };
         Ok(Self {
             start: start.clone(),
             goal: goal.resolve()?,
@@ -101,8 +120,11 @@ impl Combinations {
             rules: RuleAxis::new(&swept.rules)?,
             widths: Axis::new(&swept.widths),
             topologies: swept.topologies.clone(),
-            densities: Axis::new(&swept.densities),
+            densities: ChanceAxis::new(&swept.densities, density),
+            synchronies,
+            noises,
             seeds,
+            layout,
             render: Render {
                 templates: swept.templates.clone(),
                 format: outputs.format,
@@ -130,15 +152,15 @@ impl Combinations {
         self.lengths().into_iter().fold(1, u64::saturating_mul)
     }
 
-    /// The seed of the first run, if the starts are random.
+    /// The seed of the first run, if the runs need one.
     #[cfg(feature = "mpi")]
     pub fn first_seed(&self) -> Option<u64> {
         self.seeds.get(0)
     }
 
-    /// The columns of the sweep's table.
-    pub fn columns(&self) -> &'static [&'static str] {
-        SweepRow::columns(self.counts_changes())
+    /// What the sweep's table has.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// Whether each run writes files of its own.
@@ -154,13 +176,11 @@ impl Combinations {
             self.widths.len(),
             self.topologies.len() as u64,
             self.densities.len(),
+            self.synchronies.len(),
+            self.noises.len(),
             self.seeds.len(),
         ]
         .map(|length| length.max(1))
-    }
-
-    fn counts_changes(&self) -> bool {
-        self.render.options.counts_changes
     }
 
     fn readable_patterns(&self) -> impl Iterator<Item = &Pattern> {
@@ -181,6 +201,7 @@ impl Combinations {
             return Err(Error::limit("a sweep can have at most 2^53 runs; narrow its ranges"));
         }
         self.check_rules()?;
+        self.check_measures()?;
 
         // If the settings of the first run and of the last both contradict each other, it is likely that all do.
         // Otherwise such a run merely gets the error in its row.
@@ -217,6 +238,21 @@ impl Combinations {
         Ok(())
     }
 
+    /// Refuses a series that is too long, and a measure that neither the first run nor the last could have.
+    fn check_measures(&self) -> Result<()> {
+        if self.layout.is_series && self.goal.stop == StopCondition::Generation {
+            check_series(&self.goal.schedule.frames())?;
+        }
+        let is_infinite = |index| self.described(index).is_some_and(|row| row.width.is_none() || row.height.is_none());
+        if let Some(measure) = self.layout.measures.iter().find(|measure| measure.needs_finite_board())
+            && [0, self.total() - 1].into_iter().all(is_infinite)
+        {
+            let error = Error::usage(format!("the measure {} needs a finite board", measure.name()));
+            return Err(error.because(Cause::NeedsFiniteBoard));
+        }
+        Ok(())
+    }
+
     /// Refuses a run whose files would be among the sweep's other `files`, and two runs whose files would be the same.
     fn check_rendered(&self, mut files: JobFiles) -> Result<()> {
         // There may be too many runs to compare them all with each other. The first few thousand may differ only in
@@ -240,13 +276,8 @@ impl Combinations {
     }
 
     fn check_files_of(&self, runs: impl IntoIterator<Item = u64>, files: &JobFiles) -> Result<()> {
-        let described = |index| {
-            let mut row = SweepRow::new(index);
-            self.describe(&mut row, self.resources.budget(), |_| Ok(())).ok()?;
-            Some(row)
-        };
         let frames = self.goal.schedule.frames().at_most(u64::MAX);
-        self.render.check_files(runs.into_iter().filter_map(described), frames, files.clone())
+        self.render.check_files(runs.into_iter().filter_map(|index| self.described(index)), frames, files.clone())
     }
 
     /// The runs to which a template may give a name that has no other whole numbers than these. A template has either
@@ -255,19 +286,26 @@ impl Combinations {
         if template.contains("{index}") {
             return Box::new(numbers.range(..self.total()).copied().collect::<Vec<_>>().into_iter());
         }
-        let places = |axis: &Axis| -> Vec<u64> {
-            if axis.len() <= 1 { vec![0] } else { numbers.iter().flat_map(|value| axis.indices_of(*value)).collect() }
-        };
-        let [patterns, rules, widths, topologies, densities, seeds] = self.lengths();
-        let named_widths = places(&self.widths);
-        let named_seeds = places(&self.seeds);
+        let mut indices: Box<dyn Iterator<Item = u64>> = Box::new(std::iter::once(0));
         // Each step adds the digit of one more axis to the index.
-        let indices = (0..patterns * rules)
-            .flat_map(move |index| named_widths.clone().into_iter().map(move |width| index * widths + width))
-            .flat_map(move |index| (0..topologies).map(move |topology| index * topologies + topology))
-            .flat_map(move |index| (0..densities).map(move |density| index * densities + density))
-            .flat_map(move |index| named_seeds.clone().into_iter().map(move |seed| index * seeds + seed));
-        Box::new(indices)
+        for (name, length) in AXES.into_iter().zip(self.lengths()) {
+            let of_whole_numbers = match name {
+                "width" => Some(&self.widths),
+                "seed" => Some(&self.seeds),
+                _ => None,
+            };
+            indices = match of_whole_numbers.filter(|_| length > 1) {
+                Some(axis) => {
+                    let named: Vec<_> = numbers.iter().flat_map(|value| axis.indices_of(*value)).collect();
+                    Box::new(
+                        indices
+                            .flat_map(move |index| named.clone().into_iter().map(move |digit| index * length + digit)),
+                    )
+                }
+                None => Box::new(indices.flat_map(move |index| index * length..(index + 1) * length)),
+            };
+        }
+        indices
     }
 
     /// Refuses files that the first run could not write, and warns once of the settings that they do not use.
@@ -277,7 +315,8 @@ impl Combinations {
         // The sweep's own rows use the changes, so that setting needs no warning, whatever is rendered.
         request.options = request.options.with_changes(false);
         let kinds: Vec<_> = outputs.iter().map(Output::kind).collect();
-        for warning in request.warnings(&kinds, &self.goal.frame_settings()) {
+        let of_frames = if self.layout.is_series { Vec::new() } else { self.goal.frame_settings() };
+        for warning in request.warnings(&kinds, &of_frames) {
             self.resources.notify(warning);
         }
         Ok(())
@@ -290,10 +329,7 @@ impl Combinations {
     pub fn settings(&self) -> Result<Settings> {
         let start = &self.start;
         let patterns: Vec<_> = self.patterns.iter().map(SweptPattern::fingerprint).collect::<Result<_>>()?;
-        let densities = match self.densities.len() {
-            0 => (!start.soup.has_default_density()).then(|| start.soup.density.to_string()),
-            _ => Some(self.densities.describe(|units| density_of(units).to_string())),
-        };
+        let series = self.layout.is_series.then_some(&self.goal.schedule);
         Ok(Settings::default()
             .with_list("pattern", patterns)
             .with_list("rule", (0..self.rules.len()).filter_map(|index| self.rules.get(index)))
@@ -303,8 +339,14 @@ impl Combinations {
             .with_list("topology", self.topologies.iter().copied().map(TopologyKind::name))
             .with("at", start.at.map(|Point { x, y }| format!("{x},{y}")))
             .with("framed", start.is_framed.then_some("yes"))
-            .with(CHANGES, self.counts_changes().then_some("yes"))
-            .with("density", densities)
+            .with(CHANGES, self.layout.has_changes.then_some("yes"))
+            .with_list(MEASURE, self.layout.measures.iter().map(|measure| measure.name()))
+            .with(SERIES, series.map(|_| "yes"))
+            .with("from", series.map(|schedule| &schedule.from))
+            .with("every", series.map(|schedule| &schedule.every))
+            .with("density", self.densities.describe())
+            .with(SYNCHRONY, self.synchronies.describe())
+            .with(NOISE, self.noises.describe())
             .with("seed", Some(self.seeds.describe(|seed| seed.to_string())))
             .with_soup_area(&start.soup)
             .with("gens", Some(&self.goal.schedule.generations))
@@ -343,7 +385,10 @@ impl Combinations {
     /// Makes the run at the row's index on one thread, and fills in as much of the row as it gets to.
     pub fn run(&self, row: &mut SweepRow, budget: &Budget, lifespans: &mut Lifespans) -> Result<()> {
         let simulation = self.simulation(row, budget)?;
-        if self.wants_only_lifespans()
+        measure_start(&self.layout, &simulation, &self.search_limit(), row)?;
+        let mut recorder = Recorder::new(&self.layout, budget);
+        if recorder.is_none()
+            && self.wants_only_lifespans()
             && let Some(Settled { generations, period, population }) =
                 lifespans.settle(&simulation, &self.goal.schedule.generations)
         {
@@ -355,34 +400,46 @@ impl Combinations {
         }
 
         let mut run = Run::new(self.goal.clone(), self.render.outputs_of(row)?, simulation)?;
-        let mut last_changes = LastChanges(None);
-        let end = if self.counts_changes() { run.execute_with(&mut [&mut last_changes])? } else { run.execute()? };
-        if let Some(changes) = last_changes.0 {
-            row.births = Some(changes.births);
-            row.deaths = Some(changes.deaths);
-        }
-        match end {
+        let end = match &mut recorder {
+            Some(recorder) => run.execute_with(&mut [recorder])?,
+            None => run.execute()?,
+        };
+        match &end {
             End::Generation => {}
             End::Stable { period, .. } => {
                 row.stable = Some(true);
-                row.period = Some(period);
+                row.period = Some(period.clone());
             }
             End::NotStable => row.stable = Some(false),
-            End::Loop { period, .. } => row.period = Some(period),
+            End::Loop { period, .. } => row.period = Some(period.clone()),
         }
         let last = run.simulation().snapshot();
         row.generation = Some(last.generation().clone());
         row.population = Some(last.population());
+        if self.layout.has(Measure::Ash) && !row.is_left_to_chance() {
+            row.ash = Some(ash(run.simulation(), &end, &self.search_limit())?);
+        }
+        if let Some(recorder) = recorder {
+            recorder.fill(row);
+        }
         Ok(())
     }
 
-    /// Whether a row needs nothing but when and how its start settles. The census's [`Lifespans`] finds that much
+    /// How far the measures look ahead. If the runs are searches themselves, their limit holds for the measures too.
+    fn search_limit(&self) -> Count {
+        match self.goal.stop {
+            StopCondition::Generation => DEFAULT_LIMIT.into(),
+            _ => self.goal.schedule.generations.clone(),
+        }
+    }
+
+    /// Whether a row needs nothing of a run but when and how its start settles. The census's [`Lifespans`] finds that much
     /// faster than a run does, for the starts that it can take.
     fn wants_only_lifespans(&self) -> bool {
         self.goal.stop == StopCondition::Stable
             && self.engine == EngineKind::Auto
             && !self.renders()
-            && !self.counts_changes()
+            && !self.layout.has(Measure::Ash)
     }
 
     /// [Describes](Combinations::describe) the row's run, and sets it up.
@@ -406,6 +463,13 @@ impl Combinations {
         })
     }
 
+    /// A row with the settings of a run, unless its pattern, its rule or its board is at fault.
+    pub(super) fn described(&self, index: u64) -> Option<SweepRow> {
+        let mut row = SweepRow::new(index);
+        self.describe(&mut row, self.resources.budget(), |_| Ok(())).ok()?;
+        Some(row)
+    }
+
     /// Fills in the settings of the row's run, in the form that a single run would take, and hands its start to `then`.
     ///
     /// The row first gets the values as they were asked for, so that it says which run it was even if that fails. Once
@@ -416,30 +480,38 @@ impl Combinations {
         budget: &Budget,
         then: impl FnOnce(OpenStart<'_>) -> Result<T>,
     ) -> Result<T> {
-        let [pattern, rule, width, topology, density, seed] = self.digits(row.index);
+        let [pattern, rule, width, topology, density, synchrony, noise, seed] = self.digits(row.index);
         let entry = self.patterns.get(pattern as usize);
-        let density = self.densities.get(density).map_or(self.start.soup.density, density_of);
+        let density = self.densities.get(density).unwrap_or(self.start.soup.density);
+        let rule = self.rules.get(rule);
+        let topology = self.topologies.get(topology as usize).copied();
         row.pattern = entry.map(|entry| entry.name.clone());
-        row.rule = self.rules.get(rule);
+        row.rule = rule.clone().map(with_elementary_name);
         row.width = self.widths.get(width);
         row.height = self.start.board.height;
+        row.topology = topology.map(|topology| topology.name().to_owned());
         row.density = entry.is_none().then_some(density);
+        row.synchrony = self.synchronies.get(synchrony);
+        row.noise = self.noises.get(noise);
         row.seed = self.seeds.get(seed);
 
         let mut options = self.start.varied(Variation {
             pattern: entry.map(|entry| entry.pattern.clone()).transpose()?,
-            rule: row.rule.clone(),
+            rule,
             width: row.width,
             density: Some(density),
             seed: row.seed,
         });
-        options.board.kind = self.topologies.get(topology as usize).copied();
+        options.board.kind = topology;
+        options.synchrony = row.synchrony;
+        options.noise = row.noise;
         let resources = self.resources.for_worker(budget.clone());
         let start = options.open(&resources)?;
         let Universe { rule, board, .. } = &start.universe;
         let topology = board.topology();
         let has_plain_board = topology.is_some_and(|topology| BoardOptions::can_describe(&topology));
-        row.rule = Some(if has_plain_board { rule.name() } else { start.universe.name().to_owned() });
+        let name = if has_plain_board { rule.name() } else { start.universe.name().to_owned() };
+        row.rule = Some(with_elementary_name(name));
         row.width = board.width();
         row.height = board.height();
         row.topology = topology.map(|topology| topology.kind().name().to_owned());
@@ -465,22 +537,4 @@ fn numbers_in(paths: &[PathBuf]) -> BTreeSet<u64> {
         numbers.extend(path.char_indices().flat_map(|(at, _)| leading_numbers(&path[at..])));
     }
     numbers
-}
-
-/// Keeps the births and deaths of a run's last generation.
-struct LastChanges(Option<Changes>);
-
-impl View for LastChanges {
-    fn show(&mut self, frame: &Snapshot<'_>) -> Result<()> {
-        self.0 = frame.changes().cloned();
-        Ok(())
-    }
-
-    fn wants_every_frame(&self) -> bool {
-        false
-    }
-
-    fn wants_changes(&self) -> bool {
-        true
-    }
 }

@@ -80,7 +80,7 @@ impl Sweep {
         let settings = if is_stored { self.combinations.settings()? } else { Settings::default() };
         let table = RowTable {
             output: self.output.clone(),
-            columns: self.combinations.columns(),
+            layout: self.combinations.layout().clone(),
             shard: self.shard.map(|shard| Header::new(Purpose::Shard, Work::Sweep, shard, total, settings.clone())),
         };
         let journal = match &self.journal {

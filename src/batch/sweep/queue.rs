@@ -11,6 +11,7 @@ use std::io::BufRead;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::layout::Layout;
 use super::row::{SweepRow, SweepSummary};
 use crate::base::{Resources, Result};
 use crate::batch::journal::{Header, Journal, Purpose, Reader, Shard};
@@ -18,6 +19,8 @@ use crate::output::{Table, TableOutput};
 
 /// How many runs the work may get ahead of a slow one. It bounds the rows that wait in memory.
 const MAX_AHEAD: u64 = 1 << 14;
+/// No run is begun ahead of a slow one while the series that wait in memory have more frames than this.
+const MAX_FRAMES_AHEAD: usize = 1 << 18;
 
 /// Where workers get their runs, and bring the rows.
 pub(crate) trait WorkQueue: Sync {
@@ -51,9 +54,15 @@ impl CollectingQueue {
         Self { shard, total, next_position: 0.into(), rows: Mutex::default() }
     }
 
+    /// The rows in order, with one for each frame of a series.
     pub fn into_rows(self) -> Vec<SweepRow> {
-        let mut rows = self.rows.into_inner().unwrap_or_else(PoisonError::into_inner);
-        rows.sort_unstable_by_key(|row| row.index);
+        let mut runs = self.rows.into_inner().unwrap_or_else(PoisonError::into_inner);
+        runs.sort_unstable_by_key(|run| run.index);
+        let mut rows = Vec::with_capacity(runs.len());
+        for run in runs {
+            rows.extend(run.earlier_rows());
+            rows.push(SweepRow { earlier_frames: Vec::new(), ..run });
+        }
         rows
     }
 }
@@ -76,14 +85,14 @@ impl WorkQueue for CollectingQueue {
 /// The table that a sweep's rows are to go to.
 pub(super) struct RowTable {
     pub output: TableOutput,
-    pub columns: &'static [&'static str],
+    pub layout: Layout,
     /// The first line of the table, if it is a shard.
     pub shard: Option<Header>,
 }
 
 impl RowTable {
     fn create(&self) -> Result<Table> {
-        self.begin(self.output.create(self.columns)?)
+        self.begin(self.output.create(&self.layout.columns())?)
     }
 
     fn begin(&self, table: Table) -> Result<Table> {
@@ -94,11 +103,16 @@ impl RowTable {
         Ok(table)
     }
 
+    /// Adds a run to the table. A shard stores it as a journal does, on one line.
+    fn write(&self, run: &SweepRow, table: &mut Table) -> Result<()> {
+        if self.shard.is_some() { table.push(run) } else { self.layout.write(run, table) }
+    }
+
     /// Whether the output is just what an interrupt would make of this journal.
     fn is_made_from(&self, journal: &Journal) -> Result<bool> {
-        self.output.holds(self.columns, |table| {
+        self.output.holds(&self.layout.columns(), |table| {
             let mut table = self.begin(table)?;
-            each_row(journal, |row| table.push(row))?;
+            each_row(journal, |row| self.write(row, &mut table))?;
             Ok(table)
         })
     }
@@ -120,7 +134,7 @@ struct State {
     sink: RowSink,
     /// The first position that may not have been handed out yet.
     next_position: u64,
-    rows: InOrder<SweepRow>,
+    rows: InOrder,
     /// Counts the rows that have reached the table.
     summary: SweepSummary,
 }
@@ -164,7 +178,7 @@ impl WritingQueue {
                 // After an interrupt, some rows lie beyond a run that never finished.
                 for row in rows.into_rest() {
                     summary.count(&row);
-                    table.push(&row)?;
+                    self.table.write(&row, &mut table)?;
                 }
                 table.finish()?;
             }
@@ -174,7 +188,7 @@ impl WritingQueue {
                 let mut table = if is_spared { None } else { Some(self.table.create()?) };
                 each_row(&journal, |row| {
                     summary.count(row);
-                    table.as_mut().map_or(Ok(()), |table| table.push(row))
+                    table.as_mut().map_or(Ok(()), |table| self.table.write(row, table))
                 })?;
                 table.map(Table::finish).transpose()?;
                 if summary.finished() == summary.total() { journal.remove()? } else { journal.sync()? }
@@ -199,7 +213,7 @@ impl WorkQueue for WritingQueue {
         if position >= self.total {
             return Ok(Assignment::Stop);
         }
-        if position >= state.rows.due() + MAX_AHEAD {
+        if !state.rows.has_room_for(position) {
             return Ok(Assignment::Wait);
         }
         state.next_position += 1;
@@ -221,7 +235,7 @@ impl WorkQueue for WritingQueue {
                 rows.push(position, row);
                 while let Some(row) = rows.pop() {
                     summary.count(&row);
-                    table.push(&row)?;
+                    self.table.write(&row, table)?;
                 }
                 table.flush()
             }
@@ -240,7 +254,7 @@ fn each_row(journal: &Journal, mut visit: impl FnMut(&SweepRow) -> Result<()>) -
 pub(crate) fn replay(
     mut journal: Reader<impl BufRead>,
     mut visit: impl FnMut(&SweepRow) -> Result<()>,
-) -> Result<InOrder<SweepRow>> {
+) -> Result<InOrder> {
     let header = journal.header(Purpose::Journal)?;
     let mut rows = InOrder::new();
     while let Some(record) = journal.next::<SweepRow>()? {
@@ -258,15 +272,17 @@ pub(crate) fn replay(
     Ok(rows)
 }
 
-/// Holds each item until all those before it have come.
-pub(crate) struct InOrder<T> {
+/// Holds each row until all those before it have come.
+pub(crate) struct InOrder {
     due: u64,
-    early: BTreeMap<u64, T>,
+    early: BTreeMap<u64, SweepRow>,
+    /// The frames that the early rows hold.
+    early_frames: usize,
 }
 
-impl<T> InOrder<T> {
+impl InOrder {
     fn new() -> Self {
-        Self { due: 0, early: BTreeMap::new() }
+        Self { due: 0, early: BTreeMap::new(), early_frames: 0 }
     }
 
     /// The first position that has not been taken out.
@@ -278,25 +294,32 @@ impl<T> InOrder<T> {
         position < self.due || self.early.contains_key(&position)
     }
 
+    /// Whether the run at this position may be begun. The one that is due always may, since the others wait for it.
+    fn has_room_for(&self, position: u64) -> bool {
+        position == self.due || (position < self.due + MAX_AHEAD && self.early_frames <= MAX_FRAMES_AHEAD)
+    }
+
     /// The number of positions seen.
     fn count(&self) -> u64 {
         self.due + self.early.len() as u64
     }
 
-    /// Adds an item at a new position.
-    fn push(&mut self, position: u64, item: T) {
-        self.early.insert(position, item);
+    /// Adds a row at a new position.
+    fn push(&mut self, position: u64, row: SweepRow) {
+        self.early_frames += row.earlier_frames.len();
+        self.early.insert(position, row);
     }
 
-    /// The item that is due, if it has come.
-    fn pop(&mut self) -> Option<T> {
-        let item = self.early.remove(&self.due)?;
+    /// The row that is due, if it has come.
+    fn pop(&mut self) -> Option<SweepRow> {
+        let row = self.early.remove(&self.due)?;
         self.due += 1;
-        Some(item)
+        self.early_frames -= row.earlier_frames.len();
+        Some(row)
     }
 
-    /// The items that are left, in order, though with gaps.
-    fn into_rest(self) -> impl Iterator<Item = T> {
+    /// The rows that are left, in order, though with gaps.
+    fn into_rest(self) -> impl Iterator<Item = SweepRow> {
         self.early.into_values()
     }
 }
@@ -306,14 +329,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_item_waits_for_those_before_it() {
+    fn a_row_waits_for_those_before_it() {
         let mut order = InOrder::new();
-        order.push(1, 'b');
-        order.push(3, 'd');
+        order.push(1, SweepRow::new(1));
+        order.push(3, SweepRow::new(3));
         assert_eq!(order.pop(), None);
-        order.push(0, 'a');
-        assert_eq!([order.pop(), order.pop(), order.pop()], [Some('a'), Some('b'), None]);
+        order.push(0, SweepRow::new(0));
+        assert_eq!([(); 3].map(|()| order.pop().map(|row| row.index)), [Some(0), Some(1), None]);
         assert_eq!([0, 2, 3].map(|position| order.has_seen(position)), [true, false, true]);
-        assert_eq!(order.into_rest().collect::<String>(), "d");
+        assert_eq!(order.into_rest().collect::<Vec<_>>(), [SweepRow::new(3)]);
+    }
+
+    #[test]
+    fn long_series_hold_back_all_runs_but_the_one_that_is_due() {
+        let frame = serde_json::from_str(r#"{"generation":0,"population":0}"#).unwrap();
+        let mut order = InOrder::new();
+        order.push(1, SweepRow { earlier_frames: vec![frame; MAX_FRAMES_AHEAD + 1], ..SweepRow::new(1) });
+        assert_eq!([0, 2].map(|position| order.has_room_for(position)), [true, false]);
+        order.push(0, SweepRow::new(0));
+        while order.pop().is_some() {}
+        assert!(order.has_room_for(3));
     }
 }

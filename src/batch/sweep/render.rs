@@ -1,11 +1,12 @@
 //! Files of their own for each run of a sweep.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::axes::SweptPattern;
+use super::layout::{NOISE, SYNCHRONY};
 use super::row::SweepRow;
 use crate::base::files::{Carrier, JobFiles, cannot_write};
 use crate::base::suggest::nearest_name;
@@ -13,11 +14,18 @@ use crate::base::{Cause, Error, ErrorKind, Result};
 use crate::output::rows::{Field, cells};
 use crate::output::{Format, Output, OutputOptions, OutputRequest};
 
-/// The columns that are known before a run, and so can name its files: those from `index` to `seed`.
-const FIELDS: &[&str] = SweepRow::COLUMNS.split_at(8).0;
+/// The columns that are known before a run, and so can name its files.
+const COLUMNS: [&str; 10] =
+    ["index", "pattern", "rule", "width", "height", "topology", "density", SYNCHRONY, NOISE, "seed"];
+
+/// The one field that is no column.
+const STEM: &str = "stem";
+
+/// What a field without a value stands for.
+const NO_VALUE: &str = "none";
 
 /// The columns that a sweep goes through, from the one that changes slowest to the one that changes fastest.
-pub(super) const AXES: [&str; 6] = ["pattern", "rule", "width", "topology", "density", "seed"];
+pub(super) const AXES: [&str; 8] = ["pattern", "rule", "width", "topology", "density", SYNCHRONY, NOISE, "seed"];
 
 /// The files that each run writes, and how.
 pub(super) struct Render {
@@ -32,17 +40,23 @@ impl Render {
     /// Refuses a template with an unknown field, or without a field for one of the [`AXES`] that has several values,
     /// which would give two runs one name. `lengths` has the number of values on each axis.
     pub fn check(&self, lengths: [u64; AXES.len()], patterns: &[SweptPattern], first: &SweepRow) -> Result<()> {
-        let names: HashSet<_> = patterns.iter().map(|entry| as_file_name(&entry.name)).collect();
         for template in &self.templates {
             fill(template, first)?;
             let has = |field: &str| template.contains(&format!("{{{field}}}"));
             if has("index") {
                 continue;
             }
-            if names.len() < patterns.len() {
-                return Err(Error::usage(format!("two patterns give {template} the same name; put {{index}} in it")));
+            let names_pattern = has("pattern") || has(STEM);
+            let mut owners = HashMap::new();
+            for SweptPattern { name, .. } in patterns.iter().filter(|_| names_pattern) {
+                let in_path = (has("pattern").then(|| as_file_name(name)), has(STEM).then(|| stem(name)));
+                if let Some(other) = owners.insert(in_path, name) {
+                    let message = format!("{other} and {name} give {template} the same name; put {{index}} in it");
+                    return Err(Error::usage(message));
+                }
             }
-            if let Some((axis, _)) = AXES.iter().zip(lengths).find(|(axis, length)| *length > 1 && !has(axis)) {
+            let is_named = |axis: &str| if axis == "pattern" { names_pattern } else { has(axis) };
+            if let Some((axis, _)) = AXES.iter().zip(lengths).find(|(axis, length)| *length > 1 && !is_named(axis)) {
                 let message = format!("{template} gives several runs the same name; put {{index}} or {{{axis}}} in it");
                 return Err(Error::usage(message));
             }
@@ -94,23 +108,49 @@ impl Render {
 
 /// The template with each field replaced by its value in the row.
 fn fill(template: &str, row: &SweepRow) -> Result<String> {
-    let cells = cells(row, FIELDS)?;
+    let cells = cells(row, &COLUMNS)?;
     let mut pieces = template.split('{');
     let mut path = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (field, rest) = piece.split_once('}').ok_or_else(|| Error::usage(format!("{template} lacks a }}")))?;
-        let Some(column) = FIELDS.iter().position(|known| *known == field) else {
-            let hint = match nearest_name(field, FIELDS.iter().copied()) {
-                Some(name) => format!("did you mean {{{name}}}?"),
-                None => format!("the fields are {}", FIELDS.join(", ")),
-            };
-            return Err(Error::usage(format!("{template} has an unknown field {{{field}}}; {hint}")));
+        path += &match COLUMNS.iter().position(|known| *known == field).map(|column| &cells[column]) {
+            Some(Field::Text(value) | Field::Value(value)) => as_file_name(value),
+            None if field == STEM => stem(row.pattern.as_deref().unwrap_or_default()),
+            None => return Err(unknown_field(template, field)),
         };
-        let (Field::Text(value) | Field::Value(value)) = &cells[column];
-        path += &as_file_name(value);
         path += rest;
     }
     Ok(path)
+}
+
+fn unknown_field(template: &str, field: &str) -> Error {
+    let known = || COLUMNS.into_iter().chain([STEM]);
+    let hint = match nearest_name(field, known()) {
+        Some(name) => format!("did you mean {{{name}}}?"),
+        None => format!("the fields are {}", Vec::from_iter(known()).join(", ")),
+    };
+    Error::usage(format!("{template} has an unknown field {{{field}}}; {hint}"))
+}
+
+/// A pattern's name without folders and extension: `gun` for `guns/gun.mc.gz`. It was a file's name already, so it keeps
+/// its spaces and marks, except those that would hide the file or number its frames.
+fn stem(pattern: &str) -> String {
+    let file = Path::new(pattern).file_name().unwrap_or_default().to_string_lossy();
+    let mut stem = &*file;
+    // The `.1` of a name such as 25P3H1V0.1 is no extension.
+    while let Some((before, extension)) = stem.rsplit_once('.')
+        && !before.is_empty()
+        && extension.contains(char::is_alphabetic)
+    {
+        stem = before;
+        if !extension.eq_ignore_ascii_case("gz") {
+            break;
+        }
+    }
+    match stem.trim_start_matches(['.', '-']) {
+        "" => NO_VALUE.to_owned(),
+        stem => stem.replace(|character: char| character == '%' || character.is_control(), "_"),
+    }
 }
 
 /// A value as a part of a file's name. It cannot lead into another folder with `/`, hide the file with a first `.`, or
@@ -119,7 +159,7 @@ fn as_file_name(value: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || "-+.,".contains(character);
     let name: String = value.chars().map(|character| if is_plain(character) { character } else { '_' }).collect();
     match name.trim_start_matches(['.', '_', '-']) {
-        "" => "none".to_owned(),
+        "" => NO_VALUE.to_owned(),
         name => name.to_owned(),
     }
 }

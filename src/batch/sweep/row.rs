@@ -32,9 +32,25 @@ pub struct SweepRow {
     /// A random start's density.
     #[serde(default, serialize_with = "write_decimal", deserialize_with = "read_number")]
     pub density: Option<f64>,
-    /// A random start's seed.
+    /// Each cell's chance to take its next state, if that was given.
+    #[serde(
+        default,
+        serialize_with = "write_decimal",
+        deserialize_with = "read_number",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub synchrony: Option<f64>,
+    /// Each cell's chance to flip, if that was given.
+    #[serde(
+        default,
+        serialize_with = "write_decimal",
+        deserialize_with = "read_number",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub noise: Option<f64>,
+    /// The seed of a random start, and of the chances.
     pub seed: Option<u64>,
-    /// Where the run ended.
+    /// Where the run ended, or in a series the generation of the frame.
     #[serde(default, deserialize_with = "read_count")]
     pub generation: Option<Count>,
     /// The population there.
@@ -54,39 +70,116 @@ pub struct SweepRow {
     /// The cells that died in it.
     #[serde(default, deserialize_with = "read_count", skip_serializing_if = "Option::is_none")]
     pub deaths: Option<Count>,
+    /// See [`Measure::Kind`](crate::Measure::Kind).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// See [`Measure::Speed`](crate::Measure::Speed).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<String>,
+    /// See [`Measure::Apgcode`](crate::Measure::Apgcode).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub apgcode: Option<String>,
+    /// See [`Measure::Ash`](crate::Measure::Ash).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ash: Option<String>,
+    /// See [`Measure::Activity`](crate::Measure::Activity).
+    #[serde(
+        default,
+        serialize_with = "write_decimal",
+        deserialize_with = "read_number",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub activity: Option<f64>,
+    /// See [`Measure::Entropy`](crate::Measure::Entropy).
+    #[serde(
+        default,
+        serialize_with = "write_decimal",
+        deserialize_with = "read_number",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub entropy: Option<f64>,
+    /// The frames of a series before the last. They are stored with their run, and become rows only in the end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) earlier_frames: Vec<Frame>,
+}
+
+/// The fields that differ between the rows of one run's series.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Frame {
+    #[serde(deserialize_with = "read_present_count")]
+    pub generation: Count,
+    #[serde(deserialize_with = "read_present_count")]
+    pub population: Count,
+    #[serde(default, deserialize_with = "read_count", skip_serializing_if = "Option::is_none")]
+    pub births: Option<Count>,
+    #[serde(default, deserialize_with = "read_count", skip_serializing_if = "Option::is_none")]
+    pub deaths: Option<Count>,
+    #[serde(
+        default,
+        serialize_with = "write_decimal",
+        deserialize_with = "read_number",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub activity: Option<f64>,
+    #[serde(
+        default,
+        serialize_with = "write_decimal",
+        deserialize_with = "read_number",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub entropy: Option<f64>,
 }
 
 impl SweepRow {
-    pub(super) const COLUMNS: &[&str] = &[
-        "index",
-        "pattern",
-        "rule",
-        "width",
-        "height",
-        "topology",
-        "density",
-        "seed",
-        "generation",
-        "population",
-        "stable",
-        "period",
-        "error",
-        "births",
-        "deaths",
-    ];
-
-    /// The columns of a sweep's table. Births and deaths are there only if changes are counted.
-    pub(crate) fn columns(has_changes: bool) -> &'static [&'static str] {
-        match Self::COLUMNS {
-            [others @ .., _births, _deaths] if !has_changes => others,
-            all => all,
-        }
-    }
-
     pub(super) fn new(index: u64) -> Self {
         Self { index, ..Self::default() }
     }
+
+    /// Whether chance has a part in any generation of the run, which therefore never repeats.
+    pub(super) fn is_left_to_chance(&self) -> bool {
+        self.synchrony.is_some_and(|chance| chance < 1.0) || self.noise.is_some_and(|chance| chance > 0.0)
+    }
+
+    pub(super) fn set_frame(&mut self, frame: Frame) {
+        self.generation = Some(frame.generation);
+        self.population = Some(frame.population);
+        self.births = frame.births;
+        self.deaths = frame.deaths;
+        self.activity = frame.activity;
+        self.entropy = frame.entropy;
+    }
+
+    /// The rows that come before this one in a series. A run ends as soon as it is stable, so none of them is.
+    pub(super) fn earlier_rows(&self) -> impl Iterator<Item = Self> {
+        self.earlier_frames.iter().map(|frame| {
+            let mut row = Self {
+                pattern: self.pattern.clone(),
+                rule: self.rule.clone(),
+                topology: self.topology.clone(),
+                kind: self.kind.clone(),
+                speed: self.speed.clone(),
+                apgcode: self.apgcode.clone(),
+                stable: self.stable.map(|_| false),
+                generation: None,
+                population: None,
+                period: None,
+                error: None,
+                births: None,
+                deaths: None,
+                ash: None,
+                earlier_frames: Vec::new(),
+                ..*self
+            };
+            row.set_frame(frame.clone());
+            row
+        })
+    }
 }
+
+/// A number that serializes as [`write_decimal`] writes it.
+#[derive(Serialize)]
+pub(super) struct Decimal(#[serde(serialize_with = "write_decimal")] pub Option<f64>);
 
 /// Writes a number as a user would type it: `1` and `0.00001`, where serde would write `1.0` and `1e-5`.
 fn write_decimal<S: Serializer>(number: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -111,6 +204,10 @@ fn read_number<'de, D: Deserializer<'de>, T: FromStr>(deserializer: D) -> Result
 
 fn read_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Count>, D::Error> {
     Ok(read_number(deserializer)?.map(Count))
+}
+
+fn read_present_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Count, D::Error> {
+    read_count(deserializer)?.ok_or_else(|| D::Error::custom("expected a number"))
 }
 
 /// How far a sweep or a merge has come.

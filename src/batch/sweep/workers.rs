@@ -68,15 +68,16 @@ impl Worker<'_> {
         };
         if resources.threads() > 1 && outcome.as_ref().is_err_and(Error::is_out_of_memory) {
             let _alone = self.memory.write().unwrap_or_else(PoisonError::into_inner);
+            row = SweepRow::new(index);
             outcome = self.combinations.run(&mut row, resources.budget(), &mut self.lifespans);
         }
         if resources.is_interrupted() {
             return Ok(None);
         }
         if let Err(error) = outcome {
-            // The row has its topology once the pattern and the rule are read, so a later I/O error is a failed write.
-            // A full disk is no fault of the run, which should be made again when the sweep is resumed.
-            if error.kind() == ErrorKind::Io && row.topology.is_some() {
+            // Once the pattern and the rule are read, an I/O error is a failed write. A full disk is no fault of the
+            // run, which should be made again when the sweep is resumed.
+            if error.kind() == ErrorKind::Io && self.combinations.described(index).is_some() {
                 return Err(error);
             }
             row.error = Some(error.to_string());

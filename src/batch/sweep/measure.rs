@@ -1,0 +1,151 @@
+//! Taking the measures of a run: those of its start, of its frames, and of its last state.
+
+use super::entropy::block_entropy;
+use super::layout::{Layout, Measure};
+use super::row::{Frame, SweepRow};
+use crate::analysis::{Census, Kind, identify, settle};
+use crate::base::geometry::transform::SAME;
+use crate::base::{Budget, Cause, Count, Error, Reservation, Result};
+use crate::pattern::store::Cells;
+use crate::pattern::store::tree::{Operand, combine};
+use crate::simulation::{End, Outline, Simulation, Snapshot, View};
+
+/// The most frames in the series of one run. A run's rows are kept, stored and sent together, so that a run is either
+/// finished or not.
+const MAX_FRAMES: u64 = 1 << 20;
+
+/// A frame whose counts fit 64 bits takes about this many bytes of memory, and fewer in a journal.
+const FRAME_BYTES: f64 = 200.0;
+
+/// The frames of one run take no more bytes than this, so that they fit a line of a journal.
+const MAX_SERIES_BYTES: f64 = 240e6;
+
+/// Refuses a series of more frames than a run may have.
+pub(super) fn check_series(frames: &Count) -> Result<()> {
+    if *frames <= MAX_FRAMES.into() {
+        return Ok(());
+    }
+    let message = format!("a series can have at most {MAX_FRAMES} frames for each run, not {frames}");
+    Err(Error::limit(message).because(Cause::TooManyFrames))
+}
+
+/// Fills in the measures of the start, looking `limit` generations ahead.
+pub(super) fn measure_start(layout: &Layout, start: &Simulation, limit: &Count, row: &mut SweepRow) -> Result<()> {
+    if !layout.measures.iter().any(|measure| measure.is_of_start()) {
+        return Ok(());
+    }
+    let identity = if row.is_left_to_chance() { None } else { Some(identify(start, limit)?) };
+    let identity = identity.as_ref();
+    if layout.has(Measure::Kind) {
+        row.kind = Some(identity.map_or(Kind::Unknown, |identity| identity.kind()).to_string());
+    }
+    if layout.has(Measure::Speed) {
+        row.speed = identity.and_then(|identity| identity.speed());
+    }
+    if layout.has(Measure::Apgcode) {
+        row.apgcode = identity.and_then(|identity| identity.apgcode()).map(str::to_owned);
+    }
+    Ok(())
+}
+
+/// The objects of the state at which a run has ended. Their periods may be up to `limit`.
+///
+/// A census counts what a pattern is going to leave. That is what is there now only if the pattern has settled.
+pub(super) fn ash(last: &Simulation, end: &End, limit: &Count) -> Result<String> {
+    let has_settled = matches!(end, End::Stable { .. })
+        || settle(&last.unmarked()?, limit)?.is_some_and(|settled| settled.generations().is_zero());
+    if !has_settled {
+        return Ok("unsettled*1".to_owned());
+    }
+    let census = Census::of(last, limit)?;
+    let objects: Vec<_> = census.rows().iter().map(|row| format!("{}*{}", row.apgcode(), row.count())).collect();
+    Ok(objects.join(" "))
+}
+
+/// Measures the last frame of a run, or every frame of a series.
+pub(super) struct Recorder<'a> {
+    layout: &'a Layout,
+    frames: Vec<Frame>,
+    memory: Reservation,
+}
+
+impl<'a> Recorder<'a> {
+    /// `None` unless the layout needs more of a frame than the last one's population.
+    pub fn new(layout: &'a Layout, budget: &Budget) -> Option<Self> {
+        let is_needed =
+            layout.is_series || layout.has_changes || layout.has(Measure::Activity) || layout.has(Measure::Entropy);
+        is_needed.then(|| Self { layout, frames: Vec::new(), memory: budget.reservation() })
+    }
+
+    pub fn fill(mut self, row: &mut SweepRow) {
+        if let Some(last) = self.frames.pop() {
+            row.set_frame(last);
+        }
+        row.earlier_frames = self.frames;
+    }
+
+    fn make_room_for(&mut self, frame: &Frame) -> Result<()> {
+        let counts = [&frame.generation, &frame.population].into_iter().chain(&frame.births).chain(&frame.deaths);
+        let further_digits: u64 = counts.map(|count| count.0.bits().saturating_sub(64) / 3).sum();
+        let bytes = self.memory.bytes() + FRAME_BYTES + further_digits as f64;
+        if bytes > MAX_SERIES_BYTES {
+            let message = format!("the counts are too long for a series of more than {} frames", self.frames.len());
+            return Err(Error::limit(message).because(Cause::TooManyFrames));
+        }
+        self.memory.resize(bytes)
+    }
+}
+
+impl View for Recorder<'_> {
+    fn begin(&mut self, _start: &Snapshot<'_>, outline: &Outline) -> Result<()> {
+        check_series(&outline.frames)
+    }
+
+    fn show(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
+        let changes = snapshot.changes().filter(|_| self.layout.has_changes);
+        let frame = Frame {
+            generation: snapshot.generation().clone(),
+            population: snapshot.population(),
+            births: changes.map(|changes| changes.births.clone()),
+            deaths: changes.map(|changes| changes.deaths.clone()),
+            activity: if self.layout.has(Measure::Activity) { activity(snapshot)? } else { None },
+            entropy: if self.layout.has(Measure::Entropy) { entropy(snapshot)? } else { None },
+        };
+        self.make_room_for(&frame)?;
+        self.frames.push(frame);
+        Ok(())
+    }
+
+    fn wants_every_frame(&self) -> bool {
+        self.layout.is_series
+    }
+
+    fn wants_changes(&self) -> bool {
+        self.layout.has_changes || self.layout.has(Measure::Activity)
+    }
+}
+
+/// `None` on an infinite board, and at the start of a run.
+fn activity(frame: &Snapshot<'_>) -> Result<Option<f64>> {
+    let universe = &frame.scene.universe;
+    let (Some(board), Some(changes), Some(previous)) = (universe.board.finite_area(), frame.changes(), frame.previous)
+    else {
+        return Ok(None);
+    };
+    // With more than two states, a cell can change without being born or dying.
+    let changed = if universe.rule.states() == 2 {
+        &changes.births + &changes.deaths
+    } else {
+        let differs = |now, before| u8::from(now != before);
+        combine(frame.cells, Operand::Cells(previous), &differs, SAME, frame.resources.budget())?.population()
+    };
+    Ok(Some(changed.to_f64() / board.cells()))
+}
+
+/// `None` on an infinite board, and on one that is too narrow for a block.
+fn entropy(frame: &Snapshot<'_>) -> Result<Option<f64>> {
+    let universe = &frame.scene.universe;
+    let board = universe.board.finite_area().filter(|board| board.width() > 1 && board.height() > 1);
+    let bits = board.map(|board| block_entropy(frame.cells, &board.into(), universe.rule.states(), frame.resources));
+    Ok(bits.transpose()?.map(|bits| bits / 4.0))
+}
