@@ -36,10 +36,11 @@ fn series(run: RunBuilder) -> Vec<SweepRow> {
 #[test]
 fn activity_and_entropy_are_those_of_the_cells_one_by_one() {
     let sizes = [(2, 2), (3, 40), (63, 5), (64, 9), (65, 2), (129, 31), (200, 70), (4100, 260)];
-    // Under the second rule cells stay sparse, and under the last the board is by turns nearly full.
-    let starts = [("Life", 0.4), ("B/S0", 0.003), ("Star Wars", 0.3), ("B2/S/C9", 0.02), ("B0/S", 0.001)];
+    // The boards of each number of states are both filled and nearly empty, and under B0 by turns nearly full.
+    let starts =
+        [("Life", 0.4), ("B/S0", 0.003), ("Star Wars", 0.3), ("B2/S/C9", 0.02), ("B0/S", 0.001), ("B/S0/C3", 0.002)];
     for (seed, (width, height)) in (1..).zip(sizes) {
-        for (rule, density) in starts.into_iter().take(if width > 1000 { 2 } else { 5 }) {
+        for (rule, density) in starts.into_iter().take(if width > 1000 { 2 } else { 6 }) {
             let run = Run::builder().rule(rule).size(width as u64, height as u64).topology(TopologyKind::Torus);
             let run = run.seed(seed).density(density).generations(3);
             let mut simulation = run.simulation().unwrap();

@@ -11,7 +11,7 @@ use crate::base::{Buffer, Error, Resources, Result};
 use crate::pattern::store::{CellRun, Cells};
 use crate::rule::State;
 
-/// Counting by bits is faster unless the board has more places than this for each live cell.
+/// A board that has more places than this for each live cell is nearly empty.
 const PLACES_PER_CELL: f64 = 256.0;
 /// The bits of a board are painted in bands of about this many words.
 const BAND_WORDS: i64 = 1 << 13;
@@ -24,14 +24,18 @@ type Counts = BTreeMap<[Column; 2], u128>;
 
 /// Shannon's entropy in bits. The `board` must be at least 2 cells wide and high.
 pub(super) fn block_entropy(cells: &dyn Cells, board: &Window, states: usize, resources: &Resources) -> Result<f64> {
-    let is_filled = board.rect().cells() <= PLACES_PER_CELL * cells.population().to_f64();
-    let count = if states == 2 && is_filled { count_by_bits } else { count_by_runs };
+    let count = if states == 2 && is_filled(board, cells) { count_by_bits } else { count_by_runs };
     let counts = count(cells, board, resources)?;
     let all = (board.width - 1) as u128 * (board.height - 1) as u128;
     let empty = all - counts.values().sum::<u128>();
     let shares = counts.into_values().chain([empty]).filter(|count| *count > 0).map(|count| count as f64 / all as f64);
     // Starting from 0 and subtracting keeps a uniform board from having the entropy -0.
     Ok(shares.fold(0.0, |entropy, share| entropy - share * share.log2()))
+}
+
+/// Whether it is faster to look at every place of a board than to go by its live cells.
+pub(super) fn is_filled(board: &Window, cells: &dyn Cells) -> bool {
+    board.rect().cells() <= PLACES_PER_CELL * cells.population().to_f64()
 }
 
 fn count_by_bits(cells: &dyn Cells, board: &Window, resources: &Resources) -> Result<Counts> {

@@ -1,11 +1,12 @@
 //! Taking the measures of a run: those of its start, of its frames, and of its last state.
 
-use super::entropy::block_entropy;
+use super::entropy::{block_entropy, is_filled};
 use super::layout::{Layout, Measure};
 use super::row::{Frame, SweepRow};
 use crate::analysis::{Census, Kind, identify, settle};
+use crate::base::geometry::Window;
 use crate::base::geometry::transform::SAME;
-use crate::base::{Budget, Cause, Count, Error, Reservation, Result};
+use crate::base::{Budget, Buffer, Cause, Count, Error, Reservation, Result};
 use crate::pattern::store::Cells;
 use crate::pattern::store::tree::{Operand, combine};
 use crate::simulation::{End, Outline, Simulation, Snapshot, View};
@@ -19,6 +20,9 @@ const FRAME_BYTES: f64 = 200.0;
 
 /// The frames of one run take no more bytes than this, so that they fit a line of a journal.
 const MAX_SERIES_BYTES: f64 = 240e6;
+
+/// Two generations are compared in bands of about this many cells.
+const BAND_CELLS: i64 = 1 << 16;
 
 /// Refuses a series of more frames than a run may have.
 pub(super) fn check_series(frames: &Count) -> Result<()> {
@@ -136,10 +140,27 @@ fn activity(frame: &Snapshot<'_>) -> Result<Option<f64>> {
     let changed = if universe.rule.states() == 2 {
         &changes.births + &changes.deaths
     } else {
-        let differs = |now, before| u8::from(now != before);
-        combine(frame.cells, Operand::Cells(previous), &differs, SAME, frame.resources.budget())?.population()
+        differences(frame.cells, previous, &board.into(), frame.resources.budget())?
     };
     Ok(Some(changed.to_f64() / board.cells()))
+}
+
+/// How many cells of a board have another state `now` than `before`.
+fn differences(now: &dyn Cells, before: &dyn Cells, board: &Window, budget: &Budget) -> Result<Count> {
+    // Trees are slow to build, but their cost does not depend on the size of the board.
+    if !is_filled(board, now) {
+        return Ok(combine(now, Operand::Cells(before), &|a, b| u8::from(a != b), SAME, budget)?.population());
+    }
+    let mut count = 0;
+    for band in board.bands(BAND_CELLS / board.width + 1) {
+        let states_of = |cells: &dyn Cells| {
+            let mut states = Buffer::filled(budget, band.rect().cells(), 0)?;
+            cells.paint(&band, &mut states);
+            Ok::<_, Error>(states)
+        };
+        count += states_of(now)?.iter().zip(states_of(before)?.iter()).filter(|(a, b)| a != b).count() as u64;
+    }
+    Ok(count.into())
 }
 
 /// `None` on an infinite board, and on one that is too narrow for a block.
