@@ -28,7 +28,7 @@
 //! | --- | --- |
 //! | read, build or write a pattern, or make a random start | [`Pattern`], [`Soup`] |
 //! | turn, cut, join or compare patterns | [`Editor`], [`Part`], [`Comparison`] |
-//! | name a rule, or load a `.rule` file | [`parse_rule`], [`Rules`] |
+//! | name a rule, load a `.rule` file, or write one as a function | [`parse_rule`], [`Rules`], [`RuleBuilder`] |
 //! | look at the cells | [`Snapshot`] |
 //! | keep a pattern with its rule and board, or iterate over a run | [`Configuration`], [`Frames`] |
 //! | advance many boards that lie in an array | [`ArrayStepper`] |
@@ -72,7 +72,9 @@ pub use base::{
 pub use batch::fuzz::read_records;
 #[cfg(feature = "mpi")]
 pub use batch::{Cluster, NearbyRanks};
-pub use batch::{DensityRange, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary};
+pub use batch::{
+    DensityRange, Measure, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary,
+};
 pub use board::{Board, Topology, TopologyKind};
 pub use engine::{ArrayStepper, EngineKind};
 pub use format::{Marks, PatternFormat, ReadAs, ReadOptions, check_stdin_once, expand_folders};
@@ -84,6 +86,8 @@ pub use output::{
 pub use pattern::{
     BuiltinPattern, Comparison, Configuration, Difference, Editor, Flip, Paste, Pattern, Rotation, Soup, Symmetry,
 };
-pub use rule::{Lattice, Life, MOORE, NamedRule, Rule, RuleFile, Rules, State, Totals, parse_rule};
+pub use rule::{
+    Lattice, Life, MOORE, NamedRule, NeighborhoodKind, Rule, RuleBuilder, RuleFile, Rules, State, Totals, parse_rule,
+};
 pub use run::{Frames, Part, Run, RunBuilder, StopCondition};
 pub use simulation::{Changes, End, Outline, Schedule, Simulation, Snapshot, View};

@@ -52,6 +52,7 @@ fn is_split(said: &str) -> bool {
 fn sweeps_and_censuses_are_shared() {
     let scratch = Scratch::new();
     assert_same(&scratch, 3, "sweep -r B3/S23..B36/S238 --width 16 --seed 1..500 --gens 20", &["csv"]);
+    assert_same(&scratch, 3, "sweep --width 16 --seed 1..200 --gens 20 --series --measure activity,entropy", &["csv"]);
     assert_same(&scratch, 3, "sweep -p glider pulsar diehard --until stable --shard 2/2", &["jsonl"]);
     assert_same(&scratch, 3, "census --soups 50 --seed 1", &["csv"]);
     assert_same(&scratch, 3, "census --soups 50 --seed 1 --shard 2/2", &["jsonl"]);

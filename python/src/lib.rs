@@ -12,6 +12,7 @@ mod convert;
 mod exceptions;
 mod options;
 mod pattern;
+mod rule;
 mod source;
 mod step;
 
@@ -24,6 +25,7 @@ use pyo3::prelude::*;
 
 use crate::call::{builder, call_with};
 use crate::convert::{Argument, Optional};
+use crate::rule::GivenRule;
 
 /// Runs `soups` random starts in unbounded space, and counts the objects that they leave.
 ///
@@ -49,7 +51,7 @@ fn census<'py>(
     let soups = Argument::new("soups", soups).within(0..=u64::MAX)?;
     let run = builder()
         .seed(Argument::new("seed", seed).within(0..=u64::MAX)?)
-        .apply(Argument::given("rule", rule, Argument::rule)?, RunBuilder::rule)
+        .apply(Argument::given("rule", rule, GivenRule::new)?, GivenRule::set)
         .apply(Argument::given("symmetry", symmetry, Argument::parsed)?, RunBuilder::symmetry)
         .apply(Argument::given("density", density, |density| density.real(0.0..=1.0))?, RunBuilder::density)
         .apply(Argument::given("soup", soup, |soup| soup.size(1..=MAX_SIDE))?, |run, (width, height)| {
@@ -84,6 +86,8 @@ mod _life {
 
     #[pymodule_export]
     use super::pattern::Pattern;
+    #[pymodule_export]
+    use super::rule::Rule;
     #[pymodule_export]
     use super::step::step;
     #[pymodule_export]

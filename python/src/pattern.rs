@@ -19,6 +19,7 @@ use crate::arrays;
 use crate::call::{Call, builder, call_with};
 use crate::convert::{self, Argument, Optional, Rectangle};
 use crate::options::RunOptions;
+use crate::rule::GivenRule;
 use crate::source::{Reading, Source, widen_not_found};
 
 /// The formats of an animation that a browser plays. The first is the default.
@@ -98,7 +99,7 @@ impl Pattern {
         let reading = Reading::new(&source, options)?;
         let label = source.label();
         let is_name = matches!(source, Source::Name(_));
-        let run = builder().apply(Argument::given("rule", rule, Argument::rule)?, RunBuilder::rule);
+        let run = builder().apply(Argument::given("rule", rule, GivenRule::new)?, GivenRule::set);
         let configuration = call_with(py, run, |run| run.part(source.read(reading)?).configuration())
             .map_err(|error| if is_name { widen_not_found(py, error) } else { error })?;
         Ok(Self { configuration, label })
@@ -127,7 +128,7 @@ impl Pattern {
             .seed(Argument::new("seed", seed).within(0..=u64::MAX)?)
             .apply(Argument::given("density", density, |density| density.real(0.0..=1.0))?, RunBuilder::density)
             .apply(topology, RunBuilder::topology)
-            .apply(Argument::given("rule", rule, Argument::rule)?, RunBuilder::rule)
+            .apply(Argument::given("rule", rule, GivenRule::new)?, GivenRule::set)
             .apply(Argument::given("symmetry", symmetry, Argument::parsed)?, RunBuilder::symmetry);
         call_with(seed.py(), run, |run| run.configuration()).map(Self::from)
     }

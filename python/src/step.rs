@@ -18,6 +18,7 @@ use crate::arrays::{Array, contiguous, converted, describe_cell, empty, view, wh
 use crate::call::{Call, builder};
 use crate::convert::{Argument, Optional};
 use crate::exceptions::exception;
+use crate::rule::GivenRule;
 
 /// The most rules whose steppers are kept.
 const MAX_RULES: usize = 64;
@@ -50,7 +51,7 @@ pub fn step<'py>(
         let shape = cells.getattr("shape")?;
         return Err(PyValueError::new_err(format!("cells must have rows and columns, not the shape {shape}")));
     };
-    let rule = Argument::given("rule", rule, Argument::rule)?;
+    let rule = Argument::given("rule", rule, GivenRule::new)?;
     let call = Call::default();
     let stepper = stepper(py, rule, Board { width, height, topology })?
         .with_resources(Resources::default().with_interrupt(call.interrupt()));
@@ -189,13 +190,13 @@ struct Kept {
 }
 
 /// The key is the rule as it was given.
-fn kept() -> MutexGuard<'static, BTreeMap<Option<String>, Kept>> {
-    static KEPT: Mutex<BTreeMap<Option<String>, Kept>> = Mutex::new(BTreeMap::new());
+fn kept() -> MutexGuard<'static, BTreeMap<Option<GivenRule>, Kept>> {
+    static KEPT: Mutex<BTreeMap<Option<GivenRule>, Kept>> = Mutex::new(BTreeMap::new());
     KEPT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The stepper for a rule and a board, from an earlier call if possible.
-fn stepper(py: Python<'_>, rule: Option<String>, board: Board) -> PyResult<ArrayStepper> {
+fn stepper(py: Python<'_>, rule: Option<GivenRule>, board: Board) -> PyResult<ArrayStepper> {
     if let Some(known) = kept().get_mut(&rule).filter(|known| known.origin.is_unchanged()) {
         if known.board != board {
             known.stepper = board.stepper(known.builder.clone()).map_err(exception)?;
@@ -207,9 +208,9 @@ fn stepper(py: Python<'_>, rule: Option<String>, board: Board) -> PyResult<Array
     // A large table takes seconds to compile, so a rule is looked up in a call that Ctrl-C can end. If it turns out to
     // be the kept one, the library shares that one's table and kernel.
     let had_rule_folders = has_rule_folders();
-    let builder = builder().apply(rule.clone(), RunBuilder::rule);
+    let builder = builder().apply(rule.clone(), GivenRule::set);
     let (stepper, builder) = Call::default().run(py, move || Ok((board.stepper(builder.clone())?, builder)))?;
-    let origin = Origin::of(rule.as_deref(), &stepper, had_rule_folders);
+    let origin = Origin::of(rule.as_ref().and_then(GivenRule::text), &stepper, had_rule_folders);
     let mut kept = kept();
     if kept.len() == MAX_RULES && !kept.contains_key(&rule) {
         kept.clear();

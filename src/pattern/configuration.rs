@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Pattern;
+use super::carried_rule::carry_rule;
 use super::edit::{Editor, Paste};
 use super::source::{Placement, Source};
 use super::store::{Body, Raster};
@@ -55,6 +56,7 @@ impl Configuration {
         pattern.source = Source { folder: pattern.source.folder.take(), ..Source::default() };
         pattern.placement = Placement::Stated;
         pattern.universe = Some(universe.clone());
+        carry_rule(&mut pattern, &*universe.rule);
         Ok(Self { pattern, universe, inputs: Vec::new() })
     }
 
@@ -154,6 +156,7 @@ impl Configuration {
     pub(crate) fn with_cells(&self, mut pattern: Pattern) -> Self {
         pattern.source = self.pattern.source.clone();
         pattern.universe = self.pattern.universe.clone();
+        carry_rule(&mut pattern, &*self.universe.rule);
         pattern.placement = Placement::Stated;
         Self { pattern, universe: self.universe.clone(), inputs: Vec::new() }
     }

@@ -8,6 +8,7 @@
 //! `store` has the ways in which cells are kept. New patterns come from `soup` (random starts), `library` (the built-in
 //! ones) and `lettering` (words), and `names` has the common names of objects.
 
+mod carried_rule;
 pub(crate) mod compare;
 mod configuration;
 pub(crate) mod doubt;

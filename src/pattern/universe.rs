@@ -8,10 +8,7 @@ use num_bigint::BigInt;
 use crate::base::geometry::{Bounds, MAX_SIDE, Window};
 use crate::base::{Error, Result};
 use crate::board::Board;
-use crate::rule::{Lattice, Rule};
-
-/// The farthest that a neighbour may be.
-const LONGEST_RANGE: i64 = 500;
+use crate::rule::{LONGEST_RANGE, Lattice, Rule};
 
 /// The rule and the board that cells live under. Golly uses the word in the same sense.
 #[derive(Clone)]

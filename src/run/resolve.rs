@@ -43,6 +43,8 @@ pub(crate) struct StartOptions {
     pub board: BoardOptions,
     /// Whether the first pattern's frame is the board.
     pub is_framed: bool,
+    pub synchrony: Option<f64>,
+    pub noise: Option<f64>,
 }
 
 /// What differs between the starts of a sweep. The pattern, the width and the seed replace those of the options even
@@ -117,6 +119,8 @@ impl StartOptions {
             rules: self.rules.clone(),
             board: BoardOptions { width, ..self.board },
             is_framed: self.is_framed,
+            synchrony: self.synchrony,
+            noise: self.noise,
         }
     }
 

@@ -108,8 +108,9 @@ fn play_frames(
             return Ok(Some(stop));
         }
         let snapshot = simulation.snapshot();
-        let changes = previous.map(|previous| changes_between(&previous, &snapshot)).transpose()?;
-        audience.give(&Snapshot { changes: changes.as_ref(), ..snapshot }, pass)?;
+        let changes = previous.as_ref().map(|previous| changes_between(previous, &snapshot)).transpose()?;
+        let previous = previous.as_ref().map(|previous| previous as _);
+        audience.give(&Snapshot { changes: changes.as_ref(), previous, ..snapshot }, pass)?;
         upcoming = schedule.after(&generation);
     }
     Ok(None)

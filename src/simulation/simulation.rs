@@ -150,7 +150,14 @@ impl Simulation {
             Stage::Waiting { start, .. } => &**start,
             Stage::Running(engine) => engine.cells(),
         };
-        Snapshot { generation: &self.generation, cells, scene: &self.scene, resources: self.resources(), changes: None }
+        Snapshot {
+            generation: &self.generation,
+            cells,
+            scene: &self.scene,
+            resources: self.resources(),
+            changes: None,
+            previous: None,
+        }
     }
 
     /// The engine and instruction set at work, for people to read; `None` before the first step.

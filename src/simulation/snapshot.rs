@@ -34,6 +34,8 @@ pub struct Snapshot<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) resources: &'a Resources,
     pub(crate) changes: Option<&'a Changes>,
+    /// The cells of the generation before, if there are `changes`.
+    pub(crate) previous: Option<&'a dyn Cells>,
 }
 
 impl Snapshot<'_> {

@@ -149,9 +149,9 @@ fn more_than_a_gibibyte() {
 
 #[test]
 fn too_many_comments_are_dropped_with_a_warning() {
-    let many = "#C and so on\n".repeat(100_001);
+    let many = "#C and so on\n".repeat(500_001);
     let long = format!("#C {}\n", "long".repeat(1 << 22));
-    for (comments, kept) in [(many, " 100000 "), (long, " 0 ")] {
+    for (comments, kept) in [(many, " 500000 "), (long, " 0 ")] {
         let pattern = read(comments + "#CXRLE Gen=5\no!");
         warned(&pattern, None, &[kept]);
         assert_eq!(*pattern.generation(), 5);

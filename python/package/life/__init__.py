@@ -6,13 +6,14 @@
 
 from life._animation import Animation
 from life._errors import ArgumentTypeError, PatternNotFoundError
-from life._life import Pattern, __version__, census, set_memory_limit, step
+from life._life import Pattern, Rule, __version__, census, set_memory_limit, step
 
 __all__ = [
     "Animation",
     "ArgumentTypeError",
     "Pattern",
     "PatternNotFoundError",
+    "Rule",
     "__version__",
     "census",
     "set_memory_limit",

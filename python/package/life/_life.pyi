@@ -1,7 +1,7 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from os import PathLike
-from typing import Any, Literal, NoReturn, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
+from typing import Any, Literal, NoReturn, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,11 +9,12 @@ from typing_extensions import Unpack
 
 from life._animation import Animation
 
-__all__ = ["Pattern", "__version__", "census", "run_command", "set_memory_limit", "step"]
+__all__ = ["Pattern", "Rule", "__version__", "census", "run_command", "set_memory_limit", "step"]
 __version__: str
 
 _Cell = TypeVar("_Cell", bound=np.bool_ | np.integer[Any])
 _Path: TypeAlias = str | PathLike[str]
+_Rule: TypeAlias = _Path | Rule
 _Numbers: TypeAlias = Sequence[SupportsIndex] | str
 
 class _ReadOptions(TypedDict, total=False):
@@ -56,16 +57,16 @@ class _RunOptions(TypedDict, total=False):
 
 @overload
 def step(
-    cells: NDArray[_Cell], gens: SupportsIndex = 1, rule: _Path = "B3/S23", topology: str = "plane"
+    cells: NDArray[_Cell], gens: SupportsIndex = 1, rule: _Rule = "B3/S23", topology: str = "plane"
 ) -> NDArray[_Cell]: ...
 @overload
 def step(
-    cells: ArrayLike, gens: SupportsIndex = 1, rule: _Path = "B3/S23", topology: str = "plane"
+    cells: ArrayLike, gens: SupportsIndex = 1, rule: _Rule = "B3/S23", topology: str = "plane"
 ) -> NDArray[Any]: ...
 def census(
     soups: SupportsIndex,
     seed: SupportsIndex,
-    rule: _Path = "B3/S23",
+    rule: _Rule = "B3/S23",
     symmetry: str = "C1",
     *,
     density: float = 0.5,
@@ -76,9 +77,27 @@ def set_memory_limit(limit: SupportsIndex) -> int: ...
 def run_command(words: Sequence[str]) -> NoReturn: ...
 
 @final
+class Rule:
+    def __new__(
+        cls,
+        function: Callable[[int, tuple[int, ...]], SupportsFloat],
+        states: SupportsIndex = 2,
+        neighborhood: str | Iterable[Sequence[SupportsIndex]] = "moore",
+        name: str | None = None,
+    ) -> Rule: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def states(self) -> int: ...
+    @property
+    def neighborhood(self) -> list[tuple[int, int]]: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
 class Pattern:
     def __new__(
-        cls, source: _Path | bytes | Pattern | ArrayLike, rule: _Path | None = None, **options: Unpack[_ReadOptions]
+        cls, source: _Path | bytes | Pattern | ArrayLike, rule: _Rule | None = None, **options: Unpack[_ReadOptions]
     ) -> Pattern: ...
     @staticmethod
     def soup(
@@ -87,7 +106,7 @@ class Pattern:
         seed: SupportsIndex,
         density: float = 0.5,
         topology: str = "plane",
-        rule: _Path = "B3/S23",
+        rule: _Rule = "B3/S23",
         *,
         symmetry: str = "C1",
     ) -> Pattern: ...

@@ -22,8 +22,9 @@ const LONGEST_RULE: usize = 1 << 22;
 /// Further warnings about lines are dropped, so that a large file cannot flood the terminal.
 const MAX_WARNINGS: usize = 10;
 
-/// Comments beyond either of these limits are dropped, with a warning.
-const MAX_COMMENT_LINES: usize = 100_000;
+/// Comments beyond either of these limits are dropped, with a warning. The table of any rule that is made from a
+/// function fits them.
+const MAX_COMMENT_LINES: usize = 500_000;
 const MAX_COMMENT_BYTES: usize = 1 << 24;
 
 /// The size of the rectangle in which a file draws its cells, dead margins included.
