@@ -2,11 +2,13 @@
 //!
 //! This file has the [`Rule`] trait, and what the rest of the crate works out by asking a rule. `families` has the
 //! built-in rules and their notations, and `file` reads Golly's rule files; both are built from `parts`. `lookup` takes
-//! the text that a user typed to a rule from one or the other, and `source` is a file as a rule remembers it.
+//! the text that a user typed to a rule from one or the other, and `source` is a file as a rule remembers it. `own`
+//! turns a function into such a file.
 
 mod families;
 pub(crate) mod file;
 mod lookup;
+mod own;
 mod parts;
 mod source;
 
@@ -18,7 +20,9 @@ pub use families::life_like::Life;
 pub(crate) use families::life_like::{RuleRange, between, least_and_most};
 pub(crate) use families::postfix::{BOUNDARY, LiveCells};
 pub use lookup::{NamedRule, Rules, parse_rule};
-pub(crate) use lookup::{is_rule_file, split_suffix};
+pub(crate) use lookup::{is_rule_file, split_suffix, with_elementary_name};
+pub(crate) use own::{FROM_FUNCTION, table_from_function};
+pub use own::{NeighborhoodKind, RuleBuilder};
 pub use source::RuleFile;
 
 use crate::base::geometry::Point;
@@ -26,6 +30,9 @@ use crate::base::{Cause, Error, Result};
 
 /// The rule of a run or a file that names none.
 pub(crate) const DEFAULT_RULE: &str = "B3/S23";
+
+/// The farthest that a neighbour may be.
+pub(crate) const LONGEST_RANGE: i64 = 500;
 
 /// A cell's state. 0 is dead, and is what empty space is made of.
 pub type State = u8;
