@@ -17,7 +17,7 @@ use crate::base::geometry::transform::SAME;
 use crate::base::geometry::{Bounds, Coordinate, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Budget, Cause, Count, Error, Notice, Result};
 use crate::board::{Board, Topology};
-use crate::rule::{Rule, Rules, State, split_suffix};
+use crate::rule::{Rule, Rules, State, split_suffix, table_from_function};
 
 /// A pattern with more cells than this is hashed by a sample of them.
 const MAX_HASHED: u64 = 1 << 18;
@@ -240,12 +240,15 @@ impl Pattern {
 
     /// Refuses to join this pattern, whose rule is `own`, to a first one under another rule.
     pub(crate) fn check_same_rule(&self, own: &dyn Rule, first: &dyn Rule) -> Result<()> {
-        let own = own.name();
-        let first = first.name();
-        if own == first {
+        // Nothing keeps two functions from being given one name, so their answers are compared too.
+        let is_from_function = [own, first].into_iter().any(|rule| table_from_function(rule).is_some());
+        let error = Error::input(if own.name() != first.name() {
+            format!("this pattern's rule is {}, but the first one's is {}", own.name(), first.name())
+        } else if is_from_function && own.fingerprint() != first.fingerprint() {
+            format!("this pattern's rule and the first one's are both called {}, but they differ", own.name())
+        } else {
             return Ok(());
-        }
-        let error = Error::input(format!("this pattern's rule is {own}, but the first one's is {first}"));
+        });
         Err(self.locate_rule_error(error.because(Cause::RulesDiffer)))
     }
 
