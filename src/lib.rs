@@ -73,15 +73,15 @@ pub use batch::fuzz::read_records;
 #[cfg(feature = "mpi")]
 pub use batch::{Cluster, NearbyRanks};
 pub use batch::{
-    DensityRange, Measure, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary,
+    DensityRange, Gallery, Measure, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary,
 };
 pub use board::{Board, Topology, TopologyKind};
 pub use engine::{ArrayStepper, EngineKind};
 pub use format::{Marks, PatternFormat, ReadAs, ReadOptions, check_stdin_once, expand_folders};
 pub use kernel::fit_allocator_to_budget;
 pub use output::{
-    Camera, CellShape, Color, Coloring, Format, Output, OutputOptions, Scale, Screen, Table, TableFormat, TableOutput,
-    Theme,
+    Camera, CameraPath, CellShape, Color, Coloring, Font, Format, Keyframe, Note, Output, OutputOptions, Scale, Screen,
+    Table, TableFormat, TableOutput, Theme,
 };
 pub use pattern::{
     BuiltinPattern, Comparison, Configuration, Difference, Editor, Flip, Paste, Pattern, Rotation, Soup, Symmetry,
@@ -90,4 +90,4 @@ pub use rule::{
     Lattice, Life, MOORE, NamedRule, NeighborhoodKind, Rule, RuleBuilder, RuleFile, Rules, State, Totals, parse_rule,
 };
 pub use run::{Frames, Part, Run, RunBuilder, StopCondition};
-pub use simulation::{Changes, End, Outline, Schedule, Simulation, Snapshot, View};
+pub use simulation::{Changes, End, Outline, Pace, Schedule, Simulation, Snapshot, View};

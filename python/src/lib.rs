@@ -10,6 +10,7 @@ mod arrays;
 mod call;
 mod convert;
 mod exceptions;
+mod gallery;
 mod options;
 mod pattern;
 mod rule;
@@ -84,6 +85,8 @@ fn run_command(words: Vec<OsString>) {
 mod _life {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use super::gallery::gallery;
     #[pymodule_export]
     use super::pattern::Pattern;
     #[pymodule_export]

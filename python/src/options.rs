@@ -4,22 +4,22 @@
 
 use std::time::Duration;
 
-use life::{Camera, Count, Format, OutputOptions, RunBuilder, Scale, StopCondition};
+use life::{Camera, Count, Font, Format, Note, OutputOptions, Pace, RunBuilder, Scale, StopCondition};
 use life_command::Apply;
 use life_command::limits::{LONGEST_DELAY_MS, LONGEST_HOLD_MS, MAX_CELLS_ACROSS, MAX_THREADS};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
-use crate::convert::Argument;
-use crate::exceptions::ArgumentTypeError;
+use crate::convert::{Argument, bounds};
+use crate::exceptions::{ArgumentTypeError, exception};
 
 /// The names of some options, each with the function that gives its value to a `T`.
 pub type OptionTable<T> = [(&'static str, fn(T, Argument<'_, '_>) -> PyResult<T>)];
 
 const RUN_OPTIONS: &OptionTable<RunBuilder> = &[
     ("from_", |run, from| Ok(run.starting_at(from.count()?))),
-    ("every", |run, every| Ok(run.every(every.positive()?))),
+    ("every", |run, every| Ok(run.every(pace(every)?))),
     ("until", |run, end| Ok(run.until(end.one_of(&[StopCondition::Stable], |_| "stable")?))),
     ("loop", |run, is_loop| Ok(if is_loop.flag()? { run.until(StopCondition::Loop) } else { run })),
     ("engine", |run, engine| Ok(run.engine(engine.parsed()?))),
@@ -42,15 +42,18 @@ const OUTPUT_OPTIONS: &OptionTable<OutputOptions> = &[
     }),
     ("color_by", |output, coloring| Ok(output.with_coloring(coloring.parsed()?))),
     ("grid", |output, grid| Ok(output.with_grid(grid.flag()?))),
-    ("view", |output, view| {
-        Ok(output.with_camera(if view.is_text() { view.parsed()? } else { Camera::Window(view.window()?) }))
-    }),
+    ("grid_color", |output, color| Ok(output.with_grid_color(color.parsed()?))),
+    ("view", |output, view| Ok(output.with_camera(camera(view)?))),
     ("margin", |output, margin| Ok(output.with_margin(margin.within(0..=u32::MAX)?))),
     ("size", |output, size| {
         let (width, height) = size.size(1..=u32::MAX)?;
         Ok(output.with_size(width, height))
     }),
     ("label", |output, label| Ok(output.with_label(label.text()?))),
+    ("note", |output, notes| Ok(output.apply(self::notes(notes)?, OutputOptions::with_note))),
+    ("axes", |output, axes| Ok(output.with_axes(axes.flag()?))),
+    ("font", |output, path| Ok(output.with_font(Font::open(path.path()?).map_err(exception)?))),
+    ("font_size", |output, size| Ok(output.with_font_size(size.real(1.0..=OutputOptions::MAX_FONT_SIZE)?))),
     ("plot", |output, plot| Ok(output.with_plot(plot.flag()?))),
     ("sheet", |output, columns| Ok(output.with_sheet(columns.within(1..=MAX_CELLS_ACROSS)?))),
     ("gap", |output, gap| Ok(output.with_gap(gap.within(0..=u32::MAX)?))),
@@ -100,12 +103,17 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    pub fn new(mut run: RunBuilder, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+    pub fn new(run: RunBuilder, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        Self::beside(run, options, &[])
+    }
+
+    /// As [`RunOptions::new`], for a caller that has `others` of its own, which are passed over.
+    pub fn beside(mut run: RunBuilder, options: Option<&Bound<'_, PyDict>>, others: &[&'static str]) -> PyResult<Self> {
         let mut output = OutputOptions::default();
         let mut format = None;
         let mut given = Vec::new();
         let options = given_options(options);
-        for (typed_name, value) in &options {
+        for (typed_name, value) in options.iter().filter(|(name, _)| !others.contains(&name.as_str())) {
             let option = Argument::new(typed_name, value);
             // `from` is a reserved word in Python, so the option is `from_`. A dict can still give it as `from`.
             let name = if typed_name == "from" { "from_" } else { typed_name };
@@ -116,7 +124,8 @@ impl RunOptions {
             } else if name == "format" {
                 format = Some(option.parsed()?);
             } else {
-                return Err(unknown_option(option, names(RUN_OPTIONS).chain(["format"]).chain(names(OUTPUT_OPTIONS))));
+                let own = names(RUN_OPTIONS).chain(["format"]).chain(names(OUTPUT_OPTIONS));
+                return Err(unknown_option(option, own.chain(others.iter().copied())));
             }
             // `loop=False` asks for nothing, and so excludes nothing.
             if name != "loop" || option.flag()? {
@@ -140,14 +149,71 @@ fn milliseconds(count: f64) -> Duration {
     Duration::from_secs_f64(count / 1000.0)
 }
 
-/// Pixels per cell, or a fraction such as `1 / 4` or `"1/4"`.
+/// The items of a list, a range or the like, or else the value itself as the only one.
+pub fn several<'py>(Argument { name, value }: Argument<'_, 'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    /// No option has a use for more values than this, and an iterator may have no end.
+    const MAX_VALUES: usize = 100_000;
+    let is_one = Argument::new(name, value).is_text() || value.is_instance_of::<PyBytes>();
+    let Some(items) = value.try_iter().ok().filter(|_| !is_one) else { return Ok(vec![value.clone()]) };
+    let items: Vec<_> = items.take(MAX_VALUES + 1).collect::<PyResult<_>>()?;
+    if items.len() > MAX_VALUES {
+        return Err(PyValueError::new_err(format!("{name} has over {MAX_VALUES} values")));
+    }
+    Ok(items)
+}
+
+/// Whether a value is a list or a tuple whose first item is a text or another such list, and so no number.
+fn is_nested(value: &Bound<'_, PyAny>) -> bool {
+    let is_list = |value: &Bound<'_, PyAny>| value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>();
+    is_list(value) && value.get_item(0).is_ok_and(|first| is_list(&first) || Argument::new("", &first).is_text())
+}
+
+/// A step, or `"A..B"` or `(A, B)` for one that grows.
+fn pace(option: Argument<'_, '_>) -> PyResult<Pace> {
+    match &several(option)?[..] {
+        _ if option.is_text() && option.text()?.contains("..") => option.parsed(),
+        [first, last] => {
+            let [first, last] = [first, last].map(|step| Argument::new(option.name, step).positive());
+            Pace::growing(first?, last?).map_err(exception)
+        }
+        _ => option.positive().map(Pace::from),
+    }
+}
+
+/// A view as a text or as a window, or a list of views with their times, such as `["0,0,96,54@0", "fit@1000"]`.
+fn camera(option: Argument<'_, '_>) -> PyResult<Camera> {
+    let one = |view: Argument<'_, '_>| if view.is_text() { view.parsed() } else { view.window().map(Camera::Window) };
+    if !is_nested(option.value) {
+        return one(option);
+    }
+    let views: Vec<_> =
+        several(option)?.iter().map(|view| one(Argument::new(option.name, view))).collect::<PyResult<_>>()?;
+    Camera::joining(views).map_err(exception)
+}
+
+/// One note or a list of them. Each is a text as the command takes it, or `(x, y, width, height)` with or without a text.
+fn notes(option: Argument<'_, '_>) -> PyResult<Vec<Note>> {
+    let one = |value: &Bound<'_, PyAny>| {
+        let note = Argument::new(option.name, value);
+        match &several(note)?[..] {
+            _ if note.is_text() => note.parsed(),
+            [x, y, width, height, text @ ..] if text.len() <= 1 => {
+                let text = text.first().map(|text| Argument::new(option.name, text).text()).transpose()?;
+                Ok(Note::new(bounds("the note's ", [x, y, width, height])?, text.unwrap_or_default()))
+            }
+            _ => Err(note.wrong_value("(x, y, width, height) or (x, y, width, height, text)")),
+        }
+    };
+    let all = several(option)?;
+    if all.is_empty() || is_nested(option.value) { all.iter().map(one).collect() } else { Ok(vec![one(option.value)?]) }
+}
+
+/// Pixels per cell, such as `4`, `1.5`, `1 / 4` or `"1/4"`.
 fn scale(option: Argument<'_, '_>) -> PyResult<Scale> {
     if option.is_text() {
         return option.parsed();
     }
-    let wanted = "pixels per cell, such as 4, or a fraction such as 1/4";
+    let wanted = "pixels per cell, such as 4, 1.5 or 1/4";
     let number: f64 = option.value.extract().map_err(|_| option.wrong_type(wanted))?;
-    let cells = number.recip().round();
-    let text = if cells.recip() == number { format!("1/{cells}") } else { number.to_string() };
-    text.parse().map_err(|_| option.wrong_value(wanted))
+    Scale::new(number).map_err(|_| option.wrong_value(wanted))
 }

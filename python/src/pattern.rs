@@ -23,7 +23,7 @@ use crate::rule::GivenRule;
 use crate::source::{Reading, Source, widen_not_found};
 
 /// The formats of an animation that a browser plays. The first is the default.
-const PLAYED_FORMATS: [&str; 5] = ["gif", "apng", "html", "mp4", "webm"];
+pub const PLAYED_FORMATS: [&str; 5] = ["gif", "apng", "html", "mp4", "webm"];
 
 /// Cells at a place and a generation, with their rule and board. A pattern never changes.
 ///
@@ -52,6 +52,10 @@ impl From<Configuration> for Pattern {
 }
 
 impl Pattern {
+    pub fn configuration(&self) -> &Configuration {
+        &self.configuration
+    }
+
     fn inner(&self) -> &life::Pattern {
         self.configuration.pattern()
     }
@@ -409,7 +413,7 @@ fn render<'py>(py: Python<'py>, run: RunBuilder, format: &'static str) -> PyResu
 }
 
 /// What `write` writes, if the memory limit has room both for that and for Python's copy of it.
-fn collect<T>(write: impl FnOnce(&mut ByteBuffer) -> life::Result<T>) -> life::Result<ByteBuffer> {
+pub fn collect<T>(write: impl FnOnce(&mut ByteBuffer) -> life::Result<T>) -> life::Result<ByteBuffer> {
     let bytes = ByteBuffer::collect(&Budget::process(), write)?;
     bytes.check_room_for_copy().map(|()| bytes)
 }

@@ -71,6 +71,8 @@ pub enum Cause {
 
     /// Two patterns of one start name different rules.
     RulesDiffer,
+    /// Two patterns of one start lie on each other, since the later was given no place.
+    PatternsOverlap,
     /// A board has the usual size, though the pattern's frame might be meant.
     FrameIgnored,
     /// The rule needs a finite board.
@@ -140,6 +142,18 @@ pub enum Cause {
     },
     /// The format cannot show frames for so long or so short a time.
     UnsupportedDelay,
+    /// A picture leaves the escaping spaceships out, since no camera was chosen.
+    CoreShown,
+    /// No font has a character of a picture's text.
+    NoGlyph,
+    /// A note is on cells that the picture never shows.
+    NoteOutOfSight,
+    /// A picture's size is too small for its panels or its text.
+    NoRoom,
+    /// The grid was given a colour, but is not drawn.
+    NeedsGrid,
+    /// An output of a gallery is no picture.
+    NotAPicture,
 
     /// A job is to be resumed, but its output is a stream, beside which no journal can lie.
     NeedsOutputFile,

@@ -18,4 +18,4 @@ pub use cluster::{Cluster, NearbyRanks};
 pub use journal::Shard;
 pub use merge::Shards;
 pub use soup_census::SoupCensus;
-pub use sweep::{DensityRange, Measure, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary};
+pub use sweep::{DensityRange, Gallery, Measure, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary};

@@ -12,6 +12,7 @@ use super::encode::array::{CsvMatrix, JsonMatrix, Npy};
 use super::encode::cells::{PatternFile, TextFile};
 use super::encode::gif::Gif;
 use super::encode::html::Html;
+use super::encode::pdf::Pdf;
 use super::encode::picture;
 use super::encode::png::{Apng, Png};
 use super::encode::statistics::{FrameRows, SummaryFile};
@@ -75,6 +76,7 @@ const FORMATS: &[Format] = {
             .holding(EveryFrame),
         Format::binary("png", "A picture of pixels", picture::start::<Png>).using(STILL_PICTURE),
         Format::text("svg", "A picture of shapes and text", picture::start::<Svg>).using(STILL_PICTURE),
+        Format::binary("pdf", "A page of shapes and text, for print", picture::start::<Pdf>).using(STILL_PICTURE),
         Format::text("html", "A web page that plays the run", picture::start::<Html>)
             .using(&[Window, Colors, Pixels, Timing])
             .holding(EveryFrame),

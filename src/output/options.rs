@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::render::figure::CellShape;
+use super::render::figure::{CellShape, Label, Note};
+use super::render::text::Font;
 use super::render::{Camera, Color, Coloring, Scale, Theme};
+use crate::base::digest::Digest;
 use crate::format::Marks;
 use crate::simulation::Outline;
 
@@ -28,9 +30,15 @@ pub struct OutputOptions {
     pub(crate) alive: Option<Color>,
     pub(crate) dead: Option<Color>,
     pub(crate) is_transparent: bool,
+    /// What the format can do about that. Only its writer sets this.
+    pub(crate) transparency_of_format: Transparency,
     pub(crate) coloring: Coloring,
     pub(crate) grid: bool,
+    pub(crate) grid_color: Option<Color>,
     pub(crate) camera: Camera,
+    /// Whether a camera was asked for. If none was, a picture may show the core in place of the whole.
+    pub(crate) is_camera_chosen: bool,
+    pub(crate) reports: bool,
     pub(crate) margin: u32,
     pub(crate) figure: FigureOptions,
     pub(crate) marks: Option<Marks>,
@@ -44,8 +52,16 @@ pub(crate) struct Hold {
     pub last: Duration,
 }
 
+/// How much a format can let through of what lies behind a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transparency {
+    None,
+    AllOrNothing,
+    Graded,
+}
+
 /// The options that make a picture a figure: one that is more than its cells as squares from edge to edge.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct FigureOptions {
     /// The exact width and height in pixels.
     pub size: Option<(u32, u32)>,
@@ -53,9 +69,26 @@ pub(crate) struct FigureOptions {
     pub has_plot: bool,
     /// If the figure is a sheet of all frames, the number of frames in each of its rows.
     pub sheet: Option<u32>,
-    /// The pixels between the frames of a sheet.
+    /// The pixels between panels.
     pub gap: Option<u32>,
     pub shape: CellShape,
+    pub has_axes: bool,
+    pub notes: Vec<Note>,
+    pub font: Option<Font>,
+    /// The pixels in an em of all text.
+    pub font_size: Option<f64>,
+    /// Whether several runs share the picture, and how many of them lie in a row if that was asked for.
+    pub is_gallery: bool,
+    pub columns: Option<u32>,
+    /// Whether the frames of a board that is one row high are the rows of the picture. Only an output sets this.
+    pub is_diagram: bool,
+}
+
+impl FigureOptions {
+    /// Whether anything lies beside or above the cells.
+    pub fn has_surround(&self) -> bool {
+        self.has_axes || !self.notes.is_empty()
+    }
 }
 
 /// A group of options that a format can use. A run warns of an option that none of its outputs uses.
@@ -65,7 +98,8 @@ pub(super) enum Uses {
     Window,
     /// The theme, the colours, the colouring and the label.
     Colors,
-    /// The scale, the grid, the size, the plot and the shape of cells. A still that uses these can also be a sheet.
+    /// The scale, the grid, the size, the shape of cells, and all text but the label. A still that uses these can also be a
+    /// sheet.
     Pixels,
     /// The delay between frames, and the hold of the first and the last.
     Timing,
@@ -86,9 +120,13 @@ impl Default for OutputOptions {
             alive: None,
             dead: None,
             is_transparent: false,
+            transparency_of_format: Transparency::None,
             coloring: Coloring::State,
             grid: false,
+            grid_color: None,
             camera: Camera::Fit,
+            is_camera_chosen: false,
+            reports: false,
             margin: 2,
             figure: FigureOptions::default(),
             marks: None,
@@ -98,6 +136,9 @@ impl Default for OutputOptions {
 }
 
 impl OutputOptions {
+    /// The largest text, in pixels.
+    pub const MAX_FONT_SIZE: f64 = 1000.0;
+
     /// Sets the size of a cell. The default suits the size of the pattern.
     pub fn with_scale(self, scale: Scale) -> Self {
         Self { scale: Some(scale), ..self }
@@ -133,9 +174,15 @@ impl OutputOptions {
         Self { grid, ..self }
     }
 
-    /// Sets which cells a picture shows.
+    /// Sets the colour of the grid's lines.
+    pub fn with_grid_color(self, color: Color) -> Self {
+        Self { grid_color: Some(color), ..self }
+    }
+
+    /// Sets which cells a picture shows. The default is [`Camera::Fit`], unless a few escaping spaceships would shrink
+    /// the rest to dust. A picture then shows the [core](Camera::Core), and a note says so.
     pub fn with_camera(self, camera: Camera) -> Self {
-        Self { camera, ..self }
+        Self { camera, is_camera_chosen: true, ..self }
     }
 
     /// Sets the number of empty cells around a pattern that is fitted or followed. The default is 2.
@@ -143,7 +190,8 @@ impl OutputOptions {
         Self { margin, ..self }
     }
 
-    /// Sets the picture's exact size in pixels, strips included. The cells are as large as fits, and centred.
+    /// Sets the picture's exact size in pixels, strips included. The cells are as large as fits and centred, and
+    /// the room beside them shows the cells that are there.
     ///
     /// ```
     /// let slide = life::OutputOptions::default().with_size(1920, 1080).with_label("generation {generation}").with_plot(true);
@@ -153,25 +201,51 @@ impl OutputOptions {
         self
     }
 
-    /// Adds a caption below the cells. `{generation}`, `{population}`, `{rule}` and `{name}` stand for their values.
+    /// Adds a caption below the cells. `{generation}`, `{population}`, `{births}`, `{deaths}`, `{name}`, `{rule}`,
+    /// `{topology}`, `{seed}` and `{density}` stand for their values.
     pub fn with_label(mut self, label: impl Into<String>) -> Self {
         self.figure.label = Some(label.into());
         self
     }
 
-    /// Adds a strip with the population of all frames, and a mark at the present one.
+    /// Numbers the columns and rows.
+    pub fn with_axes(mut self, has_axes: bool) -> Self {
+        self.figure.has_axes = has_axes;
+        self
+    }
+
+    /// Adds a note, beside those added before.
+    pub fn with_note(mut self, note: Note) -> Self {
+        self.figure.notes.push(note);
+        self
+    }
+
+    /// Sets the font of all text. A character that it lacks comes from the built-in font, or else from the system's.
+    pub fn with_font(mut self, font: Font) -> Self {
+        self.figure.font = Some(font);
+        self
+    }
+
+    /// Sets the size of all text in pixels, from 1 to [`OutputOptions::MAX_FONT_SIZE`]. The default suits the picture.
+    pub fn with_font_size(mut self, pixels: f64) -> Self {
+        self.figure.font_size = Some(if pixels >= 1.0 { pixels.min(Self::MAX_FONT_SIZE) } else { 1.0 });
+        self
+    }
+
+    /// Adds a plot of the population of all frames, and [with changes](OutputOptions::with_changes) of their births and
+    /// deaths.
     pub fn with_plot(mut self, has_plot: bool) -> Self {
         self.figure.has_plot = has_plot;
         self
     }
 
-    /// Makes a PNG or SVG hold every frame, this many to a row.
+    /// Makes a PNG, SVG or PDF hold every frame, this many to a row.
     pub fn with_sheet(mut self, columns: u32) -> Self {
         self.figure.sheet = Some(columns.max(1));
         self
     }
 
-    /// Sets the pixels between the frames of a sheet. The default is 8.
+    /// Sets the pixels between the panels of a sheet or a gallery. The default is 8, or an em between captions.
     pub fn with_gap(mut self, pixels: u32) -> Self {
         self.figure.gap = Some(pixels);
         self
@@ -182,7 +256,7 @@ impl OutputOptions {
         Self { hold: Hold { first, last }, ..self }
     }
 
-    /// Leaves dead space out of GIF, APNG, PNG, SVG and WebM.
+    /// Leaves dead space out of GIF, APNG, PNG, SVG, PDF and WebM.
     pub fn with_transparency(self, is_transparent: bool) -> Self {
         Self { is_transparent, ..self }
     }
@@ -203,12 +277,26 @@ impl OutputOptions {
         Self { counts_changes, ..self }
     }
 
+    /// Has a run give the notes that only a person who watches it wants, such as one for each file that it has written.
+    pub fn with_reports(self, reports: bool) -> Self {
+        Self { reports, ..self }
+    }
+
+    /// Whether a picture's caption or plot shows births and deaths.
+    pub(super) fn draws_changes(&self) -> bool {
+        self.figure.label.as_deref().is_some_and(Label::needs_changes) || self.figure.has_plot && self.counts_changes
+    }
+
     /// The name and the group of each setting that differs from its default.
     pub(super) fn changed_settings(&self) -> impl Iterator<Item = (&'static str, Uses)> {
         let figure = &self.figure;
         let default = Self::default();
         // An array of states has a window too, but it cannot zoom.
-        let group_of_camera = if self.camera == Camera::Zoom { Uses::Colors } else { Uses::Window };
+        let group_of_camera = match self.camera {
+            Camera::Zoom => Uses::Colors,
+            Camera::Path(_) => Uses::Pixels,
+            _ => Uses::Window,
+        };
         let settings = [
             ("scale", self.scale.is_some(), Uses::Pixels),
             ("delay", self.delay != default.delay, Uses::Timing),
@@ -222,9 +310,14 @@ impl OutputOptions {
             ("size", figure.size.is_some(), Uses::Pixels),
             ("label", figure.label.is_some(), Uses::Colors),
             ("plot", figure.has_plot, Uses::Pixels),
+            ("grid-color", self.grid_color.is_some(), Uses::Pixels),
+            ("axes", figure.has_axes, Uses::Pixels),
+            ("note", !figure.notes.is_empty(), Uses::Pixels),
+            ("font", figure.font.is_some(), Uses::Pixels),
+            ("font-size", figure.font_size.is_some(), Uses::Pixels),
             ("cell-shape", figure.shape != default.figure.shape, Uses::Pixels),
             ("sheet", figure.sheet.is_some(), Uses::Sheet),
-            ("gap", figure.gap.is_some(), Uses::Sheet),
+            ("gap", figure.gap.is_some() && !figure.is_gallery, Uses::Sheet),
             ("hold", self.hold != default.hold, Uses::Timing),
             ("transparency", self.is_transparent, Uses::Transparency),
             ("margin", self.margin != default.margin, Uses::Window),
@@ -242,8 +335,8 @@ impl OutputOptions {
 
     /// These options for a format that holds a rectangle of cells and nothing else, such as an array or a terminal.
     pub(super) fn for_bare_cells(self) -> Self {
-        let camera = if self.camera == Camera::Zoom { Camera::Fit } else { self.camera };
-        Self { figure: FigureOptions::default(), hold: Hold::default(), is_transparent: false, camera, ..self }
+        let camera = if self.camera.zooms() { Camera::Fit } else { self.camera };
+        Self { figure: FigureOptions::default(), hold: Hold::default(), scale: None, camera, ..self }
     }
 
     /// Whether the picture must be laid out as a figure. Otherwise it takes the faster path of plain pictures.
@@ -254,7 +347,11 @@ impl OutputOptions {
             || figure.has_plot
             || figure.sheet.is_some()
             || figure.shape != CellShape::Square
-            || self.camera == Camera::Zoom
+            || figure.has_surround()
+            || figure.is_gallery
+            || figure.is_diagram
+            || self.scale.as_ref().is_some_and(|scale| scale.fraction.is_some())
+            || self.camera.zooms()
     }
 
     /// All that bears on how pictures look, as text.
@@ -272,11 +369,30 @@ impl OutputOptions {
             alive,
             dead,
             is_transparent,
+            transparency_of_format: _,
             coloring,
             grid,
+            grid_color,
             camera,
+            is_camera_chosen: _,
+            reports: _,
             margin,
-            figure: FigureOptions { size, label, has_plot, sheet, gap, shape },
+            figure:
+                FigureOptions {
+                    size,
+                    label,
+                    has_plot,
+                    sheet,
+                    gap,
+                    shape,
+                    has_axes,
+                    notes,
+                    font,
+                    font_size,
+                    is_gallery: _,
+                    columns: _,
+                    is_diagram: _,
+                },
             marks: _,
             counts_changes: _,
         } = self;
@@ -292,6 +408,7 @@ impl OutputOptions {
             Camera::Core => "core",
             Camera::Zoom => "zoom",
             Camera::Window(area) => &format!("{},{},{},{}", area.x(), area.y(), area.width(), area.height()),
+            Camera::Path(path) => &Vec::from_iter(path.0.iter().map(ToString::to_string)).join(";"),
         };
         let shape = match shape {
             CellShape::Square => "square",
@@ -299,8 +416,8 @@ impl OutputOptions {
             CellShape::Hex => "hex",
             CellShape::Triangle => "triangle",
         };
-        let words = [
-            scale.as_ref().map(|scale| format!("{}/{}", scale.pixels, scale.span)).unwrap_or_default(),
+        let mut words = vec![
+            scale.as_ref().map(|scale| format!("{}/{}", scale.side(), scale.span)).unwrap_or_default(),
             delay.as_nanos().to_string(),
             theme.name().to_owned(),
             alive.map(|color| color.to_string()).unwrap_or_default(),
@@ -318,8 +435,19 @@ impl OutputOptions {
             format!("[{}, {}]", describe_duration(hold.first), describe_duration(hold.last)),
             is_transparent.to_string(),
         ];
+        words.extend(grid_color.map(|color| format!("grid-color={color}")));
+        words.extend(has_axes.then(|| "axes".to_owned()));
+        words.extend(notes.iter().map(|note| format!("note={}", describe_text(&note.to_string()))));
+        words.extend(font.iter().map(describe_font));
+        words.extend(font_size.map(|size| format!("font-size={size}")));
         words.join(" ")
     }
+}
+
+fn describe_font(font: &Font) -> String {
+    let mut digest = Digest::default();
+    digest.add(font.bytes());
+    format!("font={digest}")
 }
 
 fn describe_option(value: Option<impl Display>) -> String {

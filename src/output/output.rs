@@ -7,11 +7,15 @@ use std::sync::Arc;
 
 use super::format::{Format, Holds};
 use super::options::{OutputOptions, Uses};
+use super::render::Camera;
+use super::render::figure::{Label, Subject};
+use super::report::{Contents, report};
 use super::sink::{DynSink, Sink};
 use super::writer::{FormatWriter, WriterSetup};
 use crate::base::files::{Carrier, Named, is_written_in_place};
-use crate::base::{Cause, Error, ErrorKind, Resources, Result};
-use crate::simulation::{End, Outline, Snapshot, View};
+use crate::base::{Cause, Count, Error, ErrorKind, Notice, Resources, Result};
+use crate::board::Board;
+use crate::simulation::{End, Outline, Plan, Schedule, Snapshot, View};
 
 /// The most frames in an animation or a numbered sequence.
 const MAX_FRAMES: u64 = 10_000_000;
@@ -41,6 +45,18 @@ pub struct Output<W: Write = Stdout> {
     /// Those of the run that began last, whose listener is given the output's warnings.
     resources: Option<Resources>,
     outcome: Outcome,
+    /// The runs that it shows side by side, if it is a gallery.
+    panels: Arc<[Panel]>,
+    /// How many frames it has been shown, and the generation of the last.
+    shown: (u64, Count),
+}
+
+/// One run of a gallery.
+pub(crate) struct Panel {
+    pub plan: Plan,
+    /// The caption as it is, unless there is a `label` with fields to fill in.
+    pub title: String,
+    pub label: Option<String>,
 }
 
 /// How an output has fared since it was begun.
@@ -89,7 +105,7 @@ impl Output {
         }
         (format.check_installed)()?;
         sink.check()?;
-        Ok(Self { writer: None, sink, format, options: options.clone(), resources: None, outcome: Outcome::Unfinished })
+        Ok(Self::to_sink(sink, format, options))
     }
 
     /// The file, or the first of the numbered files, unless the output goes to a stream, a device or a pipe.
@@ -153,14 +169,20 @@ impl<W: Write> Output<W> {
     /// If the format needs a program that is missing.
     pub fn to_writer(writer: W, format: Format, options: &OutputOptions) -> Result<Self> {
         (format.check_installed)()?;
-        Ok(Self {
+        Ok(Self::to_sink(Sink::to_writer(format.name(), writer), format, options))
+    }
+
+    fn to_sink(sink: Sink<Named<W>>, format: Format, options: &OutputOptions) -> Self {
+        Self {
             writer: None,
-            sink: Sink::to_writer(format.name(), writer),
+            sink,
             format,
             options: options.clone(),
             resources: None,
             outcome: Outcome::Unfinished,
-        })
+            panels: Arc::new([]),
+            shown: (0, Count::ZERO),
+        }
     }
 
     /// The writer, which has everything once the run has finished.
@@ -174,13 +196,28 @@ impl<W: Write> Output<W> {
     }
 
     pub(crate) fn kind(&self) -> OutputKind {
-        OutputKind { format: self.format, is_still: !self.sink.is_numbered() && !self.format.holds_every_frame() }
+        OutputKind { format: self.format, is_still: self.is_still(), is_diagram: self.options.figure.is_diagram }
+    }
+
+    fn is_still(&self) -> bool {
+        !self.sink.is_numbered() && !self.format.holds_every_frame()
+    }
+
+    /// Makes it a gallery of these runs, whose cells come [with each frame](Snapshot::and_others).
+    pub(crate) fn set_panels(&mut self, panels: Arc<[Panel]>) -> Result<()> {
+        if !self.format.uses(Uses::Pixels) {
+            let error = Error::usage(format!("a gallery is a picture, and {} is none", self.format.name()));
+            return Err(self.sink.locate_error(error.because(Cause::NotAPicture)));
+        }
+        self.panels = panels;
+        Ok(())
     }
 
     /// Refuses a run from `start` that this output could not hold, and writes nothing. [`View::begin`] makes the same
     /// checks, but only after the search for the end of the run, which can take long.
     pub(crate) fn check(&self, start: &Snapshot<'_>) -> Result<()> {
-        self.make_writer(start, &Outline { frames: 1.into(), end: End::Generation, core: None }).map(drop)
+        let outline = Outline { frames: 1.into(), end: End::Generation, core: None, schedule: Schedule::new(0) };
+        self.make_writer(start, &outline).map(drop)
     }
 
     fn make_writer(&self, start: &Snapshot<'_>, outline: &Outline) -> Result<Box<dyn FormatWriter>> {
@@ -189,15 +226,75 @@ impl<W: Write> Output<W> {
             let error = Error::limit(format!("{frames} frames are over the limit of 10^7"));
             return Err(self.sink.locate_error(error.because(Cause::TooManyFrames)));
         }
+        let subjects = self.subjects(start, outline);
         let setup = WriterSetup {
             scene: start.scene,
-            options: &self.options.for_run(outline),
+            options: &subjects[0].options,
             resources: start.resources,
             end,
             frames: frames.at_most(MAX_FRAMES),
-            is_still: self.kind().is_still,
+            is_still: self.is_still(),
+            subjects: &subjects,
         };
         (self.format.start)(setup).map_err(|error| self.sink.locate_error(error))
+    }
+
+    /// The runs that the output shows, each with the options as they are for it.
+    fn subjects(&self, start: &Snapshot<'_>, outline: &Outline) -> Vec<Subject> {
+        let subject = |start: &Snapshot<'_>, own: &Outline| {
+            let mut options = self.options.for_run(own);
+            // One row is its own diagram.
+            options.figure.is_diagram &= outline.frames != 1;
+            Subject {
+                scene: start.scene.clone(),
+                options,
+                end: own.end.clone(),
+                schedule: own.schedule.clone(),
+                title: None,
+            }
+        };
+        if self.panels.is_empty() {
+            return vec![subject(start, outline)];
+        }
+        let panel = |(start, panel): (&Snapshot<'_>, &Panel)| {
+            let mut subject = subject(start, &panel.plan.outline_for(self));
+            if panel.plan.end.moves() && matches!(subject.options.camera, Camera::Fit | Camera::Core) {
+                subject.options.camera = Camera::Follow;
+            }
+            subject.options.figure.label = panel.label.clone();
+            Subject { title: Some(panel.title.clone()), ..subject }
+        };
+        start.and_others().zip(&*self.panels).map(panel).collect()
+    }
+
+    /// Starts the writer of a diagram, or if that would be too large, the writer of its last row.
+    fn make_diagram_writer(&mut self, start: &Snapshot<'_>, outline: &Outline) -> Result<Box<dyn FormatWriter>> {
+        match self.make_writer(start, outline) {
+            Err(error) if error.kind() == ErrorKind::Limit || error.is_out_of_memory() => {}
+            outcome => return outcome,
+        }
+        self.options.figure.is_diagram = false;
+        let frames = if self.wants_every_frame() {
+            outline.frames.clone()
+        } else {
+            outline.frames.at_most(self.lead_in() + 1).into()
+        };
+        let writer = self.make_writer(start, &Outline { frames, ..outline.clone() })?;
+        let note = format!("a diagram of {} rows would be too large, so the picture is the last row", outline.frames);
+        start.resources.notify_once(Notice::note(note).because(Cause::TooManyFrames));
+        Ok(writer)
+    }
+
+    /// The note on what a finished output has written.
+    fn report(&mut self, size: Option<(usize, usize)>) -> Option<Notice> {
+        let (frames, last_generation) = self.shown.clone();
+        let OutputOptions { delay, hold, .. } = self.options;
+        let length = delay.saturating_mul(frames as u32).saturating_add(hold.first).saturating_add(hold.last);
+        let frames = self.format.uses(Uses::Timing).then_some((frames, length));
+        report(
+            self.sink.as_dyn(),
+            &Contents { size: size.filter(|_| self.format.uses(Uses::Pixels)), last_generation, frames },
+        )
     }
 
     /// Passes a call on to the writer. If the call fails, the writer's memory and its unfinished file are freed at
@@ -217,11 +314,21 @@ impl<W: Write> Output<W> {
 }
 
 impl<W: Write> View for Output<W> {
+    fn meet(&mut self, board: &dyn Board) {
+        let OutputOptions { figure, camera, .. } = &self.options;
+        let can_be_diagram = self.kind().can_be_sheet() && figure.sheet.is_none() && !camera.zooms();
+        self.options.figure.is_diagram = can_be_diagram && board.height() == Some(1);
+    }
+
     fn begin(&mut self, start: &Snapshot<'_>, outline: &Outline) -> Result<()> {
         self.writer = None;
         self.sink.reset();
         self.outcome = Outcome::Unfinished;
-        self.writer = Some(self.make_writer(start, outline)?);
+        self.shown = (0, Count::ZERO);
+        self.writer = Some(match self.options.figure.is_diagram {
+            true => self.make_diagram_writer(start, outline)?,
+            false => self.make_writer(start, outline)?,
+        });
         self.resources = Some(start.resources.clone());
         Ok(())
     }
@@ -231,15 +338,18 @@ impl<W: Write> View for Output<W> {
     }
 
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()> {
+        self.shown = (self.shown.0 + 1, frame.generation.clone());
         self.forward(|writer, sink| writer.show(frame, sink))
     }
 
     fn finish(&mut self) -> Result<()> {
+        let size = self.writer.as_ref().and_then(|writer| writer.size());
         self.forward(|writer, sink| writer.finish(sink).and_then(|()| sink.commit()))?;
         self.writer = None;
         self.outcome = Outcome::Finished;
-        if let Some((resources, warning)) = self.resources.take().zip(self.sink.warning_of_leftovers()) {
-            resources.notify(warning);
+        if let Some(resources) = self.resources.take() {
+            let report = self.options.reports.then(|| self.report(size)).flatten();
+            report.into_iter().chain(self.sink.warning_of_leftovers()).for_each(|notice| resources.notify(notice));
         }
         Ok(())
     }
@@ -253,7 +363,10 @@ impl<W: Write> View for Output<W> {
     }
 
     fn wants_changes(&self) -> bool {
+        let has_own_label = |panel: &Panel| panel.label.as_deref().is_some_and(Label::needs_changes);
+        let draws_changes = self.options.draws_changes() || self.panels.iter().any(has_own_label);
         self.options.counts_changes && self.format.uses(Uses::Changes)
+            || draws_changes && self.format.uses(Uses::Colors)
     }
 
     fn wants_preview(&self) -> bool {
@@ -267,6 +380,8 @@ pub(crate) struct OutputKind {
     pub format: Format,
     /// Whether the output is a single file of the last frame, and neither an animation nor a numbered sequence.
     pub is_still: bool,
+    /// Whether it is a still whose rows are the frames of a board one row high.
+    pub is_diagram: bool,
 }
 
 impl OutputKind {
@@ -275,9 +390,9 @@ impl OutputKind {
         self.is_still && self.format.uses(Uses::Pixels)
     }
 
-    /// A still needs only the last frame, unless it is a sheet of all frames or plots their populations.
+    /// A still needs only the last frame, unless it is a sheet or a diagram of all frames, or plots their populations.
     pub fn wants_every_frame(self, options: &OutputOptions) -> bool {
-        let shows_whole_run = options.figure.sheet.is_some() || options.figure.has_plot;
+        let shows_whole_run = options.figure.sheet.is_some() || options.figure.has_plot || self.is_diagram;
         !self.is_still || self.format.uses(Uses::Pixels) && shows_whole_run
     }
 

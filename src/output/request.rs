@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::format::Format;
 use super::options::{OutputOptions, Uses};
 use super::output::{Output, OutputKind, format_of};
-use crate::base::files::{Carrier, Destination, FileName};
+use crate::base::files::{Carrier, Destination, FileName, InputFile};
 use crate::base::{Cause, Notice, Result};
 
 /// The names of a run's outputs, and how they are to be written.
@@ -38,6 +38,11 @@ impl OutputRequest {
         Ok(self.formats()?.into_iter().map(destination).collect())
     }
 
+    /// The files that the options were read from, which no output may replace.
+    pub fn inputs(&self) -> impl Iterator<Item = InputFile> {
+        self.options.figure.font.iter().filter_map(|font| font.path().map(InputFile::file))
+    }
+
     /// Each path with its format, and standard output last.
     fn formats(&self) -> Result<Vec<(&PathBuf, Format)>> {
         let mut paths: Vec<_> = self.paths.iter().collect();
@@ -62,6 +67,10 @@ impl OutputRequest {
             warnings.push(Notice::warning(warning).because(Cause::FormatIgnored));
         }
         let options = &self.options;
+        if options.grid_color.is_some() && !options.grid {
+            let warning = Notice::warning("the colour of the grid does nothing, since there is no grid");
+            warnings.push(warning.because(Cause::NeedsGrid));
+        }
         let has_frames = kinds.iter().any(|kind| kind.wants_every_frame(options) || kind.lead_in(options) > 0);
         let of_frames = of_frames.iter().copied().filter(|_| !has_frames);
         warnings.extend(unused_settings(options, kinds).chain(of_frames).map(|setting| {
@@ -76,6 +85,7 @@ impl OutputRequest {
 fn unused_settings(options: &OutputOptions, kinds: &[OutputKind]) -> impl Iterator<Item = &'static str> {
     let is_used = |group: Uses| match group {
         Uses::Sheet => options.figure.sheet.is_some() && kinds.iter().any(|kind| kind.can_be_sheet()),
+        Uses::Changes if options.draws_changes() && kinds.iter().any(|kind| kind.format.uses(Uses::Pixels)) => true,
         group => kinds.iter().any(|kind| kind.format.uses(group)),
     };
     options.changed_settings().filter(move |(_, group)| !is_used(*group)).map(|(name, _)| name)

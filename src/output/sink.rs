@@ -81,6 +81,10 @@ impl<W: Write + ?Sized> Sink<W> {
         matches!(self.name, Some(FileName::Numbered { .. }))
     }
 
+    pub fn committed_files(&self) -> u64 {
+        self.committed_files
+    }
+
     /// Finds out whether the first file could be written, and leaves nothing behind.
     pub fn check(&self) -> Result<()> {
         let Some(path) = self.path(0).filter(|_| self.carrier.is_none()) else { return Ok(()) };

@@ -4,6 +4,7 @@
 //! in a [`WriterSetup`]. Nothing outside a writer changes its settings afterwards.
 
 use super::options::OutputOptions;
+use super::render::figure::Subject;
 use super::sink::DynSink;
 use crate::base::{Resources, Result};
 use crate::simulation::{End, Scene, Snapshot};
@@ -26,6 +27,11 @@ pub(super) trait FormatWriter: Send {
     fn finish(&mut self, _sink: &mut DynSink<'_>) -> Result<()> {
         Ok(())
     }
+
+    /// The width and height in pixels, once a picture has been shown a frame.
+    fn size(&self) -> Option<(usize, usize)> {
+        None
+    }
 }
 
 /// What a format's writer is made from.
@@ -40,4 +46,6 @@ pub(super) struct WriterSetup<'a> {
     /// Whether only the last frame is written. Any frames before it are shown only for the sake of its colours,
     /// its plot or its sheet.
     pub is_still: bool,
+    /// The runs that a picture shows: the one that the fields above tell of, and in a gallery the others after it.
+    pub subjects: &'a [Subject],
 }

@@ -506,8 +506,12 @@ pub(crate) fn list_cells(cells: &dyn Cells) -> Result<impl Iterator<Item = (Poin
 
 impl From<Soup> for Pattern {
     fn from(soup: Soup) -> Self {
-        let notes =
-            Arc::new(Notes { seed: soup.seed(), hashsoup: soup.hashsoup().map(str::to_owned), ..Notes::default() });
+        let notes = Arc::new(Notes {
+            seed: soup.seed(),
+            density: Some(soup.describe_density()),
+            hashsoup: soup.hashsoup().map(str::to_owned),
+            ..Notes::default()
+        });
         Self { notes, ..Self::new(Body::Soup(soup)) }
     }
 }

@@ -90,6 +90,8 @@ pub(crate) struct Notes {
     pub comments: Vec<String>,
     /// The seed of the random start that the cells came from.
     pub seed: Option<u64>,
+    /// The density of that random start, as a caption shows it. Files do not hold it.
+    pub density: Option<String>,
     /// The text of Catagolue's soup that the cells came from. It is the user's, and may hold any character.
     pub hashsoup: Option<String>,
     /// The record of a checkpoint that is being written. One that is read goes to [`Source::checkpoint`], so that it is

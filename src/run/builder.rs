@@ -21,7 +21,7 @@ use crate::format::ReadOptions;
 use crate::output::{Format, OutputOptions, OutputRequest};
 use crate::pattern::{Configuration, Pattern, Symmetry};
 use crate::rule::Rule;
-use crate::simulation::Simulation;
+use crate::simulation::{Pace, Simulation};
 
 /// More sample seeds than this for each object would fill the memory, and no table.
 const MAX_SAMPLES: usize = 10_000;
@@ -244,8 +244,8 @@ impl RunBuilder {
         self
     }
 
-    /// Sets the generations from frame to frame. The last generation is always a frame.
-    pub fn every(mut self, every: impl Into<Count>) -> Self {
+    /// Sets the generations from frame to frame, which may [grow](Pace). The last generation is always a frame.
+    pub fn every(mut self, every: impl Into<Pace>) -> Self {
         self.0.goal.every = every.into();
         self
     }

@@ -54,7 +54,8 @@ struct Safekeeping {
 impl Run {
     /// A run without checkpoints, such as one of a sweep.
     pub(crate) fn new(goal: Goal, request: OutputRequest, simulation: Simulation) -> Result<Self> {
-        let outputs = request.open()?;
+        let mut outputs = request.open()?;
+        outputs.iter_mut().for_each(|output| output.meet(&*simulation.universe().board));
         Self::assemble(goal, request, outputs, simulation, Vec::new(), None)
     }
 
@@ -69,9 +70,10 @@ impl Run {
         resolve: impl FnOnce(Option<u64>, &[PathBuf]) -> Result<Configuration>,
         simulate: impl FnOnce(&Configuration) -> Result<Simulation>,
     ) -> Result<Self> {
-        let outputs = request.open()?;
+        let mut outputs = request.open()?;
         let earlier = if options.resumes { EarlierCheckpoint::read(&outputs)? } else { None };
         let start = resolve(earlier.as_ref().and_then(EarlierCheckpoint::seed), &checkpoint_files(&outputs))?;
+        outputs.iter_mut().for_each(|output| output.meet(&*start.universe().board));
         let Some(checkpoints) = Checkpoints::new(options, &start, &goal, &request, &outputs) else {
             return Self::assemble(goal, request, outputs, simulate(&start)?, Vec::new(), None);
         };
@@ -105,8 +107,11 @@ impl Run {
         simulation.choose_engine()?;
         let kinds = outputs.iter().map(Output::kind).collect();
         let mut earlier_rows = earlier_rows.into_iter();
-        // The frames of a loop are not known until it is found, so its rows cannot be written ahead.
-        let outputs = outputs.into_iter().map(|output| match output.has_rows() && goal.stop != StopCondition::Loop {
+        // The frames of a loop are not known until it is found, nor those of a growing step until the end is. Their rows
+        // cannot be written ahead.
+        let is_steady = goal.schedule.every.steady().is_some();
+        let knows_frames = goal.stop == StopCondition::Generation || goal.stop == StopCondition::Stable && is_steady;
+        let outputs = outputs.into_iter().map(|output| match output.has_rows() && knows_frames {
             true => RunOutput::Rows(Rows::new(output, earlier_rows.next())),
             false => RunOutput::Plain(output.into()),
         });
@@ -160,12 +165,14 @@ impl Run {
     /// As [`Run::execute`] and [`Output::to_writer`].
     pub fn write_to(&mut self, format: Format, writer: impl Write) -> Result<End> {
         let mut output = Output::to_writer(writer, format, &self.request.options)?;
+        output.meet(&*self.simulation.universe().board);
         let kind = output.kind();
         self.execute_for(&mut [&mut output], Some(kind))
     }
 
     /// `further_output` is the kind of an output among the views, which may use settings that the run's own do not.
     fn execute_for(&mut self, views: &mut [&mut dyn View], further_output: Option<OutputKind>) -> Result<End> {
+        views.iter_mut().for_each(|view| view.meet(&*self.simulation.universe().board));
         self.check(further_output)?;
         let (checkpoints, start, resumed) = match self.safekeeping.take() {
             Some(Safekeeping { checkpoints, start, resumed }) => (Some(checkpoints), start, resumed),

@@ -17,7 +17,7 @@ impl RunBuilder {
         let frames = request.goal.resolve()?.schedule.frames().at_most(u64::MAX);
         let others = others.iter().map(|path| Destination::single(Some(path)));
         let outputs = request.outputs.destinations(frames)?.into_iter().chain(others);
-        JobFiles::reading(start.inputs().iter().cloned()).writing(outputs).map(drop)
+        JobFiles::reading(start.inputs().iter().cloned().chain(request.outputs.inputs())).writing(outputs).map(drop)
     }
 
     /// Refuses a table that would be written over one of the patterns, those in a folder included, or over a file of

@@ -2,7 +2,7 @@
 
 use crate::analysis::DEFAULT_LIMIT;
 use crate::base::{Cause, Count, Error, Result};
-use crate::simulation::Schedule;
+use crate::simulation::{Pace, Schedule};
 
 const DEFAULT_GENERATIONS: u64 = 100;
 
@@ -43,7 +43,7 @@ impl StopCondition {
 pub(crate) struct GoalOptions {
     pub generations: Option<Count>,
     pub from: Count,
-    pub every: Count,
+    pub every: Pace,
     pub stop: StopCondition,
 }
 
@@ -66,7 +66,7 @@ impl GoalOptions {
             let message = format!("the first frame, at {from}, lies beyond the {generations} generations of the run");
             return Err(Error::usage(message).because(Cause::FirstFrameAfterEnd));
         }
-        Ok(Goal { schedule: Schedule::new(generations).starting_at(from).every(&self.every), stop: self.stop })
+        Ok(Goal { schedule: Schedule::new(generations).starting_at(from).every(self.every.clone()), stop: self.stop })
     }
 
     /// How many generations a search may look ahead.
@@ -84,7 +84,7 @@ impl Goal {
     /// The names of the settings that were given to choose the frames, and that leave the last frame as it is. A loop
     /// has none, since it ends one frame before its period does.
     pub fn frame_settings(&self) -> Vec<&'static str> {
-        let settings = [("every", self.schedule.every > 1.into()), ("from", !self.schedule.from.is_zero())];
+        let settings = [("every", self.schedule.every != Pace::default()), ("from", !self.schedule.from.is_zero())];
         let given = settings.into_iter().filter(|(_, is_given)| *is_given && self.stop != StopCondition::Loop);
         given.map(|(name, _)| name).collect()
     }

@@ -17,6 +17,7 @@ mod resolve;
 mod safekeeping;
 mod settings;
 mod soup;
+mod together;
 
 pub(crate) use board::BoardOptions;
 pub(crate) use builder::Request;
@@ -31,3 +32,4 @@ pub(crate) use resolve::AskedRule;
 pub(crate) use resolve::{OpenStart, StartOptions, Variation, rule_inputs};
 pub(crate) use settings::{CHANGES, Mismatch, PICTURES, Settings};
 pub(crate) use soup::SoupOptions;
+pub(crate) use together::{plan_together, play_together};

@@ -1,9 +1,12 @@
 //! Taking a simulation to its goal for some views: look ahead, play the plan, and finish whatever is cut short.
 
+use std::slice;
+
 use super::goal::{Goal, StopCondition};
 use super::plan::look_ahead;
 use super::safekeeping::keeper::Keeper;
-use crate::base::{Error, Result};
+use crate::base::geometry::Bounds;
+use crate::base::{Cause, Error, Notice, Result};
 use crate::output::OutputOptions;
 use crate::simulation::{Audience, CutShort, End, Schedule, Simulation, Stop, View, play};
 
@@ -19,6 +22,7 @@ impl Simulation {
     /// [`Error::others`](crate::Error::others) has the rest.
     pub fn run(&mut self, schedule: &Schedule, views: &mut [&mut dyn View]) -> Result<()> {
         let goal = Goal { schedule: schedule.delayed(self.generation()), stop: StopCondition::Generation };
+        views.iter_mut().for_each(|view| view.meet(&*self.universe().board));
         let views = views.iter_mut().map(|view| &mut **view as &mut dyn View);
         perform(self, &goal, &OutputOptions::default(), views, &Keeper::idle()).outcome.map(drop)
     }
@@ -42,8 +46,15 @@ pub(super) fn perform<'a>(
 ) -> Performance {
     let interrupt = simulation.resources().interrupt().separate();
     let mut performer = Performer { options, audience: Audience::new(views, &interrupt) };
+    let drawn_board = drawn_board(simulation).filter(|_| options.reports);
     let ending = performer.go(simulation, goal, End::Generation, keeper);
     simulation.set_finishing(false);
+    if let Some(board) = drawn_board.filter(|_| ending.is_ok())
+        && simulation.snapshot().bounds().is_some_and(|live| board.union(&live) != board)
+    {
+        let note = Notice::note("cells have left the pattern's rows and columns, since space is unbounded");
+        simulation.resources().notify(note.because(Cause::FrameIgnored));
+    }
 
     let is_complete = ending.as_ref().is_ok_and(|ending| ending.is_complete);
     let (end, failure) = match ending {
@@ -51,6 +62,11 @@ pub(super) fn perform<'a>(
         Err(error) => (End::Generation, Some(error)),
     };
     Performance { outcome: performer.audience.into_result(failure).map(|()| end), is_complete }
+}
+
+/// The rows and columns of a matrix or a grid that starts in unbounded space, and whose author may have meant a board.
+fn drawn_board(simulation: &Simulation) -> Option<Bounds> {
+    simulation.start().filter(|start| start.source.is_board && simulation.universe().board.is_unbounded())?.frame()
 }
 
 struct Performer<'o, 'a> {
@@ -72,7 +88,7 @@ impl Performer<'_, '_> {
             Err(cut_short) => return self.finish(simulation, goal, end, *cut_short, keeper),
         };
         keeper.dismiss_follower();
-        let stop = play(simulation, &plan, &mut self.audience, |cells| keeper.at_stop(cells))?;
+        let stop = play(slice::from_mut(simulation), &plan, &mut self.audience, |cells| keeper.at_stop(cells))?;
         let is_complete = *simulation.generation() >= plan.schedule.generations;
         Ok(Ending { end: plan.end, is_complete, out_of_memory: stop.and_then(Stop::into_error) })
     }
@@ -106,7 +122,8 @@ impl Performer<'_, '_> {
             self.audience.serve_stills_first();
         }
         reached.set_finishing(true);
-        self.go(&mut reached, &up_to_last(Schedule::new(&last).starting_at(&last)), end.clone(), &Keeper::idle())?;
+        let only_last = Schedule { from: last.clone(), generations: last.clone(), ..goal.schedule.clone() };
+        self.go(&mut reached, &up_to_last(only_last), end.clone(), &Keeper::idle())?;
 
         let mut out_of_memory = out_of_memory;
         if self.audience.serve_the_rest() {

@@ -5,19 +5,20 @@
 //! gives a preview of the frames to the outputs that fit their camera to them. A run that needs none of the three is
 //! planned without a single step.
 
+use std::slice;
+
 use num_integer::Integer;
 
 use super::goal::{Goal, StopCondition};
 use super::safekeeping::keeper::Keeper;
-use crate::analysis::{Probe, Search, core_at, find_cycle_in, find_cycle_within, settle_in};
-use crate::base::geometry::{Bounds, Point};
+use crate::analysis::{Cycle, Probe, Search, core_at, find_cycle_in, find_cycle_within, settle_in};
+use crate::base::geometry::Bounds;
 use crate::base::{Cause, Count, Error, Notice, Result};
-use crate::output::{Camera, OutputOptions};
+use crate::output::{Camera, OutputOptions, core_samples};
 use crate::simulation::{Audience, Core, CutShort, End, Outlook, Plan, Schedule, Simulation, preview};
 
-/// The core is looked for in this many generations, evenly spread.
-const CORE_SAMPLES: u64 = 256;
-/// The core of a loop is that of the generations just before this one.
+/// The core of a loop is that of so many generations just before this one.
+const CORE_LENGTH: u64 = 256;
 const CORE_SETTLED: u64 = 4096;
 
 /// Makes the plan that takes the simulation to a goal whose generations are counted from 0, and begins the views from
@@ -35,7 +36,7 @@ pub(super) fn look_ahead(
     let found = match goal.stop {
         StopCondition::Generation => Ok(Plan { schedule: goal.schedule.clone(), end, core: None }),
         StopCondition::Stable => find_stable(simulation, &goal.schedule, keeper)?,
-        StopCondition::Loop => find_loop(simulation, &goal.schedule, options, audience)?,
+        StopCondition::Loop => find_loop(simulation, &goal.schedule, options, audience.wants_every_frame())?,
     };
     let mut plan = match found {
         Ok(plan) => plan,
@@ -43,18 +44,18 @@ pub(super) fn look_ahead(
     };
     keeper.adopt(&plan.schedule, simulation);
     if plan.core.is_none() {
-        match find_core(simulation, &plan.schedule, options, audience)? {
+        match find_core(simulation, &plan.schedule, options, audience.wants_every_frame())? {
             Ok(core) => plan.core = core,
             Err(cut_short) => return Ok(Err(cut_short)),
         }
     }
-    let previewed = preview(simulation, &plan, audience)?;
+    let previewed = preview(slice::from_mut(simulation), &plan, audience)?;
     Ok(previewed.map(|()| plan))
 }
 
 /// A resumed run searches on from its checkpoint. If the pattern has settled there already, only a search from the start
 /// can tell since when.
-fn find_stable(simulation: &Simulation, limits: &Schedule, keeper: &Keeper) -> Result<Outlook<Plan>> {
+pub(super) fn find_stable(simulation: &Simulation, limits: &Schedule, keeper: &Keeper) -> Result<Outlook<Plan>> {
     let longest_period = limits.generations.saturating_sub(simulation.generation());
     let search_from = |start: &Simulation| {
         let limit = limits.generations.saturating_sub(start.generation());
@@ -70,7 +71,7 @@ fn find_stable(simulation: &Simulation, limits: &Schedule, keeper: &Keeper) -> R
     }
     Ok(found.map_or_else(|| search_from(simulation), Ok)?.map(|settled| match settled {
         Some((generation, period)) => Plan {
-            schedule: Schedule { generations: generation.clone(), ..limits.clone() },
+            schedule: limits.clone().ending_at(generation.clone()),
             end: End::Stable { generation, period },
             core: None,
         },
@@ -78,18 +79,49 @@ fn find_stable(simulation: &Simulation, limits: &Schedule, keeper: &Keeper) -> R
     }))
 }
 
-/// A loop that the whole pattern lacks is looked for in the window that the pictures show.
 fn find_loop(
     simulation: &Simulation,
     limits: &Schedule,
     options: &OutputOptions,
-    audience: &Audience<'_>,
+    shows_every_frame: bool,
 ) -> Result<Outlook<Plan>> {
+    let (cycle, core) = match find_cycle_to_show(simulation, limits, options, shows_every_frame)? {
+        Ok(found) => found,
+        Err(cut_short) => return Ok(Err(cut_short)),
+    };
+    let schedule = schedule_of_loop(limits, simulation.generation() + cycle.start(), cycle.period())?;
+    let end = End::Loop { period: cycle.period().clone(), displacement: cycle.displacement() };
+    if end.moves() && options.camera != Camera::Follow {
+        let warning = Notice::warning("the pattern moves, so the loop jumps back");
+        simulation.resources().notify(warning.because(Cause::MovingLoop));
+    }
+    Ok(Ok(Plan { schedule, end, core }))
+}
+
+/// The frames of one period from the generation `start`, at the pace of `limits`.
+pub(super) fn schedule_of_loop(limits: &Schedule, start: Count, period: &Count) -> Result<Schedule> {
+    let Some(step) = limits.every.steady().filter(|step| period.0.is_multiple_of(&step.0)) else {
+        let message =
+            format!("the period is {period}, so a frame every {} generations would make the loop jump", limits.every);
+        return Err(Error::usage(message).because(Cause::UnevenLoop));
+    };
+    // The frame after the last would be the first again.
+    Ok(limits.clone().ending_at((&start + period).saturating_sub(step)).starting_at(start))
+}
+
+/// The cycle that a loop shows, and its core if the options ask for that. A cycle that the whole pattern lacks is looked
+/// for in the window that the pictures show.
+pub(super) fn find_cycle_to_show(
+    simulation: &Simulation,
+    limits: &Schedule,
+    options: &OutputOptions,
+    shows_every_frame: bool,
+) -> Result<Outlook<(Cycle, Option<Core>)>> {
     let limit = limits.generations.saturating_sub(simulation.generation());
     // A gun repeats only within a window, so the core must be known before the period.
     let settled = limit.at_most(CORE_SETTLED);
-    let samples = Schedule::new(settled).starting_at(settled.saturating_sub(CORE_SAMPLES));
-    let core = match find_core(simulation, &samples.delayed(simulation.generation()), options, audience)? {
+    let samples = Schedule::new(settled).starting_at(settled.saturating_sub(CORE_LENGTH));
+    let core = match find_core(simulation, &samples.delayed(simulation.generation()), options, shows_every_frame)? {
         Ok(core) => core,
         Err(cut_short) => return Ok(Err(cut_short)),
     };
@@ -103,37 +135,22 @@ fn find_loop(
         Some(window) if cycle.is_none() => find_cycle_within(simulation, window, &limit),
         _ => Ok(cycle),
     });
-    let cycle = match outlook(found, search.probe)? {
-        Ok(Some(cycle)) => cycle,
+    match outlook(found, search.probe)? {
+        Ok(Some(cycle)) => Ok(Ok((cycle, core))),
         Ok(None) => {
-            let error = Error::input(format!("found no cycle to loop within {limit} generations"));
-            return Err(error.because(Cause::NoCycle));
+            Err(Error::input(format!("found no cycle to loop within {limit} generations")).because(Cause::NoCycle))
         }
-        Err(cut_short) => return Ok(Err(cut_short)),
-    };
-
-    let (period, every) = (cycle.period(), &limits.every);
-    if !period.0.is_multiple_of(&every.0) {
-        let message = format!("the period is {period}, so a frame every {every} generations would make the loop jump");
-        return Err(Error::usage(message).because(Cause::UnevenLoop));
+        Err(cut_short) => Ok(Err(cut_short)),
     }
-    if cycle.displacement() != Point::default() && options.camera != Camera::Follow {
-        let warning = Notice::warning("the pattern moves, so the loop jumps back");
-        simulation.resources().notify(warning.because(Cause::MovingLoop));
-    }
-    // The frame after the last would be the first again.
-    let start = simulation.generation() + cycle.start();
-    let schedule = Schedule::new((&start + period).saturating_sub(every)).starting_at(start).every(every);
-    Ok(Ok(Plan { schedule, end: End::Loop { period: period.clone(), displacement: cycle.displacement() }, core }))
 }
 
 /// The core of a schedule's frames, if the options ask for it. A finite board is always shown whole, and a pattern that
 /// is all spaceships has no core.
-fn find_core(
+pub(super) fn find_core(
     simulation: &Simulation,
     schedule: &Schedule,
     options: &OutputOptions,
-    audience: &Audience<'_>,
+    shows_every_frame: bool,
 ) -> Result<Outlook<Option<Core>>> {
     let universe = simulation.universe();
     let time_of = |generation: &Count| generation.saturating_sub(simulation.generation()).to_u64();
@@ -141,10 +158,9 @@ fn find_core(
     let Some((first, last)) = time_of(&schedule.from).zip(time_of(&schedule.generations)).filter(|_| wants_core) else {
         return Ok(Ok(None));
     };
-    let first = if audience.wants_every_frame() { first.min(last) } else { last };
-    let times = (first..last).step_by((last - first).div_ceil(CORE_SAMPLES).max(1) as usize).chain([last]);
+    let first = if shows_every_frame { first.min(last) } else { last };
     let mut probe = Probe::searching(simulation, &last.into())?;
-    let found = core_at(&mut probe, times);
+    let found = core_at(&mut probe, core_samples(first, last));
     let window = |core: Bounds| universe.with_finite_sides(core.grown(options.margin));
     Ok(outlook(found, probe)?.map(|found| {
         found.map(|core| Core { of_all_frames: window(core.of_all_frames), of_last_frame: window(core.of_last_frame) })

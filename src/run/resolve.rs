@@ -18,7 +18,7 @@ use crate::format::ReadOptions;
 use crate::format::apgcode::state_in_layers;
 use crate::format::input::folders::check_stdin_once;
 use crate::pattern::source::Placement;
-use crate::pattern::{Configuration, Editor, Pattern, Universe};
+use crate::pattern::{Configuration, Editor, Paste, Pattern, Universe};
 use crate::rule::{DEFAULT_RULE, Rule, RuleFile, Rules, is_rule_file, split_suffix};
 
 /// A rule as it was asked for.
@@ -267,8 +267,14 @@ impl StartOptions {
             }
             let pattern = self.edited(part, pattern, rule, resources)?;
             pattern.check_states(&**rule)?;
+            let pattern = placed(&pattern, part.at)?;
+            let overlaps = joined.bounds().zip(pattern.bounds()).is_some_and(|(earlier, own)| earlier.overlaps(&own));
+            if overlaps && part.at.is_none() && part.paste == Paste::default() {
+                let warning = Notice::warning("patterns that were given no place overlap, and run as one");
+                resources.notify_once(warning.because(Cause::PatternsOverlap));
+            }
             let editor = Editor::new(joined, rule.lattice(), resources.budget().clone());
-            joined = editor.paste(&placed(&pattern, part.at)?, part.paste).finish()?;
+            joined = editor.paste(&pattern, part.paste).finish()?;
         }
         if let Some(whole_board) = universe.bounds().filter(|_| self.lists_dead_cells(first)) {
             // A finite board holds every cell as it is, so there the living background must be filled in.

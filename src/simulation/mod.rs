@@ -4,6 +4,7 @@
 //! `playback` has the one loop that plays it. The `audience` decides which view is given which [`Snapshot`].
 
 mod audience;
+mod pace;
 mod plan;
 mod playback;
 mod schedule;
@@ -13,8 +14,9 @@ mod snapshot;
 mod view;
 
 pub(crate) use audience::Audience;
+pub use pace::Pace;
 pub(crate) use plan::{Core, CutShort, Outlook, Plan};
-pub(crate) use playback::{Stop, play, play_up_to, preview};
+pub(crate) use playback::{Stop, play, play_up_to, preview, with_all};
 pub use schedule::Schedule;
 pub(crate) use simulation::Observer;
 pub use simulation::Simulation;

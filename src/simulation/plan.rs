@@ -39,7 +39,7 @@ impl CutShort {
 
 impl Plan {
     /// The part of the plan that concerns one view.
-    pub(super) fn outline_for(&self, view: &dyn View) -> Outline {
+    pub(crate) fn outline_for(&self, view: &dyn View) -> Outline {
         let frames = match view.wants_every_frame() {
             true => self.schedule.frames(),
             false => self.schedule.frames().at_most(view.lead_in().saturating_add(1)).into(),
@@ -47,6 +47,6 @@ impl Plan {
         // A still of a loop shows the same window as its animation does.
         let shows_all = view.wants_every_frame() || matches!(self.end, End::Loop { .. });
         let core = self.core.clone().map(|core| if shows_all { core.of_all_frames } else { core.of_last_frame });
-        Outline { frames, end: self.end.clone(), core }
+        Outline { frames, end: self.end.clone(), core, schedule: self.schedule.clone() }
     }
 }

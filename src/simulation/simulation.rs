@@ -157,6 +157,7 @@ impl Simulation {
             resources: self.resources(),
             changes: None,
             previous: None,
+            others: &[],
         }
     }
 

@@ -36,6 +36,8 @@ pub struct Snapshot<'a> {
     pub(crate) changes: Option<&'a Changes>,
     /// The cells of the generation before, if there are `changes`.
     pub(crate) previous: Option<&'a dyn Cells>,
+    /// The same frame of the other runs of a gallery.
+    pub(crate) others: &'a [Snapshot<'a>],
 }
 
 impl Snapshot<'_> {
@@ -102,6 +104,11 @@ impl Snapshot<'_> {
         let mut pattern = self.copy_within(&Budget::unlimited()).expect("the system has memory for the cells");
         pattern.universe = Some(self.scene.universe.clone());
         pattern
+    }
+
+    /// This snapshot, and then those of the other runs that share its picture.
+    pub(crate) fn and_others(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.others)
     }
 
     /// A copy of the cells, the generation and the notes, which draws on the run's budget.

@@ -1,8 +1,10 @@
 //! The trait for whatever is shown a run.
 
+use super::schedule::Schedule;
 use super::snapshot::Snapshot;
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Count, Result};
+use crate::board::Board;
 
 /// Receives the frames of a run. A view never sees the engine, or how the rule works.
 ///
@@ -31,6 +33,9 @@ use crate::base::{Count, Result};
 pub trait View {
     /// Takes one frame. The last generation is always one.
     fn show(&mut self, frame: &Snapshot<'_>) -> Result<()>;
+
+    /// Called before the view is asked which frames it wants, since that may depend on the board.
+    fn meet(&mut self, _board: &dyn Board) {}
 
     /// Called before any frame, with the first generation and what this view is going to be shown. An error here
     /// fails the whole run, not just this view. If the preview is cut short, the view is begun again for a shorter run.
@@ -81,6 +86,8 @@ pub struct Outline {
     pub end: End,
     /// The window around the [core](crate::Camera::Core), if a [`Run`](crate::Run) has looked for one and found it.
     pub core: Option<Bounds>,
+    /// All frames of the run, counted from generation 0.
+    pub(crate) schedule: Schedule,
 }
 
 /// What a run's last frame is.
@@ -106,4 +113,11 @@ pub enum End {
         /// How far the cells move in it.
         displacement: Point,
     },
+}
+
+impl End {
+    /// Whether it is the end of a loop in which the cells move on.
+    pub(crate) fn moves(&self) -> bool {
+        matches!(self, Self::Loop { displacement, .. } if *displacement != Point::default())
+    }
 }

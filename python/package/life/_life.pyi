@@ -9,7 +9,7 @@ from typing_extensions import Unpack
 
 from life._animation import Animation
 
-__all__ = ["Pattern", "Rule", "__version__", "census", "run_command", "set_memory_limit", "step"]
+__all__ = ["Pattern", "Rule", "__version__", "census", "gallery", "run_command", "set_memory_limit", "step"]
 __version__: str
 
 _Cell = TypeVar("_Cell", bound=np.bool_ | np.integer[Any])
@@ -25,15 +25,15 @@ class _ReadOptions(TypedDict, total=False):
     dither: bool
     invert: bool
 
-class _RunOptions(TypedDict, total=False):
+_Note: TypeAlias = Sequence[SupportsIndex | str] | str
+
+class _PictureOptions(TypedDict, total=False):
     from_: SupportsIndex
-    every: SupportsIndex
+    every: SupportsIndex | _Numbers
     until: Literal["stable"]
     loop: bool
     engine: str
     threads: SupportsIndex
-    checkpoint: float
-    resume: bool
     format: str
     changes: bool
     marks: str
@@ -45,15 +45,41 @@ class _RunOptions(TypedDict, total=False):
     dead: str
     color_by: str
     grid: bool
-    view: _Numbers
+    grid_color: str
+    view: _Numbers | Sequence[str]
     margin: SupportsIndex
     size: _Numbers | SupportsIndex
-    label: str
+    note: _Note | Sequence[_Note]
+    axes: bool
+    font: _Path
+    font_size: float
     plot: bool
     sheet: SupportsIndex
     gap: SupportsIndex
     hold: _Numbers
     cell_shape: str
+
+class _RunOptions(_PictureOptions, total=False):
+    checkpoint: float
+    resume: bool
+    label: str
+
+class _GalleryOptions(_PictureOptions, total=False):
+    gens: SupportsIndex
+    columns: SupportsIndex
+    label: str | Iterable[str]
+    rule: _Path | Iterable[_Path]
+    width: SupportsIndex | str | Iterable[SupportsIndex | str]
+    topology: str | Iterable[str]
+    density: float | str | Iterable[float | str]
+    seed: SupportsIndex | str | Iterable[SupportsIndex | str]
+    height: SupportsIndex
+    framed: bool
+    at: _Numbers
+    soup: _Numbers | SupportsIndex
+    symmetry: str
+
+_Sources: TypeAlias = _Path | Pattern | Iterable[_Path | bytes | Pattern | ArrayLike]
 
 @overload
 def step(
@@ -73,6 +99,12 @@ def census(
     soup: _Numbers | SupportsIndex | None = None,
     gens: SupportsIndex = 100000,
 ) -> list[dict[str, Any]]: ...
+@overload
+def gallery(patterns: _Sources | None = None, path: None = None, **options: Unpack[_GalleryOptions]) -> Animation: ...
+@overload
+def gallery(patterns: _Sources | None, path: _Path, **options: Unpack[_GalleryOptions]) -> None: ...
+@overload
+def gallery(*, path: _Path, **options: Unpack[_GalleryOptions]) -> None: ...
 def set_memory_limit(limit: SupportsIndex) -> int: ...
 def run_command(words: Sequence[str]) -> NoReturn: ...
 

@@ -194,6 +194,12 @@ impl Bounds {
         Self::between(Position { x: left, y: top }, &end)
     }
 
+    /// Whether the two share a cell.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let both = self.union(other);
+        both.width < &self.width + &other.width && both.height < &self.height + &other.height
+    }
+
     /// The same rectangle, unless a side is longer than [`MAX_SIDE`].
     pub(crate) fn to_window(&self) -> Option<Window> {
         let side = |count: &Count| count.0.to_i64().filter(|side| *side <= MAX_SIDE);

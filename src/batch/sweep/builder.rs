@@ -168,13 +168,12 @@ impl SweepBuilder {
     }
 
     /// The run that the sweep's runs are like.
-    #[cfg(feature = "mpi")]
     pub(crate) fn run(&self) -> &RunBuilder {
         &self.run
     }
 
     /// A seed, if the starts or the steps are random and were given none. A sweep that resumes keeps the one that it drew before.
-    fn spare_seed(&self, journal: Option<&Path>) -> Result<Option<u64>> {
+    pub(super) fn spare_seed(&self, journal: Option<&Path>) -> Result<Option<u64>> {
         let Request { start, resources, .. } = self.run.request();
         let is_random = (self.swept.patterns.is_empty() && start.parts.is_empty())
             || start.synchrony.or(start.noise).is_some()

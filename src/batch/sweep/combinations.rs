@@ -474,7 +474,7 @@ impl Combinations {
     ///
     /// The row first gets the values as they were asked for, so that it says which run it was even if that fails. Once
     /// the rule and the board are settled, their real values replace those.
-    fn describe<T>(
+    pub(super) fn describe<T>(
         &self,
         row: &mut SweepRow,
         budget: &Budget,

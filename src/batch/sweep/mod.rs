@@ -10,6 +10,7 @@ mod builder;
 mod combinations;
 mod entropy;
 mod execute;
+mod gallery;
 mod layout;
 mod measure;
 pub(super) mod queue;
@@ -22,6 +23,7 @@ pub use builder::SweepBuilder;
 #[cfg(feature = "mpi")]
 pub(super) use combinations::Combinations;
 pub use execute::Sweep;
+pub use gallery::Gallery;
 pub(super) use layout::Layout;
 pub use layout::Measure;
 pub use row::{SweepRow, SweepSummary};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use life::{
-    Count, EngineKind, Marks, ReadAs, ReadOptions, RunBuilder, StopCondition, Symmetry, TableFormat, TableOutput,
+    Count, EngineKind, Marks, Pace, ReadAs, ReadOptions, RunBuilder, StopCondition, Symmetry, TableFormat, TableOutput,
     TopologyKind,
 };
 
@@ -168,9 +168,9 @@ pub(crate) struct ScheduleArgs {
     #[arg(long, value_name = "N")]
     from: Option<Count>,
 
-    /// Generations from frame to frame; the last generation is always a frame [default: 1]
-    #[arg(long, value_name = "K", value_parser = values::positive)]
-    every: Option<Count>,
+    /// Generations from frame to frame, or A..B for a step that grows; the last generation is always a frame [default: 1]
+    #[arg(long, value_name = "K")]
+    every: Option<Pace>,
 
     /// End at the first generation from which the pattern only repeats
     #[arg(long, value_name = "END", value_parser = ["stable"])]
@@ -191,7 +191,7 @@ impl ScheduleArgs {
     pub fn add_to(&self, run: RunBuilder) -> RunBuilder {
         run.apply(&self.gens, RunBuilder::generations)
             .apply(&self.from, RunBuilder::starting_at)
-            .apply(&self.every, RunBuilder::every)
+            .apply(self.every.clone(), RunBuilder::every)
             .apply(&self.until, |run, _| run.until(StopCondition::Stable))
             .engine(self.engine)
     }

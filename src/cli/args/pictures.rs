@@ -1,10 +1,12 @@
 //! The options that say how pictures look.
 
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life::{Camera, CellShape, Color, Coloring, OutputOptions, Scale, Theme};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use life::{Camera, CellShape, Color, Coloring, Font, Note, OutputOptions, Scale, Theme};
 
 use super::values::limits::{LONGEST_DELAY_MS, LONGEST_HOLD_MS};
 use super::{Apply, values};
@@ -18,7 +20,7 @@ const DEFAULT_DELAY: Duration = Duration::from_millis(100);
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Pictures")]
 pub(crate) struct PictureArgs {
-    /// Pixels per cell, or 1/N to zoom out [default: to suit the size]
+    /// Pixels per cell, such as 4 or 1.5, or 1/N to zoom out [default: to suit the size]
     #[arg(long, value_name = "N")]
     scale: Option<Scale>,
 
@@ -51,31 +53,52 @@ pub(crate) struct PictureArgs {
     #[arg(long)]
     grid: bool,
 
-    /// What the picture shows: fit, follow, core (all but spaceships), zoom, or the window X,Y,W,H
-    #[arg(long, value_name = "V", default_value = "fit", allow_hyphen_values = true)]
-    view: Camera,
+    /// The colour of those lines [default: to suit the theme]
+    #[arg(long, value_name = "COLOR")]
+    grid_color: Option<Color>,
+
+    #[command(flatten)]
+    view: ViewArg,
 
     /// Empty cells around a pattern that is fitted or followed
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = values::margin)]
     margin: u32,
 
-    /// The picture's exact size in pixels, with the cells centred
+    /// The picture's exact size in pixels, which the cells fill
     #[arg(long, value_name = "WxH", value_parser = pixels, help_heading = "Figures")]
     size: Option<(u32, u32)>,
 
-    /// A caption below the cells, with any of {generation}, {population}, {rule} and {name}
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Figures")]
-    label: Option<String>,
+    /// A caption below the cells, with any of {generation}, {population}, {births}, {deaths}, {name}, {rule},
+    /// {topology}, {seed} and {density}
+    // It is a list because a gallery lets it be repeated.
+    #[arg(long, value_name = "TEXT", action = ArgAction::Set, allow_hyphen_values = true, help_heading = "Figures")]
+    pub label: Vec<String>,
 
-    /// Plot the population below the cells
+    /// Outline those cells, and point to them from the text; repeatable
+    #[arg(long, value_name = "X,Y,W,H[,TEXT]", allow_hyphen_values = true, help_heading = "Figures")]
+    note: Vec<Note>,
+
+    /// Number the columns and rows
+    #[arg(long, help_heading = "Figures")]
+    axes: bool,
+
+    /// A TrueType or OpenType font for all text [default: the built-in DejaVu Sans]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Font::open), help_heading = "Figures")]
+    font: Option<Font>,
+
+    /// The size of all text, in pixels [default: to suit the picture]
+    #[arg(long, value_name = "PX", value_parser = font_size, help_heading = "Figures")]
+    font_size: Option<f64>,
+
+    /// Plot the population below the cells; with --changes, births and deaths too
     #[arg(long, help_heading = "Figures")]
     plot: bool,
 
-    /// Put every frame in one png or svg, N to a row
+    /// Put every frame in one png, svg or pdf, N to a row
     #[arg(long, value_name = "N", value_parser = values::picture_width, help_heading = "Figures")]
     sheet: Option<u32>,
 
-    /// Pixels between the frames of a sheet [default: 8]
+    /// Pixels between the panels of a sheet or a gallery [default: 8, or more between a gallery's captions]
     #[arg(long, value_name = "PX", value_parser = values::margin, help_heading = "Figures")]
     gap: Option<u32>,
 
@@ -87,6 +110,44 @@ pub(crate) struct PictureArgs {
     #[arg(long, value_name = "S", default_value = "square", help_heading = "Figures")]
     #[arg(value_parser = values::keyword::<CellShape>())]
     cell_shape: CellShape,
+}
+
+/// Every `--view`, joined into one camera as soon as they are parsed, so that views which do not go together are refused
+/// as any other bad value is.
+#[derive(Clone, Debug)]
+struct ViewArg(Option<Camera>);
+
+#[derive(Args)]
+struct Views {
+    /// What the picture shows: fit, follow, core (all but spaceships), zoom, or the window X,Y,W,H. Repeat it as V@N, with
+    /// a window or fit, for a camera that glides to each by generation N [default: fit, or core if spaceships would shrink
+    /// the rest to dust]
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    view: Vec<Camera>,
+}
+
+impl Args for ViewArg {
+    fn augment_args(command: Command) -> Command {
+        Views::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Views::augment_args_for_update(command)
+    }
+}
+
+impl FromArgMatches for ViewArg {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let views = Views::from_arg_matches(matches)?.view;
+        let camera = (!views.is_empty()).then(|| Camera::joining(views)).transpose();
+        camera
+            .map(Self)
+            .map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, format!("invalid --view: {error}")))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|views| *self = views)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +162,7 @@ impl PictureArgs {
     }
 
     pub fn shows_core(&self) -> bool {
-        self.view == Camera::Core
+        self.view.0 == Some(Camera::Core)
     }
 
     pub fn to_options(&self) -> OutputOptions {
@@ -116,6 +177,10 @@ impl PictureArgs {
             })
             .apply(self.size, |options, (width, height)| options.with_size(width, height))
             .apply(&self.label, OutputOptions::with_label)
+            .apply(self.note.clone(), OutputOptions::with_note)
+            .with_axes(self.axes)
+            .apply(self.font.clone(), OutputOptions::with_font)
+            .apply(self.font_size, OutputOptions::with_font_size)
             .with_plot(self.plot)
             .apply(self.sheet, OutputOptions::with_sheet)
             .apply(self.gap, OutputOptions::with_gap)
@@ -123,8 +188,10 @@ impl PictureArgs {
             .with_cell_shape(self.cell_shape)
             .with_coloring(self.color_by)
             .with_grid(self.grid)
-            .with_camera(self.view.clone())
+            .apply(self.grid_color, OutputOptions::with_grid_color)
+            .apply(self.view.0.clone(), OutputOptions::with_camera)
             .with_margin(self.margin)
+            .with_reports(io::stderr().is_terminal())
     }
 }
 
@@ -143,6 +210,11 @@ fn dead_color(text: &str) -> life::Result<DeadColor> {
 fn pixels(text: &str) -> Result<(u32, u32), &'static str> {
     let size = values::size(text).ok().and_then(|(width, height)| width.try_into().ok().zip(height.try_into().ok()));
     size.ok_or("give pixels, such as 1920x1080")
+}
+
+fn font_size(text: &str) -> Result<f64, String> {
+    let size = text.parse().ok().filter(|size| (1.0..=OutputOptions::MAX_FONT_SIZE).contains(size));
+    size.ok_or_else(|| format!("give pixels, from 1 to {}", OutputOptions::MAX_FONT_SIZE))
 }
 
 fn hold(text: &str) -> Result<(Duration, Duration), String> {

@@ -5,6 +5,7 @@
 
 mod census;
 mod diff;
+mod gallery;
 mod identify;
 mod list;
 mod manual;
@@ -44,6 +45,7 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Run(Box<run::RunArgs>),
+    Gallery(Box<gallery::GalleryArgs>),
     Identify(identify::IdentifyArgs),
     Diff(diff::DiffArgs),
     Census(Box<census::CensusArgs>),
@@ -58,6 +60,7 @@ impl Command {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
         match self {
             Self::Run(args) => args.execute(context),
+            Self::Gallery(args) => args.execute(context),
             Self::Identify(args) => args.execute(context),
             Self::Diff(args) => args.execute(context),
             Self::Census(args) => args.execute(context),

@@ -49,7 +49,9 @@ fn advice(cause: &Cause) -> Option<String> {
         Cause::NeedsSeed => "give --seed",
         Cause::SeedIgnored => "leave out --seed",
         Cause::FirstFrameAfterEnd => "lower --from or raise --gens",
-        Cause::NoCycle => "raise --gens, or give --view a window if the pattern grows or gives off spaceships",
+        Cause::NoCycle => {
+            "add --view core if spaceships escape, give --view a window if the pattern grows, or raise --gens"
+        }
         Cause::UnevenLoop => "give --every a divisor of the period",
         Cause::MovingLoop => "add --view follow",
         Cause::UnknownFormat => "--format can name one too",
@@ -58,6 +60,13 @@ fn advice(cause: &Cause) -> Option<String> {
         Cause::PictureTooLarge { is_scaled: true } => "choose a smaller --scale, such as 1 or 1/4, or a --view",
         Cause::PictureTooLarge { is_scaled: false } => "choose a --view",
         Cause::UnsupportedDelay => "change --delay, or use --fps 50 and skip frames with --every",
+        Cause::CoreShown => "--view fit shows everything",
+        Cause::NoGlyph => "install a font that has it, or name one with --font",
+        Cause::NoteOutOfSight => "move the --note, or widen the picture with --view or --margin",
+        Cause::NoRoom => "choose a larger --size, or a smaller --gap or --font-size",
+        Cause::NeedsGrid => "add --grid",
+        Cause::NotAPicture => "life sweep --render writes a file for each run",
+        Cause::PatternsOverlap => "place them with --at, or draw them side by side with life gallery",
         Cause::NeedsOutputFile => "name one with --output",
         Cause::NotAJournal | Cause::NotResumable => "leave out --resume to start anew",
         Cause::OtherJob { setting: Some(setting) } => {

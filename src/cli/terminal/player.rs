@@ -126,6 +126,10 @@ impl View for Player {
         self.wait(frame)
     }
 
+    fn wants_changes(&self) -> bool {
+        self.screen.wants_changes()
+    }
+
     fn finish(&mut self) -> Result<()> {
         restore_terminal();
         Ok(())

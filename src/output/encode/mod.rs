@@ -9,6 +9,7 @@ pub(super) mod array;
 pub(super) mod cells;
 pub(super) mod gif;
 pub(super) mod html;
+pub(super) mod pdf;
 pub(super) mod picture;
 pub(super) mod png;
 mod screen;

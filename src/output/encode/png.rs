@@ -11,6 +11,7 @@ use flate2::{Compression, Crc};
 
 use super::picture::{Encoder, Frame, Records, RenderSettings};
 use crate::base::Result;
+use crate::output::options::Transparency;
 use crate::output::render::Canvas;
 use crate::output::sink::DynSink;
 
@@ -30,6 +31,7 @@ impl Encoder for Png {
     type Packet = Vec<u8>;
 
     const NAME: &'static str = "PNG";
+    const TRANSPARENCY: Transparency = Transparency::Graded;
     const RECORDS: Records = Records::EachFrame;
 
     fn open(_: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
@@ -79,6 +81,7 @@ impl Encoder for Apng {
     type Packet = Update;
 
     const NAME: &'static str = "APNG";
+    const TRANSPARENCY: Transparency = Transparency::Graded;
     const RECORDS: Records = Records::FirstFrame;
 
     fn open(settings: &RenderSettings, sink: &mut DynSink<'_>) -> Result<Self> {
@@ -159,7 +162,7 @@ fn write_frame_count(out: &mut impl Write, frames: u64) -> io::Result<()> {
 fn write_colors_and_text(out: &mut impl Write, settings: &RenderSettings, comment: &str) -> io::Result<()> {
     write_chunk(out, b"PLTE", &[&settings.palette.bytes()])?;
     if settings.palette.is_transparent {
-        write_chunk(out, b"tRNS", &[&[0]])?;
+        write_chunk(out, b"tRNS", &[&settings.palette.opacities])?;
     }
     let mark = settings.palette.tag();
     for (keyword, text) in [("Software", &*mark), ("Title", &*settings.title()), ("Comment", comment)] {

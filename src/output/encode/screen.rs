@@ -4,7 +4,7 @@ use super::terminal::{caption, fitting_scale, picture};
 use crate::base::geometry::Bounds;
 use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
-use crate::output::render::figure::Label;
+use crate::output::render::figure::{Label, Numbers};
 use crate::output::render::{Camera, Palette, Raster, Sampler, widened};
 use crate::pattern::store::Zoom;
 use crate::simulation::{Outline, Snapshot};
@@ -40,6 +40,11 @@ impl Screen {
         Self::new(&options.for_run(outline))
     }
 
+    /// Whether its label shows births or deaths, so that its frames should [come with them](crate::View::wants_changes).
+    pub fn wants_changes(&self) -> bool {
+        self.options.figure.label.as_deref().is_some_and(Label::needs_changes)
+    }
+
     /// The lines of the next frame's picture and caption, with the escape sequences for their colours.
     ///
     /// # Errors
@@ -56,7 +61,7 @@ impl Screen {
         let canvas =
             sampler.sample(frame, Zoom { corner: window.corner, span: scale.span.clone(), width, height }, None);
         let raster = Raster { columns: width, rows: height, tile: scale.pixels as usize, grid: false };
-        let caption = caption(label.as_ref(), frame.scene, &scale.span, frame.generation, &frame.population());
+        let caption = caption(label.as_ref(), frame.scene, &raster, &scale.span, &Numbers::of(frame));
         Ok(picture(&raster, &colors(scale.is_zoomed_out()), &canvas) + &caption)
     }
 

@@ -2,6 +2,9 @@
 //!
 //! A character shows two pixels as half blocks, or eight as Braille dots. Half blocks look better and keep every
 //! colour, so Braille is used only where it lets each cell have a dot of its own and half blocks would not.
+//!
+//! A board of 100x100 has 25 lines of dots, a few more than the usual window. Zooming out would leave only a blur of it,
+//! so a picture that is just a little too tall is *squeezed*: here and there, two rows of cells share a row of dots.
 
 use std::{env, io};
 
@@ -10,13 +13,17 @@ use num_integer::Integer;
 use super::picture::{Encoder, Frame, RenderSettings};
 use crate::base::{Count, Result};
 use crate::output::options::OutputOptions;
-use crate::output::render::figure::Label;
+use crate::output::render::figure::{Label, Numbers};
 use crate::output::render::{Canvas, Color, Palette, Raster, Scale};
 use crate::output::sink::DynSink;
 use crate::simulation::Scene;
 
 /// The lines left free for the command, the seed, the caption and the next prompt.
 const SPARE_LINES: u64 = 4;
+
+/// A squeezed picture leaves only the lines for its caption and the prompt. At most one row in so many is shared.
+const LEAST_SPARE_LINES: u64 = 2;
+const ROWS_FOR_EACH_SHARED: u64 = 4;
 
 /// The columns and lines that are assumed if standard output is not a terminal.
 const USUAL_WINDOW: (u64, u64) = (80, 24);
@@ -43,10 +50,14 @@ impl Glyphs {
 
     /// The pixels across and down that fit the window.
     fn room(self) -> (u64, u64) {
+        self.room_leaving(SPARE_LINES)
+    }
+
+    fn room_leaving(self, spare_lines: u64) -> (u64, u64) {
         let size = terminal_size::terminal_size_of(io::stdout());
         let (columns, lines) = size.map_or(USUAL_WINDOW, |(width, height)| (u64::from(width.0), u64::from(height.0)));
         let (across, down) = self.size();
-        (columns * across as u64, lines.saturating_sub(SPARE_LINES).max(1) * down as u64)
+        (columns * across as u64, lines.saturating_sub(spare_lines).max(1) * down as u64)
     }
 
     fn fit(self, width: &Count, height: &Count) -> bool {
@@ -80,6 +91,7 @@ impl Encoder for Terminal {
     const NAME: &'static str = "a terminal";
     const COUNTS_CELLS: bool = true;
     const WRITES_LABEL: bool = true;
+    const KNOWS_CHANGES: bool = true;
 
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {
         Ok(options.for_bare_cells().with_grid(false))
@@ -89,13 +101,18 @@ impl Encoder for Terminal {
         fitting_scale(width, height).0
     }
 
+    fn room() -> Option<(u64, u64)> {
+        Some(Glyphs::Braille.room())
+    }
+
     fn open(_: &RenderSettings, _: &mut DynSink<'_>) -> Result<Self> {
         Ok(Self)
     }
 
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Vec<u8>> {
         let RenderSettings { raster, palette, scene, span, label, .. } = settings;
-        let caption = caption(label.as_ref(), scene, span, &frame.generation, &frame.population);
+        let Frame { generation, population, changes, .. } = frame.clone();
+        let caption = caption(label.as_ref(), scene, raster, span, &Numbers { generation, population, changes });
         Ok((picture(raster, palette, &frame.canvas) + &caption).into())
     }
 
@@ -114,6 +131,11 @@ pub(super) fn fitting_scale(width: &Count, height: &Count) -> (Scale, (u64, u64)
         (Scale::pixels_per_cell(1), room)
     } else if Glyphs::Braille.fit(width, height) {
         (Scale::pixels_per_cell(1), Glyphs::Braille.room())
+    } else if let (across, down) = Glyphs::Braille.room_leaving(LEAST_SPARE_LINES)
+        && *width <= across.into()
+        && *height <= (down + down / ROWS_FOR_EACH_SHARED).into()
+    {
+        (Scale::pixels_per_cell(1), (across, height.at_most(u64::MAX)))
     } else {
         let (across, down) = room;
         let span = width.0.div_ceil(&across.into()).max(height.0.div_ceil(&down.into()));
@@ -121,10 +143,29 @@ pub(super) fn fitting_scale(width: &Count, height: &Count) -> (Scale, (u64, u64)
     }
 }
 
+/// The rows of dots for a picture that has too many rows of pixels.
+fn squeezed_rows(raster: &Raster) -> Option<usize> {
+    let (_, down) = Glyphs::Braille.room_leaving(LEAST_SPARE_LINES);
+    Some(down as usize).filter(|rows| *rows < raster.height())
+}
+
+/// Joins rows at even distances until this many are left. A dot shows if it does in either row.
+fn squeeze(pixels: Vec<Vec<u8>>, rows: usize) -> Vec<Vec<u8>> {
+    let mut squeezed = vec![vec![0; pixels[0].len()]; rows];
+    for (y, row) in pixels.iter().enumerate() {
+        let dots = squeezed[y * rows / pixels.len()].iter_mut().zip(row);
+        dots.filter(|(dot, _)| **dot == 0).for_each(|(dot, pixel)| *dot = *pixel);
+    }
+    squeezed
+}
+
 /// The lines that show a canvas.
 pub(super) fn picture(raster: &Raster, palette: &Palette, canvas: &Canvas) -> String {
     let mut pixels = Vec::new();
     raster.pixel_rows(canvas, 0, |color| color, |row, times| pixels.extend(vec![row.to_vec(); times]));
+    if let Some(rows) = squeezed_rows(raster) {
+        pixels = squeeze(pixels, rows);
+    }
     let [width, height] = [raster.width(), raster.height()].map(|side| Count::from(side as u64));
     let glyphs = if Glyphs::HalfBlocks.fit(&width, &height) { Glyphs::HalfBlocks } else { Glyphs::Braille };
     let (across, down) = glyphs.size();
@@ -154,16 +195,20 @@ pub(super) fn picture(raster: &Raster, palette: &Palette, canvas: &Canvas) -> St
 pub(super) fn caption(
     label: Option<&Label>,
     scene: &Scene,
+    raster: &Raster,
     span: &Count,
-    generation: &Count,
-    population: &Count,
+    numbers: &Numbers,
 ) -> String {
     if let Some(label) = label {
-        return label.text(generation, population) + "\n";
+        return label.text(numbers) + "\n";
     }
     let rule = scene.universe.name().replace(char::is_control, "");
-    let zoom = if *span == 1 { String::new() } else { format!(", scale 1/{span}") };
-    format!("{rule}, generation {generation}, population {population}{zoom}\n")
+    let zoom = match squeezed_rows(raster) {
+        Some(rows) => format!(", {} rows in {rows}", raster.height()),
+        None if *span != 1 => format!(", scale 1/{span}"),
+        None => String::new(),
+    };
+    format!("{rule}, generation {}, population {}{zoom}\n", numbers.generation, numbers.population)
 }
 
 /// The colours that a terminal can show.

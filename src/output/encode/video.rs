@@ -13,7 +13,7 @@ use shared_child::SharedChild;
 use super::picture::{Encoder, Frame, RenderSettings};
 use crate::base::files::spawn_writer;
 use crate::base::{Error, ErrorKind, Result};
-use crate::output::options::OutputOptions;
+use crate::output::options::{OutputOptions, Transparency};
 use crate::output::render::Color;
 use crate::output::sink::DynSink;
 
@@ -28,10 +28,6 @@ impl Encoder for Y4m {
 
     const NAME: &'static str = "y4m";
     const REPEATS_FRAMES: bool = true;
-
-    fn adapt(options: OutputOptions) -> Result<OutputOptions> {
-        Ok(options.with_transparency(false))
-    }
 
     fn working_bytes(_: f64, pixels: f64) -> f64 {
         4.0 * pixels
@@ -51,8 +47,7 @@ impl Encoder for Y4m {
         for plane in 0..planes {
             let level = |(index, color): (usize, &Color)| {
                 let [luma, blue, red] = to_ycbcr(*color);
-                let opacity = if index == 0 { 0 } else { u8::MAX };
-                [luma, blue, red, opacity][plane]
+                [luma, blue, red, settings.palette.opacities[index]][plane]
             };
             let levels: Vec<_> = settings.palette.colors.iter().enumerate().map(level).collect();
             let value = |color: u8| levels[usize::from(color)];
@@ -122,7 +117,7 @@ pub(in crate::output) trait Container: Send + 'static {
     const FORMAT: &'static str;
     const CODEC: &'static str;
     const SETTINGS: &'static str;
-    const HAS_ALPHA: bool = false;
+    const TRANSPARENCY: Transparency = Transparency::None;
     /// Whether players take an odd width or height.
     const HAS_ODD_SIDES: bool = false;
 }
@@ -140,7 +135,7 @@ pub(in crate::output) struct Webm;
 impl Container for Webm {
     const FORMAT: &'static str = "webm";
     const CODEC: &'static str = "libvpx-vp9";
-    const HAS_ALPHA: bool = true;
+    const TRANSPARENCY: Transparency = Transparency::Graded;
     const HAS_ODD_SIDES: bool = true;
     const SETTINGS: &'static str = "-deadline good -cpu-used 4 -row-mt 1 -crf 24 -b:v 0";
 }
@@ -174,7 +169,7 @@ impl<C: Container> Encoder for Video<C> {
     const NAME: &'static str = C::FORMAT;
     /// ffmpeg limits the area of a frame. It takes this many pixels in both directions at once.
     const LONGEST_SIDE: u64 = 16_000;
-
+    const TRANSPARENCY: Transparency = C::TRANSPARENCY;
     const REPEATS_FRAMES: bool = true;
 
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {
@@ -184,7 +179,7 @@ impl<C: Container> Encoder for Video<C> {
         {
             return Err(Error::usage(format!("{} needs an even width and height, not {width}x{height}", C::FORMAT)));
         }
-        if C::HAS_ALPHA { Ok(options) } else { Y4m::adapt(options) }
+        Ok(options)
     }
 
     fn working_bytes(tiles: f64, pixels: f64) -> f64 {

@@ -141,12 +141,6 @@ impl Theme {
         Color::along(&[self.young, self.alive, self.old], f32::from(age).ln() / f32::from(oldest).ln())
     }
 
-    /// The colour `part` of the way along a trail. It dims quickly at first, so that live cells stand out from it, and
-    /// never quite reaches the dead colour.
-    pub(super) fn faded(&self, part: f32) -> Color {
-        self.dead.toward(self.dying_color, 0.06 + 0.94 * (1.0 - part).powi(2))
-    }
-
     /// The colour of a dying state, from 2 up, in a Generations rule. The states fade from live towards dead.
     pub(super) fn dying(&self, state: usize, states: usize) -> Color {
         let stops =
@@ -163,12 +157,6 @@ impl Theme {
             let hue = Color::along(&WHEEL.map(Color::hex), (state as f32 * GOLDEN_TURN + 0.45).fract());
             hue.toward(Color::rgb(0, 0, 0), [0.0, 0.2, 0.4][(state - 5) / 5 % 3])
         })
-    }
-
-    /// The colour of grid lines, which is close to that of dead cells.
-    pub(super) fn line(&self) -> Color {
-        let contrast = if self.dead.is_dark() { 0.12 } else { 0.16 };
-        self.dead.toward(self.dead.opposite_extreme(), contrast)
     }
 }
 

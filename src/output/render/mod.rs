@@ -12,7 +12,7 @@
 //! `camera` fits a [`Viewport`] to the frames. The `painter` reads the cells in it through `sampling`, applies the
 //! `coloring`, and gives a [`Canvas`] for each frame. Its tiles are indices into the [`Palette`], whose colours come
 //! from `color`. Formats work on tiles for as long as they can, since there are far fewer tiles than pixels. A picture
-//! with more in it than square cells is laid out by `figure`.
+//! with more in it than square cells is laid out by `figure`, which has its `text` set in real fonts.
 
 mod camera;
 mod canvas;
@@ -24,8 +24,10 @@ mod palette;
 mod raster;
 mod sampling;
 mod scale;
+pub(crate) mod text;
 
-pub use camera::Camera;
+pub(crate) use camera::core_samples;
+pub use camera::{Camera, CameraPath, Keyframe};
 pub(super) use camera::{CameraFit, Viewport, widened};
 pub(super) use canvas::{Canvas, ColorRun};
 pub use color::{Color, Theme};
@@ -33,4 +35,5 @@ pub use coloring::Coloring;
 pub(super) use painter::{Painter, Sampler, painting_bytes};
 pub(super) use palette::Palette;
 pub(super) use raster::Raster;
+pub(super) use scale::COMFORTABLE_SIZE;
 pub use scale::Scale;

@@ -43,49 +43,68 @@ pub(super) fn live_cells(cells: &dyn Cells, window: &Window) -> Vec<u8> {
 
 /// For each pixel, 0 if nothing lives under it, or else one of this many shades from 1 up.
 pub(super) fn shades(cells: &dyn Cells, zoom: &Zoom, shades: u8) -> Vec<u8> {
-    let span = zoom.span.to_f64();
     let scale = ShadeScale::new(zoom, shades);
+    measured(cells, zoom, |share| scale.shade(share))
+}
+
+/// For each pixel, the share of its cells that live.
+pub(super) fn shares(cells: &dyn Cells, zoom: &Zoom) -> Vec<f32> {
+    measured(cells, zoom, |share| share)
+}
+
+/// The `value` of each pixel's share of live cells.
+fn measured<T: Copy>(cells: &dyn Cells, zoom: &Zoom, value: impl Fn(f32) -> T) -> Vec<T> {
+    let span = zoom.span.to_f64();
     let row_of_pixels = span * span * zoom.width as f64;
     // The count of a column of cells under a pixel must fit a byte, and a row of pixels must fit a band.
     let can_count = span <= f64::from(u8::MAX) && row_of_pixels <= BAND_CELLS as f64;
     if can_count && row_of_pixels * zoom.height as f64 <= SPARSE * cells.population().to_f64() {
-        by_counting(cells, zoom, &scale)
+        by_counting(cells, zoom, value)
     } else {
-        by_shares(cells, zoom, &scale)
+        by_shares(cells, zoom, value)
     }
 }
 
-/// For each shade after the first, the least share of a pixel's cells that must live for it to get that shade.
+/// Which shade each share of live cells gets.
 ///
-/// The shade follows the logarithm of the number of cells, so that from any distance a line of
-/// gliders is about halfway up the scale.
-struct ShadeScale(Vec<f32>);
+/// The shade follows the logarithm of the number of cells, so that from any distance a line of gliders is about halfway
+/// from the faintest to the brightest.
+struct ShadeScale {
+    /// The shade of a lone cell.
+    faintest: u8,
+    /// The least share that gets each shade after that.
+    least_shares: Vec<f32>,
+}
 
 impl ShadeScale {
     fn new(zoom: &Zoom, shades: u8) -> Self {
-        let cells = zoom.span.to_f64().powi(2);
-        let least_share = |shade: u8| cells.powf((f64::from(shade) - 0.5) / f64::from(shades - 1) - 1.0) as f32;
-        Self((1..shades).map(least_share).collect())
+        let span = zoom.span.to_f64();
+        // Near by, the shades are needed to tell densities apart. From far away, most patterns are thin lines and dots,
+        // which must be bright to be seen at all.
+        let faintest = ((0.3 + 0.06 * span.log2()).min(0.7) * f64::from(shades)).round().max(1.0) as u8;
+        let steps = shades - faintest;
+        let least_share = |step: u8| span.powf(2.0 * ((f64::from(step) - 0.5) / f64::from(steps) - 1.0)) as f32;
+        Self { faintest, least_shares: (1..=steps).map(least_share).collect() }
     }
 
     fn shade(&self, share: f32) -> u8 {
-        if share > 0.0 { 1 + self.0.partition_point(|least| *least <= share) as u8 } else { 0 }
+        if share > 0.0 { self.faintest + self.least_shares.partition_point(|least| *least <= share) as u8 } else { 0 }
     }
 }
 
-fn by_shares(cells: &dyn Cells, zoom: &Zoom, scale: &ShadeScale) -> Vec<u8> {
+fn by_shares<T>(cells: &dyn Cells, zoom: &Zoom, value: impl Fn(f32) -> T) -> Vec<T> {
     let mut shares = vec![0.0; zoom.width * zoom.height];
     cells.shade(zoom, &mut shares);
-    shares.into_iter().map(|share| scale.shade(share)).collect()
+    shares.into_iter().map(value).collect()
 }
 
 /// Counts the live cells under each row of pixels in two steps. First each column of cells is summed in a byte, eight
 /// columns with one addition of words. Then the columns under each pixel are added up.
-fn by_counting(cells: &dyn Cells, zoom: &Zoom, scale: &ShadeScale) -> Vec<u8> {
+fn by_counting<T: Copy>(cells: &dyn Cells, zoom: &Zoom, value: impl Fn(f32) -> T) -> Vec<T> {
     let span = zoom.span.at_most(u8::MAX.into()) as usize;
     let area = span * span;
     let columns = span * zoom.width;
-    let shade_of_count: Vec<u8> = (0..=area).map(|count| scale.shade((count as f64 / area as f64) as f32)).collect();
+    let value_of_count: Vec<T> = (0..=area).map(|count| value((count as f64 / area as f64) as f32)).collect();
     let stride = columns.div_ceil(64);
     let band_rows = (BAND_CELLS / (area * zoom.width)).max(1);
     let mut words = Vec::new();
@@ -107,7 +126,7 @@ fn by_counting(cells: &dyn Cells, zoom: &Zoom, scale: &ShadeScale) -> Vec<u8> {
                 }
             }
             let count = |sums: &[u8]| sums.iter().map(|sum| usize::from(*sum)).sum::<usize>();
-            tiles.extend(sums[..columns].chunks_exact(span).map(|sums| shade_of_count[count(sums)]));
+            tiles.extend(sums[..columns].chunks_exact(span).map(|sums| value_of_count[count(sums)]));
         }
     }
     tiles
@@ -138,7 +157,8 @@ mod tests {
             let soup = Pattern::from(Soup::new(seed, 150, 100).density(density));
             let zoom = Zoom { corner: Point::new(x, -45).into(), span: span.into(), width: 9, height: 7 };
             let scale = ShadeScale::new(&zoom, 30);
-            prop_assert_eq!(by_counting(&soup, &zoom, &scale), by_shares(&soup, &zoom, &scale));
+            let shade = |share| scale.shade(share);
+            prop_assert_eq!(by_counting(&soup, &zoom, shade), by_shares(&soup, &zoom, shade));
         }
 
         #[test]

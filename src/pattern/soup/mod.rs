@@ -76,6 +76,15 @@ impl Soup {
         Self { chance: (density.clamp(0.0, 1.0) * f64::from(CERTAIN)).round() as u32, ..self }
     }
 
+    /// The shortest decimal that gives this soup's density.
+    pub(crate) fn describe_density(&self) -> String {
+        let exact = f64::from(self.chance) / f64::from(CERTAIN);
+        let mut rounded = (0..10).map(|places| format!("{exact:.places$}"));
+        let is_same =
+            |text: &String| text.parse().is_ok_and(|density| self.clone().density(density).chance == self.chance);
+        rounded.find(is_same).unwrap_or_else(|| exact.to_string())
+    }
+
     /// Makes the soup symmetric. It shrinks as far as it must: by a row or a column to put its centre
     /// in the right place, and to a square if the symmetry has a quarter turn or a diagonal mirror.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {

@@ -14,7 +14,7 @@ use gif::{DisposalMethod, EncodingError, Extension, Repeat};
 use self::lzw::Lzw;
 use super::picture::{Encoder, Frame, Records, RenderSettings};
 use crate::base::{Cause, Error, Result};
-use crate::output::options::OutputOptions;
+use crate::output::options::{OutputOptions, Transparency};
 use crate::output::render::Canvas;
 use crate::output::sink::DynSink;
 
@@ -35,6 +35,7 @@ impl Encoder for Gif {
 
     const NAME: &'static str = "GIF";
     const LONGEST_SIDE: u64 = u16::MAX as u64;
+    const TRANSPARENCY: Transparency = Transparency::AllOrNothing;
     const RECORDS: Records = Records::FirstFrame;
 
     fn adapt(options: OutputOptions) -> Result<OutputOptions> {

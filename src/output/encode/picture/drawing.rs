@@ -6,12 +6,13 @@ use std::time::Duration;
 use super::encoder::{Encoder, Frame, Records, RenderSettings};
 use super::pipeline::FrameWriter;
 use super::record::record;
+use super::size::PictureSize;
 use super::survey::{PicturePlan, PictureSetup};
-use crate::base::geometry::{Point, Position};
+use crate::base::geometry::Position;
 use crate::base::{Count, Reservation, Result};
 use crate::output::options::Hold;
-use crate::output::render::figure::Composer;
-use crate::output::render::{Canvas, Painter, Palette};
+use crate::output::render::figure::{Composer, FigureSurvey, Layout, PixelBackEnd, Subject};
+use crate::output::render::{Canvas, Painter, Palette, Viewport};
 use crate::output::sink::DynSink;
 use crate::pattern::Pattern;
 use crate::simulation::{End, Snapshot};
@@ -34,53 +35,43 @@ pub(super) struct Drawing<E: Encoder> {
 impl<E: Encoder> Drawing<E> {
     /// Starts the file. The `first` frame supplies the rule, the board and the notes; it must still be added.
     pub fn open(plan: PicturePlan, first: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<Self> {
-        let PicturePlan { setup, viewport, size, figure, loop_end, memory } = plan;
-        let frames = setup.frames_encoded();
-        let PictureSetup { options, label, threads, end, is_still, .. } = setup;
-        let (mut renderer, palette) = match figure {
-            Some((survey, sizes)) => {
-                let composer = Composer::new(&options, first.scene, sizes, viewport, survey);
-                let palette = composer.palette().clone();
-                (Renderer::Figure(Box::new(composer)), palette)
-            }
-            None => {
-                let rule = &*first.scene.universe.rule;
-                let mut palette = Palette::new(rule, &options, size.scale.is_zoomed_out(), size.raster.grid);
-                if E::RECORDS != Records::None {
-                    palette = palette.with_distinct_states(rule.states());
-                }
-                let painter = Painter::new(viewport, &size.raster, size.scale.span.clone(), &palette);
-                (Renderer::Plain(Box::new(painter)), palette)
-            }
-        };
-        if let End::Loop { displacement, .. } = end {
-            renderer.paint_earlier_periods(&loop_end, displacement, options.coloring.frames_remembered(), first);
+        let PicturePlan { setup, viewports, size, figure, loop_ends, memory } = plan;
+        let (mut renderer, palette) = Renderer::new(&setup, viewports, &size, figure, E::RECORDS != Records::None);
+        for (run, ((subject, loop_end), first)) in
+            setup.subjects.iter().zip(loop_ends).zip(first.and_others()).enumerate()
+        {
+            renderer.paint_earlier_periods(run, subject, &loop_end, first);
         }
-        drop(loop_end);
-
+        let options = setup.options();
         let settings = RenderSettings {
             raster: size.raster.clone(),
             palette,
             span: size.scale.span.clone(),
-            is_figure: matches!(renderer, Renderer::Figure(_)),
-            label,
+            is_figure: matches!(renderer, Renderer::Figure(..)),
+            label: setup.label.clone(),
             delay: options.delay,
             hold: options.hold,
             scene: first.scene.clone(),
-            frames,
-            is_loop: matches!(end, End::Loop { .. }),
-            threads,
+            frames: setup.frames_encoded(),
+            is_loop: matches!(setup.subjects[0].end, End::Loop { .. }),
+            threads: setup.threads,
         };
         Ok(Self {
             renderer,
             writer: FrameWriter::open(settings, &size, sink)?,
-            is_still,
+            is_still: setup.is_still,
             hold: options.hold,
             frames_shown: 0,
             previous: None,
             waiting: None,
             _memory: memory,
         })
+    }
+
+    /// The width and height in pixels.
+    pub fn size(&self) -> (usize, usize) {
+        let raster = &self.writer.settings().raster;
+        (raster.width(), raster.height())
     }
 
     /// Paints the next frame.
@@ -91,9 +82,12 @@ impl<E: Encoder> Drawing<E> {
         {
             self.write(earlier, sink)?;
         }
-        let (canvas, corner, figure) = match &mut self.renderer {
-            Renderer::Plain(painter) => (painter.paint(snapshot), painter.sampler.corner().clone(), None),
-            Renderer::Figure(composer) => (Arc::default(), Position::default(), Some(composer.compose(snapshot))),
+        let (canvas, corner) = match &mut self.renderer {
+            Renderer::Plain(painter) => (painter.paint(snapshot), painter.sampler.corner().clone()),
+            Renderer::Figure(composer, _) => {
+                composer.add(snapshot);
+                (Arc::default(), Position::default())
+            }
         };
         let has_record =
             E::RECORDS == Records::EachFrame || E::RECORDS == Records::FirstFrame && self.frames_shown == 0;
@@ -103,9 +97,10 @@ impl<E: Encoder> Drawing<E> {
             canvas,
             previous: None,
             generation: snapshot.generation.clone(),
-            population: if E::COUNTS_CELLS { snapshot.population() } else { Count::ZERO },
+            population: if E::COUNTS_CELLS { population_of_all(snapshot) } else { Count::ZERO },
             hold: if self.frames_shown == 0 { self.hold.first } else { Duration::ZERO },
-            figure,
+            changes: snapshot.changes.cloned(),
+            figure: None,
         };
         self.frames_shown += 1;
         if self.is_still || !self.hold.last.is_zero() {
@@ -123,52 +118,72 @@ impl<E: Encoder> Drawing<E> {
         self.writer.close(sink)
     }
 
-    /// Passes a frame to the encoder. A figure gets its pixels only here, since a still writes one frame of many.
+    /// Passes the latest frame to the encoder. A figure is put together only here, since a still writes one frame of many.
     fn write(&mut self, mut frame: Frame, sink: &mut DynSink<'_>) -> Result<()> {
-        if !E::IS_VECTOR
-            && let Renderer::Figure(composer) = &self.renderer
-            && let Some(figure) = frame.figure.take()
-        {
-            frame.canvas = Arc::new(figure.draw(composer.palette()));
+        match &mut self.renderer {
+            Renderer::Figure(composer, _) if E::IS_VECTOR => frame.figure = Some(Arc::new(composer.figure())),
+            Renderer::Figure(composer, pixels) => {
+                frame.canvas = Arc::new(pixels.draw(&composer.figure(), composer.palette()))
+            }
+            Renderer::Plain(_) => {}
         }
         frame.previous = self.previous.replace(frame.canvas.clone());
         self.writer.add(frame, sink)
     }
 }
 
+/// The live cells of all the runs in a picture.
+fn population_of_all(frame: &Snapshot<'_>) -> Count {
+    frame.and_others().fold(Count::ZERO, |all, frame| &all + &frame.population())
+}
+
 /// What turns snapshots into frames.
 enum Renderer {
     Plain(Box<Painter>),
-    Figure(Box<Composer>),
+    Figure(Box<Composer>, PixelBackEnd),
 }
 
 impl Renderer {
-    /// Gives the first frame of a loop the colours that it has in every later period, by painting the end of the loop
-    /// before it and throwing the result away. A short loop is painted several times over, until the colouring has as
-    /// many frames as it remembers.
-    fn paint_earlier_periods(
-        &mut self,
-        loop_end: &[Pattern],
-        displacement: Point,
-        frames_remembered: u64,
-        first: &Snapshot<'_>,
-    ) {
-        if loop_end.is_empty() {
-            return;
+    /// The renderer of a picture, and its colours. If it `is_read_back`, each state of a plain picture gets its own.
+    fn new(
+        setup: &PictureSetup,
+        mut viewports: Vec<Viewport>,
+        size: &PictureSize,
+        figure: Option<(FigureSurvey, Layout)>,
+        is_read_back: bool,
+    ) -> (Self, Palette) {
+        if let Some((survey, layout)) = figure {
+            let composer = Composer::new(&setup.subjects, viewports, layout, survey);
+            let palette = composer.palette().clone();
+            return (Self::Figure(Box::new(composer), PixelBackEnd::default()), palette);
         }
+        let rule = &*setup.subjects[0].scene.universe.rule;
+        let mut palette = Palette::new(rule, setup.options(), size.scale.is_zoomed_out(), size.raster.grid);
+        if is_read_back {
+            palette = palette.with_distinct_states(rule.states());
+        }
+        let painter = Painter::new(viewports.swap_remove(0), &size.raster, size.scale.span.clone(), &palette);
+        (Self::Plain(Box::new(painter)), palette)
+    }
+
+    /// Gives the first frame of a run's loop the colours that it has in every later period, by painting the end of the
+    /// loop before it and throwing the result away. A short loop is painted several times over, until the colouring has
+    /// as many frames as it remembers.
+    fn paint_earlier_periods(&mut self, run: usize, subject: &Subject, loop_end: &[Pattern], first: &Snapshot<'_>) {
+        let (End::Loop { displacement, .. }, 1..) = (&subject.end, loop_end.len()) else { return };
         // It takes one frame more than the colouring remembers, because the very first has no past.
-        let periods = (frames_remembered + 1).div_ceil(loop_end.len() as u64);
+        let periods = (subject.options.coloring.frames_remembered() + 1).div_ceil(loop_end.len() as u64);
         for _ in 0..periods {
             for pattern in loop_end {
                 let frame = Snapshot { generation: pattern.generation(), cells: pattern, changes: None, ..*first };
                 match self {
                     Self::Plain(painter) => drop(painter.paint(&frame)),
-                    Self::Figure(composer) => drop(composer.paint(&frame)),
+                    Self::Figure(composer, _) => composer.remember(run, &frame),
                 }
             }
             match self {
-                Self::Plain(painter) => painter.sampler.rewind(displacement),
-                Self::Figure(composer) => composer.rewind(displacement),
+                Self::Plain(painter) => painter.sampler.rewind(*displacement),
+                Self::Figure(composer, _) => composer.rewind(run, *displacement),
             }
         }
     }

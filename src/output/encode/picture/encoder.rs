@@ -7,11 +7,11 @@ use num_integer::Integer;
 
 use crate::base::text::quoted_if_needed;
 use crate::base::{Count, Result};
-use crate::output::options::{Hold, OutputOptions};
+use crate::output::options::{Hold, OutputOptions, Transparency};
 use crate::output::render::figure::{Figure, Label};
 use crate::output::render::{Canvas, Palette, Raster, Scale};
 use crate::output::sink::DynSink;
-use crate::simulation::Scene;
+use crate::simulation::{Changes, Scene};
 
 /// A picture format.
 ///
@@ -31,11 +31,17 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
     /// Whether the format uses [`Frame::population`], which takes time to count.
     const COUNTS_CELLS: bool = false;
 
-    /// Whether the format takes a figure as shapes and text, in [`Frame::figure`], and not as pixels.
+    const TRANSPARENCY: Transparency = Transparency::None;
+
+    /// Whether the format takes every picture as a figure of shapes and text, in [`Frame::figure`], and not as pixels.
     const IS_VECTOR: bool = false;
+    /// Whether a viewer draws the text with its own fonts, so that a character which this machine lacks is no error.
+    const HAS_OWN_FONTS: bool = false;
     /// Whether the format shows [`RenderSettings::label`] itself. Its frames then get no strips for a caption or a
     /// plot.
     const WRITES_LABEL: bool = false;
+    /// Whether it can put [`Frame::changes`] in that label.
+    const KNOWS_CHANGES: bool = false;
     /// Whether the format shows all frames for the same time, so that a frame can be held only by repeating it.
     const REPEATS_FRAMES: bool = false;
 
@@ -50,6 +56,11 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
     /// The scale for a window of this many cells, given the one that was `asked` for.
     fn scale(asked: Option<&Scale>, width: &Count, height: &Count) -> Scale {
         asked.cloned().unwrap_or_else(|| Scale::suiting(width, height))
+    }
+
+    /// The pixels across and down that a picture has to fit, if the format has a size of its own.
+    fn room() -> Option<(u64, u64)> {
+        None
     }
 
     /// An estimate of the most memory that encoding one frame of so many tiles and pixels takes.
@@ -109,6 +120,8 @@ pub(in crate::output) struct Frame {
     pub generation: Count,
     /// This is 0 unless the format [counts cells](Encoder::COUNTS_CELLS).
     pub population: Count,
+    /// The births and deaths, if the run works them out.
+    pub changes: Option<Changes>,
     /// The text from which the frame is read back, if the format [stores one](Encoder::RECORDS) for it.
     pub record: Option<String>,
     /// How much longer than the delay this frame is shown.

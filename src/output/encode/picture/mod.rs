@@ -70,4 +70,8 @@ impl<E: Encoder> FormatWriter for PictureWriter<E> {
             Self::Surveying(_) | Self::Closed => Ok(()),
         }
     }
+
+    fn size(&self) -> Option<(usize, usize)> {
+        if let Self::Drawing(drawing) = self { Some(drawing.size()) } else { None }
+    }
 }

@@ -28,8 +28,10 @@ const SHARE_OF_SPARE: f64 = 0.25;
 pub(super) struct FormatLimits {
     name: &'static str,
     longest_side: u64,
-    is_scaled: bool,
+    pub is_scaled: bool,
     pub is_vector: bool,
+    pub has_own_fonts: bool,
+    pub room: fn() -> Option<(u64, u64)>,
     scale: fn(Option<&Scale>, &Count, &Count) -> Scale,
     working_bytes: fn(f64, f64) -> f64,
 }
@@ -41,6 +43,8 @@ impl FormatLimits {
             longest_side: E::LONGEST_SIDE,
             is_scaled: E::IS_SCALED,
             is_vector: E::IS_VECTOR,
+            has_own_fonts: E::HAS_OWN_FONTS,
+            room: E::room,
             scale: E::scale,
             working_bytes: E::working_bytes,
         }
@@ -57,13 +61,15 @@ pub(super) struct PictureSize {
 }
 
 impl PictureSize {
-    /// Plans this many frames of a window of `width` by `height` cells, and sets `memory` to what they take.
+    /// Plans this many frames of a window of `width` by `height` cells, and sets `memory` to what they take. A
+    /// vector format has no pixels in memory, but `shape_bytes` for each frame.
     pub fn new(
         format: &FormatLimits,
         options: &OutputOptions,
         threads: usize,
         (width, height): (&Count, &Count),
         frames: u64,
+        shape_bytes: f64,
         memory: &mut Reservation,
     ) -> Result<Self> {
         let scale = (format.scale)(options.scale.as_ref(), width, height);
@@ -82,8 +88,8 @@ impl PictureSize {
         }
 
         let tiles = columns.to_f64() * rows.to_f64();
-        let painting = painting_bytes(tiles, scale.is_zoomed_out());
-        let frame_bytes = tiles + (format.working_bytes)(tiles, pixels);
+        let painting = if format.is_vector { 0.0 } else { painting_bytes(tiles, scale.is_zoomed_out()) };
+        let frame_bytes = if format.is_vector { shape_bytes } else { tiles + (format.working_bytes)(tiles, pixels) };
         memory.resize(0.0)?;
         memory.budget().check(painting + frame_bytes, format_args!("a {width}x{height} frame"))?;
         let spare = (memory.budget().available() as f64 - painting - frame_bytes) * SHARE_OF_SPARE;

@@ -5,9 +5,10 @@
 //! the largest frame, and the pattern pushes it along.
 
 use super::Camera;
+use super::fugitives::CoreFinder;
 use super::viewport::{FrameBounds, Motion, Velocity, Viewport, widened};
-use crate::base::Count;
 use crate::base::geometry::Bounds;
+use crate::base::{Cause, Count, Notice};
 use crate::output::options::OutputOptions;
 use crate::simulation::{End, Scene, Snapshot};
 
@@ -29,6 +30,11 @@ pub(in crate::output) struct CameraFit {
     velocity: Option<Velocity>,
     /// All that any frame touches, as seen when moving at that velocity.
     envelope: Option<Bounds>,
+    /// If the core may be shown in place of the whole, the pixels across and down that the picture has room for.
+    room: Option<(f64, f64)>,
+    core_finder: Option<CoreFinder>,
+    /// If the picture is a space-time diagram, its rows.
+    rows: Option<u64>,
 }
 
 impl CameraFit {
@@ -44,26 +50,73 @@ impl CameraFit {
             frames: velocity.is_none().then(Vec::new),
             velocity,
             envelope: None,
+            room: None,
+            core_finder: None,
+            rows: None,
         }
+    }
+
+    /// Lets the camera turn to the core, if a few spaceships would shrink the whole to dust in a picture of this size.
+    pub fn sparing_the_core(self, room: (f64, f64)) -> Self {
+        let applies = self.camera == Camera::Fit && self.scene.universe.board.is_unbounded();
+        Self { room: applies.then_some(room), ..self }
+    }
+
+    /// Makes the window that of a space-time diagram: the same columns, and a row for each frame from y = 0 on.
+    pub fn for_diagram(self, frames: u64) -> Self {
+        let camera = if self.camera == Camera::Follow { Camera::Fit } else { self.camera };
+        Self { rows: Some(frames), camera, ..self }
+    }
+
+    /// Whether the camera has turned to the core by itself.
+    pub fn has_turned(&self) -> bool {
+        self.room.is_some() && self.camera != Camera::Fit
     }
 
     /// Whether the window depends on the frames.
     pub fn needs_frames(&self) -> bool {
         match self.camera {
-            Camera::Zoom => false,
+            Camera::Zoom | Camera::Path(_) => false,
             Camera::Fit | Camera::Core => self.scene.universe.board.finite_area().is_none(),
             Camera::Follow => true,
             Camera::Window(_) => false,
         }
     }
 
-    pub fn add(&mut self, frame: &Snapshot<'_>) {
+    pub fn add(&mut self, frame: &Snapshot<'_>, is_last: bool) {
+        // Finding the bounds of a large board takes time.
+        if !self.needs_frames() && self.camera != Camera::Zoom {
+            return;
+        }
+        if self.room.is_some() && self.first_generation.is_none() {
+            self.core_finder = CoreFinder::new(frame);
+        }
         let first_generation = self.first_generation.get_or_insert_with(|| frame.generation.clone());
         let time = frame.generation.saturating_sub(first_generation);
         let Some(bounds) = frame.bounds() else { return };
         include(&mut self.touched, bounds.clone());
         if self.camera == Camera::Follow {
             self.follow(FrameBounds { time, bounds });
+        }
+        if is_last {
+            self.turn_to_core(frame);
+        }
+    }
+
+    fn turn_to_core(&mut self, last: &Snapshot<'_>) {
+        /// Cells of fewer pixels than this are dust, and the core must make them at least so many times as large.
+        const LEAST_PIXELS: f64 = 2.0;
+        const LEAST_GAIN: f64 = 2.0;
+        let Some(((across, down), finder)) = self.room.zip(self.core_finder.take()) else { return };
+        let pixels_per_cell = |window: &Bounds| (across / window.width.to_f64()).min(down / window.height.to_f64());
+        let of_whole = pixels_per_cell(&self.padded(&self.touched));
+        let is_worth_it = |core: &Bounds| pixels_per_cell(&core.grown(self.margin)) >= LEAST_GAIN * of_whole;
+        if of_whole < LEAST_PIXELS
+            && let Some(core) = finder.find(last, is_worth_it)
+        {
+            self.camera = Camera::Window(core.grown(self.margin));
+            let note = Notice::note("the picture shows the core, without the spaceships that escape");
+            last.resources.notify_once(note.because(Cause::CoreShown));
         }
     }
 
@@ -92,11 +145,24 @@ impl CameraFit {
 
     /// A window that is no larger than the final one will be, whatever frames are still to come.
     pub fn least_window(&self) -> Bounds {
-        match &self.camera {
-            Camera::Zoom => Bounds::new(0, 0, 1, 1),
+        let mut window = match &self.camera {
+            Camera::Zoom | Camera::Path(_) => Bounds::new(0, 0, 1, 1),
             Camera::Fit | Camera::Core => self.scene.universe.with_finite_sides(self.padded(&self.touched)),
             Camera::Follow => self.padded(&self.largest),
             Camera::Window(window) => window.clone(),
+        };
+        if let Some(rows) = self.rows {
+            window.corner.y = 0.into();
+            window.height = rows.into();
+        }
+        window
+    }
+
+    /// A rectangle around all that the camera shows in the frames so far, if it keeps to the pattern or stays put.
+    pub fn reach(&self) -> Bounds {
+        match self.camera {
+            Camera::Follow | Camera::Zoom => self.padded(&self.touched),
+            _ => self.least_window(),
         }
     }
 

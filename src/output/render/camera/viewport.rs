@@ -36,9 +36,14 @@ pub(in crate::output::render) struct Aim {
 }
 
 impl Viewport {
-    /// The width and height in cells.
-    pub fn size(&self) -> (&Count, &Count) {
-        (&self.window.width, &self.window.height)
+    /// The window, which may move on from there.
+    pub fn window(&self) -> &Bounds {
+        &self.window
+    }
+
+    /// Grows the window about its middle, until it is as large as another.
+    pub fn widen(&mut self, other: &Bounds) {
+        self.window = widened(&self.window, other);
     }
 
     /// Keeps only the middle of the window, if that is wider or higher than this. Opposite sides lose the same

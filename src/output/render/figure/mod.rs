@@ -1,29 +1,39 @@
-//! Figures: pictures with an exact size, a caption, a plot, a sheet of frames, shaped cells or a camera that zooms.
-//! Plain pictures never come this way.
+//! Figures: pictures that are more than square cells from edge to edge. They have an exact size, text, a plot, axes,
+//! several panels, shaped cells or a camera that zooms, or they are written as vectors. Plain pictures never come this
+//! way.
 //!
 //! ```text
-//! FigureSurvey --> FigureSizes --> Composer --> Figure --+--> a canvas whose tiles are pixels, for most formats
-//!                                                        +--> shapes and text, for SVG
+//! FigureSurvey --> Layout --> Composer --> Figure --+--> pixels: a canvas, for most formats
+//!                                                   +--> vectors: shapes and text, for SVG and PDF
 //! ```
 //!
-//! The `survey` learns what a figure must know of all frames, such as its longest caption. From that, `sizes` finds how
-//! large each part is. The `composer` then lays each frame out as a [`Figure`], which is only data: `parts` has its
-//! types and draws them in pixels. A format sees the finished figure and nothing of the run that it came from.
+//! The `survey` learns what a figure must know of all frames, such as its longest caption. From that, the `layout` finds
+//! how large each part is, and the `arrangement` where each panel lies. For each frame, the `composer` then puts a `shot`
+//! of each run's cells and the `trim` around it into a list of `items`. A format sees that list and nothing of the runs
+//! that it came from.
 //!
-//! `label` fills in a caption's fields, `shape` knows where hexagons and triangles lie in the plane, and
-//! `lattice_viewport` chooses the part of that plane to show.
+//! `label` fills in a caption's fields, `note` is what a user says about some cells, and `shape` knows where hexagons
+//! and triangles lie in the plane.
 
+mod arrangement;
 mod composer;
+mod items;
 mod label;
-mod lattice_viewport;
-mod parts;
+mod layout;
+mod note;
+mod pixels;
 mod shape;
-mod sizes;
+mod shot;
 mod survey;
+mod trim;
+mod vectors;
 
 pub(in crate::output) use composer::Composer;
-pub(in crate::output) use label::Label;
-pub(in crate::output) use parts::{Area, Curve, Figure, LINE_DOTS, Lettering, Tiling};
+pub(in crate::output) use items::{Area, Figure, Text};
+pub(in crate::output) use label::{Label, Numbers};
+pub(in crate::output) use layout::Layout;
+pub use note::Note;
+pub(in crate::output) use pixels::PixelBackEnd;
 pub use shape::CellShape;
-pub(in crate::output) use sizes::FigureSizes;
-pub(in crate::output) use survey::FigureSurvey;
+pub(in crate::output) use survey::{FigureSurvey, Medium, Subject};
+pub(in crate::output) use vectors::{PathStyle, VectorBackEnd, trace};

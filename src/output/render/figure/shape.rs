@@ -15,6 +15,13 @@ pub(in crate::output) struct Size {
     pub height: f64,
 }
 
+impl Size {
+    /// The greater width and the greater height.
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { width: self.width.max(other.width), height: self.height.max(other.height) }
+    }
+}
+
 /// How a cell is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -102,4 +109,19 @@ pub(super) fn size_of([left, top, right, bottom]: Extent) -> Size {
 
 pub(super) fn union(a: Extent, b: Extent) -> Extent {
     [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+}
+
+/// What two rectangles share. If that is nothing, its width or its height is 0.
+pub(super) fn intersection(a: Extent, b: Extent) -> Extent {
+    let [left, top] = [a[0].max(b[0]), a[1].max(b[1])];
+    [left, top, a[2].min(b[2]).max(left), a[3].min(b[3]).max(top)]
+}
+
+/// A rectangle whose sides are moved out by `length`.
+pub(super) fn grown([left, top, right, bottom]: Extent, length: f64) -> Extent {
+    [left - length, top - length, right + length, bottom + length]
+}
+
+pub(super) fn moved([left, top, right, bottom]: Extent, (x, y): (f64, f64)) -> Extent {
+    [left + x, top + y, right + x, bottom + y]
 }

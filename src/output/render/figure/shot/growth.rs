@@ -1,17 +1,17 @@
-//! A viewport on a part of the plane, and not on a rectangle of cells.
+//! A view of the part of the plane in which anything has lived, which need not be a rectangle of cells.
 //!
 //! It serves two kinds of picture. A camera that zooms passes through scales that are not whole numbers. And columns of
 //! hexagons slant, so the rectangle of cells around a pattern would be a rhombus with two empty corners.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::{FromPrimitive, ToPrimitive};
+use num_traits::ToPrimitive;
 
-use super::shape::{CellShape, Extent, Size, size_of, union};
+use super::aim::{FURTHEST, Look};
 use crate::base::geometry::Position;
-use crate::base::{Budget, Buffer, Count, Error, Result};
+use crate::base::{Budget, Buffer, Error, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::Camera;
-use crate::pattern::store::{Zoom, for_each_run};
+use crate::output::render::figure::shape::{CellShape, Extent, Size, size_of, union};
+use crate::pattern::store::for_each_run;
 use crate::simulation::Snapshot;
 
 /// A zoom looks this many frames ahead, so that it starts to move early.
@@ -23,14 +23,10 @@ const PARTS_OF_RUN: usize = 8;
 /// shown.
 const MAX_VISITED: u64 = 1 << 22;
 
-/// The number of a frame after the last, at which the viewport shows all that has ever lived.
-pub(super) const AFTER_ALL_FRAMES: usize = usize::MAX;
+/// The number of a frame after the last, at which the view shows all that has ever lived.
+const AFTER_ALL_FRAMES: usize = usize::MAX;
 
-/// Places in the plane are floats. A pattern that reaches beyond this is refused, before any sum of them could
-/// overflow.
-const FURTHEST: f64 = 1e300;
-
-pub(super) struct LatticeViewport {
+pub(in crate::output::render::figure) struct Growth {
     shape: CellShape,
     margin: f64,
     /// The cell that places are measured from.
@@ -41,16 +37,7 @@ pub(super) struct LatticeViewport {
     growth: Option<Buffer<Option<Extent>>>,
 }
 
-/// The tiles that cover a picture.
-pub(super) struct Cover {
-    pub tiles: Zoom,
-    /// The middle of the top left tile, in pixels.
-    pub origin: (f64, f64),
-    /// The pixels along a tile's side.
-    pub side: f64,
-}
-
-impl LatticeViewport {
+impl Growth {
     pub fn new(options: &OutputOptions, budget: &Budget) -> Self {
         let growth = (options.camera == Camera::Zoom).then(|| Buffer::new(budget));
         Self { shape: options.figure.shape, margin: options.margin.into(), origin: None, touched: None, growth }
@@ -106,7 +93,7 @@ impl LatticeViewport {
     }
 
     /// The pixels for each cell at which the frame `number` just fits a picture of this size.
-    pub fn scale_at(&self, number: usize, size: Size) -> f64 {
+    fn scale_at(&self, number: usize, size: Size) -> f64 {
         // A margin of cells would vanish when zoomed out, so it is then counted in pixels, and takes half the side at
         // most.
         let along = |cells: f64, pixels: f64| {
@@ -116,24 +103,13 @@ impl LatticeViewport {
         along(cells.width, size.width).min(along(cells.height, size.height))
     }
 
-    /// Covers a picture of this size, at `scale` pixels to a cell, with the cells of the frame `number` in its middle.
-    pub fn cover(&self, number: usize, size: Size, scale: f64) -> Cover {
-        let [left, top, right, bottom] = self.edges_at(number);
-        let (x, y) =
-            (left.midpoint(right) - size.width / scale / 2.0, top.midpoint(bottom) - size.height / scale / 2.0);
-        // The cells along a tile's side are a power of two. A tile then keeps its cells through many frames of a zoom,
-        // so its shade does not flicker.
-        let span = (1.0 / scale).max(1.0).log2().floor().exp2();
-        let cells = self.shape.cells_over([x, y, x + size.width / scale, y + size.height / scale]);
-        let [column, row] = [cells[0], cells[1]].map(|edge| (edge / span).floor() * span);
-        let [width, height] = [cells[2] - column, cells[3] - row].map(|cells| (cells / span).ceil() as usize);
-        let first = self.shape.middle(column + (span - 1.0) / 2.0, row + (span - 1.0) / 2.0);
-        let [column, row] = [column, row].map(|edge| BigInt::from_f64(edge).unwrap_or_default());
-        let corner = &self.origin.clone().unwrap_or_default() + &Position { x: column, y: row };
-        Cover {
-            tiles: Zoom { corner, span: Count(BigUint::from_f64(span).unwrap_or_default()), width, height },
-            origin: ((first.0 - x) * scale, (first.1 - y) * scale),
-            side: span * scale,
+    /// Looks at the cells of the frame `number`: at a `fixed` number of pixels to a cell, or else so that they just fit.
+    pub(super) fn look(&self, number: u64, size: Size, fixed: Option<f64>) -> Look {
+        let [left, top, right, bottom] = self.edges_at(number as usize);
+        Look {
+            origin: self.origin.clone().unwrap_or_default(),
+            middle: (left.midpoint(right), top.midpoint(bottom)),
+            pixels_per_cell: fixed.unwrap_or_else(|| self.scale_at(number as usize, size)),
         }
     }
 }

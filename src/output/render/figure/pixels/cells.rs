@@ -1,0 +1,164 @@
+//! A frame's tiles as pixels, at any scale.
+
+use std::ops::Range;
+
+use super::surface::Surface;
+use crate::output::render::figure::items::Tiling;
+use crate::output::render::figure::shape::CellShape;
+use crate::output::render::{ColorRun, Palette};
+
+/// Tiles with fewer pixels than this along their side are drawn as rectangles, since a shape could miss every pixel.
+const SMALLEST_SHAPE: f64 = 3.0;
+
+pub(super) fn draw(tiling: &Tiling, surface: &mut Surface<'_>, palette: &Palette) {
+    let is_disc = tiling.shape == CellShape::Circle && tiling.side >= SMALLEST_SHAPE;
+    let half_pixel = 0.5 / tiling.side;
+    if is_disc {
+        draw_discs(tiling, surface);
+    } else if tiling.shape.has_square_lattice() && tiling.side >= 1.0 {
+        draw_squares(tiling, surface);
+    } else if let Some(line) = tiling.grid {
+        draw_polygons(tiling, surface, half_pixel, |_| Some(line));
+        draw_polygons(tiling, surface, -half_pixel, Some);
+    } else if tiling.side < SMALLEST_SHAPE {
+        draw_rectangles(tiling, surface, palette);
+    } else {
+        draw_polygons(tiling, surface, 0.0, |tile| (tile != 0).then_some(tile));
+    }
+    if let Some(line) = tiling.grid.filter(|_| tiling.shape.has_square_lattice()) {
+        draw_grid(tiling, surface, line);
+    }
+}
+
+/// Where the edges of square tiles lie along one axis, from the middle of the `first`. There is one more than tiles.
+fn edges(first: f64, side: f64, tiles: usize) -> impl Iterator<Item = f64> {
+    (0..=tiles).map(move |tile| first + (tile as f64 - 0.5) * side)
+}
+
+/// Works out one row of pixels for each row of tiles, and copies it.
+fn draw_squares(tiling: &Tiling, surface: &mut Surface<'_>) {
+    let Tiling { tiles, origin: (x, y), side, .. } = tiling;
+    let columns = Vec::from_iter(edges(*x, *side, tiles.columns).map(|edge| pixel(edge).min(surface.width)));
+    let rows = Vec::from_iter(edges(*y, *side, tiles.rows().len()).map(|edge| pixel(edge).min(surface.height)));
+    let drawn = columns[0]..columns[tiles.columns];
+    let mut pixels = vec![0; surface.width];
+    for (tiles, rows) in tiles.rows().zip(rows.windows(2)) {
+        let mut column = 0;
+        ColorRun::each_in(tiles, |ColorRun { color, length }| {
+            pixels[columns[column]..columns[column + length as usize]].fill(color);
+            column += length as usize;
+        });
+        (rows[0]..rows[1]).for_each(|y| surface.row(y)[drawn.clone()].copy_from_slice(&pixels[drawn.clone()]));
+    }
+}
+
+/// Draws a line on the pixels that the edges of square tiles run through.
+fn draw_grid(tiling: &Tiling, surface: &mut Surface<'_>, color: u8) {
+    let Tiling { tiles, origin: (x, y), side, .. } = tiling;
+    let lines = |first: f64, tiles: usize, pixels: usize| {
+        let lines = edges(first, *side, tiles).map(|edge| (edge + 1e-6).floor());
+        Vec::from_iter(lines.filter(|line| (0.0..pixels as f64).contains(line)).map(|line| line as usize))
+    };
+    let columns = lines(*x, tiles.columns, surface.width);
+    for y in 0..surface.height {
+        let pixels = surface.row(y);
+        columns.iter().for_each(|x| pixels[*x] = color);
+    }
+    lines(*y, tiles.rows().len(), surface.height).into_iter().for_each(|y| surface.row(y).fill(color));
+}
+
+/// Works out which pixels one disc covers, and stamps that on each live tile.
+fn draw_discs(tiling: &Tiling, surface: &mut Surface<'_>) {
+    let Tiling { tiles, origin: (x, y), side, .. } = tiling;
+    // The middle of the stamp lies in its pixel as that of the first tile does, and so at a whole scale as all do.
+    let (middle_x, middle_y) = (x - x.floor(), y - y.floor());
+    let whole = |first: f64, tile: usize| (first.floor() + tile as f64 * side).round() as isize;
+    let radius = tiling.radius() * side;
+    let span = |row: isize| {
+        let half = (radius * radius - (row as f64 + 0.5 - middle_y).powi(2)).sqrt();
+        let [from, to] = [-half, half].map(|half| (middle_x + half + 0.500_001).floor() as isize);
+        (half > 0.0).then_some(from..to)
+    };
+    let reach = radius.ceil() as isize + 1;
+    let mut live = Vec::new();
+    let mut stamp: Vec<Option<Range<isize>>> = Vec::new();
+    // A disc that is much larger than the picture has too many rows to keep.
+    let is_kept = radius < surface.height as f64;
+    if is_kept {
+        stamp.extend((-reach..reach).map(span));
+    }
+    for (row, tiles) in tiles.rows().enumerate() {
+        live.clear();
+        let is_live = |(_, tile): &(usize, &u8)| **tile != 0;
+        live.extend(tiles.iter().enumerate().filter(is_live).map(|(column, tile)| (whole(*x, column), *tile)));
+        let middle = whole(*y, row);
+        for y in (middle - reach).max(0)..(middle + reach).min(surface.height as isize) {
+            let covered = if is_kept { stamp[(y - middle + reach) as usize].clone() } else { span(y - middle) };
+            let Some(covered) = covered else { continue };
+            let pixels = surface.row(y as usize);
+            for (middle, color) in &live {
+                let [from, to] = [covered.start, covered.end].map(|x| (middle + x).clamp(0, pixels.len() as isize));
+                pixels[from as usize..to as usize].fill(*color);
+            }
+        }
+    }
+}
+
+/// The middle of the first tile in a row.
+fn start_of_row(tiling: &Tiling, row: usize) -> (f64, f64) {
+    let (x, y) = tiling.shape.middle(0.0, row as f64);
+    (tiling.origin.0 + x * tiling.side, tiling.origin.1 + y * tiling.side)
+}
+
+/// Draws each tile that has a `color`, with its sides moved out by `growth`, a row of pixels at a time.
+fn draw_polygons(tiling: &Tiling, surface: &mut Surface<'_>, growth: f64, color: impl Fn(u8) -> Option<u8>) {
+    let Tiling { shape, side, .. } = *tiling;
+    let (pitch, _) = shape.middle(side, 0.0);
+    let reach = shape.half_height() * side + 1.0;
+    for (row, tiles) in tiling.tiles.rows().enumerate() {
+        let (left, middle) = start_of_row(tiling, row);
+        for y in pixel(middle - reach)..pixel(middle + reach).min(surface.height) {
+            let depth = (y as f64 + 0.5 - middle) / side;
+            let halves = [depth, -depth].map(|depth| shape.half_width(depth, growth));
+            let pixels = surface.row(y);
+            for (column, &tile) in tiles.iter().enumerate() {
+                let Some((color, half)) = color(tile).zip(halves[usize::from(tiling.is_flipped(column, row))]) else {
+                    continue;
+                };
+                let [from, to] =
+                    [-half, half].map(|half| pixel(left + column as f64 * pitch + half * side).min(pixels.len()));
+                pixels[from..to].fill(color);
+            }
+        }
+    }
+}
+
+/// Draws each run of live tiles as a rectangle of at least a pixel. Where tiles share a pixel, the boldest colour shows.
+fn draw_rectangles(tiling: &Tiling, surface: &mut Surface<'_>, palette: &Palette) {
+    let (across, _) = tiling.shape.middle(tiling.side, 0.0);
+    let (_, down) = tiling.shape.middle(0.0, tiling.side);
+    let pixels = |from: f64, length: f64, most: usize| {
+        let spare = (1.0 - length).max(0.0) / 2.0;
+        pixel(from - spare).min(most)..pixel(from + length + spare).min(most)
+    };
+    for (row, tiles) in tiling.tiles.rows().enumerate() {
+        let (left, middle) = start_of_row(tiling, row);
+        let rows = pixels(middle - down / 2.0, down, surface.height);
+        let mut column = -0.5;
+        ColorRun::each_in(tiles, |ColorRun { color, length }| {
+            if color != 0 {
+                let columns = pixels(left + column * across, f64::from(length) * across, surface.width);
+                for y in rows.clone() {
+                    surface.row(y)[columns.clone()].iter_mut().for_each(|pixel| *pixel = palette.bolder(*pixel, color));
+                }
+            }
+            column += f64::from(length);
+        });
+    }
+}
+
+/// The first pixel whose middle lies beyond an edge, and 0 for any before the picture. An edge that all but meets a
+/// middle counts as on it, so that errors of rounding cannot make equal shapes differ.
+fn pixel(edge: f64) -> usize {
+    (edge + 0.500_001) as usize
+}
