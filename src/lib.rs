@@ -76,7 +76,7 @@ pub use batch::{
     DensityRange, Gallery, Measure, Shard, Shards, SoupCensus, Sweep, SweepBuilder, SweepRange, SweepRow, SweepSummary,
 };
 pub use board::{Board, Topology, TopologyKind};
-pub use engine::{ArrayStepper, EngineKind};
+pub use engine::{ArrayCell, ArrayStepper, EngineKind};
 pub use format::{Marks, PatternFormat, ReadAs, ReadOptions, check_stdin_once, expand_folders};
 pub use kernel::fit_allocator_to_budget;
 pub use output::{

@@ -87,6 +87,26 @@ fn a_split_board_gives_every_view_the_same() {
 }
 
 #[test]
+fn every_rank_draws_the_chances_of_a_single_process() {
+    let scratch = Scratch::new();
+    scratch.output("run --width 70 --height 41 --topology torus --seed 2 --gens 13 -o later.rle");
+    for (ranks, options) in [
+        (2, "--width 130 --height 301 --topology torus --gens 150 --synchrony 0.9 --noise 0.01"),
+        (3, "--width 65 --height 50 --gens 70 --every 3 --noise 0.02"),
+        (4, "--width 9 --height 9 --topology torus --gens 9 --synchrony 0.5 --rule 345/2/4"),
+        (3, "--width 70 --height 90 --topology torus --gens 15 --noise 0.1 --rule R5,C0,M1,S34..58,B34..45,NM"),
+        (2, "-p later.rle --gens 30 --noise 0.05"),
+    ] {
+        let said = assert_same(&scratch, ranks, &format!("run --seed 1 --engine dense {options}"), &["rle", "csv"]);
+        assert!(is_split(&said), "{options}: {said}");
+    }
+    let line = "run -p later.rle --noise 0.05 --engine dense";
+    let said = on_ranks(&scratch, 2, &format!("{line} -o drawn.rle")).stderr;
+    let seed = said.trim().rsplit(' ').next().unwrap();
+    assert_eq!(scratch.read("drawn.rle"), scratch.output(&format!("{line} --seed {seed}")));
+}
+
+#[test]
 fn a_pattern_is_dealt_out_with_its_rule() {
     let scratch = Scratch::new();
     let table = "@RULE Fall\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,2\n0,2,0,0,0,1\n";

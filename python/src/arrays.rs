@@ -23,8 +23,8 @@ pub fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
     Ok(NUMPY.get_or_try_init(py, || py.import("numpy").map(Bound::unbind))?.bind(py))
 }
 
-/// An array of bools or integers, from anything that numpy makes one of.
-pub fn whole_numbers<'py>(Argument { name, value }: Argument<'_, 'py>) -> PyResult<Array<'py>> {
+/// An array, from anything that numpy makes one of.
+pub fn any_array<'py>(Argument { name, value }: Argument<'_, 'py>) -> PyResult<Array<'py>> {
     let py = value.py();
     let array = numpy(py)?.call_method1(intern!(py, "asarray"), (value,)).map_err(|error| {
         match error.is_instance_of::<PyValueError>(py) {
@@ -32,7 +32,13 @@ pub fn whole_numbers<'py>(Argument { name, value }: Argument<'_, 'py>) -> PyResu
             false => error,
         }
     })?;
-    let array: Array<'py> = array.cast_into()?;
+    Ok(array.cast_into()?)
+}
+
+/// An array of bools or integers.
+fn whole_numbers<'py>(argument: Argument<'_, 'py>) -> PyResult<Array<'py>> {
+    let name = argument.name;
+    let array = any_array(argument)?;
     let advice = match array.dtype().kind() {
         b'b' | b'i' | b'u' => return Ok(array),
         b'f' => "; compare it with a threshold, or convert it with astype",

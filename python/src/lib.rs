@@ -1,7 +1,7 @@
 //! The compiled part of the Python package. It converts types, and all the work is the library's.
 //!
 //! `pattern` has the class `Pattern`, which reads its `source` and takes the `options` of a run. `step` has the
-//! function for arrays of boards, and the other functions are here. They all `convert` their arguments or their
+//! functions for arrays of boards, and the other functions are here. They all `convert` their arguments or their
 //! `arrays`, `call` the library in a way that hears Ctrl-C, and turn its errors into `exceptions`.
 //!
 //! The doc comment of anything that Python can see is its docstring.
@@ -92,7 +92,7 @@ mod _life {
     #[pymodule_export]
     use super::rule::Rule;
     #[pymodule_export]
-    use super::step::step;
+    use super::step::{evolve, step};
     #[pymodule_export]
     use super::{census, run_command, set_memory_limit};
 

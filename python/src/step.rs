@@ -1,111 +1,230 @@
-//! `life.step`: arrays in, arrays out.
+//! `life.step` and `life.evolve`: arrays in, arrays out.
 //!
-//! It keeps a stepper for each rule from call to call, so that a loop finds and compiles its rule only once. A rule
-//! that depends on files is looked up again in every call, since neither a path nor a file's time tells its content.
+//! `axes` finds the boards in an array, `rules` reads a rule or a list of them, and `steppers` has the library's stepper
+//! for a call. This file makes the result, and has the stepper fill it.
 
-use std::collections::BTreeMap;
-use std::env;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+mod axes;
+mod rules;
+mod steppers;
 
-use life::{ArrayStepper, Cause, Count, Resources, Rules, RunBuilder, TopologyKind};
-use life_command::Apply;
-use numpy::Element;
+use life::{ArrayCell, ArrayStepper, Cause, Count, Resources};
 use numpy::prelude::*;
-use pyo3::exceptions::PyValueError;
+use numpy::{Element, PyArrayDescr};
+use pyo3::exceptions::{PyUserWarning, PyValueError};
+use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, contiguous, converted, describe_cell, empty, view, whole_numbers};
-use crate::call::{Call, builder};
+use self::axes::Axes;
+use self::rules::RuleList;
+use self::steppers::{Conditions, stepper};
+use crate::arrays::{Array, any_array, contiguous, converted, describe_cell, numpy, view};
+use crate::call::Call;
 use crate::convert::{Argument, Optional};
-use crate::exceptions::exception;
+use crate::exceptions::{ArgumentTypeError, exception};
 use crate::rule::GivenRule;
-
-/// The most rules whose steppers are kept.
-const MAX_RULES: usize = 64;
 
 /// Returns the boards in `cells`, `gens` generations on, as a new array of the same shape and dtype.
 ///
-/// The last two axes are rows and columns, and any before them are separate boards, which are shared among the
-/// cores. `cells` is an array of bools or integers in any memory layout, or nested lists. Floats, and states that
-/// the rule lacks, raise ValueError.
+/// The last two axes are rows and columns, unless `axes` names two others. The rest are separate boards, which are
+/// shared among the cores. An array of one axis is a row, and needs a rule of one dimension such as "Rule 30".
+/// `cells` holds bools, integers or whole floats, in any memory layout or as nested lists. A state that the rule
+/// lacks raises ValueError.
 ///
-/// `rule` is a notation such as "B36/S23", a name, or the path of a .rule file. `topology` is "plane", which has
-/// dead cells beyond its edges, "torus", "klein", "cross" or "sphere".
+/// `rule` is a notation such as "B36/S23", a name, or the path of a .rule file; or a list with one for each board.
+/// `topology` is "plane", which has dead cells beyond its edges, "torus", "klein", "cross" or "sphere".
+///
+/// A cell takes its next state with the chance `synchrony`, and then flips with the chance `noise`. The chances are
+/// drawn from `seed`, or else from a fresh one, and differ from board to board. They also depend on `generation`,
+/// which is that of `cells`, so a loop of single steps must count it up.
 ///
 /// >>> life.step([[0, 1, 0]] * 3).tolist()
 /// [[0, 0, 0], [1, 1, 1], [0, 0, 0]]
 #[pyfunction]
-#[pyo3(signature = (cells, gens=None, rule=None, topology=None))]
-#[pyo3(text_signature = "(cells, gens=1, rule='B3/S23', topology='plane')")]
+#[pyo3(signature = (
+    cells, gens=None, rule=None, topology=None, *, synchrony=None, noise=None, seed=None, generation=None, axes=None
+))]
+#[pyo3(text_signature = "(cells, gens=1, rule='B3/S23', topology='plane', *, synchrony=None, noise=None, seed=None, \
+                         generation=0, axes=None)")]
+#[expect(clippy::too_many_arguments, reason = "Python passes most of them by name")]
 pub fn step<'py>(
     cells: &Bound<'py, PyAny>,
     gens: Optional<'_, 'py>,
     rule: Optional<'_, 'py>,
     topology: Optional<'_, 'py>,
+    synchrony: Optional<'_, 'py>,
+    noise: Optional<'_, 'py>,
+    seed: Optional<'_, 'py>,
+    generation: Optional<'_, 'py>,
+    axes: Optional<'_, 'py>,
 ) -> PyResult<Array<'py>> {
-    let py = cells.py();
-    let cells = whole_numbers(Argument::new("cells", cells))?;
     let generations = Argument::given("gens", gens, Argument::count)?.unwrap_or(1.into());
-    let topology = Argument::given("topology", topology, Argument::parsed)?;
-    let &[.., height, width] = cells.shape() else {
-        let shape = cells.getattr("shape")?;
-        return Err(PyValueError::new_err(format!("cells must have rows and columns, not the shape {shape}")));
-    };
-    let rule = Argument::given("rule", rule, GivenRule::new)?;
-    let call = Call::default();
-    let stepper = stepper(py, rule, Board { width, height, topology })?
-        .with_resources(Resources::default().with_interrupt(call.interrupt()));
-    check_dtype(&cells, &stepper)?;
-
-    let next = Step { call, stepper, generations }.of(&contiguous(&cells)?)?;
-    if next.dtype().is_equiv_to(&cells.dtype()) { Ok(next) } else { converted(&next, &cells.dtype()) }
+    let options = Options { rule, topology, synchrony, noise, seed, generation, axes };
+    Task::new(cells, &options, generations, None)?.result()
 }
 
-/// Refuses a type that could not hold the result.
-fn check_dtype(cells: &Array<'_>, stepper: &ArrayStepper) -> PyResult<()> {
-    let dtype = cells.dtype();
-    let rule = stepper.rule();
-    let most_states = match (dtype.kind(), dtype.itemsize()) {
-        (b'b', _) => 2,
-        (b'i', 1) => 128,
-        _ => 256,
-    };
-    if rule.states() <= most_states {
-        return Ok(());
+/// Returns the trajectories of the boards in `cells`: as `step`, but with a new axis of frames just before the rows.
+///
+/// The frames are the start, the generations that are a multiple of `every`, and the last one, `gens` generations on.
+/// A result that would pass the memory limit raises MemoryError.
+///
+/// >>> life.evolve([0, 0, 1, 0, 0], 2, rule="Rule 30").tolist()
+/// [[0, 0, 1, 0, 0], [0, 1, 1, 1, 0], [1, 1, 0, 0, 1]]
+#[pyfunction]
+#[pyo3(signature = (
+    cells, gens, every=None, rule=None, topology=None, *, synchrony=None, noise=None, seed=None, generation=None,
+    axes=None
+))]
+#[pyo3(text_signature = "(cells, gens, every=1, rule='B3/S23', topology='plane', *, synchrony=None, noise=None, \
+                         seed=None, generation=0, axes=None)")]
+#[expect(clippy::too_many_arguments, reason = "Python passes most of them by name")]
+pub fn evolve<'py>(
+    cells: &Bound<'py, PyAny>,
+    gens: &Bound<'py, PyAny>,
+    every: Optional<'_, 'py>,
+    rule: Optional<'_, 'py>,
+    topology: Optional<'_, 'py>,
+    synchrony: Optional<'_, 'py>,
+    noise: Optional<'_, 'py>,
+    seed: Optional<'_, 'py>,
+    generation: Optional<'_, 'py>,
+    axes: Optional<'_, 'py>,
+) -> PyResult<Array<'py>> {
+    let generations = Argument::new("gens", gens).count()?;
+    let every = Argument::given("every", every, Argument::positive)?.unwrap_or(1.into());
+    let options = Options { rule, topology, synchrony, noise, seed, generation, axes };
+    Task::new(cells, &options, generations, Some(every))?.result()
+}
+
+/// The arguments that the two functions share.
+struct Options<'a, 'py> {
+    rule: Optional<'a, 'py>,
+    topology: Optional<'a, 'py>,
+    synchrony: Optional<'a, 'py>,
+    noise: Optional<'a, 'py>,
+    seed: Optional<'a, 'py>,
+    generation: Optional<'a, 'py>,
+    axes: Optional<'a, 'py>,
+}
+
+impl Options<'_, '_> {
+    fn stepper(&self, py: Python<'_>, axes: &Axes) -> PyResult<ArrayStepper> {
+        let chance = |name, value| Argument::given(name, value, |chance| chance.real(0.0..=1.0));
+        let conditions = Conditions {
+            width: axes.width(),
+            height: axes.height(),
+            topology: Argument::given("topology", self.topology, Argument::parsed)?,
+            synchrony: chance("synchrony", self.synchrony)?,
+            noise: chance("noise", self.noise)?,
+            seed: Argument::given("seed", self.seed, |seed| seed.within(0..=u64::MAX))?,
+        };
+        if conditions.seed.is_some() && !conditions.has_chance() {
+            PyErr::warn(py, &py.get_type::<PyUserWarning>(), c"seed does nothing without synchrony or noise", 1)?;
+        }
+        let generation = Argument::given("generation", self.generation, Argument::count)?.unwrap_or_default();
+        let stepper = match Argument::given("rule", self.rule, |rule| RuleList::new(rule, axes.boards()))?.flatten() {
+            Some(list) => {
+                let under_first = stepper(py, list.first(), conditions)?;
+                list.give_to(py, under_first)?
+            }
+            None => stepper(py, Argument::given("rule", self.rule, GivenRule::new)?, conditions)?,
+        };
+        Ok(stepper.at_generation(generation))
     }
-    let states = format!("the {} states of {}", rule.states(), rule.name());
-    Err(PyValueError::new_err(format!("cells of dtype {dtype} cannot hold {states}; use uint8")))
 }
 
-struct Step {
+/// A call whose arguments have been checked.
+struct Task<'py> {
+    cells: Array<'py>,
+    axes: Axes,
     call: Call,
     stepper: ArrayStepper,
     generations: Count,
+    /// The generations from frame to frame, if the result is a trajectory.
+    every: Option<Count>,
 }
 
-impl Step {
-    /// The later boards of a contiguous array.
+impl<'py> Task<'py> {
+    fn new(
+        cells: &Bound<'py, PyAny>,
+        options: &Options<'_, 'py>,
+        generations: Count,
+        every: Option<Count>,
+    ) -> PyResult<Self> {
+        let cells = any_array(Argument::new("cells", cells))?;
+        let most_states = most_states(&cells.dtype())?;
+        let axes = Axes::new(&cells, options.axes.map(|axes| Argument::new("axes", axes)))?;
+        let call = Call::default();
+        let stepper = options.stepper(cells.py(), &axes)?;
+        if let Some(rule) = stepper.rules().find(|rule| rule.states() > most_states) {
+            let states = format!("the {} states of {}", rule.states(), rule.name());
+            return Err(PyValueError::new_err(format!(
+                "cells of dtype {} cannot hold {states}; use uint8",
+                cells.dtype()
+            )));
+        }
+        if axes.is_row()
+            && let Err(error) = stepper.check_one_dimension()
+        {
+            let shape = cells.getattr("shape")?;
+            let advice = "give it rows and columns, or choose a rule of one dimension such as 'Rule 30'";
+            return Err(PyValueError::new_err(format!("cells has the shape {shape}, but {error}; {advice}")));
+        }
+        let stepper = stepper.with_resources(Resources::default().with_interrupt(call.interrupt()));
+        Ok(Self { cells, axes, call, stepper, generations, every })
+    }
+
+    fn result(&self) -> PyResult<Array<'py>> {
+        let dtype = self.cells.dtype();
+        let stand_in = stand_in_for(&dtype);
+        let frames = self.frames_within_memory(stand_in.as_ref())?;
+        let arranged = self.axes.arranged(&self.cells)?;
+        let now = stand_in.map_or_else(|| contiguous(&arranged), |stand_in| converted(&arranged, &stand_in))?;
+        let later = self.later(&now, &self.axes.result_shape(frames))?;
+        self.axes.restored(&if later.dtype().is_equiv_to(&dtype) { later } else { converted(&later, &dtype)? })
+    }
+
+    /// The number of frames, if the result is a trajectory. It refuses a result that would pass the memory limit.
+    fn frames_within_memory(&self, stand_in: Option<&Bound<'_, PyArrayDescr>>) -> PyResult<Option<usize>> {
+        let frames = self.every.as_ref().map(|every| ArrayStepper::count_frames(&self.generations, every));
+        let frames = frames.transpose().map_err(exception)?;
+        // A result that is converted at the end exists twice for a moment.
+        let dtype = self.cells.dtype();
+        let is_swapped = dtype.is_native_byteorder() == Some(false);
+        let second_size = stand_in.or(is_swapped.then_some(&dtype)).map_or(0, |second| second.itemsize());
+        let bytes = self.cells.len().saturating_mul(dtype.itemsize() + second_size);
+        self.stepper.check_room(frames.as_ref().unwrap_or(&1.into()), bytes).map_err(exception)?;
+        Ok(frames.map(|frames| frames.to_u64().unwrap_or(u64::MAX) as usize))
+    }
+
+    /// The result, of this shape, for a contiguous array in the library's order.
     ///
-    /// Its cells are read as unsigned integers of the same size. A negative cell is then a state that the rule lacks,
-    /// and is refused as one.
-    fn of<'py>(&self, now: &Array<'py>) -> PyResult<Array<'py>> {
+    /// Integers are read as unsigned ones of the same size. A negative cell is then a state that the rule lacks, and is
+    /// refused as one.
+    fn later(&self, now: &Array<'py>, shape: &[usize]) -> PyResult<Array<'py>> {
+        let py = now.py();
         let dtype = now.dtype();
-        let next = empty(now, &dtype)?;
-        let outcome = match dtype.itemsize() {
-            1 => self.fill::<u8>(now, &next),
-            2 => self.fill::<u16>(now, &next),
-            4 => self.fill::<u32>(now, &next),
-            _ => self.fill::<u64>(now, &next),
+        let later: Array<'py> = numpy(py)?.call_method1(intern!(py, "empty"), (shape, &dtype))?.cast_into()?;
+        if later.is_empty() {
+            return Ok(later);
+        }
+        let outcome = match (dtype.kind(), dtype.itemsize()) {
+            (b'f', 4) => self.fill::<f32>(now, &later),
+            (b'f', _) => self.fill::<f64>(now, &later),
+            (_, 1) => self.fill::<u8>(now, &later),
+            (_, 2) => self.fill::<u16>(now, &later),
+            (_, 4) => self.fill::<u32>(now, &later),
+            _ => self.fill::<u64>(now, &later),
         };
-        let Err(error) = outcome? else { return Ok(next) };
+        let Err(error) = outcome? else { return Ok(later) };
+        drop(later);
         match error.cause() {
             // numpy takes any byte but 0 for True, and Pillow's are 255. Such an array is stepped again, with ones.
             Some(Cause::ForeignState { .. }) if dtype.kind() == b'b' => {
-                self.of(&converted(view::<u8>(now)?.as_untyped(), &dtype)?)
+                self.later(&converted(view::<u8>(now)?.as_untyped(), &dtype)?, shape)
             }
             Some(&Cause::ForeignState { index }) => {
-                let cell = describe_cell("cells", now, index)?;
-                let rule = self.stepper.rule();
+                let cell = describe_cell("cells", &self.cells, self.axes.callers_index(index))?;
+                let rule = self.stepper.rule_at(index);
                 let highest = rule.states() - 1;
                 Err(PyValueError::new_err(format!("{cell}, but {} has only states 0 to {highest}", rule.name())))
             }
@@ -113,108 +232,38 @@ impl Step {
         }
     }
 
-    /// Steps `now` into `next`. The outer error is Python's, and the inner one the library's.
-    fn fill<T: Element + Copy + Ord + From<u8> + Into<u64>>(
-        &self,
-        now: &Array<'_>,
-        next: &Array<'_>,
-    ) -> PyResult<life::Result<()>> {
+    /// Fills `later` from `now`. The outer error is Python's, and the inner one the library's.
+    fn fill<T: Element + ArrayCell>(&self, now: &Array<'_>, later: &Array<'_>) -> PyResult<life::Result<()>> {
+        let Self { call, stepper, generations, every, .. } = self;
         let py = now.py();
         let now = view::<T>(now)?.try_readonly()?;
         let now = now.as_slice()?;
-        let mut next = view::<T>(next)?.try_readwrite()?;
-        let next = next.as_slice_mut()?;
-        let mut work = || self.stepper.step(now, next, &self.generations);
+        let mut later = view::<T>(later)?.try_readwrite()?;
+        let later = later.as_slice_mut()?;
+        let mut work = || match every {
+            Some(every) => stepper.evolve(now, later, generations, every),
+            None => stepper.step(now, later, generations),
+        };
         // Waking a thread would take longer than a brief step.
-        if self.stepper.is_brief(now.len(), &self.generations) { Ok(work()) } else { self.call.run_borrowing(py, work) }
+        if stepper.is_brief(now.len(), generations) { Ok(work()) } else { call.run_borrowing(py, work) }
     }
 }
 
-/// Where a rule came from, which says whether its text could mean another rule by now.
-#[derive(Clone, Copy)]
-enum Origin {
-    Notation,
-    /// A built-in name, found while there were no folders in which a file could take its place.
-    Name,
-    /// A file, or a name that no file in the folders had at the time.
-    Folders,
-}
-
-impl Origin {
-    fn of(text: Option<&str>, stepper: &ArrayStepper, had_rule_folders: bool) -> Self {
-        if text.is_none_or(Rules::is_notation) {
-            Self::Notation
-        } else if had_rule_folders || !stepper.rule().files().is_empty() {
-            Self::Folders
-        } else {
-            Self::Name
-        }
-    }
-
-    fn is_unchanged(self) -> bool {
-        match self {
-            Self::Notation => true,
-            Self::Name => !has_rule_folders(),
-            Self::Folders => false,
-        }
+/// How many states a type can hold. It refuses a type that holds none.
+fn most_states(dtype: &Bound<'_, PyArrayDescr>) -> PyResult<usize> {
+    match (dtype.kind(), dtype.itemsize()) {
+        (b'b', _) => Ok(2),
+        (b'i', 1) => Ok(128),
+        (b'i' | b'u' | b'f', _) => Ok(256),
+        _ => Err(ArgumentTypeError::new_err(format!("cells must hold bools, integers or whole floats, not {dtype}"))),
     }
 }
 
-fn has_rule_folders() -> bool {
-    env::var_os("LIFE_RULE_DIR").is_some_and(|folders| !folders.is_empty())
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Board {
-    width: usize,
-    height: usize,
-    topology: Option<TopologyKind>,
-}
-
-impl Board {
-    fn stepper(self, builder: RunBuilder) -> life::Result<ArrayStepper> {
-        // An array without rows or columns gets a board all the same, so that its rule is checked like any other's.
-        let builder = builder.size(self.width.max(1) as u64, self.height.max(1) as u64);
-        builder.apply(self.topology, RunBuilder::topology).array_stepper()
+/// The type that takes the place of a float which Rust lacks.
+fn stand_in_for<'py>(dtype: &Bound<'py, PyArrayDescr>) -> Option<Bound<'py, PyArrayDescr>> {
+    match (dtype.kind(), dtype.itemsize()) {
+        (b'f', ..4) => Some(f32::get_dtype(dtype.py())),
+        (b'f', 9..) => Some(f64::get_dtype(dtype.py())),
+        _ => None,
     }
-}
-
-/// What is kept for a rule.
-struct Kept {
-    /// This has found the rule, and its clones do not look for it again.
-    builder: RunBuilder,
-    /// The latest board, which the stepper is for.
-    board: Board,
-    stepper: ArrayStepper,
-    origin: Origin,
-}
-
-/// The key is the rule as it was given.
-fn kept() -> MutexGuard<'static, BTreeMap<Option<GivenRule>, Kept>> {
-    static KEPT: Mutex<BTreeMap<Option<GivenRule>, Kept>> = Mutex::new(BTreeMap::new());
-    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The stepper for a rule and a board, from an earlier call if possible.
-fn stepper(py: Python<'_>, rule: Option<GivenRule>, board: Board) -> PyResult<ArrayStepper> {
-    if let Some(known) = kept().get_mut(&rule).filter(|known| known.origin.is_unchanged()) {
-        if known.board != board {
-            known.stepper = board.stepper(known.builder.clone()).map_err(exception)?;
-            known.board = board;
-        }
-        return Ok(known.stepper.clone());
-    }
-
-    // A large table takes seconds to compile, so a rule is looked up in a call that Ctrl-C can end. If it turns out to
-    // be the kept one, the library shares that one's table and kernel.
-    let had_rule_folders = has_rule_folders();
-    let builder = builder().apply(rule.clone(), GivenRule::set);
-    let (stepper, builder) = Call::default().run(py, move || Ok((board.stepper(builder.clone())?, builder)))?;
-    let origin = Origin::of(rule.as_ref().and_then(GivenRule::text), &stepper, had_rule_folders);
-    let mut kept = kept();
-    if kept.len() == MAX_RULES && !kept.contains_key(&rule) {
-        kept.clear();
-    }
-    kept.insert(rule, Kept { builder, board, stepper: stepper.clone(), origin });
-    Ok(stepper)
 }

@@ -34,6 +34,8 @@ except KeyboardInterrupt:
         "life.step(noise, 10**15, 'B34/S34', 'torus')",
         "life.step(np.tile(noise, (64, 1, 1)), 10**5, 'B2-a/S12', 'torus')",
         "life.step(np.tile(noise, (64, 1)).reshape(-1, 32, 32), 10**5, 'B2-a/S12', 'torus')",
+        "life.step(noise, 10**15, noise=0.01)",
+        "life.evolve(noise.reshape(-1, 32, 32), 10**6, 10**5, ['B34/S34', 'B2/S'] * 512)",
         "chaos.advance(10**15)",
         "list(chaos.frames(10**15, 10**14))",
         "chaos.identify(10**15)",

@@ -41,7 +41,9 @@ def test_boards_agree_with_numpy(shape: tuple[int, ...], topology: str) -> None:
         assert np.array_equal(life.step(cells, gens, topology=topology), with_numpy(cells, gens, topology))
 
 
-@pytest.mark.parametrize("dtype", ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "q", ">i4", ">u8"])
+@pytest.mark.parametrize(
+    "dtype", ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "q", ">i4", ">u8", "f2", "f4", "f8", "g", ">f4"]
+)
 def test_the_dtype_stays(dtype: str) -> None:
     cells = random_boards(3, 20, 30).astype(dtype)
     after = life.step(cells, 3)
@@ -143,7 +145,10 @@ def test_a_name_follows_the_rule_folders(monkeypatch: pytest.MonkeyPatch) -> Non
 @pytest.mark.parametrize(
     ("cells", "arguments", "message"),
     [
-        (np.ones((3, 3)), {}, r"^cells\b.*\bfloat64"),
+        ([[0, 0.5]], {}, r"cells\[0, 1\] is 0\.5"),
+        (np.array([[1, np.nan]], np.float16), {}, r"cells\[0, 1\] is nan"),
+        (np.ones((3, 3), complex), {}, r"^cells\b.*\bcomplex128"),
+        (1, {}, r"^cells\b.*\(\)"),
         ([["a"]], {}, r"^cells\b.*U1"),
         ([[0, 1], [0]], {}, r"^cells\b"),
         ([0, 1], {}, r"^cells\b.*\(2,\)"),

@@ -80,7 +80,8 @@ impl Search {
             highest_population: population,
             widest: Count::ZERO,
             rounds_past_limit: 0,
-            is_over: false,
+            // Under chance nothing repeats, so there is nothing to look for.
+            is_over: simulation.has_chance(),
         })
     }
 

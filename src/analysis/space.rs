@@ -59,6 +59,8 @@ impl Space {
         Self {
             job: Job {
                 resources: simulation.resources().for_worker(simulation.job().budget().clone()),
+                // Objects are what they are under the rule itself.
+                chance: None,
                 ..simulation.job().clone()
             },
             listing_memory: Arc::new(Mutex::new(simulation.job().budget().reservation())),

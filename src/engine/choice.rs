@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::interface::Job;
 use super::{dense, sparse};
 use crate::base::suggest::find_keyword;
-use crate::base::{Cause, Error, Result};
+use crate::base::{Cause, Error, Keyword, Result};
 use crate::pattern::Pattern;
 use crate::pattern::store::{Body, Cells};
 
@@ -61,6 +61,11 @@ impl Choice {
             EngineKind::Reference => Ok(Self::Reference),
             EngineKind::Dense if job.is_infinite() => unsuitable("the dense engine needs a finite board", "sparse"),
             EngineKind::Dense => dense::check_memory(job).map(|()| Self::Dense),
+            // The other engines save work where cells do what they did before, which chance never lets them count on.
+            EngineKind::Auto if job.chance.is_some() => dense::check_memory(job).map(|()| Self::Dense),
+            EngineKind::Sparse | EngineKind::HashLife if job.chance.is_some() => {
+                unsuitable(&format!("the {} engine cannot run noise or a synchrony below 1", kind.name()), "dense")
+            }
             EngineKind::Sparse if !job.is_infinite() && job.rule.fills_empty_space() => {
                 unsuitable("the sparse engine cannot run birth on zero neighbours on a finite board", "dense")
             }

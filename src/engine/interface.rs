@@ -9,6 +9,7 @@ use crate::kernel::{Isa, Kernel, RuleKey, UpsideDown};
 use crate::pattern::Universe;
 use crate::pattern::store::Cells;
 use crate::rule::Rule;
+use crate::rule::chance::Chance;
 
 /// Holds the cells of one generation, and replaces them with a later one's.
 pub(crate) trait Engine: Send {
@@ -60,6 +61,8 @@ pub(crate) struct Job {
     pub board: Arc<dyn Board>,
     pub rule: Arc<dyn Rule>,
     pub key: RuleKey,
+    /// `None` also for chances that change nothing, so that such a job may run on any engine.
+    pub chance: Option<Chance>,
     pub isa: Isa,
     pub resources: Resources,
 }
@@ -73,6 +76,7 @@ impl Job {
             board: universe.board.clone(),
             key: RuleKey::of(&*rule),
             rule,
+            chance: universe.chance.filter(Chance::has_effect),
             isa: Isa::chosen()?,
             // The number of threads is fixed here, because its default depends on the thread pool, and an engine may
             // move between pools.

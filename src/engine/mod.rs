@@ -11,12 +11,14 @@
 //! | `hashlife` | each distinct square once |
 //! | `auto` | with whichever of the last three is the fastest |
 //!
-//! `arrays` is for boards that lie in a caller's memory, and `parallel` shares a step among threads.
+//! `arrays` is for boards that lie in a caller's memory, and `parallel` shares a step among threads. `dice` tells
+//! a grid which random numbers are its own, under chance, which only the first two engines can run.
 
 mod arrays;
 mod auto;
 mod choice;
 pub(crate) mod dense;
+pub(crate) mod dice;
 mod hashlife;
 mod interface;
 pub(crate) mod parallel;
@@ -25,7 +27,7 @@ pub(crate) mod sparse;
 #[cfg(test)]
 mod tests;
 
-pub use arrays::ArrayStepper;
+pub use arrays::{ArrayCell, ArrayStepper};
 pub(crate) use choice::Choice;
 pub use choice::EngineKind;
 pub(crate) use interface::{Deadline, Engine, Job};
@@ -41,8 +43,8 @@ use crate::pattern::Pattern;
 pub(crate) fn start(choice: Choice, job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
     let odd = pattern.generation.is_odd();
     Ok(match choice {
-        Choice::Reference => Box::new(Reference::new(job, pattern, odd)?),
-        Choice::Dense => Box::new(Dense::new(job, pattern)?),
+        Choice::Reference => Box::new(Reference::new(job, pattern, &pattern.generation)?),
+        Choice::Dense => Box::new(Dense::new(job, pattern)?.at_generation(&pattern.generation)),
         Choice::Sparse => Box::new(Sparse::new(job, pattern, odd)?),
         Choice::HashLife => Box::new(HashLife::start(job, pattern, odd)?),
         Choice::Auto(pair) => auto::start(job, pattern, pair)?,

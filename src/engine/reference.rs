@@ -6,6 +6,7 @@ use super::{Deadline, Engine, Job};
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Count, Reservation, Result};
 use crate::pattern::store::{CellRun, Cells, RunList, choose_origin, runs_from};
+use crate::rule::chance::{Chance, Event};
 use crate::rule::{Lattice, State};
 
 /// A generous guess at the bytes that a cell takes in the maps and lists of a step.
@@ -17,19 +18,27 @@ pub(super) struct Reference {
     cells: RunList,
     /// The state of empty space in this generation and the next.
     backgrounds: [State; 2],
+    /// The [number](Chance::generation_number) of this generation.
+    generation: u64,
     memory: Reservation,
 }
 
 impl Reference {
-    pub fn new(job: &Job, cells: &dyn Cells, odd: bool) -> Result<Self> {
+    pub fn new(job: &Job, cells: &dyn Cells, generation: &Count) -> Result<Self> {
         let mut backgrounds = if job.is_infinite() { job.rule.backgrounds()? } else { [0, 0] };
-        backgrounds.rotate_left(odd.into());
+        backgrounds.rotate_left(generation.is_odd().into());
         let memory = job.budget().reserve(cells.population().to_f64() * BYTES_PER_CELL)?;
         let origin = choose_origin(cells, &*job.board);
         let mut runs = RunList::new(job.budget());
         runs_from(cells, &origin, |run| job.check_interrupt().and_then(|()| runs.push(run)))?;
         runs.origin = origin;
-        Ok(Self { job: job.clone(), cells: runs, backgrounds, memory })
+        Ok(Self {
+            job: job.clone(),
+            cells: runs,
+            backgrounds,
+            generation: Chance::generation_number(generation),
+            memory,
+        })
     }
 
     /// Every cell that might differ from the background in the next generation.
@@ -50,6 +59,17 @@ impl Reference {
             candidates.insert(cell);
         }
         Ok(candidates.into_iter().collect())
+    }
+
+    /// What becomes of a cell that is in state `now`, and to which the rule gives the state `next`.
+    fn after_chance(&self, cell: Point, now: State, next: State) -> State {
+        let Some(chance) = &self.job.chance else { return next };
+        let Point { x, y } = cell - self.job.board.area().corner();
+        chance.draws(0, self.generation).fold(next, |next, draw| match draw.event {
+            Event::Update if !draw.happens_at(x as u64, y as u64) => now,
+            Event::Flip if draw.happens_at(x as u64, y as u64) => next ^ 1,
+            _ => next,
+        })
     }
 }
 
@@ -74,7 +94,8 @@ impl Engine for Reference {
             neighbors.clear();
             let down = if rule.lattice() == Lattice::Triangular && cell.is_odd() { -1 } else { 1 };
             neighbors.extend(rule.neighborhood().iter().map(|at| state(cell + Point::new(at.x, down * at.y))));
-            match rule.next(state(cell), &neighbors).min((rule.states() - 1) as State) ^ then {
+            let by_rule = rule.next(state(cell), &neighbors).min((rule.states() - 1) as State);
+            match self.after_chance(cell, state(cell), by_rule) ^ then {
                 0 => {}
                 state => next.push(CellRun::cell(cell, state)),
             }
@@ -84,6 +105,7 @@ impl Engine for Reference {
         next.origin = std::mem::take(&mut self.cells.origin);
         self.cells = next;
         self.backgrounds = [then, now];
+        self.generation = self.generation.wrapping_add(1);
         Ok(1.into())
     }
 

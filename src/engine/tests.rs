@@ -13,6 +13,7 @@ use crate::board::{Board, Topology};
 use crate::kernel::Isa;
 use crate::pattern::store::{Cells, RunList, Zoom, paint_bits_by_runs, runs_from};
 use crate::pattern::{Pattern, Soup, Universe};
+use crate::rule::chance::Chance;
 use crate::rule::{Lattice, MOORE, Rule, State, parse_rule};
 
 const AWKWARD_SIDES: [u64; 6] = [1, 63, 64, 65, 511, 513];
@@ -653,6 +654,49 @@ fn a_generation_that_is_broken_off_changes_nothing() {
             }
             let expected = crate::pattern::store::Body::copy(reference.cells(), 2, job.budget()).unwrap();
             assert!(expected.has_same_cells(tested.cells(), &Default::default()), "{kind:?}");
+        }
+    }
+}
+
+/// The job with a synchrony below 1, and with noise too if its rule allows that.
+pub(super) fn by_chance(job: Job, seed: u64) -> Job {
+    let noise = (job.rule.states() == 2).then_some(0.03);
+    Job { chance: Some(Chance { synchrony: Some(0.8), noise, seed }), ..job }
+}
+
+#[test]
+fn chance_on_every_kernel_and_finite_topology() {
+    for (seed, rule) in (0..).zip(RULES.into_iter().chain(BIRTH_ON_ZERO)) {
+        for board in ["P70,37", "T64,9", "T3,2", "T50+7,11", "K63*,10", "C29,12", "S17"] {
+            let job = by_chance(named(board, rule), seed);
+            agree_with_reference(seed, &job, job.board.area(), 3, &[EngineKind::Auto]);
+        }
+    }
+}
+
+#[test]
+fn chance_on_many_panels_and_threads() {
+    for (board, rule) in [
+        ("T1100,960", "B3/S23"),
+        ("P5,4200", "345/2/4"),
+        ("T2200,1", "Rule 30"),
+        ("T127,17", "B3/S23"),
+        ("T270,251", "R2,C2,S5-9,B7-8"),
+    ] {
+        let job = by_chance(named(board, rule), 1);
+        let pattern = scatter(&mut ChaCha8Rng::seed_from_u64(1), job.board.area(), &*job.rule);
+        compare(EngineKind::Reference, &job, &pattern, &[2], &[EngineKind::Dense]);
+    }
+}
+
+#[test]
+fn chances_of_every_size_in_any_generation() {
+    for (seed, chance) in (0..).zip([0.0, 1e-300, 1e-3, 0.25, 0.5, 1.0 / 3.0, 1.0 - f64::EPSILON, 1.0]) {
+        for (synchrony, noise) in [(Some(chance), None), (None, Some(chance))] {
+            let job = Job { chance: Some(Chance { synchrony, noise, seed }), ..named("T130,20", "B3/S23") };
+            let mut pattern = scatter(&mut ChaCha8Rng::seed_from_u64(seed), job.board.area(), &*job.rule);
+            pattern.generation = (u64::MAX - 1).into();
+            compare(EngineKind::Reference, &job, &pattern, &[1, 3], &[EngineKind::Dense]);
         }
     }
 }

@@ -88,10 +88,12 @@ pub(crate) struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
-    /// The seed of the random start that the cells came from.
+    /// The seed of the random start that the cells came from, or of the chances that they were last run with.
     pub seed: Option<u64>,
     /// The density of that random start, as a caption shows it. Files do not hold it.
     pub density: Option<String>,
+    /// Those chances, as `synchrony 0.9, noise 0.01`. They are only a record, and no later run takes them over.
+    pub chances: Option<String>,
     /// The text of Catagolue's soup that the cells came from. It is the user's, and may hold any character.
     pub hashsoup: Option<String>,
     /// The record of a checkpoint that is being written. One that is read goes to [`Source::checkpoint`], so that it is

@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 use crate::base::geometry::{Bounds, MAX_SIDE, Window};
 use crate::base::{Error, Result};
 use crate::board::Board;
+use crate::rule::chance::Chance;
 use crate::rule::{LONGEST_RANGE, Lattice, Rule};
 
 /// The rule and the board that cells live under. Golly uses the word in the same sense.
@@ -15,6 +16,8 @@ use crate::rule::{LONGEST_RANGE, Lattice, Rule};
 pub(crate) struct Universe {
     pub rule: Arc<dyn Rule>,
     pub board: Arc<dyn Board>,
+    /// The chances that the rule is run with, if any. The board is then finite.
+    pub chance: Option<Chance>,
     /// The name is spelled out on first use, since most runs of a sweep never print it.
     name: OnceLock<String>,
 }
@@ -41,7 +44,12 @@ impl Universe {
 
     /// A board and a rule that have been checked already.
     pub fn known(board: Arc<dyn Board>, rule: Arc<dyn Rule>) -> Self {
-        Self { rule, board, name: OnceLock::new() }
+        Self { rule, board, chance: None, name: OnceLock::new() }
+    }
+
+    /// The same rule and board with these chances, which must be known to suit both.
+    pub fn with_chance(self, chance: Option<Chance>) -> Self {
+        Self { chance, ..self }
     }
 
     /// The rule and the board as a pattern file names them: `B3/S23:T30,20`. This is for files and people, and is

@@ -3,8 +3,10 @@
 //! This file has the [`Rule`] trait, and what the rest of the crate works out by asking a rule. `families` has the
 //! built-in rules and their notations, and `file` reads Golly's rule files; both are built from `parts`. `lookup` takes
 //! the text that a user typed to a rule from one or the other, and `source` is a file as a rule remembers it. `own`
-//! turns a function into such a file.
+//! turns a function into such a file. `chance` defines the random numbers of noise and of asynchronous updates, which
+//! any rule may be run with.
 
+pub(crate) mod chance;
 mod families;
 pub(crate) mod file;
 mod lookup;

@@ -11,6 +11,7 @@ use super::goal::{GoalOptions, StopCondition};
 use super::part::Part;
 use super::resolve::{AskedRule, StartOptions};
 use super::safekeeping::checkpoint::CheckpointOptions;
+use super::soup::SoupOptions;
 use crate::analysis::{Census, Identity, SoupSearch};
 use crate::base::geometry::Point;
 use crate::base::machine::folders_in;
@@ -90,7 +91,8 @@ impl Simulation {
 
 /// The options.
 impl RunBuilder {
-    /// Starts from a configuration, in place of any cells, rule and board set so far. Nothing is looked up again.
+    /// Starts from a configuration, in place of any cells, rule, board and chances set so far. Nothing is looked up
+    /// again.
     ///
     /// ```
     /// let glider = life::Run::builder().pattern_named("glider").rule("HighLife:T40,30").configuration()?;
@@ -99,7 +101,11 @@ impl RunBuilder {
     /// # Ok::<(), life::Error>(())
     /// ```
     pub fn start(mut self, start: &Configuration) -> Self {
+        let chance = start.universe().chance;
         self.0.start = StartOptions {
+            synchrony: chance.and_then(|chance| chance.synchrony),
+            noise: chance.and_then(|chance| chance.noise),
+            soup: SoupOptions { seed: chance.map(|chance| chance.seed), ..SoupOptions::default() },
             parts: vec![Part::new(start.pattern().clone())],
             rule: Some(AskedRule::Own(start.universe().rule.clone())),
             reading: self.0.start.reading,
@@ -148,7 +154,7 @@ impl RunBuilder {
         self
     }
 
-    /// Sets the seed of a random start.
+    /// Sets the seed of a random start, and of the chances.
     pub fn seed(mut self, seed: u64) -> Self {
         self.start_options().soup.seed = Some(seed);
         self
@@ -194,6 +200,28 @@ impl RunBuilder {
     /// Sets a rule of your own.
     pub fn own_rule(mut self, rule: impl Rule + 'static) -> Self {
         self.start_options().rule = Some(AskedRule::Own(Arc::new(rule)));
+        self
+    }
+
+    /// Has each cell take its next state with this chance in each generation, and otherwise keep its state.
+    ///
+    /// Like [noise](RunBuilder::noise), this needs a finite board. A cell's luck depends only on the
+    /// [seed](RunBuilder::seed), the generation and its place, and nothing is ever said to repeat.
+    ///
+    /// ```
+    /// let mut simulation = life::Run::builder().seed(1).size(64, 64).synchrony(0.5).simulation()?;
+    /// simulation.advance(1000)?;
+    /// assert!(simulation.snapshot().population() > 1200.into());
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn synchrony(mut self, chance: f64) -> Self {
+        self.start_options().synchrony = Some(chance);
+        self
+    }
+
+    /// Has each cell flip with this chance after each generation. The rule must have two states.
+    pub fn noise(mut self, chance: f64) -> Self {
+        self.start_options().noise = Some(chance);
         self
     }
 
@@ -378,7 +406,7 @@ impl RunBuilder {
     pub(crate) fn build_on(&self, simulate: impl FnOnce(&Configuration) -> Result<Simulation>) -> Result<Run> {
         let Request { start, goal, outputs, checkpoints, engine, .. } = &self.0;
         let resolve = |earlier_seed: Option<u64>, checkpoint_files: &[PathBuf]| {
-            let is_drawn = start.parts.is_empty() && start.soup.seed.is_none() && start.soup.hashsoup.is_none();
+            let is_drawn = start.uses_seed() && start.soup.seed.is_none();
             let start = match earlier_seed.filter(|_| is_drawn) {
                 Some(seed) => self.clone().seed(seed).resolve()?,
                 None => self.resolve()?,
@@ -494,7 +522,17 @@ impl RunBuilder {
             .with_resources(resources.clone()))
     }
 
-    /// What steps arrays of this board under this rule. The start, the schedule and the engine play no part.
+    /// The rule that was set, or else Life, found as it would be for a random start.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such rule, or its file cannot be read.
+    pub fn resolved_rule(&self) -> Result<Arc<dyn Rule>> {
+        self.0.start.choose_rule(None)
+    }
+
+    /// What steps arrays of this board under this rule and these chances. The start, the schedule and the engine play
+    /// no part.
     ///
     /// # Errors
     ///

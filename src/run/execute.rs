@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::chance::check_goal;
 use super::goal::{Goal, StopCondition};
 use super::perform::perform;
 use super::safekeeping::checkpoint::{CheckpointOptions, Checkpoints, EarlierCheckpoint, checkpoint_files};
@@ -105,6 +106,7 @@ impl Run {
         safekeeping: Option<Safekeeping>,
     ) -> Result<Self> {
         simulation.choose_engine()?;
+        check_goal(&goal, &simulation)?;
         let kinds = outputs.iter().map(Output::kind).collect();
         let mut earlier_rows = earlier_rows.into_iter();
         // The frames of a loop are not known until it is found, nor those of a growing step until the end is. Their rows

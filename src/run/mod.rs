@@ -6,6 +6,7 @@
 
 mod board;
 mod builder;
+mod chance;
 mod execute;
 mod files;
 mod frames;

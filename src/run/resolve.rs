@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::board::BoardOptions;
+use super::chance::with_chances;
 use super::part::Part;
 use super::soup::SoupOptions;
 use crate::analysis::{OwnPatterns, needs_unbounded_board};
@@ -41,10 +42,11 @@ pub(crate) struct StartOptions {
     pub rule: Option<AskedRule>,
     pub rules: Rules,
     pub board: BoardOptions,
-    /// Whether the first pattern's frame is the board.
-    pub is_framed: bool,
+    /// The chances of the run, which are drawn from the seed in `soup`.
     pub synchrony: Option<f64>,
     pub noise: Option<f64>,
+    /// Whether the first pattern's frame is the board.
+    pub is_framed: bool,
 }
 
 /// What differs between the starts of a sweep. The pattern, the width and the seed replace those of the options even
@@ -79,7 +81,7 @@ impl StartOptions {
         let mut inputs = Vec::new();
         let (first, rule) = self.open_first(resources, &mut inputs)?;
         let board = self.choose_board(first.as_ref(), resources)?;
-        Ok(OpenStart { options: self, resources, first, inputs, universe: Universe::new(board, rule)? })
+        Ok(OpenStart { options: self, resources, first, inputs, universe: self.universe(board, rule, resources)? })
     }
 
     /// As [`StartOptions::open`], in unbounded space, where a census counts.
@@ -96,7 +98,16 @@ impl StartOptions {
         if own.is_some_and(|own| !own.is_unbounded()) {
             resources.notify(Notice::warning("the pattern has a board, but a census runs it in unbounded space"));
         }
-        Ok(OpenStart { options: self, resources, first, inputs, universe: Universe::new(board, rule)? })
+        Ok(OpenStart { options: self, resources, first, inputs, universe: self.universe(board, rule, resources)? })
+    }
+
+    fn universe(&self, board: Arc<dyn Board>, rule: Arc<dyn Rule>, resources: &Resources) -> Result<Universe> {
+        with_chances(Universe::new(board, rule)?, self.synchrony, self.noise, &self.soup, resources)
+    }
+
+    /// Whether anything is drawn from the seed: the start, or the chances.
+    pub fn uses_seed(&self) -> bool {
+        (self.parts.is_empty() && self.soup.hashsoup.is_none()) || self.synchrony.is_some() || self.noise.is_some()
     }
 
     /// All the parts as one pattern that is on no board yet, or `None` if the start is random. The files that are read
@@ -118,9 +129,9 @@ impl StartOptions {
             rule: rule.map(AskedRule::Text).or_else(|| self.rule.clone()),
             rules: self.rules.clone(),
             board: BoardOptions { width, ..self.board },
-            is_framed: self.is_framed,
             synchrony: self.synchrony,
             noise: self.noise,
+            is_framed: self.is_framed,
         }
     }
 
@@ -180,7 +191,7 @@ impl StartOptions {
     ) -> Result<(Option<Pattern>, Arc<dyn Rule>)> {
         let Some(part) = self.parts.first() else { return Ok((None, self.choose_rule(None)?)) };
         check_stdin_once(self.parts.iter().filter_map(Part::name))?;
-        if self.soup.seed.is_some() {
+        if self.soup.seed.is_some() && !self.uses_seed() {
             let warning = Notice::warning("a seed does nothing when there is a pattern");
             resources.notify(warning.because(Cause::SeedIgnored));
         }
@@ -322,7 +333,7 @@ impl OpenStart<'_> {
         let Self { options, resources, first, mut inputs, universe } = self;
         let cells = match &first {
             Some(first) => options.join_parts(first, &universe, resources, &mut inputs)?,
-            None => options.soup.resolve(&*universe.board, resources)?.into(),
+            None => options.soup.beside(universe.chance).resolve(&*universe.board, resources)?.into(),
         };
         let has_own_rule = cells.universe.is_some() || cells.source.rule.is_some();
         let is_default = options.rule.is_none() && !has_own_rule && universe.board.is_unbounded();

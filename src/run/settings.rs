@@ -8,10 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::SoupOptions;
 use crate::base::digest::Digest;
 use crate::base::{Cause, Error};
+use crate::rule::chance::Chance;
 use crate::rule::{Rule, parse_rule};
 
 /// The setting that has the fingerprints of the rules that come from files. Version 1 lacks it.
 const RULE_FILES: &str = "rule-files";
+
+/// The setting that has the seed of a run's chances.
+pub(super) const SEED: &str = "seed";
 
 /// The setting that is present if a sweep's rows have births and deaths.
 pub(crate) const CHANGES: &str = "changes";
@@ -57,6 +61,12 @@ impl Settings {
     /// Records the size and the symmetry of random starts.
     pub fn with_soup_area(self, soup: &SoupOptions) -> Self {
         self.with("soup", soup.size.map(|(width, height)| format!("{width}x{height}"))).with("symmetry", soup.symmetry)
+    }
+
+    /// Records the chances of a run, and their seed.
+    pub fn with_chance(self, chance: Option<Chance>) -> Self {
+        let settings = self.with(SEED, chance.map(|chance| chance.seed));
+        chance.iter().flat_map(Chance::given).fold(settings, |settings, (name, value)| settings.with(name, Some(value)))
     }
 
     /// Records the fingerprint of each rule that comes from a file, since the file may be edited while its name stays.

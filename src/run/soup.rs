@@ -6,6 +6,7 @@ use rand::rngs::SysRng;
 use crate::base::{Cause, Error, ErrorKind, Notice, Resources, Result};
 use crate::board::Board;
 use crate::pattern::{Soup, Symmetry};
+use crate::rule::chance::Chance;
 
 const DEFAULT_DENSITY: f64 = 0.5;
 
@@ -41,16 +42,29 @@ impl SoupOptions {
         Err(Error::usage(message).because(Cause::SoupTooLarge))
     }
 
+    /// The options of a start whose chances have settled the seed already. Catagolue's soups take none, so beside a
+    /// hashsoup the seed is the chances' alone.
+    pub fn beside(&self, chance: Option<Chance>) -> Self {
+        let seed = chance.map_or(self.seed, |chance| self.hashsoup.is_none().then_some(chance.seed));
+        Self { seed, ..self.clone() }
+    }
+
     /// The seed that was given, or else a fresh one from the system, of which the user is told. That has at most 15
     /// digits, which a spreadsheet keeps.
     pub fn seed_or_draw(&self, resources: &Resources) -> Result<u64> {
+        self.seed_or_draw_for("start", resources)
+    }
+
+    /// As [`SoupOptions::seed_or_draw`]. The user is told that the seed is that of a random `subject`.
+    pub fn seed_or_draw_for(&self, subject: &str, resources: &Resources) -> Result<u64> {
         if let Some(seed) = self.seed {
             return Ok(seed);
         }
         let failed =
             |error| Error::new(ErrorKind::Io, format!("cannot draw a seed ({error})")).because(Cause::NeedsSeed);
         let seed = SysRng.try_next_u64().map_err(failed)? % 10_u64.pow(15);
-        resources.notify(Notice::note(format_args!("random start with seed {seed}")).because(Cause::SeedDrawn(seed)));
+        let note = Notice::note(format_args!("random {subject} with seed {seed}"));
+        resources.notify(note.because(Cause::SeedDrawn(seed)));
         Ok(seed)
     }
 

@@ -84,10 +84,16 @@ impl Simulation {
     fn waiting(mut job: Job, kind: EngineKind, universe: Universe, start: Pattern) -> Self {
         let interrupt = job.resources.interrupt().separate();
         job.resources = job.resources.with_interrupt(interrupt);
+        let mut notes = start.notes.clone();
+        if let Some(chance) = &universe.chance {
+            let notes = Arc::make_mut(&mut notes);
+            notes.seed = Some(chance.seed);
+            notes.chances = Some(chance.to_string());
+        }
         Self {
             job,
             kind,
-            scene: Scene { universe, notes: start.notes.clone() },
+            scene: Scene { universe, notes },
             generation: start.generation.clone(),
             stage: Stage::Waiting { start: Box::new(start), choice: None },
             meter: None,
@@ -97,7 +103,7 @@ impl Simulation {
 
     /// A simulation of cells that are known to suit the job, for an analysis that starts many small ones.
     pub(crate) fn for_job(job: Job, cells: Pattern) -> Self {
-        let universe = Universe::known(job.board.clone(), job.rule.clone());
+        let universe = Universe::known(job.board.clone(), job.rule.clone()).with_chance(job.chance);
         Self::waiting(job, EngineKind::Auto, universe, cells)
     }
 
@@ -129,7 +135,7 @@ impl Simulation {
         let cells = editor.map_states(LiveCells::state).finish()?;
         // Boundary cells kill their neighbours, so the base rule will not do for a pattern that has any.
         let rule = if cells.body().highest_state() > 1 { Arc::new(LiveCells(self.job.rule.clone())) } else { base };
-        let universe = Universe::new(self.job.board.clone(), rule)?;
+        let universe = Universe::new(self.job.board.clone(), rule)?.with_chance(self.scene.universe.chance);
         Self::of(&Configuration::in_universe(universe, cells)?, self.kind, self.resources())
     }
 
@@ -167,6 +173,11 @@ impl Simulation {
             Stage::Waiting { .. } => None,
             Stage::Running(engine) => Some(engine.describe()),
         }
+    }
+
+    /// Whether chance has a part in the run. Cells that come back are then no sign that they will do so again.
+    pub(crate) fn has_chance(&self) -> bool {
+        self.job.chance.is_some()
     }
 
     pub(crate) fn job(&self) -> &Job {

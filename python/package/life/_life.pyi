@@ -9,10 +9,10 @@ from typing_extensions import Unpack
 
 from life._animation import Animation
 
-__all__ = ["Pattern", "Rule", "__version__", "census", "gallery", "run_command", "set_memory_limit", "step"]
+__all__ = ["Pattern", "Rule", "__version__", "census", "evolve", "gallery", "run_command", "set_memory_limit", "step"]
 __version__: str
 
-_Cell = TypeVar("_Cell", bound=np.bool_ | np.integer[Any])
+_Cell = TypeVar("_Cell", bound=np.bool_ | np.integer[Any] | np.floating[Any])
 _Path: TypeAlias = str | PathLike[str]
 _Rule: TypeAlias = _Path | Rule
 _Numbers: TypeAlias = Sequence[SupportsIndex] | str
@@ -32,6 +32,9 @@ class _PictureOptions(TypedDict, total=False):
     every: SupportsIndex | _Numbers
     until: Literal["stable"]
     loop: bool
+    synchrony: float
+    noise: float
+    seed: SupportsIndex
     engine: str
     threads: SupportsIndex
     format: str
@@ -68,7 +71,7 @@ class _GalleryOptions(_PictureOptions, total=False):
     gens: SupportsIndex
     columns: SupportsIndex
     label: str | Iterable[str]
-    rule: _Path | Iterable[_Path]
+    rule: _Rule | Iterable[_Rule]
     width: SupportsIndex | str | Iterable[SupportsIndex | str]
     topology: str | Iterable[str]
     density: float | str | Iterable[float | str]
@@ -83,11 +86,57 @@ _Sources: TypeAlias = _Path | Pattern | Iterable[_Path | bytes | Pattern | Array
 
 @overload
 def step(
-    cells: NDArray[_Cell], gens: SupportsIndex = 1, rule: _Rule = "B3/S23", topology: str = "plane"
+    cells: NDArray[_Cell],
+    gens: SupportsIndex = 1,
+    rule: _Rule | Iterable[_Rule] = "B3/S23",
+    topology: str = "plane",
+    *,
+    synchrony: float | None = None,
+    noise: float | None = None,
+    seed: SupportsIndex | None = None,
+    generation: SupportsIndex = 0,
+    axes: Sequence[SupportsIndex] | None = None,
 ) -> NDArray[_Cell]: ...
 @overload
 def step(
-    cells: ArrayLike, gens: SupportsIndex = 1, rule: _Rule = "B3/S23", topology: str = "plane"
+    cells: ArrayLike,
+    gens: SupportsIndex = 1,
+    rule: _Rule | Iterable[_Rule] = "B3/S23",
+    topology: str = "plane",
+    *,
+    synchrony: float | None = None,
+    noise: float | None = None,
+    seed: SupportsIndex | None = None,
+    generation: SupportsIndex = 0,
+    axes: Sequence[SupportsIndex] | None = None,
+) -> NDArray[Any]: ...
+@overload
+def evolve(
+    cells: NDArray[_Cell],
+    gens: SupportsIndex,
+    every: SupportsIndex = 1,
+    rule: _Rule | Iterable[_Rule] = "B3/S23",
+    topology: str = "plane",
+    *,
+    synchrony: float | None = None,
+    noise: float | None = None,
+    seed: SupportsIndex | None = None,
+    generation: SupportsIndex = 0,
+    axes: Sequence[SupportsIndex] | None = None,
+) -> NDArray[_Cell]: ...
+@overload
+def evolve(
+    cells: ArrayLike,
+    gens: SupportsIndex,
+    every: SupportsIndex = 1,
+    rule: _Rule | Iterable[_Rule] = "B3/S23",
+    topology: str = "plane",
+    *,
+    synchrony: float | None = None,
+    noise: float | None = None,
+    seed: SupportsIndex | None = None,
+    generation: SupportsIndex = 0,
+    axes: Sequence[SupportsIndex] | None = None,
 ) -> NDArray[Any]: ...
 def census(
     soups: SupportsIndex,

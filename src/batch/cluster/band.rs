@@ -15,6 +15,7 @@
 //! ```
 //!
 //! Nothing travels further than `depth` rows in the step, so a block is right if the blocks on both sides of it were.
+//! Under chance, both grids are told which rows of the board they hold, and so draw the numbers of a single process.
 
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,7 @@ use crate::base::{Budget, Result};
 use crate::board::Topology;
 use crate::engine::Job;
 use crate::engine::dense::{self, Grid};
+use crate::engine::dice::RowNumbers;
 use crate::engine::parallel::in_pool;
 use crate::pattern::store::{Cells, Raster, RunList};
 
@@ -88,6 +90,8 @@ pub(super) struct Band {
     pub states: usize,
     /// Where the band lies on the board.
     pub area: Rect,
+    /// The whole board.
+    board: Rect,
     /// The band as a board of its own, and so centred on (0, 0).
     grid: Box<dyn Grid>,
     edge_strip: Box<dyn Grid>,
@@ -98,19 +102,26 @@ pub(super) struct Band {
 }
 
 impl Band {
-    /// This rank's band, with the cells that `start` has there.
-    pub fn new(world: World, division: &Division, job: &Job, start: &dyn Cells) -> Result<Self> {
+    /// This rank's band, with the cells that `start` has there. `generation` is their number among the random numbers.
+    pub fn new(world: World, division: &Division, job: &Job, start: &dyn Cells, generation: u64) -> Result<Self> {
         let area = division.area(world.rank);
         let range = job.rule.range();
         let thinnest = (division.height / division.bands as u64) as i64;
         let deepest = (DEEPEST_BORDER.min(thinnest / 2) / range).max(1) * range;
         let grid = |cells, area: Rect| dense::grid(&job.on(division.board_of_height(area.height())), cells, area);
+        let board = job.board.area();
+        let mut own_grid = grid(start, area)?;
+        if let Some(dice) = own_grid.dice() {
+            dice.generation = generation;
+            dice.rows = RowNumbers::starting_at((area.top - board.top) as u64);
+        }
         Ok(Self {
             world,
             neighbors: division.neighbors(world.rank),
             states: job.rule.states(),
             area,
-            grid: grid(start, area)?,
+            board,
+            grid: own_grid,
             edge_strip: grid(&RunList::new(job.budget()), Rect::centered(area.width(), STRIP_BLOCKS * deepest))?,
             range,
             deepest,
@@ -147,6 +158,7 @@ impl Band {
     /// Advances by no more generations than one swap of borders serves for.
     fn step(&mut self, generations: u64) {
         let depth = generations as i64 * self.range;
+        self.prepare_dice_of_strip(depth);
         let width = self.area.width();
         let height = self.area.height();
         // The block of rows that starts at row `first` of a grid this high.
@@ -201,6 +213,19 @@ impl Band {
             let right_rows = block(STRIP_BLOCKS * self.deepest, edge.outer_in_strip);
             self.grid.load(&*self.edge_strip, right_rows, edge.outer as usize);
         }
+    }
+
+    /// Tells the edge strip the band's generation, and which rows of the board its blocks of this depth are.
+    fn prepare_dice_of_strip(&mut self, depth: i64) {
+        let Some((strip, band)) = self.edge_strip.dice().zip(self.grid.dice()) else { return };
+        let board_height = self.board.height();
+        let firsts = [self.area.top - depth, self.area.bottom - 2 * depth];
+        strip.generation = band.generation;
+        strip.rows = RowNumbers {
+            firsts: firsts.map(|y| (y - self.board.top).rem_euclid(board_height) as u64),
+            first_length: (STRIP_BLOCKS / 2 * depth) as u64,
+            board_height: board_height as u64,
+        };
     }
 }
 

@@ -66,6 +66,10 @@ pub(super) struct RunStart {
     pub rule_files: Vec<String>,
     /// The seed of a random start. Any other start is sent as rows.
     pub seed: Option<u64>,
+    /// The seed of the run's chances, if it has any.
+    pub chance_seed: Option<u64>,
+    /// The number that the first generation has among the random numbers.
+    pub generation: u64,
 }
 
 /// What the first rank wants of a band during a run.

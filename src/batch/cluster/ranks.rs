@@ -18,7 +18,8 @@ use crate::batch::soup_census::SoupCensus;
 use crate::batch::sweep::{Sweep, SweepBuilder, SweepSummary};
 use crate::engine::{Choice, EngineKind, Job};
 use crate::output::Camera;
-use crate::pattern::{Configuration, Pattern};
+use crate::pattern::{Configuration, Pattern, Universe};
+use crate::rule::chance::Chance;
 use crate::rule::{Lattice, RuleFile, Rules};
 use crate::run::{AskedRule, Request, Run, RunBuilder, SoupOptions, StopCondition};
 use crate::simulation::Simulation;
@@ -255,5 +256,7 @@ fn whole_board(run: &RunBuilder, start: &RunStart, rule_files: Vec<RuleFile>) ->
         Some(seed) => SoupOptions { seed: Some(seed), ..options.soup.clone() }.resolve(&board, resources)?.into(),
         None => Pattern::from_cells([]),
     };
-    Simulation::of(&Configuration::new(board, rule, cells)?, *engine, resources)
+    let chance = start.chance_seed.map(|seed| Chance { synchrony: options.synchrony, noise: options.noise, seed });
+    let universe = Universe::new(Arc::new(board), rule)?.with_chance(chance);
+    Simulation::of(&Configuration::in_universe(universe, cells)?, *engine, resources)
 }

@@ -18,6 +18,7 @@ use crate::engine::{Deadline, Engine, Job};
 use crate::pattern::store::{Cells, Raster, Visit, Zoom, visible_share};
 use crate::pattern::{Pattern, Soup};
 use crate::rule::RuleFile;
+use crate::rule::chance::Chance;
 use crate::simulation::Simulation;
 
 /// The ranks are told to go about this long at a time, after which an interrupt can stop them.
@@ -42,12 +43,15 @@ impl Split {
         let _watched = BandsWatched::new(division.bands);
         let files = job.rule.files();
         let rule_files = files.iter().map(|file| file.name().to_owned()).collect();
-        let task = RankTask::Run(RunStart { division, rule: job.rule.name(), rule_files, seed });
+        let chance_seed = job.chance.map(|chance| chance.seed);
+        let generation = Chance::generation_number(start.generation());
+        let rule = job.rule.name();
+        let task = RankTask::Run(RunStart { division, rule, rule_files, seed, chance_seed, generation });
         for rank in 1..division.bands {
             world.send(rank, &task);
             files.iter().for_each(|file| world.send_bytes(rank, file.content()));
         }
-        let own = Band::new(world, &division, job, start).map_err(|error| cannot_start(0, &error))?;
+        let own = Band::new(world, &division, job, start, generation).map_err(|error| cannot_start(0, &error))?;
         for rank in 1..division.bands {
             if let Some(error) = world.receive::<Option<String>>(rank)? {
                 return Err(cannot_start(rank, &error));
@@ -168,7 +172,8 @@ pub(super) fn follow_run(
 ) -> Result<()> {
     let _watched = BandsWatched::new(start.division.bands);
     let files = start.rule_files.iter().map(|name| RuleFile::new(name, world.receive_bytes(0))).collect();
-    let band = prepare(files).and_then(|whole| Band::new(world, &start.division, whole.job(), whole.snapshot().cells));
+    let band = prepare(files)
+        .and_then(|whole| Band::new(world, &start.division, whole.job(), whole.snapshot().cells, start.generation));
     world.send(0, &band.as_ref().err().map(ToString::to_string));
     let Ok(mut band) = band else { return world.receive::<Query>(0).map(drop) };
     loop {

@@ -91,7 +91,7 @@ pub(crate) struct SoupArgs {
     seed: Option<u64>,
 
     /// Catagolue's soup for this text, in place of a seed; a census adds 0, 1 and so on to it
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["pattern", "seed", "density", "soup"])]
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["pattern", "density", "soup"])]
     hashsoup: Option<String>,
 
     /// Each cell's chance to live, from 0 to 1 [default: 0.5]

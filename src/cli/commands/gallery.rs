@@ -65,6 +65,7 @@ pub(crate) struct GalleryArgs {
 
 impl GalleryArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
+        self.axes.check()?;
         let run = context
             .builder()
             .apply(&self.output, RunBuilder::output)

@@ -39,6 +39,16 @@ pub(crate) struct RunArgs {
     #[command(flatten)]
     rule: RuleArgs,
 
+    /// Each cell's chance to take its next state in a generation, drawn from --seed; needs a finite board [default: 1]
+    #[arg(long, value_name = "A", value_parser = values::density, allow_negative_numbers = true)]
+    #[arg(help_heading = "The rule")]
+    synchrony: Option<f64>,
+
+    /// Each cell's chance to flip after a generation, drawn from --seed; needs a finite board [default: 0]
+    #[arg(long, value_name = "P", value_parser = values::density, allow_negative_numbers = true)]
+    #[arg(help_heading = "The rule")]
+    noise: Option<f64>,
+
     /// Columns of the board [default: unbounded for a pattern, 100 for a random start]
     #[arg(long, value_name = "W", value_parser = values::side, help_heading = "The board")]
     width: Option<u64>,
@@ -95,7 +105,7 @@ impl RunArgs {
     pub fn builder(&self, context: &Context) -> RunBuilder {
         let mut run = self.parts.add_to(context.builder()).read_options(self.reading.to_options());
         run = self.board.add_to(run).apply(self.width, RunBuilder::width).framed(self.framed);
-        run = self.rule.add_to(run);
+        run = self.rule.add_to(run).apply(self.synchrony, RunBuilder::synchrony).apply(self.noise, RunBuilder::noise);
         run = self.soup.add_to(run);
         run = self.schedule.add_to(run);
         if self.plays_until_quit() {

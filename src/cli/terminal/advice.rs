@@ -6,7 +6,7 @@ use life::Cause;
 pub(crate) fn with_advice(message: impl std::fmt::Display, cause: Option<&Cause>) -> String {
     let message = message.to_string();
     match (cause, cause.and_then(advice)) {
-        (Some(Cause::SeedDrawn(seed)), _) => format!("random start with --seed {seed}"),
+        (Some(Cause::SeedDrawn(_)), _) => message.replace(" seed ", " --seed "),
         (Some(Cause::SettingUnused { setting }), _) => {
             format!("{} does nothing, since no output uses it", options_of(setting))
         }

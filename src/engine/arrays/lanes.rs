@@ -12,16 +12,22 @@
 //! ```
 //!
 //! All boards have their halo cells in the same places, so one [`BitCopy`] between two words fills them for all.
+//! They need not have the same rule, if their rules only count neighbours.
 
 use std::sync::Arc;
 
+use super::rules::BoardRules;
 use super::store::BoardStore;
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Count, Interrupt, Reservation, Result};
 use crate::board::Board;
 use crate::engine::Job;
-use crate::kernel::{BitCopy, CellOrder, Kernel, LANES, PanelShape, Planes, Word, step_panel};
+use crate::engine::dice::Dice;
+use crate::kernel::{
+    BitCopy, CellOrder, Kernel, LANES, MixedRules, PanelShape, Planes, Word, act_on_bits, draw_hits, step_panel,
+};
 use crate::rule::State;
+use crate::rule::chance::{Chance, Draw};
 
 /// The shape of a panel of boards.
 #[derive(Clone, Copy)]
@@ -44,6 +50,17 @@ impl LaneLayout {
     /// The words of one generation.
     pub fn words(&self) -> usize {
         (self.planes * self.columns).saturating_mul(self.height + 2)
+    }
+
+    /// How many boards a panel holds.
+    pub fn capacity(&self) -> usize {
+        LANES * self.abreast
+    }
+
+    /// The bits of its lane's words that the board in this seat has, with its halo.
+    fn bits_of(&self, seat: usize) -> u64 {
+        let bits = self.width + 2;
+        if self.abreast == 1 { u64::MAX } else { ((1 << bits) - 1) << (seat / LANES * bits) }
     }
 
     /// Where a word lies. Row 0 is the upper halo.
@@ -134,14 +151,19 @@ pub(super) struct Lanes {
     sides: Vec<Word>,
     /// The cells on their way in or out.
     planes: Planes,
+    /// The rules of all boards in the array, and those of the boards in the panel, if they differ from board to board.
+    mixed: Option<(Arc<BoardRules>, Box<MixedRules>)>,
+    chance: Option<Chance>,
+    /// Under chance, the dice of each board in the panel.
+    dice: Vec<Dice>,
     interrupt: Interrupt,
     _memory: Reservation,
 }
 
 impl Lanes {
     pub fn new(job: &Job, kernel: Arc<Kernel>, layout: LaneLayout, halo_copies: Arc<[HaloCopy]>) -> Result<Self> {
-        // There are two generations, and the kernel's two columns of working space.
-        let words = 2 * layout.words() + 2 * (layout.height + 2);
+        // There are two generations, and working space of two columns. Chance needs one plane more.
+        let words = (2 + usize::from(job.chance.is_some())) * layout.words() + 2 * (layout.height + 2);
         Ok(Self {
             _memory: job.budget().reserve((words * size_of::<Word>()) as f64)?,
             kernel,
@@ -151,8 +173,66 @@ impl Lanes {
             next: vec![Word::default(); layout.words()],
             sides: Vec::new(),
             planes: Planes::default(),
+            mixed: None,
+            chance: job.chance,
+            dice: Vec::new(),
             interrupt: job.resources.interrupt().clone(),
         })
+    }
+
+    /// Has each board follow its own rule in place of the kernel's. The boards that are seated must have rules that only
+    /// count neighbours.
+    pub fn under_mixed_rules(self, rules: Arc<BoardRules>) -> Self {
+        Self { mixed: Some((rules, Box::default())), ..self }
+    }
+
+    /// Lets chance act on the generation that has just been written to `next`.
+    fn apply_chance(&mut self) {
+        let LaneLayout { planes, columns, height, .. } = self.layout;
+        let Some(first_dice) = self.dice.first() else { return };
+        // The boards have the same events with the same thresholds, and differ only in their random numbers.
+        for (nth, draw) in first_dice.draws().enumerate() {
+            self.draw_panel(nth, draw);
+            for (column, hits) in self.sides.chunks_exact(height).take(columns).enumerate() {
+                for first in (0..planes).map(|plane| self.layout.index(plane, column, 1)) {
+                    act_on_bits(self.kernel.isa(), draw.event, hits, &self.now[first..], &mut self.next[first..]);
+                }
+            }
+        }
+        self.dice.iter_mut().for_each(Dice::pass_generation);
+    }
+
+    /// Draws the `nth` event of every board, and leaves a bit for each cell that it happens to at the start of `sides`.
+    /// Those lie as the cells do in a plane, but without the halo's rows.
+    fn draw_panel(&mut self, nth: usize, Draw { threshold, .. }: Draw) {
+        let LaneLayout { width, height, columns, .. } = self.layout;
+        let isa = self.kernel.isa();
+        self.sides.clear();
+        self.sides.resize((columns + 2) * height, Word::default());
+        let (panel, rest) = self.sides.split_at_mut(columns * height);
+        let (row_keys, hits) = rest.split_at_mut(height);
+        for (dice, first_bit) in self.dice.chunks(LANES).zip((1..).step_by(width + 2)) {
+            for (lane, draw) in dice.iter().filter_map(|dice| dice.draws().nth(nth)).enumerate() {
+                row_keys.iter_mut().zip(0..).for_each(|(Word(keys), row)| keys[lane] = draw.row_key(row));
+            }
+            for word in 0..width.div_ceil(64) {
+                draw_hits(isa, threshold, row_keys, word, hits);
+                let own = u64::MAX >> (64 - (width - 64 * word).min(64));
+                let (column, later) = panel[word * height..].split_at_mut(height);
+                isa.vectorized(
+                    #[inline(always)]
+                    || {
+                        for (Word(cells), Word(hits)) in column.iter_mut().zip(&*hits) {
+                            (0..LANES).for_each(|lane| cells[lane] |= (hits[lane] & own) << first_bit);
+                        }
+                        // The halo pushes the last cell of each word into the next column.
+                        for (Word(cells), Word(hits)) in later.iter_mut().zip(&*hits) {
+                            (0..LANES).for_each(|lane| cells[lane] |= (hits[lane] & own) >> 63);
+                        }
+                    },
+                );
+            }
+        }
     }
 
     fn fill_halos(&mut self) {
@@ -174,7 +254,23 @@ impl Lanes {
 
 impl BoardStore for Lanes {
     fn capacity(&self) -> usize {
-        LANES * self.layout.abreast
+        self.layout.capacity()
+    }
+
+    fn seat(&mut self, places: &mut dyn Iterator<Item = usize>, generation: u64) {
+        self.dice.clear();
+        for (seat, place) in places.enumerate() {
+            if let Some((all, seated)) = &mut self.mixed
+                && let Some(rule) = all.of_board(place).counting
+            {
+                seated.set(seat % LANES, self.layout.bits_of(seat), rule);
+            }
+            if let Some(mut dice) = self.chance.map(Dice::new) {
+                dice.board = place as u64;
+                dice.generation = generation;
+                self.dice.push(dice);
+            }
+        }
     }
 
     fn write_rows(&mut self, top: usize, states: &[State]) {
@@ -210,7 +306,13 @@ impl BoardStore for Lanes {
                 break;
             }
             self.fill_halos();
-            step_panel(self.kernel.bits(), &self.now, &mut self.next, shape, 1..height + 1, &mut self.sides);
+            match &self.mixed {
+                Some((_, rules)) => rules.step(self.kernel.isa(), &self.now, &mut self.next, shape),
+                None => {
+                    step_panel(self.kernel.bits(), &self.now, &mut self.next, shape, 1..height + 1, &mut self.sides)
+                }
+            }
+            self.apply_chance();
             std::mem::swap(&mut self.now, &mut self.next);
         }
         Ok(())

@@ -1,35 +1,24 @@
-//! Choosing a store, and passing the arrays through it.
+//! The public face of boards in arrays: what can be asked of them, and the checks of what is asked.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::lanes::{HaloCopy, LaneLayout, Lanes, halo_copies};
-use super::store::{AutoBoard, BoardStore, DenseBoard};
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::cells::{ArrayCell, Codec};
+use super::pass::{Pass, Setup, WORK_PER_THREAD};
+use super::rules::{BoardRules, check_one_dimension};
+use super::stops::{Stops, count_frames};
 use crate::base::{Cause, Count, Error, Resources, Result};
 use crate::engine::Job;
-use crate::engine::parallel::parallel_for;
-use crate::kernel::{Kernel, LANES};
-use crate::rule::{Rule, State};
-
-/// Another thread is worth starting for this much [work](ArrayStepper::work).
-const WORK_PER_THREAD: f64 = (1 << 20) as f64;
-/// The largest panel in which boards share lanes. Two of this many words fit any second-level cache.
-const MAX_PANEL_WORDS: usize = 3 << 10;
-/// This many words are stepped in the time that the dense engine takes to start.
-const DENSE_START: u64 = 1 << 12;
-/// From this many generations on, looking for a cycle in each board costs less than stepping it.
-const LONG_RUN: u64 = 1 << 17;
-/// From this many generations on, all states are checked before any board is stepped, since that pass then adds little.
-const WORTH_CHECKING: u64 = 64;
-/// The cells that are converted at a time, which stay in the first-level cache.
-const BAND_CELLS: usize = 1 << 14;
-/// The most cells that a thread takes at a time. With far fewer, two threads would often wait for the same huge page of
-/// the output to be mapped.
-const SHARE_CELLS: usize = 1 << 22;
+use crate::rule::Rule;
+use crate::rule::chance::Chance;
 
 /// Advances boards of one size that lie in an array, row after row and board after board.
 ///
-/// Small boards share the lanes of a vector, and the boards are shared among the threads.
+/// Small boards share the lanes of a vector, and the boards are shared among the threads. Under
+/// [chance](crate::RunBuilder::synchrony), the first board has the luck of a run with the same seed, and every other has
+/// its own.
 ///
 /// ```
 /// let stepper = life::Run::builder().rule("HighLife").size(3, 3).array_stepper()?;
@@ -39,202 +28,159 @@ const SHARE_CELLS: usize = 1 << 22;
 /// # Ok::<(), life::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct ArrayStepper {
-    job: Job,
-    kernel: Arc<Kernel>,
-    width: usize,
-    /// The cells of one board.
-    cells: usize,
-    /// Asking the board about its edges takes longer than a step, so clones share the answers.
-    halo_copies: Arc<OnceLock<Arc<[HaloCopy]>>>,
-}
+pub struct ArrayStepper(Setup);
 
 impl ArrayStepper {
     pub(crate) fn new(job: Job) -> Result<Self> {
         let no_array = || Error::usage("only a finite board fits an array").because(Cause::NeedsFiniteBoard);
         let area = job.board.finite_area().ok_or_else(no_array)?;
-        let (width, height) = (area.width() as usize, area.height() as usize);
-        Ok(Self { kernel: job.kernel()?, job, width, cells: width.saturating_mul(height), halo_copies: Arc::default() })
+        let width = area.width() as usize;
+        let cells = width.saturating_mul(area.height() as usize);
+        let kernel = job.kernel()?;
+        Ok(Self(Setup { job, kernel, rules: None, generation: 0, width, cells, halo_copies: Arc::default() }))
     }
 
     /// The same stepper with other resources. A step fails soon after their interrupt is raised.
     pub fn with_resources(mut self, resources: Resources) -> Self {
-        self.job.resources = resources;
+        self.0.job.resources = resources;
         self
     }
 
-    /// The rule.
-    pub fn rule(&self) -> &dyn Rule {
-        &*self.job.rule
+    /// The same stepper with a rule for each board, in place of the one for all. Boards whose rules are clones of one
+    /// `Arc` share its kernel, and small boards under B/S rules need none.
+    ///
+    /// ```
+    /// let rules = [life::parse_rule("Rule 30")?, life::parse_rule("Rule 90")?];
+    /// let stepper = life::Run::builder().size(3, 1).array_stepper()?.with_rules(&rules)?;
+    /// let mut next = [0; 6];
+    /// stepper.step(&[0_u8, 1, 0, 0, 1, 0], &mut next, 1)?;
+    /// assert_eq!(next, [1, 1, 1, 1, 0, 1]);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a rule breaks the terms of its trait or does not suit the chances, or the work is interrupted.
+    pub fn with_rules(mut self, rules: &[Arc<dyn Rule>]) -> Result<Self> {
+        self.0.rules = Some(Arc::new(BoardRules::new(&self.0.job, rules)?));
+        Ok(self)
+    }
+
+    /// The same stepper for boards that are at this generation, and not at 0. That matters only under chance, where it
+    /// makes many short steps equal one long one.
+    pub fn at_generation(mut self, generation: impl Into<Count>) -> Self {
+        self.0.generation = Chance::generation_number(&generation.into());
+        self
+    }
+
+    /// The rule for all boards, or else each distinct one of the boards' own.
+    pub fn rules(&self) -> impl Iterator<Item = &dyn Rule> {
+        let own = self.0.rules.iter().flat_map(|rules| &rules.distinct).map(|own| &*own.universe.rule);
+        own.chain(self.0.rules.is_none().then_some(&*self.0.job.rule))
+    }
+
+    /// The rule of the board that has the cell with this index, such as that of a [`Cause::ForeignState`].
+    ///
+    /// # Panics
+    ///
+    /// If each board has its own rule, and the cell lies beyond the last of them.
+    pub fn rule_at(&self, index: usize) -> &dyn Rule {
+        self.0.rule_of(index / self.0.cells)
     }
 
     /// Whether a step of this many cells is over in about a millisecond at most, on the caller's thread alone.
     pub fn is_brief(&self, cells: usize, generations: &Count) -> bool {
-        self.work(cells, generations) <= WORK_PER_THREAD
+        self.0.rules.is_none() && self.0.work(cells, generations) <= WORK_PER_THREAD
     }
 
-    /// Fills `next` with the boards of `now`, this many generations on. The cells may be unsigned integers of any
-    /// width.
+    /// Checks that the rules have one dimension, as the elementary rules do, so that a row means something on its own.
     ///
     /// # Errors
     ///
-    /// If the arrays do not hold the same number of whole boards, a cell has a state that the rule lacks
-    /// ([`Cause::ForeignState`]), a board does not fit the memory budget, or the work is interrupted. Some boards
-    /// of `next` may then be filled.
-    pub fn step<T>(&self, now: &[T], next: &mut [T], generations: impl Into<Count>) -> Result<()>
-    where
-        T: Copy + Ord + From<State> + Into<u64> + Send + Sync,
-    {
-        if now.len() != next.len() || !now.len().is_multiple_of(self.cells) {
-            let cells = self.cells;
-            let now = now.len();
-            let next = next.len();
-            return Err(Error::usage(format!("{now} and {next} cells are not the same number of boards of {cells}")));
-        }
-        let generations = &generations.into();
-        if generations.at_most(u64::MAX) >= WORTH_CHECKING {
-            self.check_states(now)?;
-        }
-        let mut stores = self.stores(now.len() / self.cells, generations)?;
-        let Some(batch) = stores.first().map(|store| store.capacity() * self.cells) else { return Ok(()) };
-        let share = (now.len() / stores.len() / 8).clamp(1, SHARE_CELLS).next_multiple_of(batch);
-        let failure = OnceLock::new();
-        parallel_for(&mut stores, now.chunks(share).zip(next.chunks_mut(share)), |store, (now, next)| {
-            let mut band = vec![0; BAND_CELLS.next_multiple_of(self.width).min(now.len())];
-            for (now, next) in now.chunks(batch).zip(next.chunks_mut(batch)) {
-                if failure.get().is_some() {
-                    break;
-                }
-                if let Err(error) = self.step_batch(&mut **store, &mut band, now, next, generations) {
-                    _ = failure.set(error);
-                }
-            }
-        });
-        match failure.into_inner() {
-            // The error must name the first wrong cell. A thread knows neither where its cells lie in the array, nor
-            // whether an earlier one is wrong too, so the array is searched again.
-            Some(error) if matches!(error.cause(), Some(Cause::ForeignState { .. })) => {
-                self.check_states(now).and(Err(error))
-            }
-            failure => failure.map_or(Ok(()), Err),
-        }
+    /// If a cell's next state depends on other rows.
+    pub fn check_one_dimension(&self) -> Result<()> {
+        self.rules().try_for_each(check_one_dimension)
     }
 
-    /// What a step costs, in updates of a cell on bit planes.
-    fn work(&self, cells: usize, generations: &Count) -> f64 {
-        let per_cell = match &*self.kernel {
-            Kernel::Bits(kernel) => kernel.planes(),
-            Kernel::Bytes(_) => 8 * self.job.rule.neighborhood().len().max(8),
-        };
-        // A board is never cheaper than a word for each row.
-        let cells = cells as f64 * (self.width.max(64) as f64 / self.width as f64);
-        cells * per_cell as f64 * generations.to_f64().max(1.0)
+    /// How many frames [`ArrayStepper::evolve`] gives of each board.
+    ///
+    /// # Errors
+    ///
+    /// If `every` is 0.
+    pub fn count_frames(generations: &Count, every: &Count) -> Result<Count> {
+        count_frames(generations, every)
     }
 
-    /// A store for each thread that takes boards of its own.
-    fn stores(&self, boards: usize, generations: &Count) -> Result<Vec<Box<dyn BoardStore>>> {
-        let threads =
-            self.job.threads().min((self.work(boards * self.cells, generations) / WORK_PER_THREAD) as usize).max(1);
-        let generations = generations.at_most(LONG_RUN);
-        if let Kernel::Bits(kernel) = &*self.kernel {
-            let layout = LaneLayout::new(self.job.board.area(), kernel.planes());
-            // With only a few boards, most lanes would be empty. The dense engine spreads one board over all lanes,
-            // which is better if the run is long enough to repay its start.
-            let is_worth_lanes =
-                boards >= LANES / 2 || generations.saturating_mul(layout.words() as u64) <= DENSE_START;
-            if is_worth_lanes && layout.words() <= MAX_PANEL_WORDS && generations < LONG_RUN {
-                let copies = self.halo_copies.get_or_init(|| halo_copies(&layout, &*self.job.board));
-                let lanes = |_| -> Result<Box<dyn BoardStore>> {
-                    Ok(Box::new(Lanes::new(&self.job, self.kernel.clone(), layout, copies.clone())?))
-                };
-                return (0..threads.min(boards.div_ceil(LANES))).map(lanes).collect();
-            }
-        }
-        let job = self.job.with_threads((threads / boards.max(1)).max(1));
-        let single = |_| -> Result<Box<dyn BoardStore>> {
-            Ok(if generations < LONG_RUN { Box::new(DenseBoard::new(&job)?) } else { Box::new(AutoBoard::new(&job)?) })
-        };
-        (0..threads.min(boards)).map(single).collect()
+    /// Checks that a result would fit the memory budget, so that a caller can ask before allocating it. It has this many
+    /// `frames`, each of `bytes` for all boards together.
+    ///
+    /// # Errors
+    ///
+    /// If it would not.
+    pub fn check_room(&self, frames: &Count, bytes: usize) -> Result<()> {
+        self.0.job.budget().check(frames.to_f64() * bytes.max(1) as f64, "the resulting array")
     }
 
-    /// Steps as many boards as the store holds, or fewer.
-    fn step_batch<T: Copy + Ord + From<State> + Into<u64>>(
+    /// Fills `next` with the boards of `now`, this many generations on.
+    ///
+    /// # Errors
+    ///
+    /// If the arrays do not hold the same number of whole boards, or not one for each rule; if a cell has a state that
+    /// its rule lacks ([`Cause::ForeignState`]); if a board does not fit the memory budget; or if the work is interrupted.
+    /// Some boards of `next` may then be filled.
+    pub fn step<T: ArrayCell>(&self, now: &[T], next: &mut [T], generations: impl Into<Count>) -> Result<()> {
+        self.fill(Codec::of::<T>(), cast_slice(now), cast_slice_mut(next), Stops::only_last(generations.into()))
+    }
+
+    /// Fills `frames` with the trajectory of each board in turn: its start, the generations that are a multiple of
+    /// `every`, and the last of the `generations`.
+    ///
+    /// ```
+    /// let stepper = life::Run::builder().rule("Rule 90").size(5, 1).array_stepper()?;
+    /// let mut frames = [0.0; 15];
+    /// stepper.evolve(&[0.0_f32, 0.0, 1.0, 0.0, 0.0], &mut frames, 2, 1)?;
+    /// assert_eq!(frames[10..], [1.0, 0.0, 0.0, 0.0, 1.0]);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`ArrayStepper::step`], or if `every` is 0. `frames` must be [so many](ArrayStepper::count_frames) times as long
+    /// as `now`.
+    pub fn evolve<T: ArrayCell>(
         &self,
-        store: &mut dyn BoardStore,
-        band: &mut [State],
         now: &[T],
-        next: &mut [T],
-        generations: &Count,
+        frames: &mut [T],
+        generations: impl Into<Count>,
+        every: impl Into<Count>,
     ) -> Result<()> {
-        let (isa, rows) = (self.job.isa, band.len() / self.width);
-        for (n, cells) in now.chunks(band.len()).enumerate() {
-            let states = &mut band[..cells.len()];
-            let highest = isa.vectorized(
-                #[inline(always)]
-                || narrow(cells, states),
-            );
-            if highest.into() >= self.job.rule.states() as u64 {
-                return Err(self.foreign_state(highest.into(), 0));
-            }
-            self.job.check_interrupt()?;
-            store.write_rows(n * rows, states);
+        let stops = Stops::every(&every.into(), generations.into())?;
+        self.fill(Codec::of::<T>(), cast_slice(now), cast_slice_mut(frames), stops)
+    }
+
+    fn fill(&self, codec: Codec, now: &[u8], frames: &mut [u8], stops: Stops) -> Result<()> {
+        let given = now.len() / codec.size;
+        let room = frames.len() / codec.size;
+        let cells = self.0.cells;
+        if !given.is_multiple_of(cells) {
+            return Err(Error::usage(format!("{given} cells are no whole number of boards of {cells}")));
         }
-        store.advance(generations)?;
-        for (n, cells) in next.chunks_mut(band.len()).enumerate() {
-            self.job.check_interrupt()?;
-            let states = &mut band[..cells.len()];
-            store.read_rows(n * rows, states);
-            isa.vectorized(
-                #[inline(always)]
-                || widen(states, cells),
-            );
+        if given.checked_mul(stops.frames) != Some(room) {
+            let frames = stops.frames;
+            return Err(Error::usage(format!("the result must have {frames} times {given} cells, not {room}")));
         }
-        Ok(())
-    }
-
-    /// Refuses the first cell whose state the rule lacks.
-    fn check_states<T: Copy + Ord + From<State> + Into<u64>>(&self, cells: &[T]) -> Result<()> {
-        let last = T::from((self.job.rule.states() - 1) as State);
-        for (n, band) in cells.chunks(BAND_CELLS).enumerate() {
-            self.job.check_interrupt()?;
-            // Unlike a search, which may stop at any cell, the fold is vectorised.
-            let is_wrong = band.iter().fold(false, |is_wrong, cell| is_wrong | (*cell > last));
-            if is_wrong && let Some(at) = band.iter().position(|cell| *cell > last) {
-                return Err(self.foreign_state(band[at].into(), n * BAND_CELLS + at));
-            }
+        let boards = given / cells;
+        if let Some(rules) = self.0.rules.as_ref().map(|rules| rules.indexes.len()).filter(|rules| *rules != boards) {
+            return Err(Error::usage(format!("each board needs one rule, but there are {rules} for {boards}")));
         }
-        Ok(())
-    }
-
-    fn foreign_state(&self, state: u64, index: usize) -> Error {
-        let name = self.job.rule.name();
-        let last = self.job.rule.states() - 1;
-        Error::input(format!("a cell has state {state}, but {name} has only states 0 to {last}"))
-            .because(Cause::ForeignState { index })
-    }
-}
-
-/// Copies each cell's lowest byte, and returns the highest cell.
-#[inline(always)]
-fn narrow<T: Copy + Ord + From<State> + Into<u64>>(cells: &[T], states: &mut [State]) -> T {
-    let mut highest = T::from(0);
-    for (state, &cell) in states.iter_mut().zip(cells) {
-        *state = cell.into() as State;
-        highest = highest.max(cell);
-    }
-    highest
-}
-
-#[inline(always)]
-fn widen<T: From<State>>(states: &[State], cells: &mut [T]) {
-    for (cell, &state) in cells.iter_mut().zip(states) {
-        *cell = state.into();
+        Pass { setup: &self.0, codec, stops }.run(now, frames)
     }
 }
 
 impl fmt::Debug for ArrayStepper {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (rule, board) = (self.job.rule.name(), self.job.board.suffix());
-        f.debug_struct("ArrayStepper").field("rule", &rule).field("board", &board).finish_non_exhaustive()
+        let rules: Vec<_> = self.rules().collect();
+        let board = self.0.job.board.suffix();
+        f.debug_struct("ArrayStepper").field("rules", &rules).field("board", &board).finish_non_exhaustive()
     }
 }

@@ -15,6 +15,10 @@ pub(super) trait BoardStore: Send {
         1
     }
 
+    /// Tells the store which boards it is about to be filled with: their `places` in the whole array, and the number that
+    /// their generation has among the random numbers.
+    fn seat(&mut self, places: &mut dyn Iterator<Item = usize>, generation: u64);
+
     /// Replaces whole rows from `top` on.
     fn write_rows(&mut self, top: usize, states: &[State]);
 
@@ -40,6 +44,13 @@ impl DenseBoard {
 }
 
 impl BoardStore for DenseBoard {
+    fn seat(&mut self, places: &mut dyn Iterator<Item = usize>, generation: u64) {
+        if let Some((dice, place)) = self.grid.dice().zip(places.next()) {
+            dice.board = place as u64;
+            dice.generation = generation;
+        }
+    }
+
     fn write_rows(&mut self, top: usize, states: &[State]) {
         self.grid.write_rows(top, states);
     }
@@ -60,7 +71,8 @@ impl BoardStore for DenseBoard {
     }
 }
 
-/// A board that goes to the automatic engine, which skips cycles and empty space, but is slower to start.
+/// A board that goes to the automatic engine, which skips cycles and empty space, but is slower to start. Its job
+/// must have no chance.
 pub(super) struct AutoBoard {
     job: Job,
     width: usize,
@@ -79,6 +91,8 @@ impl AutoBoard {
 }
 
 impl BoardStore for AutoBoard {
+    fn seat(&mut self, _places: &mut dyn Iterator<Item = usize>, _generation: u64) {}
+
     fn write_rows(&mut self, top: usize, states: &[State]) {
         self.states[top * self.width..][..states.len()].copy_from_slice(states);
     }

@@ -1,15 +1,18 @@
 //! Every store, instruction set and thread count against the reference engine.
 
+use std::sync::Arc;
+
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::ArrayStepper;
 use crate::base::{Cause, Count};
-use crate::engine::tests::{BIRTH_ON_ZERO, RULES, advance, named, start};
+use crate::engine::tests::{BIRTH_ON_ZERO, RULES, advance, by_chance, named, start};
 use crate::engine::{EngineKind, Job};
 use crate::kernel::Isa;
-use crate::pattern::Pattern;
-use crate::rule::State;
+use crate::pattern::{Pattern, Universe};
+use crate::rule::chance::Event;
+use crate::rule::{Rule, State, parse_rule};
 
 fn random_boards(random: &mut ChaCha8Rng, job: &Job, boards: usize) -> Vec<State> {
     let state = |_| match random.random_range(0..8) {
@@ -116,4 +119,109 @@ fn broken_boards_and_an_interrupt_are_errors() {
     assert!(stepper.step::<u8>(&[], &mut [], 1).is_ok() && ArrayStepper::new(named("T0,3", "B3/S23")).is_err());
     job.resources.interrupt().raise();
     assert_eq!(stepper.step(&[0_u8; 9], &mut [0; 9], 1).unwrap_err().cause(), Some(&Cause::Interrupted));
+}
+
+/// Each board's frames, by the rule's own answers and the definition of the random numbers.
+fn trajectories(job: &Job, rules: &[Arc<dyn Rule>], now: &[State], start: u64, stops: &[u64]) -> Vec<State> {
+    let area = job.board.area();
+    let mut frames = Vec::new();
+    for ((board, rule), place) in now.chunks(area.cells() as usize).zip(rules).zip(0..) {
+        let plain = Job::new(&Universe::known(job.board.clone(), rule.clone()), &job.resources).unwrap();
+        let mut cells = board.to_vec();
+        for generation in 0..=stops[stops.len() - 1] {
+            if stops.contains(&generation) {
+                frames.extend(&cells);
+            }
+            let mut next = one_by_one(EngineKind::Reference, &plain, &cells, &1.into());
+            for draw in job.chance.iter().flat_map(|chance| chance.draws(place, start + generation)) {
+                for ((next, now), index) in next.iter_mut().zip(&cells).zip(0..) {
+                    match (draw.event, draw.happens_at(index % area.width() as u64, index / area.width() as u64)) {
+                        (Event::Update, false) => *next = *now,
+                        (Event::Flip, true) => *next ^= 1,
+                        _ => {}
+                    }
+                }
+            }
+            cells = next;
+        }
+    }
+    frames
+}
+
+/// Compares `evolve` and `step` with the definition. The boards have the job's rule, unless they have their `own`.
+fn compare_trajectories(random: &mut ChaCha8Rng, job: &Job, own: Option<&[Arc<dyn Rule>]>, boards: usize) {
+    let rules = own.map_or_else(|| vec![job.rule.clone(); boards], <[_]>::to_vec);
+    let board_under = |rule: &Arc<dyn Rule>| random_boards(random, &Job { rule: rule.clone(), ..job.clone() }, 1);
+    let now: Vec<_> = rules.iter().flat_map(board_under).collect();
+    let expected = trajectories(job, &rules, &now, 77, &[0, 2, 3]);
+    let cells = now.len() / boards;
+    for (isa, threads) in Isa::available().into_iter().flat_map(|isa| [(isa, 1), (isa, 3)]) {
+        let stepper = ArrayStepper::new(Job { isa, ..job.with_threads(threads) }).unwrap().at_generation(77);
+        let stepper = own.map_or(Ok(stepper.clone()), |own| stepper.with_rules(own)).unwrap();
+        let mut frames = vec![9; expected.len()];
+        stepper.evolve(&now, &mut frames, 3, 2).unwrap();
+        assert!(frames == expected, "{boards} boards, {stepper:?}, {:?}, on {isa} with {threads} threads", job.chance);
+        let mut last = vec![9; now.len()];
+        stepper.step(&now, &mut last, 3).unwrap();
+        assert!(last.chunks(cells).eq(expected.chunks(cells).skip(2).step_by(3)));
+    }
+}
+
+#[test]
+fn trajectories_with_and_without_chance() {
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    for rule in ["B3/S23", "B03/S23", "345/2/4", "LifeHistory", "WireWorld", "R2,C2,S5-9,B7-8"] {
+        for (board, boards) in [("P7,5", 60), ("T30,2", 19), ("T62,2", 9), ("K63*,3", 5), ("T128,2", 9), ("P70,200", 2)]
+        {
+            let job = named(board, rule);
+            compare_trajectories(&mut random, &job, None, boards);
+            compare_trajectories(&mut random, &by_chance(job, 3), None, boards);
+        }
+    }
+}
+
+#[test]
+fn a_rule_for_each_board() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    let others = ["B2-a3ce/S12-k4", "B2/S34H", "R2,C2,S5-9,B7-8", "Rule 110", "345/2/4", "WireWorld"];
+    let others = others.map(|rule| parse_rule(rule).unwrap());
+    for (board, boards) in [("T6,5", 150), ("P30,4", 50), ("K67*,3", 30), ("S9", 3), ("T130,2", 20), ("T3,3100", 5)] {
+        for has_chance in [false, true] {
+            let mut rule = |_| {
+                // Noise rules out the last two of the others.
+                if random.random_ratio(1, 4) {
+                    return others[random.random_range(0..if has_chance { 4 } else { 6 })].clone();
+                }
+                let mut counts = || (0..9).filter(|_| random.random()).map(|n| n.to_string()).collect::<String>();
+                parse_rule(&format!("B{}/S{}", counts(), counts())).unwrap()
+            };
+            let rules: Vec<_> = (0..boards).map(&mut rule).collect();
+            let job = named(board, "B3/S23");
+            compare_trajectories(&mut random, &if has_chance { by_chance(job, 4) } else { job }, Some(&rules), boards);
+        }
+    }
+}
+
+#[test]
+fn each_board_is_checked_against_its_own_rule() {
+    let rules = ["WireWorld", "B3/S23", "WireWorld"].map(|rule| parse_rule(rule).unwrap());
+    let stepper = ArrayStepper::new(named("P2,1", "B3/S23")).unwrap().with_rules(&rules).unwrap();
+    assert!(stepper.step(&[3_u8, 0, 1, 1, 2, 3], &mut [0; 6], 1).is_ok());
+    let refusal = stepper.step(&[3_u8, 0, 1, 2, 2, 4], &mut [0; 6], 1).unwrap_err();
+    assert_eq!(refusal.cause(), Some(&Cause::ForeignState { index: 3 }));
+    assert!(stepper.step(&[0_u8; 4], &mut [0; 4], 1).is_err());
+    assert!(ArrayStepper::new(by_chance(named("P2,1", "B3/S23"), 1)).unwrap().with_rules(&rules).is_err());
+}
+
+#[test]
+fn a_float_is_a_state_only_if_it_is_whole() {
+    let stepper = ArrayStepper::new(named("P3,1", "B2/S/C256")).unwrap();
+    let mut next = [9.0; 3];
+    stepper.step(&[-0.0_f32, 254.0, 255.0], &mut next, 1).unwrap();
+    assert_eq!(next, [0.0, 255.0, 0.0]);
+    for wrong in [0.5, 1.000001, 1e-30, -1.0, 256.0, 8388609.0, f32::NAN, f32::INFINITY] {
+        let narrow = stepper.step(&[0.0, 1.0, wrong], &mut [0.0; 3], 1).unwrap_err();
+        let wide = stepper.step(&[0.0, 1.0, f64::from(wrong)], &mut [0.0; 3], 1).unwrap_err();
+        assert_eq!([narrow.cause(), wide.cause()], [Some(&Cause::ForeignState { index: 2 }); 2]);
+    }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Grid;
 use crate::base::geometry::{Bounds, Point, Rect, Window};
 use crate::base::{Count, Result};
+use crate::engine::dice::Dice;
 use crate::kernel::{Kernel, PlaneCode, Planes};
 use crate::pattern::store::{CellRun, Cells, Visit, bit_runs, for_each_run, or_bits, set_bit_indices, set_bits};
 use crate::rule::State;
@@ -17,6 +18,11 @@ pub(super) const ROWS_AT_ONCE: usize = 16;
 /// cells go in and out as *packed* rows: 64 to a word, with the leftmost in the lowest bit.
 pub(super) trait BitPlanes: Send {
     fn advance(&mut self, generations: u64);
+
+    /// As [`Grid::dice`]. Only panels run chance.
+    fn dice(&mut self) -> Option<&mut Dice> {
+        None
+    }
 
     /// As [`Grid::batch`].
     fn batch(&self) -> u64;
@@ -102,6 +108,10 @@ impl<P: BitPlanes> Grid for BitGrid<P> {
     fn advance(&mut self, generations: u64) -> u64 {
         self.planes.advance(generations);
         generations
+    }
+
+    fn dice(&mut self) -> Option<&mut Dice> {
+        self.planes.dice()
     }
 
     fn batch(&self) -> u64 {

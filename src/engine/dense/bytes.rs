@@ -5,13 +5,16 @@
 
 use std::sync::Arc;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::Grid;
 use crate::base::geometry::{Bounds, Point, Position, Rect, Window};
 use crate::base::{Count, Interrupt, Reservation, Result};
 use crate::board::Board;
 use crate::engine::Job;
+use crate::engine::dice::Dice;
 use crate::engine::parallel::parallel_for;
-use crate::kernel::{Arena, Kernel, Rows, Scratch};
+use crate::kernel::{ActOnBytes, Arena, Isa, Kernel, LANES, Rows, Scratch, Word, draw_hits};
 use crate::pattern::store::{Cells, Visit, state_extent, state_runs};
 use crate::rule::State;
 
@@ -19,6 +22,8 @@ use crate::rule::State;
 const CELLS_PER_THREAD: usize = 1 << 15;
 /// About how many cells are computed in one batch of generations.
 const CELLS_PER_BATCH: u64 = 1 << 16;
+/// Random numbers are drawn for this many rows together, each in a lane of its own.
+const ROWS_PER_DRAW: usize = 2 * LANES;
 
 pub(super) struct ByteGrid {
     kernel: Arc<Kernel>,
@@ -31,6 +36,7 @@ pub(super) struct ByteGrid {
     /// The stretches of the border that stand for cells of the board. The rest of it stays dead.
     border_copies: Vec<BorderCopy>,
     scratches: Vec<Scratch>,
+    dice: Option<Dice>,
     _memory: Reservation,
 }
 
@@ -59,6 +65,7 @@ impl ByteGrid {
             next: Arena::new((padded.width() * padded.height()) as usize)?,
             border_copies: border_copies(&*job.board, padded),
             scratches: std::iter::repeat_with(Scratch::default).take(threads).collect(),
+            dice: job.chance.map(Dice::new),
             kernel,
         })
     }
@@ -98,7 +105,38 @@ fn border_copies(board: &dyn Board, padded: Rect) -> Vec<BorderCopy> {
     border_copies
 }
 
+/// Lets chance act on the grid's rows from `top` on. `next` has what the rule has made of the cells in `now`.
+fn apply_chance(isa: Isa, dice: &Dice, top: usize, now: &[State], next: Rows<'_>) {
+    let Rows { states, width, stride, .. } = next;
+    let mut row_keys = [Word::default(); ROWS_PER_DRAW / LANES];
+    let mut hits = row_keys;
+    for draw in dice.draws() {
+        for (next, first) in states.chunks_mut(ROWS_PER_DRAW * stride).zip((0..).step_by(ROWS_PER_DRAW)) {
+            let rows = next.len() / stride;
+            for (key, row) in cast_slice_mut(&mut row_keys).iter_mut().zip(top + first..) {
+                *key = draw.row_key(dice.rows.of(row));
+            }
+            for left in (0..width).step_by(64) {
+                draw_hits(isa, draw.threshold, &row_keys[..rows.div_ceil(LANES)], left / 64, &mut hits);
+                let act = ActOnBytes {
+                    event: draw.event,
+                    hits: &cast_slice(&hits)[..rows],
+                    now: &now[first * stride + left..],
+                    next: &mut next[left..],
+                    width: 64.min(width - left),
+                    stride,
+                };
+                act.run_on(isa);
+            }
+        }
+    }
+}
+
 impl Grid for ByteGrid {
+    fn dice(&mut self) -> Option<&mut Dice> {
+        self.dice.as_mut()
+    }
+
     fn watch(&mut self, interrupt: &Interrupt) {
         self.scratches.iter_mut().for_each(|scratch| scratch.watch(interrupt));
     }
@@ -127,11 +165,16 @@ impl Grid for ByteGrid {
                 let window = &now[n * band * stride..][..states.len() + 2 * kernel.range * stride];
                 let starts_odd = (self.area.corner() + Point::new(0, (n * band) as i64)).is_odd();
                 kernel.step(window, Rows { states, width, stride, starts_odd }, false, scratch);
+                if let Some(dice) = &self.dice {
+                    let before = &window[kernel.range * stride + kernel.range..];
+                    apply_chance(self.kernel.isa(), dice, n * band, before, Rows { states, width, stride, starts_odd });
+                }
             });
             if self.scratches.iter().any(Scratch::is_aborted) {
                 return done;
             }
             std::mem::swap(&mut self.now, &mut self.next);
+            self.dice.iter_mut().for_each(Dice::pass_generation);
         }
         generations
     }

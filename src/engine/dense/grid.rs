@@ -4,6 +4,7 @@
 
 use crate::base::Interrupt;
 use crate::base::geometry::Rect;
+use crate::engine::dice::Dice;
 use crate::pattern::store::Cells;
 use crate::rule::State;
 
@@ -15,6 +16,10 @@ pub(crate) trait Grid: Cells + Send {
 
     /// Lets an interrupt break off a slow generation.
     fn watch(&mut self, _interrupt: &Interrupt) {}
+
+    /// The grid's dice, if its job has chance. They start at generation 0 of a whole board, and whoever fills the grid
+    /// with other cells must say so here.
+    fn dice(&mut self) -> Option<&mut Dice>;
 
     /// How many generations to take in one call: enough for full speed, but so few that the call soon returns.
     fn batch(&self) -> u64;

@@ -26,6 +26,7 @@ use crate::base::geometry::Rect;
 use crate::base::{Count, Result};
 use crate::kernel::Kernel;
 use crate::pattern::store::Cells;
+use crate::rule::chance::Chance;
 
 /// A board is filled in bands of about this many cells, between which an interrupt can stop it.
 const CELLS_PER_LOAD: i64 = 1 << 26;
@@ -47,7 +48,7 @@ pub(super) fn empty_grid(job: &Job) -> Result<Box<dyn Grid>> {
         return Ok(Box::new(ByteGrid::new(job, kernel)?));
     }
     let joins = EdgeJoins::of(&*job.board);
-    Ok(if Narrow::suits(area, &joins) {
+    Ok(if Narrow::suits(job, &joins) {
         Box::new(BitGrid { planes: Narrow::new(job, kernel.clone(), &joins)?, kernel, area })
     } else {
         Box::new(BitGrid { planes: Panels::new(job, kernel.clone(), &joins)?, kernel, area })
@@ -65,8 +66,8 @@ fn bytes_needed(job: &Job) -> Result<f64> {
     let area = job.board.area();
     let joins = EdgeJoins::default();
     Ok(match &*job.kernel()? {
-        Kernel::Bits(kernel) if Narrow::suits(area, &joins) => Narrow::bytes(area, kernel.planes()),
-        Kernel::Bits(kernel) => PanelLayout::new(area, kernel.planes(), job.threads(), &joins).bytes(),
+        Kernel::Bits(kernel) if Narrow::suits(job, &joins) => Narrow::bytes(area, kernel.planes()),
+        Kernel::Bits(kernel) => PanelLayout::new(job, kernel.planes(), &joins).bytes(),
         Kernel::Bytes(kernel) => ByteGrid::bytes(area, kernel.range),
     })
 }
@@ -86,6 +87,14 @@ impl Dense {
             grid.load(cells, Rect { top, bottom: area.bottom.min(top + rows), ..area }, (top - area.top) as usize);
         }
         Ok(Self { grid, kernel: job.kernel()? })
+    }
+
+    /// Says which generation the cells are, which matters only under chance.
+    pub fn at_generation(mut self, generation: &Count) -> Self {
+        if let Some(dice) = self.grid.dice() {
+            dice.generation = Chance::generation_number(generation);
+        }
+        self
     }
 }
 

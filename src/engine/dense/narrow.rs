@@ -87,12 +87,13 @@ pub(super) struct Narrow {
 }
 
 impl Narrow {
-    /// Whether a board is narrow and long enough, and its long edges are dead or joined straight.
-    pub fn suits(area: Rect, joins: &EdgeJoins) -> bool {
-        let patches = Patches::new(area);
+    /// Whether a board is narrow and long enough, and its long edges are dead or joined straight. Chance rules this
+    /// layout out, since random numbers come for 64 neighbouring cells at a time, and those lie in 64 words here.
+    pub fn suits(job: &Job, joins: &EdgeJoins) -> bool {
+        let patches = Patches::new(job.board.area());
         let is_at_end = |point: &Point| !(0..patches.length as i64).contains(&patches.orient(point.x, point.y).1);
         let is_narrow = patches.breadth as i64 <= WIDEST && patches.length as i64 >= SHORTEST;
-        is_narrow && joins.exceptions.iter().all(|join| is_at_end(&join.point))
+        is_narrow && job.chance.is_none() && joins.exceptions.iter().all(|join| is_at_end(&join.point))
     }
 
     pub fn bytes(area: Rect, planes: usize) -> f64 {

@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use super::lines::Lines;
 use super::notes::{
-    AUTHOR, CHECKPOINT, GENERATION, HASHSOUP, MORE_HASHSOUP, NAME, ODD_GENERATION, SEED, printable, seems_labelled,
+    AUTHOR, CHANCES, CHECKPOINT, GENERATION, HASHSOUP, MORE_HASHSOUP, NAME, ODD_GENERATION, SEED, printable,
+    seems_labelled,
 };
 use super::number;
 use super::options::ReadOptions;
@@ -135,6 +136,8 @@ impl Metadata {
             notes.author = non_empty(author);
         } else if let Some(seed) = text.strip_prefix(SEED).and_then(|seed| seed.trim().parse().ok()) {
             notes.seed = Some(seed);
+        } else if let Some(chances) = text.strip_prefix(CHANCES) {
+            notes.chances = non_empty(chances);
         } else if let Some(hashsoup) = text.strip_prefix(HASHSOUP).filter(|_| notes.hashsoup.is_none()) {
             notes.hashsoup = Some(unquoted(hashsoup));
         } else if let Some((more, hashsoup)) = text.strip_prefix(MORE_HASHSOUP).zip(notes.hashsoup.as_mut()) {

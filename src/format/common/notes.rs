@@ -12,6 +12,7 @@ use crate::pattern::source::Notes;
 pub(super) const NAME: &str = "Name:";
 pub(super) const AUTHOR: &str = "Author:";
 pub(super) const SEED: &str = "Random seed:";
+pub(super) const CHANCES: &str = "Run with the chances:";
 pub(super) const HASHSOUP: &str = "Hashsoup:";
 pub(super) const MORE_HASHSOUP: &str = "Hashsoup continued:";
 pub(super) const CHECKPOINT: &str = "Checkpoint of a run:";
@@ -52,6 +53,9 @@ pub(in crate::format) fn write(notes: &Notes, prefixes: &Prefixes, out: &mut dyn
     }
     if let Some(seed) = notes.seed {
         writeln!(out, "{}{SEED} {seed}", prefixes.comment)?;
+    }
+    if let Some(chances) = &notes.chances {
+        writeln!(out, "{}{CHANCES} {}", prefixes.comment, split_after(chances, LONGEST_LINE).0)?;
     }
     if let Some(record) = &notes.checkpoint {
         writeln!(out, "{}{CHECKPOINT} {record}", prefixes.comment)?;
@@ -111,7 +115,7 @@ pub(in crate::format) fn write_generation(
 /// Whether a comment begins with a label, as `Name: unknown` does. It is then written after one more space, so that it
 /// is read back as a comment and not as the name.
 pub(super) fn seems_labelled(text: &str) -> bool {
-    [NAME, AUTHOR, SEED, CHECKPOINT, HASHSOUP, MORE_HASHSOUP, GENERATION, ODD_GENERATION, POSITION, RULE]
+    [NAME, AUTHOR, SEED, CHANCES, CHECKPOINT, HASHSOUP, MORE_HASHSOUP, GENERATION, ODD_GENERATION, POSITION, RULE]
         .iter()
         .any(|label| text.trim_start_matches(' ').starts_with(label))
 }

@@ -165,7 +165,7 @@ fn unpack<V: Vector>(Planes { words, stride }: &Planes, index: usize, code: Plan
 
 /// A byte of 0 or 1 for each bit.
 #[inline(always)]
-fn bytes_of_bits<V: Vector>(bits: u64) -> [u8; 64] {
+pub(in crate::kernel) fn bytes_of_bits<V: Vector>(bits: u64) -> [u8; 64] {
     let mut word = [Word::default()];
     for (n, part) in cast_slice_mut::<_, V>(&mut word).iter_mut().enumerate() {
         *part = V::from_bits(bits >> (n * size_of::<V>()));

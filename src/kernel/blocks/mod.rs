@@ -3,6 +3,7 @@
 //! | file | shape | used by |
 //! | --- | --- | --- |
 //! | `panel` | long columns of words, a generation at a time | the dense engine, and boards in arrays |
+//! | `mixed_panel` | the same, with another rule for each board in it | boards in arrays |
 //! | `tiles` | a square among its eight neighbours | the sparse engine |
 //! | `leaves` | the middle of four squares | HashLife |
 //! | `windows` | squares at any place in one bitmap | the census |
@@ -13,6 +14,7 @@
 
 pub(super) mod block;
 pub(super) mod leaves;
+pub(super) mod mixed_panel;
 pub(super) mod packing;
 pub(super) mod panel;
 pub(super) mod tiles;

@@ -27,8 +27,8 @@ pub(crate) struct PanelShape {
 /// The order of the cells in a row of a panel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CellOrder {
-    /// A cell's east neighbour is the next bit, and after the last bit comes the next column. The first and last cell
-    /// of a row come out wrong.
+    /// A cell's east neighbour is the next bit, and after the last bit comes the next column. The row closes to a
+    /// ring.
     Packed,
     /// A cell's east neighbour is the same bit of the next column, and after the last column comes the next bit of the
     /// first. In a row of `n` words, bit `b` of word `c` is so cell `b * n + c`. Only the first and last column need

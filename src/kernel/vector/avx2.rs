@@ -58,6 +58,16 @@ impl Vector for Avx2 {
     fn lanes_up(self) -> Self { Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)) }
     fn lanes_down(self) -> Self { Self(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)) }
     fn add_bytes(self, other: Self) -> Self { Self(_mm256_add_epi8(self.0, other.0)) }
+    fn add_lanes(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
+    fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) == 1 }
+
+    // AVX2 multiplies only halves of 32 bits. The product of the two high halves lies wholly beyond the lane.
+    fn multiply_lanes(self, factor: u64) -> Self {
+        let lows = Self(_mm256_mul_epu32(self.0, Self::splat(factor).0));
+        let low_by_high = Self(_mm256_mul_epu32(self.0, Self::splat(factor >> 32).0));
+        let high_by_low = Self(_mm256_mul_epu32(self.shift_right(32).0, Self::splat(factor).0));
+        lows.add_lanes(low_by_high.add_lanes(high_by_low).shift_left(32))
+    }
 
     fn high_bits(self) -> u64 {
         (_mm256_movemask_epi8(self.0) as u32).into()

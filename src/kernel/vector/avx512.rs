@@ -11,13 +11,15 @@ pub(super) fn is_available() -> bool {
     super::avx2::is_available()
         && is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512dq")
         && is_x86_feature_detected!("avx512vl")
         && is_x86_feature_detected!("avx512vbmi")
         && is_x86_feature_detected!("avx512vbmi2")
         && is_x86_feature_detected!("avx512vpopcntdq")
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn run<T: Task>(task: T) -> T::Output {
     task.run::<Avx512>()
 }
@@ -79,6 +81,9 @@ impl Vector for Avx512 {
     fn high_bits(self) -> u64 { _mm512_movepi8_mask(self.0) }
     fn from_bits(bits: u64) -> Self { Self(_mm512_maskz_set1_epi8(bits, 1)) }
     fn add_bytes(self, other: Self) -> Self { Self(_mm512_add_epi8(self.0, other.0)) }
+    fn add_lanes(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
+    fn multiply_lanes(self, factor: u64) -> Self { Self(_mm512_mullo_epi64(self.0, Self::splat(factor).0)) }
+    fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
 
     fn shuffle_bytes(self, table: &[u8; 16]) -> Self {
         Self(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0))

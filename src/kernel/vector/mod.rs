@@ -79,6 +79,12 @@ pub(super) trait Vector: Pod {
     fn high_bits(self) -> u64;
     /// Spreads `bits` over the bytes, from the lowest up, so that each byte is 0 or 1.
     fn from_bits(bits: u64) -> Self;
+    /// The sum of each lane and the other's, modulo 2^64.
+    fn add_lanes(self, other: Self) -> Self;
+    /// The product of each lane and `factor`, modulo 2^64.
+    fn multiply_lanes(self, factor: u64) -> Self;
+    /// Whether no bit is set.
+    fn is_zero(self) -> bool;
     /// The sum of each byte and the other's, without carries between them.
     fn add_bytes(self, other: Self) -> Self;
     /// Replaces each byte with the entry of `table` that its low four bits name, or with 0 if its highest bit is set.

@@ -39,6 +39,8 @@ impl Vector for Neon {
     fn east(self, after: Self) -> Self { Self(vsliq_n_u64::<63>(vshrq_n_u64::<1>(self.0), after.0)) }
     fn select(self, yes: Self, no: Self) -> Self { Self(vbslq_u64(self.0, yes.0, no.0)) }
     fn add_bytes(self, other: Self) -> Self { cast(vaddq_u8(cast(self), cast(other))) }
+    fn add_lanes(self, other: Self) -> Self { Self(vaddq_u64(self.0, other.0)) }
+    fn is_zero(self) -> bool { vmaxvq_u32(cast(self)) == 0 }
 
     fn shuffle_bytes(self, table: &[u8; 16]) -> Self {
         cast(vqtbl1q_u8(cast(*table), vandq_u8(cast(self), vdupq_n_u8(0x8f))))
@@ -54,6 +56,13 @@ impl Vector for Neon {
         cast(vminq_u8(vandq_u8(bytes, cast(Self::splat(SINGLE_BITS))), vdupq_n_u8(1)))
     }
 
+    }
+
+    /// NEON has no multiplication of 64 bits, so the lanes take turns in the ordinary registers.
+    #[inline(always)]
+    fn multiply_lanes(self, factor: u64) -> Self {
+        let [low, high]: [u64; 2] = cast(self);
+        cast([low.wrapping_mul(factor), high.wrapping_mul(factor)])
     }
 
     #[inline(always)]

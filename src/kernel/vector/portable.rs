@@ -33,6 +33,15 @@ impl Vector for Portable {
         fn lanes_up(self) -> Self { Self([self.0[1], self.0[0]]) }
         fn lanes_down(self) -> Self { self.lanes_up() }
         fn look_up(table: &[u8; 64], square: Square<Self>) -> Self { by_cases(table, square) }
+        fn is_zero(self) -> bool { self.0[0] | self.0[1] == 0 }
+
+        fn add_lanes(self, other: Self) -> Self {
+            Self([self.0[0].wrapping_add(other.0[0]), self.0[1].wrapping_add(other.0[1])])
+        }
+
+        fn multiply_lanes(self, factor: u64) -> Self {
+            Self([self.0[0].wrapping_mul(factor), self.0[1].wrapping_mul(factor)])
+        }
 
         fn add_bytes(self, other: Self) -> Self {
             let [a, b]: [[u8; 16]; 2] = cast([self, other]);

@@ -83,6 +83,10 @@ struct Summary<'a> {
     period: Option<Option<&'a Count>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hashsoup: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    synchrony: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    noise: Option<f64>,
 }
 
 /// One JSON object about a frame, which is usually the last.
@@ -114,6 +118,8 @@ impl FormatWriter for SummaryFile {
             stable: period.map(|period| period.is_some()),
             period,
             hashsoup: scene.notes.hashsoup.as_deref(),
+            synchrony: scene.universe.chance.and_then(|chance| chance.synchrony),
+            noise: scene.universe.chance.and_then(|chance| chance.noise),
         };
         Ok(write_json(&summary, false, sink.next_file()?)?)
     }

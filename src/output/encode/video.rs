@@ -64,10 +64,17 @@ impl Encoder for Y4m {
 }
 
 fn y4m_header(settings: &RenderSettings) -> String {
-    header_with(&hashsoup_field(settings), settings).or_else(|| header_with("", settings)).unwrap_or_default()
+    let fields = [hashsoup_field(settings) + &chance_fields(settings), hashsoup_field(settings), String::new()];
+    fields.iter().find_map(|field| header_with(field, settings)).unwrap_or_default()
 }
 
-/// A hashsoup that is too long for the stream's header goes into those of the frames, a piece into each.
+fn chance_fields(settings: &RenderSettings) -> String {
+    let chances = settings.scene.universe.chance.iter().flat_map(|chance| chance.given());
+    chances.map(|(name, chance)| format!(" X{}={chance:?}", name.to_uppercase())).collect()
+}
+
+/// A hashsoup that is too long for the stream's header goes into those of the frames, a piece into each. Chances
+/// that do not fit follow in the next.
 fn frame_header(settings: &RenderSettings, number: u64) -> String {
     const START: &str = "FRAME XHASHSOUP=";
     const PIECE: usize = LONGEST_HEADER - START.len() - 1;
@@ -75,6 +82,11 @@ fn frame_header(settings: &RenderSettings, number: u64) -> String {
     let text = settings.scene.notes.hashsoup.as_deref().filter(is_left_out).map(percent_encoded).unwrap_or_default();
     match text.as_bytes().chunks(PIECE).nth(number as usize) {
         Some(piece) => format!("{START}{}\n", String::from_utf8_lossy(piece)),
+        None if number as usize == text.len().div_ceil(PIECE)
+            && !y4m_header(settings).contains(&chance_fields(settings)) =>
+        {
+            format!("FRAME{}\n", chance_fields(settings))
+        }
         None => "FRAME\n".to_owned(),
     }
 }

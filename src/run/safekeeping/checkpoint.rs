@@ -18,7 +18,7 @@ use crate::format::PatternFormat;
 use crate::output::{Output, OutputRequest, write_pattern};
 use crate::pattern::{Configuration, Pattern};
 use crate::run::goal::{Goal, StopCondition};
-use crate::run::settings::Settings;
+use crate::run::settings::{SEED, Settings};
 use crate::simulation::{Snapshot, View};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(60);
@@ -80,9 +80,10 @@ impl EarlierCheckpoint {
         Ok(Some(Self { path, cells, record }))
     }
 
-    /// The seed of the earlier run's random start, which may have been drawn.
+    /// The seed of the earlier run's random start or of its chances, which may have been drawn.
     pub fn seed(&self) -> Option<u64> {
-        self.cells.notes.seed.filter(|_| self.record.settings.get("pattern").is_none())
+        let settings = &self.record.settings;
+        self.cells.notes.seed.filter(|_| settings.get("pattern").is_none() || settings.get(SEED).is_some())
     }
 }
 
@@ -291,6 +292,7 @@ fn settings_of(start: &Configuration, goal: &Goal, request: &OutputRequest, outp
         .with_rule_files([&*start.universe().rule])
         .with("pattern", soup.is_none().then(|| format!("digest {:016x}", pattern.cells_hash())))
         .with("soup", soup.map(|soup| soup.describe()))
+        .with_chance(start.universe().chance)
         .with("gens", Some(&schedule.generations))
         .with("from", Some(&schedule.from))
         .with("every", Some(&schedule.every))

@@ -28,10 +28,14 @@
 //! word 1    |   1   |   4   |   7   | ... |  -2   |
 //! word 2    |   2   |   5   |   8   | ... |  -1   |
 //! ```
+//!
+//! Under chance, drawing the random numbers takes many times as long as the rule, so the layout serves that. The same ring
+//! is then *packed*, with 64 neighbouring cells in each word, which is how the numbers come. And the halo is only one cell
+//! deep, so that no cell's number is drawn twice.
 
 use std::ops::Range;
 
-use crate::base::geometry::Rect;
+use crate::engine::Job;
 use crate::engine::dense::joins::EdgeJoins;
 use crate::kernel::{CellOrder, LANES, PanelShape, Word};
 
@@ -48,6 +52,8 @@ const WAVE_ROWS: usize = 48;
 const CACHED_BYTES: usize = 192 << 10;
 /// With fewer cells than this each, threads would spend their time meeting.
 const CELLS_PER_THREAD: usize = 1 << 20;
+/// The same under chance, where a cell takes longer, but the threads meet after every generation.
+const CELLS_PER_THREAD_UNDER_CHANCE: usize = 1 << 19;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine::dense) struct PanelLayout {
@@ -62,6 +68,8 @@ pub(in crate::engine::dense) struct PanelLayout {
     /// A lane's own rows; the last lanes may reach beyond the board.
     pub lane_height: usize,
     pub halo: usize,
+    /// Strided, or else packed.
+    pub order: CellOrder,
     /// The words in a panel's row.
     pub columns: usize,
     /// The words in a panel's column: its rows, and perhaps a few that are not used.
@@ -90,9 +98,12 @@ pub(in crate::engine::dense) struct ColumnPlace {
 }
 
 impl PanelLayout {
-    pub fn new(area: Rect, planes: usize, threads: usize, joins: &EdgeJoins) -> Self {
+    pub fn new(job: &Job, planes: usize, joins: &EdgeJoins) -> Self {
+        let area = job.board.area();
+        let has_chance = job.chance.is_some();
         let (width, height) = (area.width() as usize, area.height() as usize);
-        let threads = threads.min(width.saturating_mul(height) / CELLS_PER_THREAD).max(1);
+        let cells_per_thread = if has_chance { CELLS_PER_THREAD_UNDER_CHANCE } else { CELLS_PER_THREAD };
+        let threads = job.threads().min(width.saturating_mul(height) / cells_per_thread).max(1);
         let strip_width = match width.div_ceil(WIDEST_STRIP) {
             1 => width,
             strips => width.div_ceil(strips).next_multiple_of(64),
@@ -116,7 +127,8 @@ impl PanelLayout {
         // only one cell deep and is filled for each generation. Otherwise the depth is made even, which brings the
         // cells back to the buffer that they started in.
         let is_straight = joins.exceptions.is_empty();
-        let halo = if is_straight { best_depth.next_multiple_of(2).min(lane_height).min(DEEPEST_HALO) } else { 1 };
+        let deepest = if is_straight && !has_chance { DEEPEST_HALO } else { 1 };
+        let halo = best_depth.next_multiple_of(2).min(lane_height).min(deepest);
         // A row of a torus that fills whole words closes to a ring by itself, and needs no halo at its sides.
         let is_whole_ring = is_straight && joins.across && strips == 1 && width % 64 == 0;
         let columns = (strip_width + if is_whole_ring { 0 } else { 2 * halo }).div_ceil(64);
@@ -133,6 +145,7 @@ impl PanelLayout {
             strip_width,
             lane_height,
             halo,
+            order: if has_chance { CellOrder::Packed } else { CellOrder::Strided },
             columns,
             column_height,
             wave,
@@ -151,7 +164,7 @@ impl PanelLayout {
     }
 
     pub fn shape(&self) -> PanelShape {
-        PanelShape { columns: self.columns, height: self.column_height, order: CellOrder::Strided }
+        PanelShape { columns: self.columns, height: self.column_height, order: self.order }
     }
 
     /// The panels are numbered band by band.
@@ -187,7 +200,12 @@ impl PanelLayout {
 
     /// The bits of a strip's column of words that are its own cells.
     pub fn own_bits(&self, strip: usize, column: usize) -> u64 {
-        !u64::MAX.unbounded_shl(self.own_columns(strip).len().saturating_sub(column).div_ceil(self.columns) as u32)
+        let cells = self.own_columns(strip).len();
+        let bits = match self.order {
+            CellOrder::Packed => cells.saturating_sub(64 * column),
+            _ => cells.saturating_sub(column).div_ceil(self.columns),
+        };
+        !u64::MAX.unbounded_shl(bits as u32)
     }
 
     /// The row of the board that a place holds. In a halo, it may lie beyond the board.
@@ -212,7 +230,10 @@ impl PanelLayout {
     /// Where a strip has a column that is its own or in its halo.
     pub fn column_in(&self, strip: usize, x: i64) -> ColumnPlace {
         let place = (x - (strip * self.strip_width) as i64).rem_euclid(64 * self.columns as i64) as usize;
-        ColumnPlace { strip, column: place % self.columns, bit: place / self.columns }
+        match self.order {
+            CellOrder::Packed => ColumnPlace { strip, column: place / 64, bit: place % 64 },
+            _ => ColumnPlace { strip, column: place % self.columns, bit: place / self.columns },
+        }
     }
 
     /// Every place that holds a column, be it a strip's own or in a halo. The column may lie beyond the board.

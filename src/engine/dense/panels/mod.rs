@@ -19,8 +19,9 @@ use super::joins::EdgeJoins;
 use crate::base::geometry::Rect;
 use crate::base::{Reservation, Result};
 use crate::engine::Job;
+use crate::engine::dice::Dice;
 use crate::engine::parallel::parallel_for;
-use crate::kernel::{Arena, Kernel, LANES, LONGEST_STRIDE, Word, stride_rows, unstride_rows};
+use crate::kernel::{Arena, CellOrder, Kernel, LANES, LONGEST_STRIDE, Word, stride_rows, unstride_rows};
 
 /// About how many words are computed in one batch of generations.
 const WORDS_PER_BATCH: usize = 1 << 18;
@@ -37,12 +38,13 @@ pub(super) struct Panels {
     dead_edges: Vec<DeadEdges>,
     /// Each thread's working space for the kernel.
     sides: Vec<Vec<Word>>,
+    dice: Option<Dice>,
     _memory: Reservation,
 }
 
 impl Panels {
     pub fn new(job: &Job, kernel: Arc<Kernel>, joins: &EdgeJoins) -> Result<Self> {
-        let layout = PanelLayout::new(job.board.area(), kernel.bits().planes(), job.threads(), joins);
+        let layout = PanelLayout::new(job, kernel.bits().planes(), joins);
         let buffers = layout.bands * layout.strips + layout.threads;
         Ok(Self {
             _memory: job.budget().reserve(layout.bytes())?,
@@ -53,6 +55,7 @@ impl Panels {
             buffers: (0..buffers).collect(),
             dead_edges: DeadEdges::of_panels(&layout, joins),
             sides: vec![Vec::new(); layout.threads],
+            dice: job.chance.map(Dice::new),
         })
     }
 
@@ -117,15 +120,23 @@ impl BitPlanes for Panels {
         while left > 0 {
             let step = left.min(layout.halo as u64) as usize;
             self.halo_copies.fill(layout, kernel, step, &mut panels, &mut workers);
-            parallel_for(&mut workers, panels.iter_mut().zip(&self.dead_edges), |worker, (panel, dead)| {
-                worker.advance(layout, kernel, panel, dead, step);
+            parallel_for(&mut workers, panels.iter_mut().enumerate(), |worker, (number, panel)| {
+                worker.advance(layout, kernel, panel, &self.dead_edges[number], step);
+                if let Some(dice) = &self.dice {
+                    worker.apply_chance(layout, kernel.isa, dice, number, panel.words);
+                }
             });
+            self.dice.iter_mut().for_each(Dice::pass_generation);
             left -= step as u64;
         }
         let buffers = panels.iter().chain(workers.iter().map(|worker| &worker.spare));
         for (number, buffer) in self.buffers.iter_mut().zip(buffers) {
             *number = buffer.number;
         }
+    }
+
+    fn dice(&mut self) -> Option<&mut Dice> {
+        self.dice.as_mut()
     }
 
     fn batch(&self) -> u64 {
@@ -137,7 +148,7 @@ impl BitPlanes for Panels {
         self.layout.threads
     }
 
-    /// The cells are put into strided order eight rows at a time, with one row in each lane of `words`.
+    /// The cells are put into the panels' order eight rows at a time, with one row in each lane of `words`.
     fn write(&mut self, plane: usize, top: usize, packed: &[u64]) {
         let (layout, stride) = (self.layout, self.layout.width.div_ceil(64));
         let words = &mut [Word::default(); LONGEST_STRIDE][..layout.columns];
@@ -148,7 +159,9 @@ impl BitPlanes for Panels {
                 for (n, row) in rows.chunks_exact(stride).enumerate() {
                     words.iter_mut().zip(&row[layout.own_words(strip)]).for_each(|(word, &cells)| word.0[n] = cells);
                 }
-                stride_rows(self.kernel.isa(), words);
+                if layout.order == CellOrder::Strided {
+                    stride_rows(self.kernel.isa(), words);
+                }
                 for (n, place) in places.iter().enumerate().take(rows.len() / stride) {
                     let start = self.start(place.band, strip, plane) + place.row;
                     let targets = self.words[start..].iter_mut().step_by(layout.column_height);
@@ -170,7 +183,9 @@ impl BitPlanes for Panels {
                     let sources = self.words[start..].iter().step_by(layout.column_height);
                     words.iter_mut().zip(sources).for_each(|(word, source)| word.0[n] = source.0[place.lane]);
                 }
-                unstride_rows(self.kernel.isa(), words);
+                if layout.order == CellOrder::Strided {
+                    unstride_rows(self.kernel.isa(), words);
+                }
                 let own = layout.own_words(strip);
                 let (start, end) = (own.start.max(wanted.start), own.end.min(wanted.end));
                 for (n, row) in rows.chunks_exact_mut(stride).enumerate() {

@@ -15,7 +15,8 @@ use std::ops::Range;
 
 use super::layout::{PanelLayout, RowPlace};
 use crate::engine::dense::joins::EdgeJoins;
-use crate::kernel::{BitKernel, LANES, Word, prefetch_for_later, step_panel};
+use crate::engine::dice::Dice;
+use crate::kernel::{BitKernel, Isa, LANES, Word, act_on_bits, draw_hits, prefetch_for_later, step_panel};
 
 /// Room for one generation of a panel.
 pub(super) struct PanelBuffer<'a> {
@@ -68,6 +69,28 @@ impl<'a> Worker<'a> {
         }
         if generations % 2 == 1 {
             std::mem::swap(panel, &mut self.spare);
+        }
+    }
+
+    /// Lets chance act on the own cells of the panel with this number. It must just have advanced by one generation, so
+    /// that the spare buffer still has the one before.
+    pub fn apply_chance(&mut self, layout: &PanelLayout, isa: Isa, dice: &Dice, number: usize, next: &mut [Word]) {
+        let PanelLayout { halo, lane_height, strips, planes, .. } = *layout;
+        self.sides.resize(self.sides.len().max(2 * lane_height), Word::default());
+        let (row_keys, hits) = self.sides[..2 * lane_height].split_at_mut(lane_height);
+        let top = layout.y_at(RowPlace { band: number / strips, lane: 0, row: halo }) as usize;
+        for draw in dice.draws() {
+            for (Word(keys), row) in row_keys.iter_mut().zip(top..) {
+                for (lane, key) in keys.iter_mut().enumerate() {
+                    *key = draw.row_key(dice.rows.of(row + lane * lane_height));
+                }
+            }
+            for (column, word) in layout.own_words(number % strips).enumerate() {
+                draw_hits(isa, draw.threshold, row_keys, word, hits);
+                for first in (0..planes).map(|plane| layout.index(plane, column, halo)) {
+                    act_on_bits(isa, draw.event, hits, &self.spare.words[first..], &mut next[first..]);
+                }
+            }
         }
     }
 }

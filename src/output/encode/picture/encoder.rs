@@ -131,12 +131,17 @@ pub(in crate::output) struct Frame {
 }
 
 impl RenderSettings {
-    /// The rule, the board and the seed or hashsoup, with which the run can be made again: `B3/S23:T30,20, seed 7`.
+    /// The rule, the board, the seed or hashsoup and any chances, with which the run can be made again:
+    /// `B3/S23:T30,20, seed 7`.
     pub fn description(&self) -> String {
         let notes = &self.scene.notes;
         let seed = notes.seed.map(|seed| format!(", seed {seed}"));
         let hashsoup = notes.hashsoup.as_deref().map(|text| format!(", hashsoup {}", quoted_if_needed(text)));
-        format!("{}{}{}", self.scene.universe.name(), seed.unwrap_or_default(), hashsoup.unwrap_or_default())
+        let chances = self.scene.universe.chance.map(|chance| format!(", {chance}"));
+        [seed, hashsoup, chances]
+            .into_iter()
+            .flatten()
+            .fold(self.scene.universe.name().to_owned(), |all, more| all + &more)
     }
 
     /// The pattern's name, or failing that the rule's.
