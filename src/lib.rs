@@ -34,6 +34,7 @@
 //! | advance many boards that lie in an array | [`ArrayStepper`] |
 //! | write pictures, data and pattern files, to a path or any writer | [`Output`], [`OutputOptions`] |
 //! | ask what a pattern is, or when it settles | [`identify`], [`settle`], [`find_cycle`] |
+//! | list the objects of a generation, or find and replace a part | [`objects`], [`Finds`] |
 //! | count what patterns leave | [`Census`], [`SoupSearch`] |
 //! | make many runs | [`Sweep`], [`SoupCensus`], [`Shards`] |
 //! | list what is built in | [`BuiltinPattern`], [`NamedRule`], [`Theme`], [`Format`] |
@@ -59,8 +60,8 @@ mod run;
 mod simulation;
 
 pub use analysis::{
-    Census, CensusRow, Cycle, Identity, IdentityRow, Kind, ObjectCount, Settled, SoupSearch, find_cycle, identify,
-    settle,
+    Census, CensusRow, Cycle, Find, Finds, Identity, IdentityRow, Kind, Object, ObjectCount, Settled, SoupSearch,
+    find_cycle, identify, objects, settle,
 };
 pub use base::files::abandon_outputs;
 pub use base::geometry::{Bounds, Coordinate, Point};
@@ -89,5 +90,5 @@ pub use pattern::{
 pub use rule::{
     Lattice, Life, MOORE, NamedRule, NeighborhoodKind, Rule, RuleBuilder, RuleFile, Rules, State, Totals, parse_rule,
 };
-pub use run::{Frames, Part, Run, RunBuilder, StopCondition};
+pub use run::{Frames, Part, PartSearch, Run, RunBuilder, StopCondition};
 pub use simulation::{Changes, End, Outline, Pace, Schedule, Simulation, Snapshot, View};

@@ -61,9 +61,8 @@ fn advice(cause: &Cause) -> Option<String> {
         Cause::ThresholdGuessed => "see threshold, dither, resize and invert",
         Cause::RulesDiffer => "change one with Pattern(pattern, rule=...)",
         Cause::NeedsFiniteBoard => "end rule with a board, such as ':T100,100'",
-        Cause::NeedsUnboundedBoard | Cause::BoardConflict { setting: "width" | "height" } => {
-            "leave the board out of rule"
-        }
+        Cause::BoardConflict { setting: "width" | "height" } => "leave the board out of rule",
+        Cause::NotSettled => "raise gens",
         Cause::BoardConflict { .. } => "leave out topology, or the board in rule",
         Cause::SizedUnboundedBoard => "choose another topology, or use Pattern(cells).advance(gens)",
         Cause::FirstFrameAfterEnd => "lower from_ or raise gens",

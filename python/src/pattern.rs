@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use life::{
-    Bounds, Budget, ByteBuffer, Configuration, Count, Editor, Flip, Format, Frames, IdentityRow, Keyword, Paste,
+    Bounds, Budget, ByteBuffer, Configuration, Count, Editor, Flip, Format, Frames, IdentityRow, Keyword, Part, Paste,
     PatternFormat, Rotation, RuleFile, Rules, RunBuilder, TopologyKind,
 };
 use life_command::Apply;
 use life_command::limits::MAX_SIDE;
-use num_bigint::BigUint;
-use pyo3::exceptions::PyValueError;
+use num_bigint::{BigInt, BigUint, Sign};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict, PyString, PyTuple};
@@ -78,6 +78,14 @@ impl Pattern {
     fn pasted(&self, py: Python<'_>, later: &Self, mode: Paste) -> PyResult<Self> {
         let later = later.configuration.clone();
         self.changed(py, move |earlier| earlier.pasted(&later, mode))
+    }
+
+    /// A pattern to find or to put in, from a Pattern or from whatever one is made from.
+    fn part(source: &Bound<'_, PyAny>) -> PyResult<Part> {
+        if let Ok(pattern) = source.cast::<Self>() {
+            return Ok(Part::new(pattern.get().inner().clone()));
+        }
+        Ok(Part::new(Self::new(source, None, None)?.inner().clone()))
     }
 
     fn extent(&self, py: Python<'_>) -> Option<Bounds> {
@@ -168,10 +176,68 @@ impl Pattern {
     }
 
     /// The pattern `gens` generations later, which may be as many as 2**100.
-    fn advance(&self, gens: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let generations = Argument::new("gens", gens).count()?;
+    ///
+    /// A negative number runs it backwards, if it is made of objects that repeat; its generation stops at 0. With
+    /// `until="stable"` the result is the first settled generation, and `gens` is the limit of the search, 100,000 by
+    /// default. What cannot be run backwards, or does not settle, is a ValueError.
+    ///
+    /// >>> life.Pattern("r-pentomino").advance(until="stable").generation
+    /// 1103
+    #[pyo3(signature = (gens=None, *, until=None))]
+    fn advance(&self, py: Python<'_>, gens: Optional<'_, '_>, until: Optional<'_, '_>) -> PyResult<Self> {
+        if let Some(until) = until.filter(|until| !until.is_none()) {
+            if !until.extract::<String>().is_ok_and(|word| word == "stable") {
+                return Err(Argument::new("until", until).wrong_value("'stable'"));
+            }
+            let run = self.run().apply(Argument::given("gens", gens, Argument::count)?, RunBuilder::generations);
+            return call_with(py, run, |run| run.settled()).map(Self::from);
+        }
+        let gens = gens.ok_or_else(|| PyTypeError::new_err("advance needs gens, or until='stable'"))?;
+        let (sign, generations) = BigInt::from(Argument::new("gens", gens).coordinate()?).into_parts();
+        let generations = Count::from(generations);
+        if sign == Sign::Minus {
+            return call_with(py, self.run(), |run| run.earlier(generations)).map(Self::from);
+        }
         let run = self.run().generations(&generations).starting_at(generations);
-        call_with(gens.py(), run, |run| run.frames()?.next().expect("the last generation is a frame")).map(Self::from)
+        call_with(py, run, |run| run.frames()?.next().expect("the last generation is a frame")).map(Self::from)
+    }
+
+    /// The objects, as the rows of `life objects`: a list of Patterns, each where it lies and under its name.
+    ///
+    /// >>> [each.name for each in life.Pattern("bi-block").objects()]
+    /// ['block', 'block']
+    fn objects(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        let patterns =
+            |run: RunBuilder| run.objects()?.iter().map(|object| Ok(object.configuration()?.into())).collect();
+        call_with(py, self.run(), patterns)
+    }
+
+    /// The places of `life find`, in reading order: a list of Patterns, each of them `part` as it lies here.
+    ///
+    /// `part` is a Pattern, or whatever a Pattern is made from. It is found in any phase and orientation, unless `exact`.
+    #[pyo3(signature = (part, exact=false))]
+    fn find(&self, part: &Bound<'_, PyAny>, exact: bool) -> PyResult<Vec<Self>> {
+        let py = part.py();
+        let part = Self::part(part)?;
+        call_with(py, self.run(), move |run| {
+            let finds = run.search_for(part, None)?.find(exact)?;
+            Ok(finds.configurations()?.into_iter().map(Self::from).collect())
+        })
+    }
+
+    /// The pattern with `other` in place of each find of `part`: in the same phase, turned and moved in the same way.
+    ///
+    /// It is a ValueError if two finds overlap, or a replacement would touch other cells.
+    #[pyo3(signature = (part, other, exact=false))]
+    fn replace(&self, part: &Bound<'_, PyAny>, other: &Bound<'_, PyAny>, exact: bool) -> PyResult<Self> {
+        let py = part.py();
+        let part = Self::part(part)?;
+        let other = Self::part(other)?;
+        let replaced = move |run: RunBuilder| {
+            let search = run.search_for(part, Some(other))?;
+            search.find(exact)?.replaced(search.other().expect("it was given"))
+        };
+        call_with(py, self.run(), replaced).map(Self::from)
     }
 
     /// An iterator over this pattern and those `every` generations after it, on one running engine.
@@ -263,9 +329,9 @@ impl Pattern {
         convert::rows(py, &IdentityRow::new(self.label.as_deref().or(self.name()).unwrap_or_default(), &identity))
     }
 
-    /// The objects that the pattern leaves in unbounded space, as dicts with the fields of `life census`.
+    /// The objects that the pattern leaves on its board, as dicts with the fields of `life census`.
     ///
-    /// It counts as "unsettled" if it neither settles nor grows steadily within `gens` generations.
+    /// What neither settles nor grows steadily within `gens` generations is one "unsettled".
     #[pyo3(signature = (gens=None), text_signature = "($self, gens=100000)")]
     fn census<'py>(&self, py: Python<'py>, gens: Optional<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
         let run = self.run().apply(Argument::given("gens", gens, Argument::count)?, RunBuilder::generations);

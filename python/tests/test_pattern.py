@@ -240,7 +240,7 @@ def test_identities_and_censuses_are_the_commands() -> None:
         (lambda: Pattern.soup(5, 5, 1, float("nan")), ValueError, r"^density\b.* nan$"),
         (lambda: Pattern.soup(5, 5, 1).shift(9, 0), ValueError, r"-2\b.* 2\b"),
         (lambda: Pattern.soup(5, 5, 1) | GLIDER.at(9, 0), ValueError, r"3x3\b.* 9,0\b"),
-        (lambda: GLIDER.advance(-1), ValueError, r"^gens\b.* -1$"),
+        (lambda: GLIDER.advance(-1, until="stable"), ValueError, r"^gens\b.* -1$"),
         (lambda: GLIDER.frames(5, every=0), ValueError, r"^every\b.* 0$"),
         (lambda: GLIDER.rotate(45), ValueError, r"^degrees\b.* 90\b.* 45$"),
         (lambda: GLIDER.crop(0, 0, 0, 1), ValueError, r"^width\b.* 0$"),

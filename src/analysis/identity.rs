@@ -10,6 +10,7 @@ use super::objects::phases::{Phases, Rotor};
 use super::period::orbit::Velocity;
 use crate::base::geometry::Point;
 use crate::base::{Count, Result};
+use crate::pattern::Symmetry;
 use crate::pattern::names::common_name;
 use crate::simulation::Snapshot;
 
@@ -33,6 +34,8 @@ pub enum Kind {
     Puffer,
     /// It was not seen to be any of the others within the limit.
     Unknown,
+    /// It does not repeat alone as it does among the other cells. Only an [`Object`](crate::Object) is of this kind.
+    Active,
 }
 
 impl Display for Kind {
@@ -46,6 +49,7 @@ impl Display for Kind {
             Self::Gun => "gun",
             Self::Puffer => "puffer",
             Self::Unknown => "unknown",
+            Self::Active => "active",
         })
     }
 }
@@ -63,8 +67,10 @@ pub struct Identity {
     pub(super) final_population: Option<Count>,
     /// What it leaves if it has a lifespan, and otherwise what it emits.
     pub(super) objects: Option<Vec<ObjectCount>>,
-    /// The name that the pattern has in a user's folder.
+    /// The pattern's name, if its apgcode does not tell it.
     pub(super) own_name: Option<String>,
+    pub(super) symmetry: Option<Symmetry>,
+    pub(super) reason: Option<String>,
 }
 
 impl Identity {
@@ -81,12 +87,24 @@ impl Identity {
             final_population: None,
             objects: None,
             own_name: None,
+            symmetry: None,
+            reason: None,
         }
     }
 
     /// The sort of thing that it is.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// Why the kind is [unknown](Kind::Unknown): the limit that was met, for people to read.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    /// The symmetry of the start, on a square lattice and with up to 2^20 cells.
+    pub fn symmetry(&self) -> Option<Symmetry> {
+        self.symmetry
     }
 
     /// The period of the pattern itself, of a gun's or puffer's source, or of what stays once it
@@ -123,9 +141,9 @@ impl Identity {
         self.phases.as_ref()?.apgcode.as_deref()
     }
 
-    /// The common name of the object with that code.
+    /// The common name of the object.
     pub fn name(&self) -> Option<&str> {
-        common_name(self.apgcode()?).or(self.own_name.as_deref())
+        self.apgcode().and_then(common_name).or(self.own_name.as_deref())
     }
 
     /// The fewest cells in any phase.
@@ -153,10 +171,9 @@ impl Identity {
         (&self.bounding_box.0, &self.bounding_box.1)
     }
 
-    /// The width and height around all phases of an oscillator.
+    /// The width and height around all phases of an oscillator, or the greatest that any phase of a spaceship has.
     pub fn envelope(&self) -> Option<(u64, u64)> {
-        let envelope = self.phases.as_ref().filter(|_| self.kind == Kind::Oscillator)?.envelope;
-        Some((envelope.width() as u64, envelope.height() as u64))
+        Some(self.phases.as_ref().filter(|_| self.kind != Kind::StillLife)?.envelope)
     }
 
     /// LifeWiki's mod: the fewest generations after which it is back in any orientation and place.
@@ -267,6 +284,8 @@ impl<'a> IdentityRow<'a> {
         "max_isotropic_rule",
         "emits",
         "ash",
+        "symmetry",
+        "reason",
     ];
 
     /// The row for a pattern of this name.
@@ -329,6 +348,14 @@ impl Serialize for IdentityRow<'_> {
         }
         if let Some(objects) = &found.objects {
             row.serialize_entry(if found.lifespan.is_some() { "ash" } else { "emits" }, objects)?;
+        }
+        // Programs may rely on the order of the fields, so those that came later stand last.
+        if found.kind == Kind::Spaceship {
+            row.serialize_entry("envelope", &found.envelope())?;
+        }
+        row.serialize_entry("symmetry", &found.symmetry.map(|symmetry| symmetry.to_string()))?;
+        if let Some(reason) = found.reason() {
+            row.serialize_entry("reason", reason)?;
         }
         row.end()
     }

@@ -3,7 +3,10 @@
 //! The answers are [`settle`](settle()), [`find_cycle`], [`identify`](identify()), whose result is an `identity`, and
 //! the counts of `census/`. `naming` adds names from a user's own patterns to them.
 //!
-//! Every answer comes from a `search`, which runs the pattern in ever longer rounds and asks these folders about it.
+//! Three more are about one generation as it is: its [`objects`](objects()), the places of a part in it (`find/`), and what
+//! came before it (`rewind`). They learn from `edges` what lies across the joins of a board.
+//!
+//! Each of the first answers comes from a `search`, which runs the pattern in ever longer rounds and asks these folders about it.
 //! Each builds on those before it:
 //!
 //! | folder | question |
@@ -25,6 +28,8 @@
 mod ash;
 mod census;
 mod cycle;
+mod edges;
+mod find;
 mod growth;
 mod identify;
 mod identity;
@@ -33,6 +38,7 @@ mod objects;
 mod partition;
 mod period;
 mod probe;
+mod rewind;
 mod search;
 mod settle;
 mod shape;
@@ -43,12 +49,15 @@ pub use census::{Census, CensusRow, SoupSearch};
 pub(crate) use census::{Counts, Lifespans, PartialCensus};
 pub use cycle::{Cycle, find_cycle};
 pub(crate) use cycle::{find_cycle_in, find_cycle_within};
+pub use find::{Find, Finds};
 pub use identify::identify;
 pub use identity::{Identity, IdentityRow, Kind};
 pub(crate) use naming::OwnPatterns;
 pub use objects::catalog::ObjectCount;
-pub(crate) use objects::catalog::needs_unbounded_board;
+pub use objects::listing::{Object, objects};
+pub(crate) use objects::listing::{check_has_objects, objects_named_after};
 pub(crate) use probe::Probe;
+pub(crate) use rewind::rewind;
 pub(crate) use search::{DEFAULT_LIMIT, Search};
 pub(crate) use settle::settle_in;
 pub use settle::{Settled, settle};

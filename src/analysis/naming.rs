@@ -47,7 +47,9 @@ impl OwnPatterns {
         let mut identity = identify_unmarked(&simulation, limit)?;
         let objects = identity.objects.iter().flatten().map(ObjectCount::apgcode);
         let names = self.names_for(identity.apgcode().into_iter().chain(objects), &simulation.job().rule)?;
-        identity.own_name = identity.apgcode().and_then(|code| names.get(code).cloned());
+        if let Some(name) = identity.apgcode().and_then(|code| names.get(code)) {
+            identity.own_name = Some(name.clone());
+        }
         for object in identity.objects.iter_mut().flatten() {
             object.own_name = names.get(object.apgcode()).cloned();
         }

@@ -37,6 +37,17 @@ pub(crate) fn answer<T>(outcome: SearchResult<Option<T>>) -> Result<Option<T>> {
     }
 }
 
+/// Turns an outcome into an answer for callers who cannot do without one.
+pub(crate) fn required<T>(outcome: SearchResult<T>, interrupt: &Interrupt) -> Result<T> {
+    outcome.map_err(|error| match error {
+        SearchError::Failed(error) => error,
+        SearchError::GaveUp if interrupt.is_raised() => Error::interrupted(),
+        SearchError::GaveUp => {
+            Error::limit("the pattern has more than 2^24 cells, or is spread too widely, to be taken apart")
+        }
+    })
+}
+
 /// A simulation, and how many generations lie between the start of the analysis and it.
 pub(crate) struct Probe {
     simulation: Simulation,

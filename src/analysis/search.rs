@@ -7,10 +7,12 @@
 //! Rounds get longer, so a repetition is usually seen well after it began. [`Search::start_of_cycle`] and
 //! [`Search::start_of_ash`] then go back to its first generation by bisection.
 
+use super::ash::gather::gather;
 use super::ash::prover::Prover;
 use super::period::recurrence::{Recurrence, find_recurrence_of_all};
 use super::probe::{Probe, SearchError, SearchResult};
 use super::space::{MAX_CELLS, Space};
+use crate::base::geometry::MAX_SIDE;
 use crate::base::{Count, Result};
 use crate::simulation::Simulation;
 
@@ -35,6 +37,11 @@ const EXPLODED_POPULATION: u64 = MAX_CELLS / 4;
 
 /// A pattern that is less than this many times as wide as before may only be in another phase of its cycle.
 const SWAY: f64 = 1.1;
+
+/// A pattern that neither spreads nor is proved to be ash is first taken for a collection at this time...
+const FIRST_GATHERING: u64 = 128;
+/// ...and again whenever the time has grown by this factor.
+const GATHERING_FACTOR: u64 = 16;
 
 /// How a pattern was seen to repeat.
 pub(crate) enum Repetition {
@@ -61,6 +68,8 @@ pub(crate) struct Search {
     widest: Count,
     /// How many rounds have been skipped since the limit was reached.
     rounds_past_limit: u32,
+    /// The time from which [`Search::prove_collection`] is next tried.
+    next_gathering: u64,
     is_over: bool,
 }
 
@@ -80,6 +89,7 @@ impl Search {
             highest_population: population,
             widest: Count::ZERO,
             rounds_past_limit: 0,
+            next_gathering: FIRST_GATHERING,
             // Under chance nothing repeats, so there is nothing to look for.
             is_over: simulation.has_chance(),
         })
@@ -99,6 +109,31 @@ impl Search {
         self.is_over
     }
 
+    /// A probe at the limit, or where the search has ended if that is earlier. Where space flashes, its time is even.
+    pub fn into_last_generation(self) -> SearchResult<Probe> {
+        let last = self.probe.time().min(self.limit);
+        let last = last - last % self.space.background_period;
+        let mut probe = if last == self.probe.time() { self.probe } else { self.start };
+        probe.advance_to(last).map(|()| probe)
+    }
+
+    /// The limit that has ended the search without an answer, for people to read.
+    pub fn limit_met(&self) -> String {
+        let time = self.probe.time();
+        let population = self.probe.cells().population();
+        if self.space.interrupt().is_raised() {
+            format!("the search was interrupted after {time} generations")
+        } else if self.is_over || time > self.limit {
+            format!("it neither repeats nor grows steadily within the limit of {} generations", self.limit)
+        } else if population > MAX_CELLS.into() {
+            format!("it has {population} cells after {time} generations, and the limit is 2^24")
+        } else if self.probe.span() > (MAX_SIDE as u64).into() {
+            format!("it is wider than the limit of 2^60 cells after {time} generations")
+        } else {
+            format!("it has grown past the limit for an explosion, to {population} cells in {time} generations")
+        }
+    }
+
     /// Runs rounds until one finds a repetition, or none are left.
     pub fn finish(&mut self, mut prover: Option<&mut Prover>) -> SearchResult<Option<Repetition>> {
         while !self.is_over {
@@ -113,7 +148,7 @@ impl Search {
     /// only a cycle is a repetition.
     ///
     /// One round ends just at the limit, and the last starts there and is as long as the longest period.
-    pub fn round(&mut self, prover: Option<&mut Prover>) -> SearchResult<Option<Repetition>> {
+    pub fn round(&mut self, mut prover: Option<&mut Prover>) -> SearchResult<Option<Repetition>> {
         let time = self.probe.time();
         let is_last = time >= self.limit;
         let length = if is_last { self.longest_period() } else { (time / 2).max(FIRST_ROUND).min(self.limit - time) };
@@ -121,7 +156,7 @@ impl Search {
             return self.skip(length, is_last);
         }
         self.is_over = is_last;
-        if let Some(prover) = prover
+        if let Some(prover) = prover.as_deref_mut()
             && !self.space.is_finite()
         {
             prover.orbits.forget_if_full();
@@ -138,7 +173,30 @@ impl Search {
         if span > self.widest {
             self.widest = span;
         }
-        if is_spreading { self.skip(length, is_last) } else { self.watch_for_cycle(length) }
+        if is_spreading {
+            return self.skip(length, is_last);
+        }
+        if let Some(prover) = prover
+            && self.prove_collection(prover, is_last)?
+        {
+            return Ok(Some(Repetition::Ash(time)));
+        }
+        self.watch_for_cycle(length)
+    }
+
+    /// Tries now and then to prove that the present generation is several components, some of whose pieces lie far apart.
+    /// Their common period may be far too long to wait for.
+    fn prove_collection(&mut self, prover: &mut Prover, is_last: bool) -> SearchResult<bool> {
+        let time = self.probe.time();
+        let is_due = (time >= self.next_gathering || is_last) && time.is_multiple_of(self.space.background_period);
+        if !is_due || !self.space.is_unbounded() {
+            return Ok(false);
+        }
+        self.next_gathering = time.saturating_mul(GATHERING_FACTOR);
+        let cells = self.space.list(&self.probe)?;
+        let parts = gather(&cells, &self.space, &mut prover.orbits, self.longest_period)?;
+        // A single part is left to the search for a cycle, which keeps no phases.
+        Ok(parts.len() > 1 && prover.prove_parts(&cells, &parts, self.longest_period)?)
     }
 
     /// Ends a round by watching for all the cells to come back.
@@ -210,7 +268,7 @@ impl Search {
     /// The components are run backwards, and compared with the real run.
     pub fn start_of_ash(&self, prover: &Prover, proved: u64) -> SearchResult<Option<Probe>> {
         let is_ash = |probe: &Probe| -> SearchResult<bool> {
-            Ok(self.space.list(probe)? == prover.cells_before(proved - probe.time()))
+            Ok(self.space.list(probe)? == prover.cells_before(proved - probe.time())?)
         };
         let mut first = bisect(&self.start, proved, |_, probe| is_ash(probe))?;
         // Bisection takes it that ash stays ash. But while components pass each other they may react and recover, so

@@ -4,9 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use super::partition::Partition;
 use super::probe::{SearchResult, check_interrupt};
-use crate::base::Interrupt;
-use crate::base::geometry::{Point, Rect};
-use crate::pattern::store::CellRun;
+use crate::base::geometry::{Point, Position, Rect, Transform};
+use crate::base::{Budget, Interrupt, Result};
+use crate::pattern::Pattern;
+use crate::pattern::store::{Body, CellRun, RunList};
 use crate::rule::State;
 
 /// Runs of cells in reading order. No two that touch have the same state, so equal cells make equal shapes.
@@ -98,6 +99,28 @@ impl Shape {
         self.runs.iter().map(move |run| run.moved(by))
     }
 
+    /// The cells after a rotation or reflection about (0, 0).
+    pub fn turned(&self, turn: Transform) -> Self {
+        Self::from_unsorted(self.cells().map(|(cell, state)| CellRun::cell(turn.apply(cell), state)).collect())
+    }
+
+    /// The cells without the runs that `other` has whole.
+    pub fn without(&self, other: &Self) -> Self {
+        Self { runs: self.runs.iter().copied().filter(|&run| !other.holds(run)).collect() }
+    }
+
+    /// Whether two runs share a cell, which [`Shape::from_unsorted`] allows only if they have the same state.
+    pub fn has_overlap(&self) -> bool {
+        self.runs.windows(2).any(|pair| pair[0].y == pair[1].y && pair[0].end() > pair[1].x)
+    }
+
+    /// A pattern of these cells, which are measured from `origin`.
+    pub fn to_pattern(&self, origin: &Position, budget: &Budget) -> Result<Pattern> {
+        let mut runs = RunList::from_sorted(self.runs.iter().copied(), budget)?;
+        runs.origin = origin.clone();
+        Ok(Pattern::new(Body::Runs(runs)))
+    }
+
     /// The cells inside `area`, where they lie.
     pub fn within(&self, area: &Rect) -> Self {
         let inside = self.runs.iter().filter_map(|run| run.within(*area));
@@ -175,6 +198,11 @@ impl Shape {
         })
     }
 
+    /// Whether there is a cell, in any state, wherever `other` has one.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.overlap(other) == other.population()
+    }
+
     /// The number of places where only one of the two has a cell.
     pub fn distance(&self, other: &Self) -> u64 {
         self.population() + other.population() - 2 * self.overlap(other)
@@ -202,6 +230,22 @@ impl Hash for Shape {
             hasher.write_i64(run.x ^ i64::from(run.state) << 56);
             hasher.write_i64(run.y ^ run.length << 32);
         }
+    }
+}
+
+/// Visits the index of each run that has a cell in `area`. The runs must be in reading order, and may overlap only if they
+/// are single cells.
+pub(crate) fn runs_in(runs: &[CellRun], area: Rect, visit: &mut dyn FnMut(usize)) {
+    let mut index = 0;
+    let mut y = area.top;
+    while y < area.bottom {
+        index += runs[index..].partition_point(|run| (run.y, run.end()) <= (y, area.left));
+        while runs.get(index).is_some_and(|run| run.y == y && run.x < area.right) {
+            visit(index);
+            index += 1;
+        }
+        let Some(next) = runs.get(index) else { return };
+        y = next.y.max(y + 1);
     }
 }
 

@@ -6,14 +6,16 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::edges::Edges;
 use super::partition::Partition;
 use super::probe::{Probe, SearchError, SearchResult};
 use super::shape::Shape;
 use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Error, Interrupt, Reservation, Result};
+use crate::board::Topology;
 use crate::engine::Job;
 use crate::pattern::Pattern;
-use crate::pattern::store::{Body, CellRun, RunList, for_each_run, runs_from};
+use crate::pattern::store::{CellRun, for_each_run, runs_from};
 use crate::rule::{Lattice, Rule};
 use crate::simulation::Simulation;
 
@@ -71,6 +73,31 @@ impl Space {
             background_period: if flashes { 2 } else { 1 },
             reach: 2 * rule.range(),
         }
+    }
+
+    /// The same rule in unbounded space.
+    pub fn without_edges(&self) -> Self {
+        if self.is_unbounded() {
+            return self.clone();
+        }
+        let mut nothing = Pattern::from_cells([]);
+        nothing.generation = u64::from(self.starts_odd).into();
+        Self::new(&Simulation::for_job(Job { board: Arc::new(Topology::unbounded()), ..self.job.clone() }, nothing))
+    }
+
+    pub fn edges(&self) -> Edges {
+        Edges::new(&self.job.board)
+    }
+
+    /// What listed cells are measured from.
+    pub fn origin(&self) -> &Position {
+        &self.origin
+    }
+
+    /// Whether cells are born from nothing on a finite board. With an infinite side, the cells that are kept are those that
+    /// differ from the background, so there some space always stays empty.
+    pub fn has_no_empty_space(&self) -> bool {
+        self.is_finite() && self.rule().fills_empty_space()
     }
 
     /// The job for the small simulations that an analysis starts, each on one thread.
@@ -208,10 +235,13 @@ impl Space {
     /// A simulation of nothing but `shape`. Its generation is odd if the analysis started in an odd one, which matters
     /// where space flashes.
     pub fn isolate(&self, shape: &Shape) -> SearchResult<Probe> {
-        let mut runs = RunList::from_sorted(shape.runs().iter().copied(), self.job.budget())?;
-        runs.origin = self.origin.clone();
-        let mut pattern = Pattern::new(Body::Runs(runs));
-        pattern.generation = u64::from(self.starts_odd).into();
+        self.isolate_at(shape, 0)
+    }
+
+    /// As [`Space::isolate`], for cells of the generation at `time`. The probe's own time still starts at 0.
+    pub fn isolate_at(&self, shape: &Shape, time: u64) -> SearchResult<Probe> {
+        let mut pattern = shape.to_pattern(&self.origin, self.job.budget())?;
+        pattern.generation = u64::from(self.is_odd(time)).into();
         Ok(Probe::owning(Simulation::for_job(self.job.clone(), pattern)))
     }
 }

@@ -44,6 +44,8 @@ pub enum Cause {
     UnknownPattern,
     /// No notation, name or rule file gives the rule.
     UnknownRule,
+    /// A range of rules was given where there can be only one.
+    RuleRange,
     /// A rule file was named by its path.
     RuleAsPath(PathBuf),
     /// A rule file was given as a pattern.
@@ -77,8 +79,6 @@ pub enum Cause {
     FrameIgnored,
     /// The rule needs a finite board.
     NeedsFiniteBoard,
-    /// A census needs an unbounded board.
-    NeedsUnboundedBoard,
     /// An unbounded board was given a size.
     SizedUnboundedBoard,
     /// A sphere was given sides of two lengths.
@@ -106,6 +106,12 @@ pub enum Cause {
     FirstFrameAfterEnd,
     /// No cycle starts within the generations allowed.
     NoCycle,
+    /// The pattern does not settle within the generations allowed.
+    NotSettled,
+    /// The pattern cannot be run backwards.
+    NotReversible,
+    /// Two finds overlap, or a replacement would touch other cells.
+    ReplacementClash,
     /// The distance between frames does not divide a loop's period.
     UnevenLoop,
     /// A loop moves, and the camera does not follow it.

@@ -87,6 +87,7 @@ impl SoupCensus {
             .with("samples", Some(*samples).filter(|samples| *samples > 0))
             .with("density", Some(soup.density))
             .with_soup_area(soup)
+            .with("topology", search.board().suffix())
             .with("gens", Some(goal.search_limit()));
         let header = Header::new(Purpose::Shard, Work::Census, shard.unwrap_or(Shard::WHOLE), soups, settings);
         let soups = header.shard.slice(&(0..soups));

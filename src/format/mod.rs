@@ -8,6 +8,7 @@
 //! To read a new format, write a module with an [`InputFormat`], and add that to [`INPUT_FORMATS`].
 
 pub(crate) mod apgcode;
+pub(crate) mod collection;
 mod common;
 mod dblife;
 mod detect;

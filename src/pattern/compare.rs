@@ -75,6 +75,13 @@ impl Comparison {
         self.differences.population()
     }
 
+    /// Whether the two are the same: no cell differs, and if they were compared as rectangles, those have one size.
+    pub fn is_same(&self) -> bool {
+        let same_size =
+            |[first, second]: &[Bounds; 2]| (&first.width, &first.height) == (&second.width, &second.height);
+        self.count().is_zero() && self.rectangles.as_ref().is_none_or(same_size)
+    }
+
     /// The two rectangles, if the patterns were compared from the corners of those; see [`Comparison::new`].
     pub fn rectangles(&self) -> Option<&[Bounds; 2]> {
         self.rectangles.as_ref()

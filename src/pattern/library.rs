@@ -1,4 +1,10 @@
 //! The built-in patterns, embedded from `patterns/`.
+//!
+//! The file of a pattern that repeats begins with a line such as `#I xq4_153 glider`. It has the pattern's apgcode, or `-`
+//! if it has none, and what identities and censuses call it. That line is the library's, and no part of the pattern.
+
+/// What the line with a pattern's apgcode begins with.
+const OBJECT_MARK: &str = "#I ";
 
 /// An entry of the built-in library.
 ///
@@ -12,12 +18,14 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BuiltinPattern {
     name: &'static str,
+    /// The line with the apgcode, if the file has one.
+    object: &'static str,
     pub(crate) rle: &'static str,
 }
 
 macro_rules! entries {
     ($($name:literal),* $(,)?) => {
-        &[$(BuiltinPattern { name: $name, rle: include_str!(concat!("../../patterns/", $name, ".rle")) }),*]
+        &[$(BuiltinPattern::new($name, include_str!(concat!("../../patterns/", $name, ".rle")))),*]
     };
 }
 
@@ -47,6 +55,41 @@ const ALL: &[BuiltinPattern] = entries![
     "eater-1",
     "eater-2",
     "eater-3",
+    "long-snake",
+    "long-barge",
+    "shillelagh",
+    "tub-with-tail",
+    "canoe",
+    "hook-with-tail",
+    "very-long-snake",
+    "trans-boat-with-tail",
+    "cis-boat-with-tail",
+    "very-long-boat",
+    "long-shillelagh",
+    "boat-tie",
+    "very-long-ship",
+    "loop",
+    "beehive-with-tail",
+    "block-on-table",
+    "boat-tie-ship",
+    "elevener",
+    "eleven-loop",
+    "block-on-cap",
+    "honeycomb",
+    "mirrored-table",
+    "sesquihat",
+    "beehive-at-loaf",
+    "big-s",
+    "cis-mirrored-bun",
+    "bookends",
+    "block-on-dock",
+    "sidewalk",
+    "moose-antlers",
+    "bi-pond",
+    "scorpion",
+    "beehive-and-dock",
+    "twin-hat",
+    "dead-spark-coil",
     // Oscillators, by period
     "blinker",
     "toad",
@@ -56,6 +99,8 @@ const ALL: &[BuiltinPattern] = entries![
     "bipole",
     "phoenix-1",
     "spark-coil",
+    "great-on-off",
+    "quadpole",
     "pulsar",
     "caterer",
     "jam",
@@ -69,12 +114,14 @@ const ALL: &[BuiltinPattern] = entries![
     "figure-eight",
     "koks-galaxy",
     "blocker",
+    "coes-p8",
     "snacker",
     "tumbler",
     "pentadecathlon",
     "richs-p16",
     "cribbage",
     "queen-bee-shuttle",
+    "trans-queen-bee-shuttle",
     "twin-bees-shuttle",
     "centinal",
     "gabriels-p138",
@@ -159,6 +206,25 @@ const ALL: &[BuiltinPattern] = entries![
 ];
 
 impl BuiltinPattern {
+    const fn new(name: &'static str, file: &'static str) -> Self {
+        let bytes = file.as_bytes();
+        let mut length = 0;
+        if bytes[1] == OBJECT_MARK.as_bytes()[1] {
+            while bytes[length] != b'\n' {
+                length += 1;
+            }
+            length += 1;
+        }
+        let (object, rle) = file.split_at(length);
+        Self { name, object, rle }
+    }
+
+    /// If the pattern repeats, its apgcode if it has one, and its common name.
+    pub(super) fn object(&self) -> Option<(Option<&'static str>, &'static str)> {
+        let (code, name) = self.object.strip_prefix(OBJECT_MARK)?.trim_end().split_once(' ')?;
+        Some((Some(code).filter(|code| *code != "-"), name))
+    }
+
     /// Every entry.
     pub fn all() -> impl Iterator<Item = Self> {
         ALL.iter().copied()

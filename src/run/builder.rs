@@ -1,6 +1,5 @@
 //! Collecting a user's options, and the things that can be made from them.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,6 +18,7 @@ use crate::base::{Budget, Count, Error, Interrupt, Notice, Resources, Result};
 use crate::board::TopologyKind;
 use crate::engine::{ArrayStepper, EngineKind, Job};
 use crate::format::ReadOptions;
+use crate::kernel::RuleKey;
 use crate::output::{Format, OutputOptions, OutputRequest};
 use crate::pattern::{Configuration, Pattern, Symmetry};
 use crate::rule::Rule;
@@ -132,6 +132,12 @@ impl RunBuilder {
     /// Adds a pattern to the start. The rule, the board and the generation are the first one's.
     pub fn part(mut self, part: Part) -> Self {
         self.start_options().parts.push(part);
+        self
+    }
+
+    /// Starts from these parts, in place of any set so far.
+    pub fn parts(mut self, parts: Vec<Part>) -> Self {
+        self.start_options().parts = parts;
         self
     }
 
@@ -443,7 +449,7 @@ impl RunBuilder {
         self.0.start.own_patterns(&self.0.resources).identify(&simulation, &self.0.goal.search_limit())
     }
 
-    /// Counts what the start leaves in unbounded space, as [`Census::of`] does.
+    /// Counts what the start leaves on its board, as [`Census::of`] does.
     ///
     /// ```
     /// let census = life::Run::builder().pattern_named("r-pentomino").census()?;
@@ -453,13 +459,13 @@ impl RunBuilder {
     ///
     /// # Errors
     ///
-    /// If a board was asked for, as [`RunBuilder::simulation`], or as [`Census::of`].
+    /// As [`RunBuilder::simulation`] and [`Census::of`].
     pub fn census(&self) -> Result<Census> {
         let (census, rule) = self.count(&self.0.start)?;
         census.named_after(&self.0.start.own_patterns(&self.0.resources), &rule)
     }
 
-    /// Counts together what each part leaves as a start of its own. A part that names a folder stands for each
+    /// Counts together what each part leaves as a start of its own. A folder, or a file of several, stands for each
     /// pattern in it. `failed` is given the error of a start that cannot be counted, and the others go on.
     ///
     /// ```
@@ -475,21 +481,25 @@ impl RunBuilder {
     /// If a folder cannot be read or holds no patterns.
     pub fn census_of_each(&self, mut failed: impl FnMut(Error)) -> Result<Census> {
         let mut whole = Census::default();
-        let mut rules = BTreeMap::new();
+        let mut rules: Vec<Arc<dyn Rule>> = Vec::new();
         for start in self.0.start.each_part()?.take_while(|_| !self.0.resources.is_interrupted()) {
             match self.count(&start) {
                 Ok((census, rule)) => {
                     whole.merge(&census);
-                    rules.insert(rule.name(), rule);
+                    // Two files may name different rules alike, so only the same answers make two rules one.
+                    let key = RuleKey::of(&*rule);
+                    if !rules.iter().any(|known| Arc::ptr_eq(known, &rule) || RuleKey::of(&**known) == key) {
+                        rules.push(rule);
+                    }
                 }
                 Err(error) => failed(start.parts[0].locate_error(error)),
             }
         }
         let own_patterns = self.0.start.own_patterns(&self.0.resources);
-        rules.values().try_fold(whole, |census, rule| census.named_after(&own_patterns, rule))
+        rules.iter().try_fold(whole, |census, rule| census.named_after(&own_patterns, rule))
     }
 
-    /// The series of random starts that follows from the seed or the hashsoup, in unbounded space.
+    /// The series of random starts that follows from the seed or the hashsoup, by default in unbounded space.
     ///
     /// ```
     /// let search = life::Run::builder().seed(1).rule("HighLife").soup_search()?;
@@ -499,10 +509,10 @@ impl RunBuilder {
     ///
     /// # Errors
     ///
-    /// If a board was asked for, or there is no such rule.
+    /// If there is no such rule, or the random starts do not fit the board.
     pub fn soup_search(&self) -> Result<SoupSearch> {
         let Request { start, goal, samples, resources, .. } = &self.0;
-        let universe = start.open_unbounded(resources)?.universe;
+        let universe = start.for_census().open(resources)?.universe;
         if *samples > MAX_SAMPLES {
             return Err(Error::limit(format!("a census keeps at most {MAX_SAMPLES} samples of each object")));
         }
@@ -517,6 +527,7 @@ impl RunBuilder {
         };
         Ok(search
             .with_limit(goal.search_limit())
+            .with_board(universe.board)
             .with_samples(*samples)
             .with_own_patterns(start.own_patterns(resources))
             .with_resources(resources.clone()))
@@ -559,7 +570,7 @@ impl RunBuilder {
 
     /// The census of one start, before its objects are named, and the rule that they are of.
     fn count(&self, start: &StartOptions) -> Result<(Census, Arc<dyn Rule>)> {
-        let start = start.open_unbounded(&self.0.resources)?.into_configuration()?;
+        let start = start.for_census().resolve(&self.0.resources)?;
         Census::and_rule_of(&self.simulate(&start)?, &self.0.goal.search_limit())
     }
 }

@@ -1,11 +1,11 @@
 //! The files that a builder's options read and write, which are checked against each other before the work.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::builder::RunBuilder;
 use super::resolve::rule_inputs;
 use crate::base::Result;
-use crate::base::files::{Destination, InputFile, JobFiles, is_written_in_place};
+use crate::base::files::{Destination, InputFile, JobFiles};
 use crate::output::TableOutput;
 use crate::pattern::Configuration;
 
@@ -47,11 +47,11 @@ impl RunBuilder {
         let start = &self.request().start;
         let mut inputs = rule_inputs(&start.choose_rule(None));
         for part in &start.parts {
-            for part in part.expanded()? {
+            for part in if part.is_stream() { vec![part.clone()] } else { part.expanded()? } {
                 match part.name() {
                     // A stream can be read only once, which is left to the work itself.
                     Some("-") => inputs.push(InputFile::stdin()),
-                    Some(name) if is_stream(Path::new(name)) => inputs.push(InputFile::file(name)),
+                    Some(name) if part.is_stream() => inputs.push(InputFile::file(name)),
                     _ => match part.read(&start.reading) {
                         Ok(pattern) => {
                             inputs.extend(rule_inputs(&start.choose_rule(Some(&pattern))));
@@ -64,8 +64,4 @@ impl RunBuilder {
         }
         JobFiles::reading(inputs).writing([table.destination()]).map(drop)
     }
-}
-
-fn is_stream(path: &Path) -> bool {
-    path == Path::new("/dev/stdin") || is_written_in_place(path)
 }

@@ -11,6 +11,7 @@ mod execute;
 mod files;
 mod frames;
 mod goal;
+mod objects;
 mod part;
 mod perform;
 mod plan;
@@ -27,6 +28,7 @@ pub use execute::Run;
 pub use frames::Frames;
 pub(crate) use goal::Goal;
 pub use goal::StopCondition;
+pub use objects::PartSearch;
 pub use part::Part;
 #[cfg(feature = "mpi")]
 pub(crate) use resolve::AskedRule;

@@ -1,12 +1,16 @@
 //! One of the patterns that a start is made of, and what is done to it first.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use crate::analysis::rewind;
+use crate::base::files::is_written_in_place;
 use crate::base::geometry::{Bounds, Point};
 use crate::base::{Cause, Count, Error, Resources, Result};
 use crate::board::Topology;
 use crate::engine::EngineKind;
-use crate::format::{ReadOptions, expand_folders};
+use crate::format::ReadOptions;
+use crate::format::collection::{Member, members};
 use crate::pattern::{Configuration, Editor, Flip, Paste, Pattern, Rotation};
 use crate::rule::Rule;
 use crate::simulation::Simulation;
@@ -14,6 +18,8 @@ use crate::simulation::Simulation;
 #[derive(Clone, Debug)]
 enum Origin {
     Named(String),
+    /// One of the patterns that a name stands for.
+    Member(Box<Member>),
     Text(String),
     Pattern(Box<Pattern>),
 }
@@ -33,10 +39,14 @@ enum Origin {
 #[must_use]
 pub struct Part {
     origin: Origin,
+    /// What it was called before it was read.
+    label: Option<String>,
     reading: ReadOptions,
     is_inverted: bool,
     window: Option<Bounds>,
     phase: Count,
+    /// Whether the phase lies before the pattern.
+    goes_back: bool,
     flips: Vec<Flip>,
     rotation: Option<Rotation>,
     pub(super) at: Option<Point>,
@@ -62,10 +72,12 @@ impl Part {
     fn of(origin: Origin) -> Self {
         Self {
             origin,
+            label: None,
             reading: ReadOptions::default(),
             is_inverted: false,
             window: None,
             phase: Count::ZERO,
+            goes_back: false,
             flips: Vec::new(),
             rotation: None,
             at: None,
@@ -90,7 +102,21 @@ impl Part {
 
     /// Advances it alone, in unbounded space. Its top left corner and the run's generation stay as they are.
     pub fn phase(self, generations: impl Into<Count>) -> Self {
-        Self { phase: generations.into(), ..self }
+        Self { phase: generations.into(), goes_back: false, ..self }
+    }
+
+    /// As [`Part::phase`], but runs it backwards. It must be made of objects that repeat, as a glider synthesis is. The
+    /// result is checked by running it forwards, and otherwise the start is refused.
+    ///
+    /// ```
+    /// use life::{Cause, Part, Run};
+    ///
+    /// assert!(Run::builder().part(Part::named("lwss").phase_back(3_u64)).configuration().is_ok());
+    /// let refusal = Run::builder().part(Part::named("acorn").phase_back(1_u64)).configuration().unwrap_err();
+    /// assert_eq!(refusal.cause(), Some(&Cause::NotReversible));
+    /// ```
+    pub fn phase_back(self, generations: impl Into<Count>) -> Self {
+        Self { phase: generations.into(), goes_back: true, ..self }
     }
 
     /// As [`Editor::flip`]. Both flips may be given.
@@ -114,14 +140,32 @@ impl Part {
         Self { paste, ..self }
     }
 
-    /// The name by which it is opened, if it has one.
+    /// What to call it, if it was given by a name. The second of several patterns in `a.rle` is `a.rle#2`.
+    pub fn label(&self) -> Option<String> {
+        match &self.origin {
+            Origin::Named(name) => Some(name.clone()),
+            Origin::Member(member) => Some(member.name()),
+            _ => self.label.clone(),
+        }
+    }
+
+    /// The name by which it has yet to be opened, if it has one.
     pub(super) fn name(&self) -> Option<&str> {
-        if let Origin::Named(name) = &self.origin { Some(name) } else { None }
+        match &self.origin {
+            Origin::Named(name) => Some(name),
+            Origin::Member(member) => member.unread_name(),
+            _ => None,
+        }
+    }
+
+    /// Whether it has yet to be read from something that can be read only once.
+    pub(super) fn is_stream(&self) -> bool {
+        self.name().is_some_and(|name| name == "-" || name == "/dev/stdin" || is_written_in_place(Path::new(name)))
     }
 
     /// Adds its name to an error.
     pub(super) fn locate_error(&self, error: Error) -> Error {
-        if let Some(name) = self.name() { error.in_file(name) } else { error }
+        if let Some(name) = self.label() { error.in_file(name) } else { error }
     }
 
     /// The name, if nothing is done to what it names.
@@ -136,16 +180,17 @@ impl Part {
         self.name().filter(|_| is_plain)
     }
 
-    /// The part itself, or if it names a folder, a part for each pattern in that.
+    /// The part itself, or if it names a folder or a file with several RLE patterns, a part for each pattern in that.
+    /// If it names standard input, that is read.
     pub(super) fn expanded(&self) -> Result<Vec<Self>> {
         let Origin::Named(name) = &self.origin else { return Ok(vec![self.clone()]) };
-        let names = expand_folders(std::slice::from_ref(name))?;
-        Ok(names.into_iter().map(|name| Self { origin: Origin::Named(name), ..self.clone() }).collect())
+        let members = members(std::slice::from_ref(name))?;
+        Ok(members.into_iter().map(|member| Self { origin: Origin::Member(member.into()), ..self.clone() }).collect())
     }
 
     /// The same part with its pattern at hand.
     pub(super) fn loaded(&self, defaults: &ReadOptions) -> Result<Self> {
-        Ok(Self { origin: Origin::Pattern(self.read(defaults)?.into()), ..self.clone() })
+        Ok(Self { origin: Origin::Pattern(self.read(defaults)?.into()), label: self.label(), ..self.clone() })
     }
 
     /// The pattern as it is read. The reader's warnings are passed on, except one about the dead colour of a picture,
@@ -163,6 +208,7 @@ impl Part {
     pub(super) fn read(&self, defaults: &ReadOptions) -> Result<Pattern> {
         match &self.origin {
             Origin::Named(name) => Pattern::open_with(name, &self.reading.or(defaults)),
+            Origin::Member(member) => member.open(&self.reading.or(defaults)),
             Origin::Text(words) => Pattern::from_text(words),
             Origin::Pattern(pattern) => Ok(Pattern::clone(pattern)),
         }
@@ -187,8 +233,16 @@ impl Part {
         if self.phase.is_odd() && rule.flashes() {
             return Err(Error::usage(format!("under {} empty space flashes, so a phase must be even", rule.name())));
         }
-        let alone = Configuration::new(Topology::unbounded(), rule.clone(), pattern.clone())?;
+        let mut cells = pattern.clone();
+        if self.goes_back {
+            // The generation is left as it is in the end, but must not stop at 0 on the way: its parity may matter.
+            cells.generation += &(&self.phase + &self.phase);
+        }
+        let alone = Configuration::new(Topology::unbounded(), rule.clone(), cells)?;
         let mut simulation = Simulation::of(&alone, EngineKind::Auto, resources)?;
+        if self.goes_back {
+            return rewind(&simulation, &self.phase).map_err(|error| self.locate_error(error));
+        }
         simulation.advance(&self.phase)?;
         simulation.snapshot().copy()
     }

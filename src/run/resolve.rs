@@ -10,11 +10,11 @@ use super::board::BoardOptions;
 use super::chance::with_chances;
 use super::part::Part;
 use super::soup::SoupOptions;
-use crate::analysis::{OwnPatterns, needs_unbounded_board};
+use crate::analysis::OwnPatterns;
 use crate::base::files::InputFile;
 use crate::base::geometry::Point;
 use crate::base::{Cause, Error, Keyword, Notice, Resources, Result};
-use crate::board::{Board, Topology};
+use crate::board::{Board, Topology, TopologyKind};
 use crate::format::ReadOptions;
 use crate::format::apgcode::state_in_layers;
 use crate::format::input::folders::check_stdin_once;
@@ -84,21 +84,12 @@ impl StartOptions {
         Ok(OpenStart { options: self, resources, first, inputs, universe: self.universe(board, rule, resources)? })
     }
 
-    /// As [`StartOptions::open`], in unbounded space, where a census counts.
-    pub fn open_unbounded<'a>(&'a self, resources: &'a Resources) -> Result<OpenStart<'a>> {
-        let mut inputs = Vec::new();
-        let (first, rule) = self.open_first(resources, &mut inputs)?;
-        let (board, own) = match self.board_in_rule(self.board)? {
-            Some(board) => (board, None),
-            None => (self.board.resolve(None, true)?, own_board(first.as_ref())?),
-        };
-        if !board.is_unbounded() {
-            return Err(needs_unbounded_board());
-        }
-        if own.is_some_and(|own| !own.is_unbounded()) {
-            resources.notify(Notice::warning("the pattern has a board, but a census runs it in unbounded space"));
-        }
-        Ok(OpenStart { options: self, resources, first, inputs, universe: self.universe(board, rule, resources)? })
+    /// The options of a census, whose random starts lie in unbounded space unless a board is asked for.
+    pub fn for_census(&self) -> Self {
+        let has_suffix = self.rule_text().is_some_and(|text| split_suffix(text).1.is_some());
+        let has_board = !self.parts.is_empty() || has_suffix || self.board.has_size();
+        let kind = self.board.kind.or((!has_board).then_some(TopologyKind::Unbounded));
+        Self { board: BoardOptions { kind, ..self.board }, ..self.clone() }
     }
 
     fn universe(&self, board: Arc<dyn Board>, rule: Arc<dyn Rule>, resources: &Resources) -> Result<Universe> {

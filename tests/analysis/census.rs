@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use life::{
-    Cause, Census, Interrupt, Life, Pattern, Resources, Run, Simulation, Soup, SoupSearch, Topology, identify,
-    parse_rule,
+    Census, Interrupt, Life, Pattern, Resources, Run, Simulation, Soup, SoupSearch, Topology, identify, parse_rule,
 };
 
 use crate::{BLOCK, GLIDER, R_PENTOMINO, arranged, pattern, unbounded};
@@ -123,11 +122,9 @@ fn markings_change_no_count() {
 }
 
 #[test]
-fn a_census_needs_unbounded_space() {
+fn a_glider_that_circles_a_torus_is_a_glider() {
     let on_torus = Simulation::new(Topology::torus(20, 20), Life, pattern(GLIDER)).unwrap();
-    assert_eq!(Census::of(&on_torus, &100.into()).unwrap_err().cause(), Some(&Cause::NeedsUnboundedBoard));
-    let refusal = Run::builder().seed(1).rule("B3/S23:T20,20").soup_search().err().unwrap();
-    assert_eq!(refusal.cause(), Some(&Cause::NeedsUnboundedBoard));
+    assert_eq!(counts(&Census::of(&on_torus, &100.into()).unwrap()), [("xq4_153", 1)].into());
 }
 
 #[test]

@@ -15,9 +15,10 @@ fn identify_writes_a_line_for_each_pattern() {
         "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider", "min_population": 5, "max_population": 5,
         "heat": 4.0, "population": 5, "bounding_box": [3, 3], "mod": 2, "min_rule": "B3/S23",
         "max_rule": "B3678/S0235678", "min_isotropic_rule": "B3aijn/S2ae3jnr",
-        "max_isotropic_rule": "B2ikn34-r5-n678/S0234-k5678"});
+        "max_isotropic_rule": "B2ikn34-r5-n678/S0234-k5678", "envelope": [3, 3], "symmetry": "C1"});
     let gun = json!({"pattern": "gosper-glider-gun", "kind": "gun", "period": 30, "displacement": [0, 0], "speed": null,
-        "population": 36, "bounding_box": [36, 9], "emits": [{"apgcode": "xq4_153", "name": "glider", "count": 1}]});
+        "population": 36, "bounding_box": [36, 9], "emits": [{"apgcode": "xq4_153", "name": "glider", "count": 1}],
+        "symmetry": "C1"});
     let objects = [
         ("xs4_33", "block", 8),
         ("xq4_153", "glider", 6),
@@ -29,7 +30,7 @@ fn identify_writes_a_line_for_each_pattern() {
     ]
     .map(|(apgcode, name, count)| json!({"apgcode": apgcode, "name": name, "count": count}));
     let ash = json!({"pattern": "r-pentomino", "kind": "settles", "lifespan": 1103, "final_population": 116,
-        "period": 2, "population": 5, "bounding_box": [3, 3], "ash": objects});
+        "period": 2, "population": 5, "bounding_box": [3, 3], "ash": objects, "symmetry": "C1"});
     assert_eq!(found, [glider, ash, gun]);
 }
 
@@ -74,7 +75,6 @@ fn a_sample_seed_replays_with_the_same_options() {
 fn census_refuses_what_it_cannot_count() {
     let scratch = Scratch::new();
     scratch.assert_refused("census --seed 1 --rule WireWorld", 2, "WireWorld");
-    scratch.assert_refused("census --seed 1 --rule B3/S23:T20,20", 2, "--rule");
     scratch.assert_refused("census --seed 1 -o census.gif", 2, ".csv");
     scratch.assert_refused("census -p glider --soups 5", 2, "--soups");
     assert!(scratch.files().is_empty());

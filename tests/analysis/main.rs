@@ -7,6 +7,8 @@ mod common;
 mod growth;
 mod identities;
 mod library;
+mod objects;
+mod scenes;
 mod settling;
 mod soups;
 

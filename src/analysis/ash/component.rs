@@ -4,6 +4,8 @@ use num_integer::Integer;
 
 use super::track::Track;
 use crate::analysis::period::orbit::{Orbit, OrbitId, Orbits};
+use crate::analysis::probe::SearchResult;
+use crate::analysis::shape::Shape;
 use crate::base::geometry::Point;
 use crate::pattern::store::CellRun;
 
@@ -24,6 +26,12 @@ impl Component {
         Self { orbit: id, place, track }
     }
 
+    /// The component that these cells are, if they come back alone within `longest` generations.
+    pub fn of(mut cells: Shape, orbits: &mut Orbits, longest: u64) -> SearchResult<Option<Self>> {
+        let place = orbits.space.normalize(&mut cells);
+        Ok(orbits.find(&cells, longest)?.map(|id| Self::new(id, &orbits[id], place)))
+    }
+
     /// Moves the component to where it is this many generations later, and makes that its time 0. Its cells are
     /// right only if the generations are whole periods.
     pub fn travel(&mut self, generations: i64) {
@@ -32,7 +40,21 @@ impl Component {
         self.track.bounding_box = self.track.bounding_box.moved(distance);
     }
 
-    /// The cells at any time, earlier ones included, if nothing disturbs them.
+    /// As [`Component::cells_at`], for any orbit. A phase that is not listed is reached by running the first.
+    pub fn shape_at(&self, orbits: &Orbits, time: i64) -> SearchResult<Shape> {
+        let orbit = &orbits[self.orbit];
+        if orbit.is_listed() {
+            return Ok(Shape::from_unsorted(self.cells_at(orbits, time).collect()));
+        }
+        let mut probe = orbits.space.isolate(&orbit.phases[0])?;
+        probe.advance_to(time.rem_euclid(orbit.period() as i64) as u64)?;
+        let mut cells = orbits.space.list(&probe)?;
+        cells.shift(self.place);
+        Ok(cells)
+    }
+
+    /// The cells at any time, earlier ones included, if nothing disturbs them. Unless the orbit
+    /// [is listed](Orbit::is_listed), the time must be whole periods.
     pub fn cells_at<'a>(&self, orbits: &'a Orbits, time: i64) -> impl Iterator<Item = CellRun> + use<'a> {
         let orbit = &orbits[self.orbit];
         let (periods, phase) = time.div_mod_floor(&(orbit.period() as i64));
@@ -45,7 +67,6 @@ mod tests {
     use super::*;
     use crate::analysis::ash::prover::Prover;
     use crate::analysis::probe::Probe;
-    use crate::analysis::shape::Shape;
     use crate::analysis::space::Space;
     use crate::{Life, Pattern, Simulation, Topology};
 

@@ -32,7 +32,7 @@ use super::track::Track;
 use crate::analysis::partition::Partition;
 use crate::analysis::period::orbit::{Orbit, Orbits};
 use crate::analysis::probe::{SearchResult, check_interrupt};
-use crate::analysis::shape::Shape;
+use crate::analysis::shape::{Shape, runs_in};
 use crate::analysis::space::Space;
 use crate::base::geometry::Point;
 use crate::base::{Count, Reservation};
@@ -95,6 +95,28 @@ impl Prover {
     pub fn prove_across(&mut self, cells: &Shape, gap: i64, longest: u64) -> SearchResult<bool> {
         self.memory.grow_to(cells.runs().len() as f64 * PROOF_BYTES)?;
         self.orbits.space.join_clusters(cells, gap, &mut self.clusters)?;
+        self.prove_clusters(cells, longest)
+    }
+
+    /// As [`Prover::prove`], with the clusters that these components make. They must be of the prover's own orbits.
+    pub fn prove_parts(&mut self, cells: &Shape, parts: &[Component], longest: u64) -> SearchResult<bool> {
+        let population = |part: &Component| self.orbits[part.orbit].phases[0].population();
+        if parts.iter().map(population).sum::<u64>() != cells.population() {
+            return Ok(false);
+        }
+        self.memory.grow_to(cells.runs().len() as f64 * PROOF_BYTES)?;
+        self.clusters.reset(cells.runs().len());
+        for part in parts {
+            let mut first = None;
+            for run in part.cells_at(&self.orbits, 0) {
+                runs_in(cells.runs(), run.rect(), &mut |run| self.clusters.join(*first.get_or_insert(run), run));
+            }
+        }
+        self.prove_clusters(cells, longest)
+    }
+
+    /// Tries the proof with the clusters that the runs of `cells` are in.
+    fn prove_clusters(&mut self, cells: &Shape, longest: u64) -> SearchResult<bool> {
         loop {
             let count = self.clusters.label(&mut self.labels);
             cells.distribute(&self.labels, count, &mut self.shapes);
@@ -111,12 +133,9 @@ impl Prover {
     }
 
     /// As [`Prover::prove`], with all the cells as one component.
-    pub fn prove_whole(&mut self, mut cells: Shape, longest: u64) -> SearchResult<bool> {
-        let place = self.space().normalize(&mut cells);
-        let orbit = self.orbits.find(&cells, longest)?;
-        self.components.clear();
-        self.components.extend(orbit.map(|id| Component::new(id, &self.orbits[id], place)));
-        Ok(orbit.is_some())
+    pub fn prove_whole(&mut self, cells: Shape, longest: u64) -> SearchResult<bool> {
+        self.components = Vec::from_iter(Component::of(cells, &mut self.orbits, longest)?);
+        Ok(!self.components.is_empty())
     }
 
     /// Joins the clusters of the components that have the same velocity and come within reach in some phase, and says
@@ -219,17 +238,24 @@ impl Prover {
     }
 
     /// The cells that the components would have had this many generations ago, had nothing else been there.
-    pub fn cells_before(&self, generations: u64) -> Shape {
-        Shape::from_unsorted(self.runs_before(generations).collect())
+    pub fn cells_before(&self, generations: u64) -> SearchResult<Shape> {
+        let time = -(generations as i64);
+        let mut runs = Vec::new();
+        for component in &self.components {
+            if self.orbits[component.orbit].is_listed() {
+                runs.extend(component.cells_at(&self.orbits, time));
+            } else {
+                runs.extend(component.shape_at(&self.orbits, time)?.runs());
+            }
+        }
+        Ok(Shape::from_unsorted(runs))
     }
 
-    /// The population of [`Prover::cells_before`], unless components overlap there.
+    /// The population of [`Prover::cells_before`], unless components overlap there. All orbits must be listed, as those of
+    /// a soup are.
     pub fn population_before(&self, generations: u64) -> u64 {
-        self.runs_before(generations).map(|run| run.length as u64).sum()
-    }
-
-    fn runs_before(&self, generations: u64) -> impl Iterator<Item = CellRun> {
-        self.components.iter().flat_map(move |component| component.cells_at(&self.orbits, -(generations as i64)))
+        let runs = self.components.iter().flat_map(|component| component.cells_at(&self.orbits, -(generations as i64)));
+        runs.map(|run| run.length as u64).sum()
     }
 
     /// The common period of the components that stay put, which is 1 if there are none.

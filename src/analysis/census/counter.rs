@@ -5,15 +5,13 @@ use super::stabiliser::{Outcome, SHORT_PERIODS, most_cells};
 use crate::analysis::ash::prover::Prover;
 use crate::analysis::growth::fate::Fate;
 use crate::analysis::objects::catalog::{Catalog, ObjectId};
+use crate::analysis::objects::survey::{Surveyor, UNSETTLED};
 use crate::analysis::probe::{Probe, SearchError, SearchResult, answer};
 use crate::analysis::search::{HIGHEST_LIMIT, Search};
 use crate::analysis::space::Space;
 use crate::base::{Count, Result};
 use crate::pattern::Soup;
 use crate::simulation::Simulation;
-
-/// What a start that neither settles nor grows steadily is counted as.
-const UNSETTLED: &str = "unsettled";
 
 /// The shortest step of a soup on the engines. In so many generations, what a puffer or a gun gains outweighs the
 /// swings of the population.
@@ -36,7 +34,7 @@ enum Trend {
 ///
 /// Its methods give `None` after an interrupt, since the start has then not been counted.
 pub(super) struct Counter {
-    pub catalog: Catalog,
+    surveyor: Surveyor,
     prover: Prover,
     limit: Count,
     /// There is a runner only for soups, and only under a rule that suits it.
@@ -46,7 +44,7 @@ pub(super) struct Counter {
 impl Counter {
     pub fn new(space: &Space, limit: &Count) -> Result<Self> {
         Ok(Self {
-            catalog: Catalog::new(space)?,
+            surveyor: Surveyor::new(space)?,
             prover: Prover::new(space.clone()),
             limit: limit.clone(),
             runner: None,
@@ -54,21 +52,40 @@ impl Counter {
     }
 
     pub fn for_soups(space: &Space, limit: &Count) -> Result<Self> {
-        Ok(Self { runner: SoupRunner::new(space, limit)?, ..Self::new(space, limit)? })
+        let runner = if space.is_unbounded() { SoupRunner::new(space, limit)? } else { None };
+        Ok(Self { runner, ..Self::new(space, limit)? })
     }
 
-    /// The objects of any pattern, by the general analysis. One that comes to more than `most_cells` is unsettled.
-    pub fn count(&mut self, simulation: &Simulation, most_cells: u64) -> Result<Option<Vec<ObjectId>>> {
+    pub fn catalog(&self) -> &Catalog {
+        &self.surveyor.catalog
+    }
+
+    /// The objects of any pattern, by the general analysis. If it does not settle, they are one `unsettled` and those that
+    /// repeat at the limit, or where the search has ended before that.
+    pub fn count(&mut self, simulation: &Simulation) -> Result<Option<Vec<ObjectId>>> {
         let mut search = Search::new(simulation, &self.limit)?;
-        let found = match answer(Fate::find(&mut search, &mut self.prover, most_cells))? {
-            Some(fate) => answer(fate.objects(&search, &mut self.prover, &mut self.catalog))?,
-            None => None,
-        };
-        Ok(found.or_else(|| self.unsettled()))
+        if let Some(objects) = self.final_objects(&mut search, u64::MAX)? {
+            return Ok(Some(objects));
+        }
+        let longest = search.longest_period();
+        let objects = search.into_last_generation().and_then(|last| self.surveyor.count(&last, None, longest));
+        Ok(answer(objects.map(Some))?.or_else(|| self.unsettled()))
+    }
+
+    /// The objects of a pattern that settles or grows steadily, before it comes to more than `most_cells`.
+    fn final_objects(&mut self, search: &mut Search, most_cells: u64) -> Result<Option<Vec<ObjectId>>> {
+        match answer(Fate::find(search, &mut self.prover, most_cells))? {
+            Some(fate) => answer(fate.objects(search, &mut self.prover, &mut self.surveyor)),
+            None => Ok(None),
+        }
     }
 
     /// The objects of a soup, by the runner if that can settle it.
     pub fn count_soup(&mut self, soup: &Soup) -> Result<Option<Vec<ObjectId>>> {
+        let space = self.prover.space();
+        if !space.is_unbounded() {
+            return self.count(&Simulation::for_job(space.job().clone(), soup.clone().into()));
+        }
         let Some(runner) = &mut self.runner else { return self.count_on_engines(soup) };
         match runner.run(soup, &mut self.prover) {
             Ok(Outcome::Settled) => self.proved_objects(),
@@ -83,7 +100,10 @@ impl Counter {
         let simulation = Simulation::for_job(self.prover.space().job().clone(), soup.clone().into());
         match answer(self.trend(&simulation, most_cells(soup)))? {
             Some(Trend::Settled) => self.proved_objects(),
-            Some(Trend::Linear) => self.count(&simulation, most_cells(soup)),
+            Some(Trend::Linear) => {
+                let objects = self.final_objects(&mut Search::new(&simulation, &self.limit)?, most_cells(soup))?;
+                Ok(objects.or_else(|| self.unsettled()))
+            }
             None => Ok(self.unsettled()),
         }
     }
@@ -138,12 +158,12 @@ impl Counter {
 
     /// The objects of the ash that the prover has just proved.
     fn proved_objects(&mut self) -> Result<Option<Vec<ObjectId>>> {
-        answer(self.catalog.objects_in(&self.prover.components, &self.prover.orbits).map(Some))
+        answer(self.surveyor.catalog.objects_in(&self.prover.components, &self.prover.orbits).map(Some))
     }
 
     /// The one object of a start for which nothing was found, unless an interrupt is the reason for that.
     fn unsettled(&mut self) -> Option<Vec<ObjectId>> {
         let is_interrupted = self.prover.space().interrupt().is_raised();
-        (!is_interrupted).then(|| vec![self.catalog.id_of(UNSETTLED.to_owned())])
+        (!is_interrupted).then(|| vec![self.surveyor.catalog.id_of(UNSETTLED.to_owned())])
     }
 }

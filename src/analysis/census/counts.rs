@@ -141,12 +141,12 @@ impl Counts {
 impl Census {
     /// Counts what a simulation's present pattern leaves, escaping spaceships included. What grows steadily
     /// is counted under its `yl` code, with the ash beside it. If the pattern does neither in about `limit`
-    /// generations, it is counted as `unsettled`. If the simulation is interrupted, nothing is counted. The
+    /// generations, the census has one `unsettled`, and the objects that repeat at the limit. If the simulation is interrupted, nothing is counted. The
     /// simulation itself stays as it is.
     ///
     /// # Errors
     ///
-    /// If the board has an edge, if the rule is none whose objects have apgcodes, or as [`Simulation::advance`].
+    /// If the rule is none whose objects have apgcodes, or as [`Simulation::advance`].
     pub fn of(simulation: &Simulation, limit: &Count) -> Result<Self> {
         let (census, _rule) = Self::and_rule_of(simulation, limit)?;
         Ok(census)
@@ -157,11 +157,11 @@ impl Census {
         let simulation = simulation.unmarked()?;
         let mut counter = Counter::new(&Space::new(&simulation), limit)?;
         let mut counts = Counts::default();
-        if let Some(objects) = counter.count(&simulation, u64::MAX)? {
+        if let Some(objects) = counter.count(&simulation)? {
             counts.starts = 1;
             let once = Occurrences { count: 1, ..Occurrences::default() };
             for object in objects {
-                counts.add(counter.catalog.apgcode(object), &once);
+                counts.add(counter.catalog().apgcode(object), &once);
             }
         }
         Ok((counts.into_census(), simulation.job().rule.clone()))

@@ -83,7 +83,7 @@ impl SoupRunner {
             check_interrupt(prover.space().interrupt())?;
             let population = self.tiles.population();
             let is_ash = population == prover.population_before(proved - time)
-                && self.tiles.cells() == prover.cells_before(proved - time);
+                && self.tiles.cells() == prover.cells_before(proved - time)?;
             if !is_ash {
                 settled = None;
             } else if settled.is_none() {

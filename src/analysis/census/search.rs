@@ -14,9 +14,9 @@ use crate::analysis::naming::OwnPatterns;
 use crate::analysis::search::DEFAULT_LIMIT;
 use crate::analysis::space::Space;
 use crate::base::{Count, Interrupt, Resources, Result};
-use crate::board::Topology;
+use crate::board::{Board, Topology};
 use crate::engine::EngineKind;
-use crate::pattern::{Configuration, Pattern, Soup, Symmetry};
+use crate::pattern::{Configuration, Pattern, Soup, Symmetry, Universe};
 use crate::rule::Rule;
 use crate::simulation::Simulation;
 
@@ -50,6 +50,7 @@ pub struct SoupSearch {
     rule: Arc<dyn Rule>,
     /// The rule that the soups run in. A soup has only live cells, so there are no markings to strip but the rule's.
     unmarked_rule: Arc<dyn Rule>,
+    board: Arc<dyn Board>,
     model: Soup,
     first_seed: u64,
     /// The text and the symmetry, if the soups are Catagolue's.
@@ -71,6 +72,7 @@ impl SoupSearch {
         Self {
             unmarked_rule: rule.unmarked().unwrap_or_else(|| rule.clone()),
             rule,
+            board: Arc::new(Topology::unbounded()),
             model,
             first_seed: ChaCha8Rng::from_seed(key).next_u64(),
             hashsoup: None,
@@ -108,6 +110,15 @@ impl SoupSearch {
         Self { limit, ..self }
     }
 
+    /// Runs the soups on a board, which they must fit.
+    pub(crate) fn with_board(self, board: Arc<dyn Board>) -> Self {
+        Self { board, ..self }
+    }
+
+    pub(crate) fn board(&self) -> &Arc<dyn Board> {
+        &self.board
+    }
+
     pub(crate) fn with_own_patterns(self, own_patterns: OwnPatterns) -> Self {
         Self { own_patterns, ..self }
     }
@@ -133,7 +144,7 @@ impl SoupSearch {
         }
     }
 
-    /// Runs the soups with these indices in unbounded space, and counts what they leave.
+    /// Runs the soups with these indices, and counts what they leave.
     ///
     /// # Errors
     ///
@@ -184,7 +195,8 @@ impl SoupSearch {
 
     /// The space of one of this many threads, with its share of the memory.
     fn space(&self, threads: u64) -> Result<Space> {
-        let empty = Configuration::new(Topology::unbounded(), self.unmarked_rule.clone(), Pattern::from_cells([]))?;
+        let universe = Universe::new(self.board.clone(), self.unmarked_rule.clone())?;
+        let empty = Configuration::in_universe(universe, Pattern::from_cells([]))?;
         let resources = self.resources.for_worker(self.resources.budget().share(1.0 / threads as f64));
         Ok(Space::new(&Simulation::of(&empty, EngineKind::Auto, &resources)?))
     }
@@ -253,7 +265,7 @@ impl<'a> Worker<'a> {
         let hashsoup = self.search.hashsoup.as_ref().map(|(text, _)| text.clone());
         let mut counts = Counts::new(self.soups, self.search.samples, hashsoup);
         for (object, occurrences) in self.occurrences.iter().enumerate() {
-            counts.add(self.counter.catalog.apgcode(object), occurrences);
+            counts.add(self.counter.catalog().apgcode(object), occurrences);
         }
         counts
     }

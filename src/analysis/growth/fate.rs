@@ -4,7 +4,8 @@ use super::decomposition::Decomposition;
 use super::products::sources_and_ash;
 use super::steady::{Growth, GrowthSearch};
 use crate::analysis::ash::prover::Prover;
-use crate::analysis::objects::catalog::{Catalog, ObjectId};
+use crate::analysis::objects::catalog::ObjectId;
+use crate::analysis::objects::survey::Surveyor;
 use crate::analysis::probe::SearchResult;
 use crate::analysis::search::{Repetition, Search};
 
@@ -56,8 +57,18 @@ impl Fate {
         &self,
         search: &Search,
         prover: &mut Prover,
-        catalog: &mut Catalog,
+        surveyor: &mut Surveyor,
     ) -> SearchResult<Option<Vec<ObjectId>>> {
+        // The prover's components are objects only in unbounded space.
+        if !search.space.is_unbounded() {
+            let period = match self {
+                Self::Grows(_) => return Ok(None),
+                Self::Repeats(Repetition::Cycle(cycle)) => cycle.period,
+                Self::Repeats(Repetition::Ash(_)) => prover.period_of_what_stays().at_most(u64::MAX),
+            };
+            return surveyor.count(&search.probe, Some(period), search.longest_period()).map(Some);
+        }
+        let catalog = &mut surveyor.catalog;
         match self {
             Self::Grows(growth) => return sources_and_ash(growth, &prover.orbits, catalog),
             // The prover has the components already.

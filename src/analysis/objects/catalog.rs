@@ -11,12 +11,12 @@ use serde::{Serialize, Serializer};
 use super::apgcode::{Coder, symmetries};
 use super::separate::Separator;
 use crate::analysis::ash::component::Component;
-use crate::analysis::period::orbit::{OrbitId, Orbits};
+use crate::analysis::period::orbit::{Orbit, OrbitId, Orbits};
 use crate::analysis::probe::{SearchResult, check_interrupt};
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
+use crate::base::Result;
 use crate::base::geometry::{Point, Transform};
-use crate::base::{Cause, Error, Result};
 use crate::pattern::names::common_name;
 
 /// Room for the objects of nearly any soup, so that their list need not grow.
@@ -26,11 +26,11 @@ const USUAL_OBJECTS: usize = 64;
 pub(crate) type ObjectId = usize;
 
 /// One of the objects that an orbit consists of.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Member {
     object: ObjectId,
-    /// The top left corner of its cells, in the orbit's first phase.
-    corner: Point,
+    /// Its cells in the orbit's first phase.
+    cells: Shape,
 }
 
 /// The kinds of objects seen so far, and how the orbits of one [`Orbits`] come apart into them.
@@ -49,11 +49,9 @@ pub(crate) struct Catalog {
 }
 
 impl Catalog {
-    /// Fails if objects have no apgcodes under the space's rule, or on its board.
+    /// Fails if objects have no apgcodes under the space's rule. The orbits that it is asked about must be those of
+    /// unbounded space.
     pub fn new(space: &Space) -> Result<Self> {
-        if !space.is_unbounded() {
-            return Err(needs_unbounded_board());
-        }
         Ok(Self {
             separator: Separator::new(space)?,
             transforms: symmetries(space.rule()),
@@ -65,12 +63,13 @@ impl Catalog {
         })
     }
 
-    /// Takes the components apart, and visits each object with the top left corner of its cells at their time 0.
+    /// Takes the components apart, and visits each object with its cells at their time 0. The cells are measured from the
+    /// place of their component.
     pub fn locate<'a>(
         &mut self,
         components: impl IntoIterator<Item = &'a Component>,
         orbits: &Orbits,
-        mut visit: impl FnMut(ObjectId, Point),
+        mut visit: impl FnMut(ObjectId, &Shape),
     ) -> SearchResult<()> {
         if self.epoch != orbits.epoch {
             self.epoch = orbits.epoch;
@@ -79,7 +78,7 @@ impl Catalog {
         }
         for component in components {
             for member in self.members(component.orbit, orbits)? {
-                visit(member.object, component.place + member.corner);
+                visit(member.object, &member.cells);
             }
         }
         Ok(())
@@ -92,7 +91,7 @@ impl Catalog {
         orbits: &Orbits,
     ) -> SearchResult<Vec<ObjectId>> {
         let mut objects = Vec::with_capacity(USUAL_OBJECTS);
-        self.locate(components, orbits, |object, _corner| objects.push(object))?;
+        self.locate(components, orbits, |object, _cells| objects.push(object))?;
         Ok(objects)
     }
 
@@ -122,24 +121,29 @@ impl Catalog {
 
     fn members(&mut self, id: OrbitId, orbits: &Orbits) -> SearchResult<&[Member]> {
         if self.by_orbit.get(id).is_none_or(Vec::is_empty) {
-            let _memory = orbits.space.job().budget().reserve(self.separator.bytes_for(&orbits[id]))?;
-            let separated = self.separator.separate(&orbits[id])?;
-            let members = separated
-                .into_iter()
-                .map(|phases| self.recognize(&orbits.space, phases))
-                .collect::<SearchResult<_>>()?;
+            let members = self.take_apart(&orbits[id], &orbits.space)?;
             self.by_orbit.resize(self.by_orbit.len().max(id + 1), Vec::new());
             self.by_orbit[id] = members;
         }
         Ok(&self.by_orbit[id])
     }
 
+    /// The objects of an orbit. One whose phases are not listed is a single object, and counts as oversized.
+    fn take_apart(&mut self, orbit: &Orbit, space: &Space) -> SearchResult<Vec<Member>> {
+        if !orbit.is_listed() {
+            let object = self.id_of(Coder::new(&[], space.rule()).finish(orbit.period(), false));
+            return Ok(vec![Member { object, cells: orbit.phases[0].clone() }]);
+        }
+        let _memory = space.job().budget().reserve(self.separator.bytes_for(orbit))?;
+        self.separator.separate(orbit)?.into_iter().map(|phases| self.recognize(space, phases)).collect()
+    }
+
     /// The object that has these phases, of which the last repeats the first.
     fn recognize(&mut self, space: &Space, mut phases: Vec<Shape>) -> SearchResult<Member> {
+        let cells = phases[0].clone();
         let corners: Vec<Point> = phases.iter_mut().map(|phase| space.normalize(phase)).collect();
-        let corner = corners[0];
         if let Some(&object) = self.by_shape.get(&phases[0]) {
-            return Ok(Member { object, corner });
+            return Ok(Member { object, cells });
         }
         // The object's own period may be shorter than its orbit's, as that of a block beside a blinker is.
         let last = phases.len() - 1;
@@ -150,10 +154,10 @@ impl Catalog {
             check_interrupt(space.interrupt())?;
             coder.show(&phases[time]);
         }
-        let moves = corners[period] != corner;
+        let moves = corners[period] != corners[0];
         let object = self.id_of(coder.finish(period as u64, moves));
         self.by_shape.insert(phases.swap_remove(0), object);
-        Ok(Member { object, corner })
+        Ok(Member { object, cells })
     }
 }
 
@@ -193,10 +197,6 @@ impl Serialize for ObjectCount {
     }
 }
 
-pub(crate) fn needs_unbounded_board() -> Error {
-    Error::usage("a census counts objects in unbounded space").because(Cause::NeedsUnboundedBoard)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -217,8 +217,11 @@ mod tests {
 
         let mut catalog = Catalog::new(&space).unwrap();
         let mut found = Vec::new();
-        let visit = |object, corner| found.push((object, corner - cells.rect().corner()));
-        catalog.locate(&prover.components, &prover.orbits, visit).unwrap();
+        for component in &prover.components {
+            let place = component.place - cells.rect().corner();
+            let visit = |object, own: &Shape| found.push((object, place + own.rect().corner()));
+            catalog.locate([component], &prover.orbits, visit).unwrap();
+        }
         let mut found: Vec<_> = found.into_iter().map(|(object, at)| (at.x, at.y, catalog.apgcode(object))).collect();
         found.sort_unstable();
         assert_eq!(found, [(0, 0, "xs4_33"), (3, 0, "xs4_33"), (10, 6, "xp2_7"), (20, 11, "xq4_153")]);

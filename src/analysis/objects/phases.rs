@@ -5,8 +5,10 @@ use crate::analysis::period::recurrence::divisors;
 use crate::analysis::probe::{Probe, SearchResult};
 use crate::analysis::shape::{Shape, reading_rank};
 use crate::analysis::space::Space;
+use crate::base::geometry::transform::{QUARTER, THREE_QUARTERS};
 use crate::base::geometry::{Point, Rect, Transform};
 use crate::base::{Budget, Buffer, Count, Result};
+use crate::pattern::Symmetry;
 use crate::pattern::store::CellRun;
 use crate::rule::{Lattice, State, least_and_most};
 
@@ -21,8 +23,8 @@ pub(crate) struct Phases {
     pub max_population: Count,
     pub heat: f64,
     pub modulus: u64,
-    /// The rectangle around all phases.
-    pub envelope: Rect,
+    /// The size of the rectangle around all phases. Those of a spaceship are laid with their corners together.
+    pub envelope: (u64, u64),
     pub rotor: Option<Rotor>,
     /// The B/S rules with the fewest and with the most conditions under which it does the same.
     pub rule_range: Option<[String; 2]>,
@@ -64,7 +66,9 @@ impl Phases {
             min_population = min_population.min(population);
             max_population = max_population.max(population);
             if !phase.is_empty() {
-                envelope = envelope.union(&phase.rect());
+                let rect = phase.rect();
+                let travelled = if moves { rect.corner() - envelope.corner() } else { Point::default() };
+                envelope = envelope.union(&Rect::new(rect.corner() - travelled, rect.width(), rect.height()));
             }
             // The modulus divides the period, so no other time is worth the comparison.
             if (1..modulus).contains(&time)
@@ -90,7 +94,7 @@ impl Phases {
             max_population: max_population.into(),
             heat: births_and_deaths as f64 / period as f64,
             modulus,
-            envelope,
+            envelope: (envelope.width() as u64, envelope.height() as u64),
             rotor: rotor.and_then(|rotor| rotor.finish(&first, period)),
             rule_range: rule_range(false),
             isotropic_rule_range: rule_range(true),
@@ -99,14 +103,33 @@ impl Phases {
 }
 
 /// Whether one of the transforms turns `shape` into `other`, in any place.
-fn is_image(shape: &Shape, other: &Shape, transforms: &[Transform]) -> bool {
+pub(crate) fn is_image(shape: &Shape, other: &Shape, transforms: &[Transform]) -> bool {
     let turned = |transform: &Transform| {
-        let runs = shape.cells().map(|(cell, state)| CellRun::cell(transform.apply(cell), state));
-        let mut image = Shape::from_unsorted(runs.collect());
+        let mut image = shape.turned(*transform);
         image.shift(other.rect().corner() - image.rect().corner());
         image
     };
     shape.population() == other.population() && transforms.iter().any(|transform| turned(transform) == *other)
+}
+
+/// Catagolue's name for all the rotations and reflections of the square grid that leave a shape as it is.
+pub(crate) fn symmetry_of(shape: &Shape) -> Option<Symmetry> {
+    let area = shape.rect();
+    let is_kept = |turn: &Transform| {
+        let has_image = |(cell, state)| shape.holds(CellRun::cell(turn.within(&area, cell), state));
+        (!turn.transposes() || area.width() == area.height()) && shape.cells().all(has_image)
+    };
+    let kept: Vec<_> = Transform::SQUARE.into_iter().filter(is_kept).collect();
+    // A name stands for one way up, and also for the same shape after a quarter turn.
+    let turned = kept.iter().map(|&turn| QUARTER.then(turn).then(THREE_QUARTERS)).collect();
+    let ways = [(kept, area.width(), area.height()), (turned, area.height(), area.width())];
+    Symmetry::all().filter(|_| !shape.is_empty()).find(|symmetry| {
+        ways.iter().any(|(turns, width, height)| {
+            let own = symmetry.transforms();
+            let fits = symmetry.area_within(*width, *height) == Rect::centered(*width, *height);
+            fits && own.len() == turns.len() && own.iter().all(|turn| turns.contains(turn))
+        })
+    })
 }
 
 /// Marks the 3x3 squares that occur in and around a shape. The bits of an index are a square's cells in reading order.

@@ -103,7 +103,9 @@ impl Separator {
         let around = Rect::new(Point::new(-range, -range), side, side).points();
         let mut weights: Vec<_> = around.map(|offset| (offset, 0)).collect();
         let is_square = rule.lattice() != Lattice::Triangular;
-        let births = if let Some(totals) = rule.totals().filter(|_| is_square && !rule.fills_empty_space()) {
+        let births = if let Some(totals) =
+            rule.totals().filter(|_| is_square && (space.is_finite() || !rule.fills_empty_space()))
+        {
             for (offset, &weight) in rule.neighborhood().iter().zip(&totals.weights) {
                 weights[((offset.y + range) * side + offset.x + range) as usize].1 += weight;
             }
@@ -115,7 +117,7 @@ impl Separator {
             Births::Table(birth_tables(space)?.into())
         } else {
             return Err(Error::usage(format!(
-                "a census needs a rule of two states and range 1, a Generations rule or Larger than Life, \
+                "objects are told apart only under a rule of two states and range 1, a Generations rule or Larger than Life, \
                  which {} is not",
                 rule.name()
             )));
@@ -357,7 +359,7 @@ impl Separator {
 /// Whether each 3x3 square gives birth, at even times and at odd ones.
 fn birth_tables(space: &Space) -> Result<[[bool; 512]; 2]> {
     let lives = space.rule().truth_table();
-    let backgrounds = space.rule().backgrounds()?;
+    let backgrounds = if space.is_finite() { [0, 0] } else { space.rule().backgrounds()? };
     // Where empty space comes alive, the cells that are kept are those that differ from it. So a square is inverted
     // before it is looked up if the background lives now, and the answer is inverted if the background lives next.
     let is_background_alive = |time| backgrounds[usize::from(space.is_odd(time))] == 1;

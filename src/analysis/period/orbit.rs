@@ -4,11 +4,13 @@
 //! simulation of its own, and [`Orbits`] remembers the outcome: all its phases if it came back, or else how long it was
 //! waited for.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use hashbrown::HashMap;
 use num_integer::Integer;
 
-use super::recurrence::{Sighting, find_recurrence};
-use crate::analysis::probe::{SearchResult, check_interrupt};
+use super::recurrence::{Recurrence, Sighting, find_recurrence};
+use crate::analysis::probe::{Probe, SearchResult, check_interrupt};
 use crate::analysis::shape::Shape;
 use crate::analysis::space::Space;
 use crate::base::geometry::{Point, Rect};
@@ -26,6 +28,11 @@ const MAX_SPREAD: i64 = 512;
 
 /// The most runs that all the phases of an orbit may have.
 const MAX_RUNS: usize = 1 << 23;
+
+/// An oscillator that is one of many keeps only its first phase if all of them would have more runs than this...
+const MAX_LISTED_RUNS: u64 = 1 << 20;
+/// ...and its period is longer than this.
+const ALWAYS_LISTED: u64 = 256;
 
 /// What has been learnt is forgotten when it takes more memory than this, or more than an eighth of the budget.
 const MAX_BYTES_KEPT: f64 = (32 << 20) as f64;
@@ -64,8 +71,10 @@ impl Velocity {
 /// Every phase of a still life, an oscillator or a spaceship, or of several that move together.
 #[derive(Debug)]
 pub(crate) struct Orbit {
-    /// The first phase is [normalized](Space::normalize), and the others lie where they then come to be.
+    /// The first phase is [normalized](Space::normalize), and the others lie where they then come to be. There is only
+    /// the first unless the orbit [is listed](Orbit::is_listed).
     pub phases: Vec<Shape>,
+    period: u64,
     /// How far the cells move in a period.
     pub displacement: Point,
     pub velocity: Velocity,
@@ -95,11 +104,17 @@ impl Orbit {
             let runs = phases.iter().flat_map(Shape::runs).map(|run| CellRun { state: 1, ..*run });
             Shape::from_unsorted(runs.collect())
         });
-        Self { phases, displacement, velocity: Velocity::new(displacement, period as u64), bounding_box, envelope }
+        let period = period as u64;
+        Self { phases, period, displacement, velocity: Velocity::new(displacement, period), bounding_box, envelope }
     }
 
     pub fn period(&self) -> u64 {
-        self.phases.len() as u64
+        self.period
+    }
+
+    /// Whether every phase is kept. Only [`Orbits::find_with_period`] makes orbits that are not, and those stay put.
+    pub fn is_listed(&self) -> bool {
+        self.phases.len() as u64 == self.period
     }
 
     pub fn moves(&self) -> bool {
@@ -109,6 +124,17 @@ impl Orbit {
 
 /// An orbit's number among the [`Orbits`].
 pub(crate) type OrbitId = usize;
+
+/// What a shape comes to when it is left alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Destiny {
+    /// It falls into a cycle. Had it been on that cycle all along, it would have had the cells of `start`.
+    Cycle { start: Shape, period: u64 },
+    /// It dies, or spreads too far to come back.
+    Lost,
+    /// It has done neither in the time allowed.
+    Unknown,
+}
 
 #[derive(Clone, Copy)]
 enum Behavior {
@@ -120,7 +146,7 @@ enum Behavior {
 /// The shapes seen so far and what they do. What is remembered changes no answer, only its cost.
 pub(crate) struct Orbits {
     pub space: Space,
-    /// How often everything has been forgotten. An [`OrbitId`] is valid only while this stays the same.
+    /// No other orbits have this number, and it changes when everything is forgotten. An [`OrbitId`] is valid only with it.
     pub epoch: u64,
     orbits: Vec<Orbit>,
     behaviors: HashMap<Shape, Behavior>,
@@ -129,10 +155,11 @@ pub(crate) struct Orbits {
 
 impl Orbits {
     pub fn new(space: Space) -> Self {
+        static EPOCHS: AtomicU64 = AtomicU64::new(1);
         Self {
             memory: space.job().budget().reservation(),
             space,
-            epoch: 0,
+            epoch: EPOCHS.fetch_add(1, Ordering::Relaxed),
             orbits: Vec::new(),
             behaviors: HashMap::new(),
         }
@@ -155,7 +182,44 @@ impl Orbits {
     /// Runs a shape that is new, or that has not been waited for so long, and remembers what it does.
     #[cold]
     fn learn(&mut self, shape: &Shape, longest: u64) -> SearchResult<Behavior> {
-        let behavior = match self.follow(shape, longest)? {
+        let orbit = self.follow(shape, longest)?;
+        self.remember(shape, orbit, longest)
+    }
+
+    /// As [`Orbits::find`], for a shape that is known to have this period. A long orbit is not [listed](Orbit::is_listed).
+    pub fn find_with_period(&mut self, shape: &Shape, period: u64) -> SearchResult<Option<OrbitId>> {
+        if let Some(&Behavior::Repeats(id)) = self.behaviors.get(shape) {
+            return Ok(Some(id));
+        }
+        let is_long = period > ALWAYS_LISTED && period.saturating_mul(shape.runs().len() as u64) > MAX_LISTED_RUNS;
+        let outline = if is_long { self.outline(shape, period)? } else { None };
+        let orbit = if outline.is_some() { outline } else { self.trace(shape, period)? };
+        Ok(match self.remember(shape, orbit, period)? {
+            Behavior::Repeats(id) => Some(id),
+            Behavior::NoRepeat(_) => None,
+        })
+    }
+
+    /// What a shape comes to if it is waited for about `longest` generations, and how many generations it was run.
+    pub fn destiny(&self, shape: &Shape, longest: u64) -> SearchResult<(Destiny, u64)> {
+        let mut probe = self.space.isolate(shape)?;
+        let destiny = match self.recurrence(&mut probe, shape, longest)? {
+            Some(Recurrence { period, displacement, .. }) if probe.population() > 0 => {
+                let periods = probe.time().div_ceil(period);
+                probe.advance_to(periods * period)?;
+                let mut start = self.space.list(&probe)?;
+                start.shift(displacement.times(-(periods as i64)));
+                Destiny::Cycle { start, period }
+            }
+            None if probe.time() >= longest => Destiny::Unknown,
+            _ => Destiny::Lost,
+        };
+        Ok((destiny, probe.time()))
+    }
+
+    /// Remembers the orbit of a shape, or that it has none within `longest` generations.
+    fn remember(&mut self, shape: &Shape, orbit: Option<Orbit>, longest: u64) -> SearchResult<Behavior> {
+        let behavior = match orbit {
             Some(orbit) => {
                 self.keep(orbit.phases.iter().map(|phase| phase.runs().len() + 1).sum())?;
                 self.orbits.push(orbit);
@@ -176,7 +240,7 @@ impl Orbits {
     /// Forgets everything once too much is remembered. No [`OrbitId`] may be kept across a call of this.
     pub fn forget_if_full(&mut self) {
         if self.memory.bytes() > MAX_BYTES_KEPT.min(self.memory.budget().limit() as f64 / 8.0) {
-            *self = Self { epoch: self.epoch + 1, ..Self::new(self.space.clone()) };
+            *self = Self::new(self.space.clone());
         }
     }
 
@@ -191,18 +255,44 @@ impl Orbits {
         {
             return Ok(Some(orbit));
         }
-        let space = &self.space;
-        let widest = 2 * shape.rect().span() + MAX_SPREAD * space.range();
-        let recurrence = find_recurrence(&mut space.isolate(shape)?, longest, space.background_period, |probe| {
-            let cells = space.list(probe)?;
-            let has_spread = space.is_unbounded() && cells.rect().span() > widest;
-            Ok((!has_spread).then(|| Sighting::of(cells, space)))
-        })?;
-        match recurrence {
+        match self.recurrence(&mut self.space.isolate(shape)?, shape, longest)? {
             // What came back may be something that the shape turned into, which the trace will show.
             Some(recurrence) => self.trace(shape, recurrence.period),
             None => Ok(None),
         }
+    }
+
+    /// Advances a probe that starts with `shape` until its cells come back, or have spread too far.
+    fn recurrence(&self, probe: &mut Probe, shape: &Shape, longest: u64) -> SearchResult<Option<Recurrence>> {
+        let space = &self.space;
+        let widest = 2 * shape.rect().span() + MAX_SPREAD * space.range();
+        find_recurrence(probe, longest, space.background_period, |probe| {
+            let cells = space.list(probe)?;
+            let has_spread = space.is_unbounded() && cells.rect().span() > widest;
+            Ok((!has_spread).then(|| Sighting::of(cells, space)))
+        })
+    }
+
+    /// Goes through a period of a shape, and keeps only its envelope. `None` unless the shape is then back in its place.
+    fn outline(&self, shape: &Shape, period: u64) -> SearchResult<Option<Orbit>> {
+        let mut probe = self.space.isolate(shape)?;
+        let mut envelope = shape.footprint_with(&Shape::default());
+        let mut phase = Shape::default();
+        for time in 1..=period {
+            probe.advance_to(time)?;
+            phase = self.space.list(&probe)?;
+            if !envelope.covers(&phase) {
+                envelope = envelope.footprint_with(&phase);
+            }
+        }
+        Ok((phase == *shape).then(|| Orbit {
+            phases: vec![phase],
+            period,
+            displacement: Point::default(),
+            velocity: Velocity::STILL,
+            bounding_box: envelope.rect(),
+            envelope: Some(envelope),
+        }))
     }
 
     /// Collects phases until the shape is back, for at most `longest` generations.

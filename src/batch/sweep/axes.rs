@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use crate::base::digest::Digest;
 use crate::base::files::InputFile;
 use crate::base::{Count, Error, Resources, Result};
-use crate::format::{Document, ReadOptions, RuleTraits, expand_folders, write_canonical_macrocell};
+use crate::format::collection::{Member, members};
+use crate::format::{Document, ReadOptions, RuleTraits, write_canonical_macrocell};
 use crate::pattern::Pattern;
 use crate::pattern::source::Notes;
 use crate::rule::{RuleRange, between, is_rule_file, split_suffix};
@@ -266,8 +267,8 @@ pub(super) struct SweptPattern {
 impl SweptPattern {
     /// Opens patterns by name. A folder stands for the files in it and below it, in the order of their names.
     pub fn open_all(names: &[String], options: &ReadOptions) -> Result<Vec<Self>> {
-        let open = |name: String| Self { pattern: Pattern::open_with(&name, options), name };
-        Ok(expand_folders(names)?.into_par_iter().map(open).collect())
+        let open = |member: Member| Self { pattern: member.open(options), name: member.name() };
+        Ok(members(names)?.into_par_iter().map(open).collect())
     }
 
     /// The file that was read, whether or not that gave a pattern.

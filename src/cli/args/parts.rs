@@ -63,9 +63,9 @@ struct Each {
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::window, allow_hyphen_values = true)]
     crop: Vec<Bounds>,
 
-    /// Advance this pattern alone by N generations
-    #[arg(long, value_name = "N")]
-    phase: Vec<Count>,
+    /// Advance this pattern alone by N generations, or with -N run its objects backwards
+    #[arg(long, value_name = "N", value_parser = Phase::parse, allow_hyphen_values = true)]
+    phase: Vec<Phase>,
 
     /// x swaps left and right, and y top and bottom
     #[arg(long, value_name = "AXIS", value_parser = values::keyword::<Flip>(), ignore_case = true)]
@@ -82,6 +82,26 @@ struct Each {
     /// How it joins the patterns before it [default: or]
     #[arg(long, value_name = "MODE", value_parser = values::keyword::<Paste>(), ignore_case = true)]
     paste: Vec<Paste>,
+}
+
+/// Generations forwards or backwards.
+#[derive(Clone)]
+enum Phase {
+    Later(Count),
+    Earlier(Count),
+}
+
+impl Phase {
+    fn parse(text: &str) -> life::Result<Self> {
+        text.strip_prefix('-').map_or_else(|| text.parse().map(Self::Later), |back| back.parse().map(Self::Earlier))
+    }
+
+    fn add_to(part: Part, phase: Self) -> Part {
+        match phase {
+            Self::Later(generations) => part.phase(generations),
+            Self::Earlier(generations) => part.phase_back(generations),
+        }
+    }
 }
 
 /// The patterns in their order, each with its own options.
@@ -170,7 +190,7 @@ impl Each {
             .read_options(reading)
             .apply(own.one("invert", &self.invert)?, |part, _| part.invert())
             .apply(own.one("crop", &self.crop)?, Part::crop)
-            .apply(own.one("phase", &self.phase)?, Part::phase)
+            .apply(own.one("phase", &self.phase)?, Phase::add_to)
             .apply(own.all("flip", &self.flip), Part::flip)
             .apply(own.one("rotate", &self.rotate)?, Part::rotate)
             .apply(own.one("at", &self.at)?, Part::at)

@@ -6,9 +6,9 @@ use anyhow::ensure;
 use clap::Args;
 use life::{Census, Count, Result, RunBuilder, Shard, SoupCensus};
 
-use crate::args::groups::{ReadArgs, RuleArgs, SoupArgs, TableArgs};
+use crate::args::groups::{BoardArgs, ReadArgs, RuleArgs, SoupArgs, TableArgs};
 use crate::args::parts::PartArgs;
-use crate::args::values;
+use crate::args::{Apply, values};
 use crate::context::Context;
 use crate::terminal::messages::say_error;
 use crate::terminal::progress::amount;
@@ -16,10 +16,11 @@ use crate::terminal::tables::print_census;
 
 const EXAMPLES: &str = "\
 Prints a table on a terminal, and otherwise CSV. To replay a soup, give \
-`life run` its sample seed, with the same rule and random-start options as here.
+`life run` its sample seed, with the same rule, board and random-start options as here.
 
 Examples:
   life census -p acorn
+  life census --soups 300 --width 40 --topology torus
   life census --soups 1e5 --seed 1 -o census.csv
   life census --soups 1e4 --rule HighLife --symmetry D8_1
   life census --hashsoup k_mine --samples 10 -o census.csv --resume
@@ -38,7 +39,7 @@ pub(crate) struct CensusArgs {
     #[arg(long, value_name = "N", conflicts_with = "pattern", value_parser = clap::value_parser!(u16).range(1..))]
     samples: Option<u16>,
 
-    /// Take each pattern as a start of its own, as is done with those in a folder
+    /// Take each pattern as a start of its own, also in a file with several, as is done in a folder
     #[arg(long, requires = "pattern")]
     each: bool,
 
@@ -54,6 +55,17 @@ pub(crate) struct CensusArgs {
 
     #[command(flatten)]
     rule: RuleArgs,
+
+    /// Columns of the board [default: the pattern's own board, else unbounded]
+    #[arg(long, value_name = "W", value_parser = values::side, help_heading = "The board")]
+    width: Option<u64>,
+
+    #[command(flatten, next_help_heading = "The board")]
+    board: BoardArgs,
+
+    /// Make the pattern's own rows and columns the board
+    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"], help_heading = "The board")]
+    framed: bool,
 
     #[command(flatten)]
     table: TableArgs,
@@ -77,7 +89,9 @@ impl CensusArgs {
 
     pub fn builder(&self, context: &Context) -> RunBuilder {
         self.soup
-            .add_to(self.rule.add_to(context.builder()))
+            .add_to(self.board.add_to(self.rule.add_to(context.builder())))
+            .apply(self.width, RunBuilder::width)
+            .framed(self.framed)
             .generations(&self.gens)
             .samples(self.samples.unwrap_or(0).into())
             .read_options(self.reading.to_options())
@@ -99,10 +113,13 @@ impl CensusArgs {
         let is_each = self.each || self.parts.names_folder;
         // Patterns are read while a signal still aborts, since a read from stdin may never end. Separate starts are
         // otherwise read one at a time, so that a bad file fails only its own.
-        if self.parts.reads_stdin || !is_each {
+        if is_each {
+            let parts = run.separate_parts(&output)?;
+            run = run.parts(parts);
+        } else {
             run = run.read_patterns()?;
+            run.check_table(&output)?;
         }
-        run.check_table(&output)?;
         context.signals.defer();
 
         let mut failures = 0;

@@ -1,32 +1,34 @@
-//! `life diff`: where two patterns differ.
+//! `life diff`: where patterns differ from the first.
 
 use std::io::{self, Write};
 
 use clap::Args;
-use life::{Comparison, Difference};
+use life::{Comparison, Difference, Pattern};
 
 use crate::args::groups::ReadAllArgs;
 use crate::context::Context;
 use crate::terminal::messages::{Status, report};
 
 const EXAMPLES: &str = "\
-Two matrices, grids, pictures or finite boards are compared frame on frame, from the top left. Others are \
-compared by position.
+Two matrices, grids, pictures or finite boards are compared frame on frame, from the top left, and differ \
+if their sizes do. Others are compared by position.
 
 Exit status: 0 the same cells, 1 different ones, 2 an error.
 
 Examples:
   life diff expected.csv answer.csv
+  life diff expected.csv answers/*.csv
   life run glider --gens 8 | life diff glider - --anywhere";
 
 /// The exit statuses, which are those of diff(1).
+const SAME: u8 = 0;
 const DIFFERENT: u8 = 1;
 const FAILED: u8 = 2;
 
 /// The most cells that are printed.
 const MAX_LISTED: usize = 20;
 
-/// Compare two patterns cell by cell
+/// Compare patterns with the first, cell by cell
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct DiffArgs {
@@ -34,9 +36,9 @@ pub(crate) struct DiffArgs {
     #[arg(value_name = "A")]
     first: String,
 
-    /// The pattern to compare it with
-    #[arg(value_name = "B")]
-    second: String,
+    /// The patterns to compare with it
+    #[arg(value_name = "B", required = true)]
+    others: Vec<String>,
 
     /// Compare the shapes, wherever they lie
     #[arg(long)]
@@ -48,46 +50,59 @@ pub(crate) struct DiffArgs {
 
 impl DiffArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
-        match self.compare(context) {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(Status(DIFFERENT).into()),
-            Err(error) => {
-                report(&error);
-                Err(Status(FAILED).into())
-            }
+        match self.compare_all(context).unwrap_or_else(|error| failure(&error)) {
+            SAME => Ok(()),
+            status => Err(Status(status).into()),
         }
     }
 
-    /// Prints the differences, and says whether there are none.
-    fn compare(&self, context: &Context) -> anyhow::Result<bool> {
-        life::check_stdin_once([self.first.as_str(), self.second.as_str()])?;
-        let options = self.reading.to_options();
-        let first = context.open(&self.first, &options)?;
-        let second = context.open(&self.second, &options)?;
-        first.warnings().iter().chain(second.warnings()).for_each(|warning| context.tell(warning));
+    /// Compares each pattern with the first, and returns the worst status. One that cannot be read fails alone.
+    fn compare_all(&self, context: &Context) -> anyhow::Result<u8> {
+        life::check_stdin_once(self.others.iter().chain([&self.first]).map(String::as_str))?;
+        let first = self.open(&self.first, context)?;
+        let statuses = self.others.iter().map(|name| self.compare(&first, name, context));
+        Ok(statuses.map(|status| status.unwrap_or_else(|error| failure(&error))).max().unwrap_or(SAME))
+    }
+
+    fn open(&self, name: &str, context: &Context) -> life::Result<Pattern> {
+        let pattern = context.open(name, &self.reading.to_options())?;
+        pattern.warnings().iter().for_each(|warning| context.tell(warning));
+        Ok(pattern)
+    }
+
+    /// Prints how the pattern of this name differs from the first, and returns the status for it.
+    fn compare(&self, first: &Pattern, name: &str, context: &Context) -> anyhow::Result<u8> {
+        let second = self.open(name, context)?;
         let comparison =
-            if self.anywhere { Comparison::anywhere(&first, &second) } else { Comparison::new(&first, &second) }?;
+            if self.anywhere { Comparison::anywhere(first, &second) } else { Comparison::new(first, &second) }?;
+        let count = comparison.count();
+        let mut lines = vec![if count == 1 { "1 cell differs".to_owned() } else { format!("{count} cells differ") }];
         if let Some(rectangles) = comparison.rectangles() {
             let [first, second] = rectangles.each_ref().map(|area| format!("{}x{}", area.width(), area.height()));
             if first != second {
-                context.warn(format_args!(
-                    "the frames are {first} and {second}, and are laid with their top left corners together"
-                ));
+                lines.push(format!("the frames differ: {first} -> {second}"));
             }
         }
-
-        let count = comparison.count();
-        let mut text = if count == 1 { "1 cell differs\n".to_owned() } else { format!("{count} cells differ\n") };
         for Difference { x, y, states: [first, second], .. } in comparison.first(MAX_LISTED)? {
-            text += &format!("{x},{y}: {first} -> {second}\n");
+            lines.push(format!("{x},{y}: {first} -> {second}"));
         }
         if count > (MAX_LISTED as u64).into() {
-            text += "...\n";
+            lines.push("...".to_owned());
         }
+
+        // As in grep, each line says which pattern it is about if there are several.
+        let label =
+            if self.others.len() > 1 { format!("{}: ", name.replace(char::is_control, "?")) } else { String::new() };
+        let text: String = lines.iter().flat_map(|line| [&label, line, "\n"]).collect();
         match io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
             // A closed pipe is no failure: the status is the answer, even if nobody reads the list.
-            _ => Ok(count.is_zero()),
+            _ => Ok(if comparison.is_same() { SAME } else { DIFFERENT }),
         }
     }
+}
+
+fn failure(error: &anyhow::Error) -> u8 {
+    report(error);
+    FAILED
 }

@@ -5,11 +5,13 @@
 
 mod census;
 mod diff;
+mod find;
 mod gallery;
 mod identify;
 mod list;
 mod manual;
 mod merge;
+mod objects;
 mod run;
 mod sweep;
 
@@ -47,6 +49,8 @@ pub(crate) enum Command {
     Run(Box<run::RunArgs>),
     Gallery(Box<gallery::GalleryArgs>),
     Identify(identify::IdentifyArgs),
+    Objects(Box<objects::ObjectsArgs>),
+    Find(find::FindArgs),
     Diff(diff::DiffArgs),
     Census(Box<census::CensusArgs>),
     Sweep(Box<sweep::SweepArgs>),
@@ -62,6 +66,8 @@ impl Command {
             Self::Run(args) => args.execute(context),
             Self::Gallery(args) => args.execute(context),
             Self::Identify(args) => args.execute(context),
+            Self::Objects(args) => args.execute(context),
+            Self::Find(args) => args.execute(context),
             Self::Diff(args) => args.execute(context),
             Self::Census(args) => args.execute(context),
             Self::Sweep(args) => args.execute(context),

@@ -8,7 +8,7 @@ use self::Column::{Number, Text};
 
 /// A column with its heading. Text is set to the left, and numbers to the right.
 #[derive(Clone, Copy)]
-enum Column {
+pub(crate) enum Column {
     Text(&'static str),
     Number(&'static str),
 }
@@ -43,9 +43,11 @@ fn infobox(name: &str, found: &Identity) -> Vec<[String; 2]> {
         ("pattern", Some(name.to_owned())),
         ("name", found.name().map(str::to_owned)),
         ("kind", Some(found.kind().to_string())),
+        ("reason", found.reason().map(str::to_owned)),
         ("apgcode", found.apgcode().map(str::to_owned)),
         ("population", Some(found.population().to_string())),
         ("bounding box", Some(size(found.bounding_box()))),
+        ("symmetry", found.symmetry().map(|symmetry| symmetry.to_string())),
         ("lifespan", found.lifespan().map(Count::to_string)),
         ("final population", found.final_population().map(Count::to_string)),
         ("period", found.period().map(Count::to_string)),
@@ -128,7 +130,7 @@ pub(crate) fn print_census(census: &Census) -> io::Result<()> {
 }
 
 /// Lines up rows under the headings of their columns.
-fn write_table<const N: usize>(
+pub(crate) fn write_table<const N: usize>(
     output: &mut dyn Write,
     columns: [Column; N],
     rows: impl Iterator<Item = [String; N]>,

@@ -22,6 +22,10 @@ impl CellRun {
         self.x + self.length
     }
 
+    pub fn rect(&self) -> Rect {
+        Rect::new(Point::new(self.x, self.y), self.length, 1)
+    }
+
     pub fn contains(&self, cell: Point) -> bool {
         self.y == cell.y && (self.x..self.end()).contains(&cell.x)
     }

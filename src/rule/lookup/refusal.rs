@@ -19,6 +19,12 @@ pub(in crate::rule) fn explain(text: &str, folders: &Folders, golly: Option<&Pat
     if let Some(cause) = names::dispute(text).or_else(|| near_miss(text).map(str::to_owned)) {
         return refusal(&cause);
     }
+    if is_range(text) {
+        return refusal("it is a range of rules, and only one can be used here").because(Cause::RuleRange);
+    }
+    if let Some(cause) = margolus(text) {
+        return unknown(&cause);
+    }
     if has_slash && is_rule_file(text) {
         return refusal("a rule is named without its folder").because(Cause::RuleAsPath(text.into()));
     }
@@ -37,6 +43,37 @@ pub(in crate::rule) fn explain(text: &str, folders: &Folders, golly: Option<&Pat
         }
         (None, _) => unknown_name(text, folders, golly),
     }
+}
+
+/// Whether a text is two rules with `..` between them, as a sweep takes it.
+fn is_range(text: &str) -> bool {
+    let is_rule =
+        |end: &str| matches!(from_notation(end.trim()), Some(Ok(_))) || elementary_digits(end.trim()).is_some();
+    text.split_once("..").is_some_and(|(low, high)| is_rule(low) && is_rule(high))
+}
+
+/// What to say about the name or the notation of a Margolus rule, which changes blocks of 2x2 cells.
+fn margolus(text: &str) -> Option<String> {
+    /// The usual names, each with the file in which Golly emulates the rule.
+    const EMULATED: [(&[&str], &str); 7] = [
+        (&["critters"], "CrittersMargolus_emulated"),
+        (&["bbm", "billiardball", "billiardballmachine"], "BBM-Margolus-emulated"),
+        (&["tron", "tripatron"], "TripATronMargolus_emulated"),
+        (&["tmgas"], "TMGasMargolus_emulated"),
+        (&["hppgas"], "HPPMargolus_emulated"),
+        (&["sand"], "Sand-Margolus-emulated"),
+        (&["dla"], "DLA-Margolus-emulated"),
+    ];
+    const CAUSE: &str = "Margolus rules need their rule file";
+    let plain: String = text.to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect();
+    if let Some((_, file)) = EMULATED.iter().find(|(names, _)| names.contains(&plain.as_str())) {
+        return Some(format!("{CAUSE}, which for this one is Golly's {file}"));
+    }
+    // LifeViewer writes the 16 blocks after an M, and MCell after MS,D.
+    let blocks = plain.strip_prefix("msd").or(plain.strip_prefix('m'));
+    let is_notation =
+        blocks.is_some_and(|blocks| blocks.len() >= 16 && blocks.bytes().all(|byte| byte.is_ascii_digit()));
+    (is_notation || plain == "margolus").then(|| CAUSE.to_owned())
 }
 
 /// What to say about a text that is close to a notation.

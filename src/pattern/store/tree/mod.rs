@@ -25,6 +25,7 @@ mod walk;
 pub(crate) use build::{build_in_order, build_tree, root_level, to_quadtree, tree_of_points};
 pub(crate) use combine::{Operand, combine};
 pub(crate) use quadtree::{LEAF_LEVEL, Leaf, Quadtree, QuadtreeBuilder, node_id};
+pub(crate) use walk::Descent;
 
 use super::CellRun;
 use crate::base::Result;

@@ -56,7 +56,7 @@ struct Ancestor<Square, Value> {
 
 /// Works out a value for a square from the values of its quarters, as a recursive function would, but with its stack on
 /// the heap.
-pub(super) trait Descent {
+pub(crate) trait Descent {
     type Square: Copy;
     type Value: Copy + Default;
     type Error;
