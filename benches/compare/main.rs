@@ -3,6 +3,7 @@
 //! `cargo bench` runs every section, and `cargo bench -- dense gif` the ones named. The tables are
 //! Markdown, as docs/performance.md has them.
 
+mod page;
 mod process;
 
 use std::fs::{self, File};
@@ -19,7 +20,7 @@ use self::process::{Bench, Run};
 const SUMMARY: &str = "--format json -o -";
 
 type Section = fn(&Bench) -> Result<()>;
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("dense", dense),
     ("rules", rules),
     ("isas", instruction_sets),
@@ -29,6 +30,7 @@ const SECTIONS: [(&str, Section); 11] = [
     ("neighbours", neighbours),
     ("auto", auto),
     ("gif", gif),
+    ("page", page::page),
     ("census", census),
     ("growth", growth),
 ];

@@ -74,6 +74,7 @@ fn advice(cause: &Cause) -> Option<String> {
         Cause::TooManyFrames => "keep fewer with every or from_",
         Cause::PictureTooLarge { is_scaled: true } => "choose a smaller scale, such as 1 or '1/4', or a view",
         Cause::PictureTooLarge { is_scaled: false } => "choose a view",
+        Cause::NotOnLivePage => "leave out live for a page that plays a recording",
         Cause::UnsupportedDelay => "change delay, or use fps=50 and skip frames with every",
         _ => return None,
     };

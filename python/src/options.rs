@@ -45,6 +45,7 @@ const OUTPUT_OPTIONS: &OptionTable<OutputOptions> = &[
     }),
     ("color_by", |output, coloring| Ok(output.with_coloring(coloring.parsed()?))),
     ("grid", |output, grid| Ok(output.with_grid(grid.flag()?))),
+    ("live", |output, live| Ok(output.with_live(live.flag()?))),
     ("grid_color", |output, color| Ok(output.with_grid_color(color.parsed()?))),
     ("view", |output, view| Ok(output.with_camera(camera(view)?))),
     ("margin", |output, margin| Ok(output.with_margin(margin.within(0..=u32::MAX)?))),

@@ -160,6 +160,8 @@ pub enum Cause {
     NeedsGrid,
     /// An output of a gallery is no picture.
     NotAPicture,
+    /// A live page cannot take the rule, the board, the start or a setting, though a recorded page can.
+    NotOnLivePage,
 
     /// A job is to be resumed, but its output is a stream, beside which no journal can lie.
     NeedsOutputFile,

@@ -202,7 +202,7 @@ fn suits_bit_planes(rule: &dyn Rule) -> bool {
 
 /// Whether a rule behaves as [`Rule::decays`] describes although it does not say so, as many rule tables do. It is
 /// asked about every neighbourhood, so the answer is no if there are too many of those.
-fn is_seen_to_decay(rule: &dyn Rule) -> bool {
+pub(crate) fn is_seen_to_decay(rule: &dyn Rule) -> bool {
     if !rule.is_enumerable() {
         return false;
     }

@@ -34,7 +34,7 @@ pub(crate) use blocks::windows::Windows;
 pub(crate) use bytes::Scratch;
 pub(crate) use bytes::rows::Rows;
 pub(crate) use chance::{ActOnBytes, act_on_bits, draw_hits};
-pub(crate) use compile::{Kernel, RuleKey};
+pub(crate) use compile::{Kernel, RuleKey, is_seen_to_decay};
 pub use memory::fit_allocator_to_budget;
 pub(crate) use memory::{Arena, prefetch, prefetch_for_later};
 pub(crate) use vector::Isa;

@@ -11,14 +11,13 @@ use std::str::FromStr;
 use super::encode::array::{CsvMatrix, JsonMatrix, Npy};
 use super::encode::cells::{PatternFile, TextFile};
 use super::encode::gif::Gif;
-use super::encode::html::Html;
 use super::encode::pdf::Pdf;
-use super::encode::picture;
 use super::encode::png::{Apng, Png};
 use super::encode::statistics::{FrameRows, SummaryFile};
 use super::encode::svg::Svg;
 use super::encode::terminal::Terminal;
 use super::encode::video::{Mp4, Video, Webm, Y4m};
+use super::encode::{html, picture};
 use super::options::Uses;
 use super::rows::TableFormat;
 use super::writer::{FormatWriter, WriterSetup};
@@ -66,7 +65,7 @@ pub(super) enum Holds {
 /// Every format that has an extension, in the order that a list of them is shown in.
 const FORMATS: &[Format] = {
     use Holds::{EveryFrame, Rows};
-    use Uses::{Changes, Colors, Pixels, Timing, Transparency, Window};
+    use Uses::{Changes, Colors, Live, Pixels, Timing, Transparency, Window};
     &[
         Format::binary("gif", "An animated GIF", picture::start::<Gif>)
             .using(&[Window, Colors, Pixels, Timing, Transparency])
@@ -77,8 +76,8 @@ const FORMATS: &[Format] = {
         Format::binary("png", "A picture of pixels", picture::start::<Png>).using(STILL_PICTURE),
         Format::text("svg", "A picture of shapes and text", picture::start::<Svg>).using(STILL_PICTURE),
         Format::binary("pdf", "A page of shapes and text, for print", picture::start::<Pdf>).using(STILL_PICTURE),
-        Format::text("html", "A web page that plays the run", picture::start::<Html>)
-            .using(&[Window, Colors, Pixels, Timing])
+        Format::text("html", "A web page that plays the run", html::start)
+            .using(&[Window, Colors, Pixels, Timing, Live])
             .holding(EveryFrame),
         Format::binary("y4m", "Uncompressed video", picture::start::<Y4m>)
             .using(&[Window, Colors, Pixels, Timing])

@@ -43,6 +43,7 @@ pub struct OutputOptions {
     pub(crate) figure: FigureOptions,
     pub(crate) marks: Option<Marks>,
     pub(crate) counts_changes: bool,
+    pub(crate) is_live: bool,
 }
 
 /// How much longer than the other frames the first and the last frame of an animation are shown.
@@ -108,6 +109,8 @@ pub(super) enum Uses {
     Sheet,
     /// The counts of births and deaths.
     Changes,
+    /// Whether a page simulates by itself.
+    Live,
 }
 
 impl Default for OutputOptions {
@@ -131,6 +134,7 @@ impl Default for OutputOptions {
             figure: FigureOptions::default(),
             marks: None,
             counts_changes: false,
+            is_live: false,
         }
     }
 }
@@ -277,6 +281,11 @@ impl OutputOptions {
         Self { counts_changes, ..self }
     }
 
+    /// Makes an `html` page simulate in the browser, without end, from the run's first frame. The reader can draw on it.
+    pub fn with_live(self, is_live: bool) -> Self {
+        Self { is_live, ..self }
+    }
+
     /// Has a run give the notes that only a person who watches it wants, such as one for each file that it has written.
     pub fn with_reports(self, reports: bool) -> Self {
         Self { reports, ..self }
@@ -307,6 +316,7 @@ impl OutputOptions {
             ("grid", self.grid, Uses::Pixels),
             ("view", self.camera != default.camera, group_of_camera),
             ("changes", self.counts_changes, Uses::Changes),
+            ("live", self.is_live, Uses::Live),
             ("size", figure.size.is_some(), Uses::Pixels),
             ("label", figure.label.is_some(), Uses::Colors),
             ("plot", figure.has_plot, Uses::Pixels),
@@ -395,6 +405,7 @@ impl OutputOptions {
                 },
             marks: _,
             counts_changes: _,
+            is_live,
         } = self;
         let coloring = match coloring {
             Coloring::State => "state",
@@ -440,6 +451,7 @@ impl OutputOptions {
         words.extend(notes.iter().map(|note| format!("note={}", describe_text(&note.to_string()))));
         words.extend(font.iter().map(describe_font));
         words.extend(font_size.map(|size| format!("font-size={size}")));
+        words.extend(is_live.then(|| "live".to_owned()));
         words.join(" ")
     }
 }

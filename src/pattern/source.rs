@@ -88,6 +88,8 @@ pub(crate) struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// Whether the pattern is run under another rule than its own, so that the author and the comments may not hold.
+    pub is_of_another_rule: bool,
     /// The seed of the random start that the cells came from, or of the chances that they were last run with.
     pub seed: Option<u64>,
     /// The density of that random start, as a caption shows it. Files do not hold it.

@@ -290,6 +290,12 @@ impl StartOptions {
     fn edited(&self, part: &Part, pattern: Pattern, rule: &Arc<dyn Rule>, resources: &Resources) -> Result<Pattern> {
         let mut pattern = pattern.meant_under(&**rule)?;
         let has_markings = self.is_marked_form_of(&pattern, &**rule);
+        if self.rule.is_some()
+            && let Ok(Some(own)) = pattern.own_rule(&self.rules)
+            && own.name() != rule.name()
+        {
+            Arc::make_mut(&mut pattern.notes).is_of_another_rule = true;
+        }
         let has_layers = std::mem::take(&mut pattern.source.has_layers);
         if has_layers && (!rule.is_generations() || usize::from(pattern.body().highest_state()) >= rule.states()) {
             let message = format!("the apgcode has dying cells that {} lacks; give its rule", rule.name());

@@ -62,12 +62,13 @@ fn frames_that_were_compressed_apart_follow_the_others() {
 
 #[test]
 fn a_page_says_that_it_is_loading_and_shows_what_it_has() {
-    let Some(mut browser) = Browser::start() else { return };
+    let Some(mut browser) = Browser::start_chromium() else { return };
     let scratch = Scratch::new();
     scratch.output(&format!("{SOUP} --gens 9000 -o a.html"));
     let page = scratch.read("a.html");
+    browser.open(&scratch.path("a.html"));
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    browser.events.clear();
+    browser.chromium().events.clear();
     browser.evaluate(&format!("setTimeout(() => location = 'http://{}/')", server.local_addr().unwrap()));
     let mut connection = server.accept().unwrap().0;
     BufReader::new(&connection).lines().find(|line| line.as_ref().unwrap().is_empty());
@@ -75,7 +76,9 @@ fn a_page_says_that_it_is_loading_and_shows_what_it_has() {
     let header = format!("HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: {}\r\n\r\n", page.len());
 
     connection.write_all((header + &page[..cuts[0]]).as_bytes()).unwrap();
-    browser.wait_for_event("Page.frameNavigated");
+    while !browser.chromium().events.iter().any(|event| event["method"] == "Page.frameNavigated") {
+        browser.chromium().receive();
+    }
     browser.wait_until("document.getElementById('status')?.innerText.length > 0");
     connection.write_all(&page.as_bytes()[cuts[0]..cuts[1]]).unwrap();
     browser.wait_until("document.getElementById('generation').value == '0'");
@@ -86,8 +89,21 @@ fn a_page_says_that_it_is_loading_and_shows_what_it_has() {
     assert_eq!(browser.generation(), 9000);
 
     scratch.write("cut.html", &page[..cuts[1]]);
-    browser.call("Page.navigate", json!({"url": format!("file://{}", scratch.path("cut.html").display())}));
+    browser.chromium().call("Page.navigate", json!({"url": format!("file://{}", scratch.path("cut.html").display())}));
     browser.wait_until("document.getElementById('status')?.innerText.endsWith('the file is cut short')");
+}
+
+#[test]
+fn a_page_loads_nothing_else() {
+    let Some(mut browser) = Browser::start_chromium() else { return };
+    let scratch = Scratch::new();
+    for kind in ["", "--live"] {
+        scratch.output(&format!("{SOUP} --gens 9 {kind} -o a.html"));
+        browser.open(&scratch.path("a.html"));
+        browser.click("step", 0.5);
+        let requests = browser.chromium().events.iter().filter_map(|event| event["params"]["request"]["url"].as_str());
+        assert_eq!(requests.filter(|url| !url.starts_with("data:")).count(), 1, "{kind}");
+    }
 }
 
 #[test]

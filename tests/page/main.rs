@@ -1,11 +1,14 @@
-//! The HTML page and SVG, in a real browser.
+//! Both kinds of HTML page, and SVG, in a real browser.
 #![cfg(unix)]
 
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
+mod layout;
+mod live;
 mod loading;
 mod playing;
+mod screenshots;
 mod viewing;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -19,25 +22,7 @@ const SOUP: &str = "run --width 48 --height 30 --topology torus --seed 2 --scale
 
 const MARKUP: &str = r#"</title></script></p><img src="x" onerror="alert(1)"> &amp; ]]> <!-- {{script}} é"#;
 
-fn decoded(base64: &str) -> RgbImage {
-    image::load_from_memory(&BASE64_STANDARD.decode(base64).unwrap()).unwrap().into_rgb8()
-}
-
 impl Browser {
-    fn text(&mut self, selector: &str) -> String {
-        self.evaluate(&format!("document.querySelector('{selector}').textContent")).as_str().unwrap().to_owned()
-    }
-
-    fn generation(&mut self) -> u64 {
-        self.settle();
-        self.text("#generation").parse().unwrap()
-    }
-
-    fn board(&mut self) -> RgbImage {
-        self.settle();
-        decoded(self.evaluate("document.getElementById('board').toDataURL().split(',')[1]").as_str().unwrap())
-    }
-
     /// Asserts that the page shows what the PNG of its generation does.
     fn assert_shows_its_frame(&mut self, scratch: &Scratch) {
         let generation = self.generation();
@@ -57,11 +42,6 @@ impl Browser {
             }})()"
         ));
         self.board()
-    }
-
-    /// Lets the browser draw many times over.
-    fn linger(&mut self) {
-        self.evaluate("(async () => { for (let n = 0; n < 12; n++) await new Promise(requestAnimationFrame); })()");
     }
 }
 
@@ -102,9 +82,6 @@ fn the_buttons_keys_and_scrubber_play_the_run() {
     assert_eq!(browser.evaluate("document.getElementById('speed').value"), "2");
     browser.press(" ");
     browser.wait_until("document.getElementById('generation').value > 5");
-
-    let requests = browser.events.iter().filter_map(|event| event["params"]["request"]["url"].as_str());
-    assert_eq!(requests.filter(|url| !url.starts_with("data:")).count(), 1, "the page loads nothing else");
 }
 
 #[test]
@@ -158,28 +135,37 @@ fn a_caption_is_text_that_follows_the_frames() {
 }
 
 #[test]
-fn the_page_fits_a_phone_and_takes_its_colours_from_variables() {
-    let Some(mut browser) = Browser::start() else { return };
-    let scratch = Scratch::new();
-    scratch.output("run -p gosper-glider-gun --from 2^200 --gens 2^201 --every 2^199 --view 0,0,64,32 -o a.html");
-    browser.resize(320, 640);
-    browser.open(&scratch.path("a.html"));
-    assert_eq!(browser.text("#generation"), "1606938044258990275541962092341162602522202993782792835301376");
-    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
-    browser.evaluate("document.documentElement.style.cssText += '--alive: lime; --dead: navy'");
-    browser.press("End");
-    let colors: std::collections::BTreeSet<_> = browser.board().pixels().map(|pixel| pixel.0).collect();
-    assert_eq!(Vec::from_iter(colors), [[0, 0, 128], [0, 255, 0]]);
-}
-
-#[test]
 fn the_heading_names_the_pattern_or_else_the_rule() {
     let Some(mut browser) = Browser::start() else { return };
     let scratch = Scratch::new();
-    for (start, heading) in [("-r /2/3", "Brian's Brain"), ("-r B35678/S1", "B35678/S1"), ("-p glider", "Glider")] {
+    for (start, heading) in [
+        ("-r /2/3", "Brian's Brain"),
+        ("-r B35678/S1", "B35678/S1"),
+        ("-p glider", "Glider"),
+        ("-r Rule30 --height 1", "Rule 30"),
+        ("-r Rule30 --height 1 --live", "Rule 30"),
+    ] {
         scratch.output(&format!("run {start} --gens 1 -o a.html"));
         browser.open(&scratch.path("a.html"));
         assert_eq!([browser.text("h1"), browser.text("title")], [heading; 2]);
+        assert!(!browser.text("header").contains("MAP"), "{start}");
+    }
+}
+
+#[test]
+fn the_notes_of_a_pattern_are_shown_only_under_its_own_rule() {
+    let Some(mut browser) = Browser::start() else { return };
+    let scratch = Scratch::new();
+    scratch.write("a.rle", "#C It flies.\nx = 3, y = 3, rule = 23/3\nbo$2bo$3o!\n");
+    for (start, has_notes) in [
+        ("glider", true),
+        ("glider -r HighLife", false),
+        ("a.rle -r Life:T20,20", true),
+        ("a.rle -r HighLife --live", false),
+    ] {
+        scratch.output(&format!("run {start} --gens 1 -o a.html"));
+        browser.open(&scratch.path("a.html"));
+        assert_eq!(!browser.text("#notes").is_empty(), has_notes, "{start}");
     }
 }
 
@@ -189,7 +175,9 @@ fn names_and_comments_stay_text() {
     let scratch = Scratch::new();
     scratch.write("a.rle", format!("#N {MARKUP}\n#C {MARKUP}\nx = 3, y = 1\n3o!\n"));
     scratch.output("run -p a.rle --gens 2 -o a.html -o a.svg");
-    for (file, holders) in [("a.html", ["h1", "#notes"]), ("a.svg", ["title", "desc"])] {
+    scratch.output("run -p a.rle --live -o live.html");
+    for (file, holders) in [("a.html", ["h1", "#notes"]), ("live.html", ["h1", "#notes"]), ("a.svg", ["title", "desc"])]
+    {
         browser.open(&scratch.path(file));
         assert!(holders.iter().all(|holder| browser.text(holder).ends_with(MARKUP)), "{file}");
         assert_eq!(

@@ -6,26 +6,6 @@ use crate::SOUP;
 use crate::browser::Browser;
 use crate::common::Scratch;
 
-impl Browser {
-    fn is_playing(&mut self) -> bool {
-        self.evaluate("document.getElementById('start').ariaPressed") == "true"
-    }
-
-    /// From now on, the page's time passes only in [`Browser::tick`].
-    fn mock_time(&mut self) {
-        self.evaluate(
-            "window.clock = 0;
-            window.requestAnimationFrame = (callback) => { window.due = callback; return 1; };
-            window.cancelAnimationFrame = () => { window.due = null; };",
-        );
-    }
-
-    /// Gives the page so many animation frames of 125 ms.
-    fn tick(&mut self, times: u32) {
-        self.evaluate(&format!("for (let n = 0; n < {times}; n++) window.due?.(clock += 125)"));
-    }
-}
-
 #[test]
 fn the_keys_work_wherever_the_focus_is() {
     let Some(mut browser) = Browser::start() else { return };
@@ -110,12 +90,31 @@ fn the_plot_shows_each_columns_range_and_takes_clicks() {
     browser.open(&scratch.path("a.html"));
     // The populations are 48, 56 and 72. The band from the least to the greatest is opaque.
     let bands = browser.evaluate(
-        "const plot = document.getElementById('plot');
-        const opaque = (x, population) =>
+        "var plot = document.getElementById('plot');
+        var opaque = (x, population) =>
             plot.getContext('2d').getImageData(x, plot.height * (1 - population / 72), 1, 1).data[3] == 255;
         [100, 201, 302].map((x) => [30, 50, 60, 70].map((population) => opaque(x, population)))",
     );
     assert_eq!(bands, json!(vec![[false, true, true, true]; 3]));
     browser.click("plot", 0.25);
     assert_eq!(browser.generation(), 323);
+}
+
+#[test]
+fn a_finger_seeks_along_the_plot_and_scrolls_across_it() {
+    let Some(mut browser) = Browser::start_chromium() else { return };
+    let scratch = Scratch::new();
+    scratch.output(&format!("{SOUP} --gens 100 -o a.html"));
+    browser.resize(390, 844);
+    browser.open_embedded(&scratch.path("a.html"), 370, 600);
+    let [quarter, half, most] = [0.25, 0.5, 0.9].map(|part| browser.point_in("plot", part));
+    browser.touch(&[&[half]]);
+    assert_eq!(browser.generation(), 50);
+    browser.touch(&[&[most], &[half], &[quarter]]);
+    assert_eq!(browser.generation(), 25);
+
+    let (x, y) = most;
+    browser.touch(&[&[most], &[(x + 1.0, y - 5.0)], &[(x + 3.0, y - 40.0)], &[(x + 3.0, y - 120.0)]]);
+    browser.wait_until("parent.scrollY > 0");
+    assert_eq!(browser.generation(), 25);
 }

@@ -62,6 +62,7 @@ class _PictureOptions(TypedDict, total=False):
     gap: SupportsIndex
     hold: _Numbers
     cell_shape: str
+    live: bool
 
 class _RunOptions(_PictureOptions, total=False):
     checkpoint: float

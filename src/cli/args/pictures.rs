@@ -64,6 +64,10 @@ pub(crate) struct PictureArgs {
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = values::margin)]
     margin: u32,
 
+    /// Make an html page run without end in the browser, where the reader can draw
+    #[arg(long)]
+    live: bool,
+
     /// The picture's exact size in pixels, which the cells fill
     #[arg(long, value_name = "WxH", value_parser = pixels, help_heading = "Figures")]
     size: Option<(u32, u32)>,
@@ -188,6 +192,7 @@ impl PictureArgs {
             .with_cell_shape(self.cell_shape)
             .with_coloring(self.color_by)
             .with_grid(self.grid)
+            .with_live(self.live)
             .apply(self.grid_color, OutputOptions::with_grid_color)
             .apply(self.view.0.clone(), OutputOptions::with_camera)
             .with_margin(self.margin)

@@ -68,6 +68,7 @@ fn advice(cause: &Cause) -> Option<String> {
         Cause::NeedsGrid => "add --grid",
         Cause::NotAPicture => "life sweep --render writes a file for each run",
         Cause::PatternsOverlap => "place them with --at, or draw them side by side with life gallery",
+        Cause::NotOnLivePage => "leave out --live for a page that plays a recording",
         Cause::NeedsOutputFile => "name one with --output",
         Cause::NotAJournal | Cause::NotResumable => "leave out --resume to start anew",
         Cause::OtherJob { setting: Some(setting) } => {

@@ -49,7 +49,7 @@ impl Coloring {
 
     /// Turns `tiles` from 0 for dead and 1 for alive into palette indices, given those of the frame
     /// before. A first frame needs no such step, since 0 and 1 are indices for dead and alive in every colouring.
-    pub(super) fn apply(self, tiles: &mut [u8], before: &[u8]) {
+    pub(in crate::output) fn apply(self, tiles: &mut [u8], before: &[u8]) {
         fn update(tiles: &mut [u8], before: &[u8], next: impl Fn(bool, u8) -> u8) {
             tiles.iter_mut().zip(before).for_each(|(tile, &before)| *tile = next(*tile != DEAD, before));
         }

@@ -1,4 +1,4 @@
-//! The frames of a page, in blocks that `player/recording.js` inflates one at a time.
+//! The frames of a page, in blocks that `player/recorded/recording.js` inflates one at a time.
 //!
 //! A block is an element with two deflate streams in base64, and a space between them. The first holds a
 //! key frame, which depends on no other, and then the differences of the later frames. The second has a line for each

@@ -1,4 +1,4 @@
-//! A frame as its difference from the frame before. `player/difference.js` reads it.
+//! A frame as its difference from the frame before. `player/recorded/difference.js` reads it.
 //!
 //! Each colour has a successor, which most of its tiles turn into, so that ageing and fading cost
 //! nothing. What is stored is the exclusive or of the frame and that prediction.

@@ -1,14 +1,31 @@
 // Draws a frame's cells.
 
-import { board, clamp, color, pen, picture } from "./dom.js";
+import { channelsOf, color, paletteColors } from "./colors.js";
+import { board, clamp, pen } from "./dom.js";
 
 /**
- * The tiles in view.
+ * The tiles in view, as indices into the palette. Whatever they do not cover is dead.
  * @typedef {object} Sight
  * @property {Uint8Array[]} rows
- * @property {number} x Where the first tile in view lies on the board.
+ * @property {number} left Where the first tile lies, in the viewport's units.
+ * @property {number} top
+ * @property {number} span How many of those units lie along a tile's side.
+ */
+
+/**
+ * The same tiles as they lie on the board.
+ * @typedef {object} Placed
+ * @property {Uint8Array[]} rows
+ * @property {number} x The pixel at which the first tile starts.
  * @property {number} y
  * @property {number} size Pixels along a tile's side.
+ */
+
+/**
+ * @typedef {object} Style
+ * @property {boolean} hasGrid
+ * @property {boolean} [isShaded] Whether a tile's colour tells how many cells in it live.
+ * @property {boolean} [isFigure] Whether the tiles are the pixels of a figure, and not cells.
  */
 
 /** A pixel in which any tile lives is at least this far from the dead colour towards that of its tiles. */
@@ -19,44 +36,9 @@ const [TINY_TILE, DOT] = [1.5, 3];
 const CROWDED = 0.02;
 
 const scratch = document.createElement("canvas");
-const swatches = Object.assign(document.createElement("canvas"), { width: picture.colors, height: 1 });
 
 /**
- * Finds the channels of colours by drawing them, so that the browser parses any spelling that CSS allows.
- * @param {string[]} colors
- * @returns {Uint8ClampedArray} Red, green, blue and alpha of each.
- */
-function channelsOf(colors) {
-  const context = swatches.getContext("2d", { willReadFrequently: true }) ?? pen(swatches);
-  context.clearRect(0, 0, colors.length, 1);
-  colors.forEach((style, index) => {
-    context.fillStyle = style;
-    context.fillRect(index, 0, 1, 1);
-  });
-  return context.getImageData(0, 0, colors.length, 1).data;
-}
-
-/**
- * @param {import("./difference.js").Decoder} cells
- * @param {import("./viewport.js").Viewport} viewport
- * @returns {Sight}
- */
-function sightOf(cells, { size, left, top }) {
-  const x = left + Math.round((cells.left * size) / picture.tile);
-  const y = top + Math.round((cells.top * size) / picture.tile);
-  const rowCount = picture.rows + cells.columns - picture.columns;
-  // The board's size is rounded, which must not cut off the last tiles.
-  const [from, to] = [Math.floor(x / size), Math.min(Math.ceil((x + board.width + 1) / size), cells.columns)];
-  const [first, end] = [Math.floor(y / size), Math.min(Math.ceil((y + board.height + 1) / size), rowCount)];
-  const rows = [];
-  for (let row = first; row < end; row++) {
-    rows.push(cells.tiles.subarray(row * cells.columns + from, row * cells.columns + to));
-  }
-  return { rows, x: from * size - x, y: first * size - y, size };
-}
-
-/**
- * @param {Sight} sight
+ * @param {Placed} tiles
  * @param {Uint8ClampedArray} channels
  */
 function drawEnlarged({ rows, x, y, size }, channels) {
@@ -72,7 +54,7 @@ function drawEnlarged({ rows, x, y, size }, channels) {
 
 /**
  * Gives each pixel the mean colour of its live tiles. Scaling by the browser would drop lone ones.
- * @param {Sight} sight
+ * @param {Placed} tiles
  * @param {Uint8ClampedArray} channels
  */
 function drawReduced({ rows, x, y, size }, channels) {
@@ -112,7 +94,7 @@ function drawReduced({ rows, x, y, size }, channels) {
 
 /**
  * Marks tiny tiles with dots, because a lone pixel is easy to miss on a large board.
- * @param {Sight} sight
+ * @param {Placed} tiles
  * @param {string[]} colors
  */
 function drawDots({ rows, x, y, size }, colors) {
@@ -123,35 +105,44 @@ function drawDots({ rows, x, y, size }, colors) {
     for (let column = 0; column < tiles.length; column++) if (tiles[column] !== 0) dots.push([column, row, tiles[column]]);
   }
   if (dots.length >= most) return;
-  const [context, side, alive] = [pen(board), Math.round(DOT * devicePixelRatio), color("alive")];
+  const context = pen(board);
+  const side = Math.round(DOT * devicePixelRatio);
   context.globalAlpha = 1 - dots.length / most;
   for (const [column, row, index] of dots) {
-    context.fillStyle = picture.isShaded ? alive : colors[index];
+    context.fillStyle = colors[index];
     const [left, top] = [x + (column + 0.5) * size - side / 2, y + (row + 0.5) * size - side / 2];
     context.fillRect(Math.round(left), Math.round(top), side, side);
   }
   context.globalAlpha = 1;
 }
 
-/** @param {Sight} sight */
+/** @param {Placed} tiles */
 function drawGrid({ x, y, size }) {
-  // Lines would hide tiles that have been shrunk this far.
-  if (size < Math.min(4, picture.tile)) return;
-  const [context, line] = [pen(board), clamp(Math.floor(size / 4), 1, Math.round(devicePixelRatio))];
+  // A line needs a pixel, and so does the cell beside it.
+  if (size < 2) return;
+  const context = pen(board);
+  const line = clamp(Math.floor(size / 4), 1, Math.round(devicePixelRatio));
   context.fillStyle = color("grid");
-  for (let at = x + size; at - line < board.width; at += size) context.fillRect(Math.round(at) - line, 0, line, board.height);
-  for (let at = y + size; at - line < board.height; at += size) context.fillRect(0, Math.round(at) - line, board.width, line);
+  for (let at = x % size; at - line < board.width; at += size) context.fillRect(at - line, 0, line, board.height);
+  for (let at = y % size; at - line < board.height; at += size) context.fillRect(0, at - line, board.width, line);
 }
 
 /**
- * @param {import("./difference.js").Decoder} cells
+ * @param {Sight} sight
  * @param {import("./viewport.js").Viewport} viewport
+ * @param {Style} style
  */
-export function drawBoard(cells, viewport) {
-  const colors = Array.from({ length: picture.colors }, (_, index) => color(`color-${index}`));
-  const sight = sightOf(cells, viewport);
-  pen(board).clearRect(0, 0, board.width, board.height);
-  (sight.size < 1 ? drawReduced : drawEnlarged)(sight, channelsOf(colors));
-  if (picture.hasGrid) drawGrid(sight);
-  if (!picture.isFigure && sight.size < TINY_TILE * devicePixelRatio) drawDots(sight, colors);
+export function drawBoard({ rows, left, top, span }, viewport, { hasGrid, isShaded, isFigure }) {
+  const size = span * viewport.size;
+  const corner = [left * viewport.size - viewport.left, top * viewport.size - viewport.top];
+  const [x, y] = size < 1 ? corner : corner.map(Math.round);
+  const tiles = { rows, x, y, size };
+  const colors = paletteColors();
+  const context = pen(board);
+  context.clearRect(0, 0, board.width, board.height);
+  context.fillStyle = colors[0];
+  context.fillRect(0, 0, board.width, board.height);
+  if (rows[0]?.length) (size < 1 ? drawReduced : drawEnlarged)(tiles, channelsOf(colors));
+  if (hasGrid) drawGrid(tiles);
+  if (!isFigure && size < TINY_TILE * devicePixelRatio) drawDots(tiles, isShaded ? colors.fill(color("alive")) : colors);
 }

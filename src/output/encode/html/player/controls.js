@@ -1,76 +1,68 @@
-// The keys, buttons, menu, scrubber and clicks on the plot.
+// The keys, the buttons and the menu of speeds. Those that both kinds of page have are here, and each adds its own.
 
 import { clamp, element } from "./dom.js";
+
+/** @typedef {Record<string, () => void>} Actions */
 
 /** How far a key pans the picture, in CSS pixels. */
 const PAN_STEP = 48;
 
 /**
- * @param {import("./playback.js").Playback} playback
- * @param {import("./viewport.js").Viewport} viewport
- * @param {import("./plot.js").Plot} plot
+ * @param {KeyboardEvent} event
+ * @returns {string} The key's name in small letters. Under a layout of another script, such as Cyrillic, that is the
+ *   Latin letter in the same place.
  */
-export function bindControls(playback, viewport, plot) {
-  const menu = element("speed", HTMLSelectElement);
-  const scrubber = element("scrubber", HTMLInputElement);
+function nameOfKey({ key, code }) {
+  const place = /^(?:Key|Digit)(.)$/.exec(code);
+  return (place && /[^ -~]/.test(key) ? place[1] : key).toLowerCase();
+}
 
+/**
+ * @param {import("./clock.js").Clock} clock
+ * @param {import("./viewport.js").Viewport} viewport
+ * @param {Actions} ownButtons By their ids. `start`, `zoom-in` and `fit` must be among them.
+ * @param {Actions} ownKeys By names such as `n`, `arrowleft` and `ctrl+shift+z`.
+ */
+export function bindControls(clock, viewport, ownButtons, ownKeys) {
+  const menu = element("speed", HTMLSelectElement);
   /** @param {number} notches */
   const changeSpeed = (notches) => {
     menu.selectedIndex = clamp(menu.selectedIndex + notches, 0, menu.length - 1);
-    playback.speed = Number(menu.value);
+    clock.speed = Number(menu.value);
   };
-  const buttons = {
-    start: () => playback.start(),
-    stop: () => playback.stop(),
-    back: () => playback.step(-1),
-    step: () => playback.step(1),
-    "zoom-in": () => viewport.zoom(2),
-    "zoom-out": () => viewport.zoom(0.5),
-    fit: () => viewport.fit(),
-  };
-  /** @type {Record<string, (() => void) | undefined>} */
+  /** @type {Actions} */
+  const buttons = { stop: () => clock.stop(), "zoom-out": () => viewport.zoom(0.5), ...ownButtons };
+  /** @type {Partial<Actions>} */
   const keys = {
-    " ": () => (playback.isPlaying ? playback.stop() : playback.start()),
-    arrowleft: buttons.back,
-    arrowright: buttons.step,
-    home: () => playback.stopAt(0),
-    end: () => playback.stopAt(Infinity),
+    " ": () => (clock.isRunning ? buttons.stop() : buttons.start()),
     "+": () => changeSpeed(1),
     "=": () => changeSpeed(1),
     "-": () => changeSpeed(-1),
     z: buttons["zoom-in"],
     x: buttons["zoom-out"],
     0: buttons.fit,
-  };
-  /** @type {Record<string, (() => void) | undefined>} */
-  const shiftedKeys = {
-    ...keys,
-    arrowleft: () => viewport.pan(PAN_STEP, 0),
-    arrowright: () => viewport.pan(-PAN_STEP, 0),
-    arrowup: () => viewport.pan(0, PAN_STEP),
-    arrowdown: () => viewport.pan(0, -PAN_STEP),
+    "shift+arrowleft": () => viewport.pan(PAN_STEP, 0),
+    "shift+arrowright": () => viewport.pan(-PAN_STEP, 0),
+    "shift+arrowup": () => viewport.pan(0, PAN_STEP),
+    "shift+arrowdown": () => viewport.pan(0, -PAN_STEP),
+    ...ownKeys,
   };
 
-  // The keys mean the same wherever the focus is. Enter still presses a button, and Up and Down work the menu.
+  // The keys mean the same wherever the focus is. Enter still presses a button, and Up and Down work a menu.
   document.addEventListener("keydown", (event) => {
-    const action = (event.shiftKey ? shiftedKeys : keys)[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = nameOfKey(event);
+    const isForMenu = event.target instanceof HTMLSelectElement && /^arrow(up|down)$/.test(key) && !event.shiftKey;
+    if (event.altKey || isForMenu || document.querySelector("dialog[open]")) return;
+    const control = event.ctrlKey || event.metaKey ? "ctrl+" : "";
+    const action = (event.shiftKey && keys[`${control}shift+${key}`]) || keys[control + key];
+    if (!action) return;
     event.preventDefault();
-    if (!(event.repeat && event.key === " ")) action();
+    if (!(event.repeat && key === " ")) action();
   });
   // A button is pressed when Space is let go.
   document.addEventListener("keyup", (event) => {
-    if (event.key === " ") event.preventDefault();
+    if (event.key === " " && !document.querySelector("dialog[open]")) event.preventDefault();
   });
   for (const [id, action] of Object.entries(buttons)) element(id, HTMLButtonElement).addEventListener("click", action);
   menu.addEventListener("change", () => changeSpeed(0));
-  scrubber.addEventListener("input", () => playback.stopAt(Number(scrubber.value)));
-  plot.canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    plot.canvas.setPointerCapture(event.pointerId);
-    playback.stopAt(plot.frameAt(event));
-  });
-  plot.canvas.addEventListener("pointermove", (event) => {
-    if (plot.canvas.hasPointerCapture(event.pointerId)) playback.stopAt(plot.frameAt(event));
-  });
 }

@@ -23,15 +23,6 @@ export function pen(canvas) {
 }
 
 /**
- * Colours are read each time, so that a change to the variables shows.
- * @param {string} name
- * @returns {string}
- */
-export function color(name) {
-  return getComputedStyle(document.body).getPropertyValue(`--${name}`);
-}
-
-/**
  * @param {number} value
  * @param {number} least
  * @param {number} most
@@ -42,20 +33,13 @@ export function clamp(value, least, most) {
 }
 
 export const board = element("board", HTMLCanvasElement);
+/** The room that the board may take. */
+export const stage = element("stage", HTMLDivElement);
 
-const tilePixels = Number(board.dataset.tile);
+/** How many colours the palette has. */
+export const colorCount = Number(document.body.dataset.colors);
 
-/** What all frames share. */
-export const picture = {
-  tile: tilePixels,
-  columns: Number(board.dataset.width) / tilePixels,
-  rows: Number(board.dataset.height) / tilePixels,
-  colors: Number(board.dataset.colors),
-  hasGrid: board.dataset.grid === "true",
-  isShaded: board.dataset.shaded === "true",
-  /** Whether the tiles are the pixels of a figure, and not cells. */
-  isFigure: board.dataset.figure === "true",
-  delay: Number(board.dataset.delay),
-  /** How much longer the first and the last frame last. */
-  hold: String(board.dataset.hold).split(" ").map(Number),
-};
+/** @returns {any} What the page's writer tells the player. Each kind of page declares its shape. */
+export function readSettings() {
+  return JSON.parse(element("settings", HTMLScriptElement).text);
+}

@@ -1,6 +1,7 @@
 // The population over time.
 
-import { color, element, pen } from "./dom.js";
+import { color } from "./colors.js";
+import { element, pen } from "./dom.js";
 
 export class Plot {
   canvas = element("plot", HTMLCanvasElement);
@@ -38,7 +39,7 @@ export class Plot {
     this.#last = populations.length - 1;
   }
 
-  /** @param {number} frame The one to mark. */
+  /** @param {number} [frame] The one to mark, if any. */
   draw(frame) {
     const [context, { width, height }] = [pen(this.canvas), this.canvas];
     context.clearRect(0, 0, width, height);
@@ -50,6 +51,7 @@ export class Plot {
     context.globalAlpha = 1;
     context.fill(this.#band);
     context.stroke(this.#band);
+    if (frame === undefined) return;
     context.fillStyle = color("text");
     context.fillRect((frame / Math.max(1, this.#last)) * (width - devicePixelRatio), 0, devicePixelRatio, height);
   }

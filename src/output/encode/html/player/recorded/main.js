@@ -1,27 +1,33 @@
 // Joins the player's parts, and keeps the page in step with them.
 
-import { drawBoard } from "./board.js";
-import { bindControls } from "./controls.js";
-import { board, element } from "./dom.js";
-import { bindGestures } from "./gestures.js";
+import { drawBoard } from "../board.js";
+import { watchColors } from "../colors.js";
+import { bindControls } from "../controls.js";
+import { board, element } from "../dom.js";
+import { showFigures } from "../figures.js";
+import { bindGestures } from "../gestures.js";
+import { watchLayout } from "../layout.js";
+import { Plot } from "../plot.js";
+import { Viewport } from "../viewport.js";
+import { picture } from "./picture.js";
 import { Playback } from "./playback.js";
-import { Plot } from "./plot.js";
 import { Recording } from "./recording.js";
-import { Viewport } from "./viewport.js";
+import { bindTimeline, scrubber } from "./timeline.js";
 
+const whole = { left: 0, top: 0, right: picture.columns, bottom: picture.rows };
 const recording = new Recording();
 const playback = new Playback(recording, update);
-const viewport = new Viewport(update);
+const viewport = new Viewport(whole, whole, picture.tile, update);
 const plot = new Plot();
 const statusLine = element("status", HTMLParagraphElement);
-const scrubber = element("scrubber", HTMLInputElement);
 
+/** @type {import("../board.js").Sight | undefined} */
+let sight;
 let isDrawing = false;
 let isStale = false;
 
 /** Reading a frame may take a while. Changes that come meanwhile are drawn together. */
 async function update() {
-  element("start", HTMLButtonElement).ariaPressed = String(playback.isPlaying);
   isStale = true;
   if (isDrawing || recording.last < 0) return;
   isDrawing = true;
@@ -40,11 +46,11 @@ async function update() {
 
 /** @param {import("./recording.js").Frame} frame */
 function show({ index, generation, population, cells }) {
-  for (const field of document.querySelectorAll(".generation")) field.textContent = generation;
-  for (const field of document.querySelectorAll(".population")) field.textContent = population;
+  showFigures(generation, population, recording.peak);
   scrubber.value = String(playback.frame);
   scrubber.ariaValueText = `generation ${generation}`;
-  drawBoard(cells, viewport);
+  sight = cells.sight(viewport);
+  drawBoard(sight, viewport, picture);
   plot.draw(index);
 }
 
@@ -55,7 +61,6 @@ function report(error) {
 
 function layOut() {
   scrubber.max = String(Math.max(0, recording.last));
-  element("peak", HTMLSpanElement).textContent = `(peak ${recording.peak})`;
   plot.layOut(recording.populations);
   viewport.layOut();
 }
@@ -71,14 +76,23 @@ function showProgress() {
   layOut();
 }
 
-bindControls(playback, viewport, plot);
+const buttons = {
+  start: () => playback.start(),
+  back: () => playback.step(-1),
+  step: () => playback.step(1),
+  "zoom-in": () => viewport.closeIn(sight),
+  fit: () => viewport.fit(whole),
+};
+bindControls(playback.clock, viewport, buttons, {
+  arrowleft: buttons.back,
+  arrowright: buttons.step,
+  home: () => playback.stopAt(0),
+  end: () => playback.stopAt(Infinity),
+});
+bindTimeline(playback, plot);
 bindGestures(viewport);
-new ResizeObserver(layOut).observe(element("stage", HTMLDivElement));
-// The pixel ratio may change while the stage keeps its size.
-window.addEventListener("resize", layOut);
-const colorEdits = new MutationObserver(update);
-colorEdits.observe(document.documentElement, { attributes: true });
-colorEdits.observe(document.head, { subtree: true, childList: true, characterData: true });
+watchLayout(whole, layOut);
+watchColors(update);
 
 try {
   await recording.load(showProgress);

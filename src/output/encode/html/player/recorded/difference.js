@@ -1,6 +1,7 @@
 // Decodes the frames of a block. difference.rs describes the format.
 
-import { picture } from "./dom.js";
+import { colorCount } from "../dom.js";
+import { picture } from "./picture.js";
 
 export class Decoder {
   /** The frame that `tiles` holds, counted within the block. */
@@ -28,6 +29,26 @@ export class Decoder {
     for (; this.frame < frame; this.frame++) this.#advance();
   }
 
+  /**
+   * @param {import("../viewport.js").Viewport} viewport
+   * @returns {import("../board.js").Sight} The tiles in view.
+   */
+  sight({ size, shown }) {
+    // The camera's offset is rounded to pixels of the screen, so that the tiles stay sharp.
+    const [offsetX, offsetY] = [this.left, this.top].map((pixels) => Math.round((pixels * size) / picture.tile) / size);
+    const rowCount = picture.rows + this.columns - picture.columns;
+    // The board's size is rounded, which must not cut off the last tiles.
+    const from = Math.max(0, Math.floor(shown.left + offsetX));
+    const to = Math.min(Math.ceil(shown.right + offsetX + 1 / size), this.columns);
+    const first = Math.max(0, Math.floor(shown.top + offsetY));
+    const end = Math.min(Math.ceil(shown.bottom + offsetY + 1 / size), rowCount);
+    const rows = [];
+    for (let row = first; row < end; row++) {
+      rows.push(this.tiles.subarray(row * this.columns + from, row * this.columns + to));
+    }
+    return { rows, left: from - offsetX, top: first - offsetY, span: 1 };
+  }
+
   /** @returns {number} */
   #number() {
     let number = 0;
@@ -46,9 +67,9 @@ export class Decoder {
       const rows = picture.rows + this.columns - picture.columns;
       this.tiles = new Uint8Array(4 * Math.ceil((this.columns * rows) / 4));
     }
-    this.#predict(Uint8Array.from({ length: picture.colors }, (_, index) => index && this.#number()));
+    this.#predict(Uint8Array.from({ length: colorCount }, (_, index) => index && this.#number()));
     const tiles = this.tiles;
-    const values = 2 ** Math.ceil(Math.log2(picture.colors)) - 1;
+    const values = 2 ** Math.ceil(Math.log2(colorCount)) - 1;
     for (let at = 0, distance = this.#number(); distance > 0; distance = this.#number()) {
       at += distance - 1;
       const span = this.#number();

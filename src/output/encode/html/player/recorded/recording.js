@@ -69,7 +69,7 @@ export class Recording {
     try {
       for (;;) {
         const before = this.#blocks.at(-1)?.source;
-        const source = before ? before.nextElementSibling : document.querySelector("#frames > *");
+        const source = before ? before.nextElementSibling : document.querySelector("#cells > *");
         if (source instanceof HTMLSpanElement) {
           this.loops = source.dataset.loops === "true";
           return;

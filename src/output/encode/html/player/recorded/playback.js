@@ -1,15 +1,12 @@
 // Which frame is due, as time passes.
 
-import { clamp, picture } from "./dom.js";
-
-/** A tick counts for at most this many milliseconds, so that a hidden tab does not race through what it missed. */
-const LONGEST_TICK = 250;
+import { Clock } from "../clock.js";
+import { clamp } from "../dom.js";
+import { picture } from "./picture.js";
 
 export class Playback {
   frame = 0;
-  speed = 1;
-  /** @type {number | null} The animation frame asked for, while playing. */
-  #request = null;
+  clock;
   #recording;
   #onChange;
 
@@ -20,11 +17,7 @@ export class Playback {
   constructor(recording, onChange) {
     this.#recording = recording;
     this.#onChange = onChange;
-  }
-
-  /** @returns {boolean} */
-  get isPlaying() {
-    return this.#request !== null;
+    this.clock = new Clock((elapsed) => this.#spend(elapsed));
   }
 
   /** @returns {boolean} */
@@ -41,43 +34,35 @@ export class Playback {
     return Math.max(picture.delay, 0.1) + (this.frame === 0 ? first : 0) + (isLast ? last : 0);
   }
 
-  start() {
-    if (this.isPlaying) return;
-    if (this.#isOver) this.frame = 0;
-    /** @type {number | undefined} */
-    let before;
-    // Counted at a speed of 1, so that a new speed applies only from then on.
-    let elapsed = 0;
-    /** @param {number} now */
-    const tick = (now) => {
-      elapsed += Math.min(now - (before ?? now), LONGEST_TICK) * this.speed;
-      before = now;
-      this.#request = requestAnimationFrame(tick);
-      if (elapsed < this.#duration) return;
-      for (; elapsed >= this.#duration; this.#move(1)) elapsed -= this.#duration;
-      if (this.#isOver) this.stop();
-      else this.#onChange();
-    };
-    this.#request = requestAnimationFrame(tick);
+  /**
+   * @param {number} elapsed
+   * @returns {number} The milliseconds that are left over.
+   */
+  #spend(elapsed) {
+    if (elapsed < this.#duration) return elapsed;
+    for (; elapsed >= this.#duration; this.#move(1)) elapsed -= this.#duration;
+    if (this.#isOver) this.clock.stop();
     this.#onChange();
+    return elapsed;
   }
 
-  stop() {
-    if (this.#request !== null) cancelAnimationFrame(this.#request);
-    this.#request = null;
+  start() {
+    if (this.#isOver) this.frame = 0;
+    this.clock.start();
     this.#onChange();
   }
 
   /** @param {number} frames */
   step(frames) {
     this.#move(frames);
-    this.stop();
+    this.stopAt(this.frame);
   }
 
   /** @param {number} frame */
   stopAt(frame) {
     this.frame = clamp(frame, 0, this.#recording.last);
-    this.stop();
+    this.clock.stop();
+    this.#onChange();
   }
 
   /** @param {number} frames */
