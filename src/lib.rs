@@ -64,6 +64,7 @@ pub use analysis::{
     find_cycle, identify, objects, settle,
 };
 pub use base::files::abandon_outputs;
+pub use base::front_end;
 pub use base::geometry::{Bounds, Coordinate, Point};
 pub use base::machine::default_threads;
 pub use base::{

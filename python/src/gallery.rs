@@ -2,9 +2,8 @@
 
 use std::str::FromStr;
 
+use life::front_end::{Apply, MAX_CELLS_ACROSS, MAX_SIDE};
 use life::{Format, Gallery, Point, RunBuilder, Sweep, SweepBuilder, TopologyKind};
-use life_command::Apply;
-use life_command::limits::{MAX_CELLS_ACROSS, MAX_SIDE};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -13,6 +12,7 @@ use crate::call::{Call, builder};
 use crate::convert::{self, Argument, Optional};
 use crate::options::{OptionTable, RunOptions, given_options, names, setter, several};
 use crate::pattern::{PLAYED_FORMATS, Pattern, collect};
+use crate::rule::GivenRule;
 
 /// The options that all starts share. Type checkers learn of these tables from `_GalleryOptions` in the stub `_life.pyi`.
 const START_OPTIONS: &OptionTable<RunBuilder> = &[
@@ -28,21 +28,22 @@ const START_OPTIONS: &OptionTable<RunBuilder> = &[
 
 /// The axes. Each function is given one value at a time.
 const AXES: &OptionTable<SweepBuilder> = &[
-    ("rule", |sweep, rule| Ok(sweep.rule(rule.rule()?))),
     ("width", |sweep, width| Ok(sweep.widths(range::<life::SweepRange>(width)?))),
     ("topology", |sweep, topology| Ok(sweep.topologies([topology.keyword::<TopologyKind>()?]))),
     ("density", |sweep, density| Ok(sweep.densities(range(density)?))),
+    ("synchrony", |sweep, chance| Ok(sweep.synchronies(range(chance)?))),
+    ("noise", |sweep, chance| Ok(sweep.noises(range(chance)?))),
     ("seed", |sweep, seed| Ok(sweep.seeds(range::<life::SweepRange>(seed)?))),
 ];
 
-const OWN_OPTIONS: [&str; 3] = ["gens", "columns", "label"];
+const OWN_OPTIONS: [&str; 4] = ["rule", "gens", "columns", "label"];
 
 /// Draws several runs as the panels of one picture or animation, as `life gallery` does.
 ///
 /// `patterns` is a list of anything that `Pattern` takes, or of folders. With none, the starts are random. Each of `rule`,
-/// `width`, `topology`, `density` and `seed` is one value or several, and there is a panel for each combination. `label` is
-/// one caption for all panels or a list with one for each, and `columns` is the number of panels in a row. The other
-/// options are those of `Pattern.save`, and `gens`, `height`, `framed`, `at`, `soup` and `symmetry`.
+/// `width`, `topology`, `density`, `synchrony`, `noise` and `seed` is one value or several, and there is a panel for each
+/// combination. `label` is one caption for all panels or a list with one for each, and `columns` is the number of panels
+/// in a row. The other options are those of `Pattern.save`, and `gens`, `height`, `framed`, `at`, `soup` and `symmetry`.
 ///
 /// With a `path`, the picture is written there. Without one it is returned, and a notebook shows it.
 ///
@@ -85,19 +86,36 @@ pub fn gallery<'py>(
         }
         Ok(sweep)
     };
+    // A rule from a function has no text that an axis could hold, so each rule gets a sweep of its own.
+    let rules = option("rule").map(several).transpose()?.unwrap_or_default();
+    let rules: Vec<_> =
+        rules.iter().map(|rule| GivenRule::new(Argument::new("rule", rule))).collect::<PyResult<_>>()?;
     let mut sweeps = Vec::new();
-    for source in Argument::given("patterns", patterns, several)?.unwrap_or_default() {
-        let name = Argument::new("patterns", &source);
-        let is_name = source.hasattr("__fspath__")? || name.is_text() && !name.text()?.contains('\n');
-        sweeps.push(if is_name {
-            sweep_from(run.clone())?.pattern(name.path()?.to_string_lossy())
+    let mut add = |run: RunBuilder, pattern: Option<String>| -> PyResult<()> {
+        for rule in rules.iter().cloned().map(Some).chain(rules.is_empty().then_some(None)) {
+            let sweep = match rule {
+                Some(GivenRule::Text(text)) => sweep_from(run.clone())?.rule(text),
+                own => sweep_from(run.clone().apply(own, GivenRule::set))?,
+            };
+            sweeps.push(sweep.apply(&pattern, SweepBuilder::pattern));
+        }
+        Ok(())
+    };
+    let sources = Argument::given("patterns", patterns, several)?.unwrap_or_default();
+    for source in &sources {
+        let name = Argument::new("patterns", source);
+        if source.hasattr("__fspath__")? || name.is_text() && !name.text()?.contains('\n') {
+            add(run.clone(), Some(name.path()?.to_string_lossy().into_owned()))?;
         } else {
             let pattern = py.get_type::<Pattern>().call1((source,))?.cast_into::<Pattern>()?;
-            sweep_from(run.clone().start(pattern.get().configuration()))?
-        });
+            add(run.clone().start(pattern.get().configuration()), None)?;
+        }
     }
-    let mut sweeps = sweeps.into_iter();
-    let mut gallery = Gallery::new(sweeps.next().map_or_else(|| sweep_from(run), Ok)?).apply(sweeps, Gallery::and);
+    if sources.is_empty() {
+        add(run, None)?;
+    }
+    let first = sweeps.remove(0);
+    let mut gallery = Gallery::new(first).apply(sweeps, Gallery::and);
     for label in option("label").map(several).transpose()?.unwrap_or_default() {
         gallery = gallery.label(Argument::new("label", &label).text()?);
     }

@@ -17,11 +17,8 @@ mod rule;
 mod source;
 mod step;
 
-use std::ffi::OsString;
-
+use life::front_end::{Apply, MAX_SIDE};
 use life::{Budget, RunBuilder};
-use life_command::Apply;
-use life_command::limits::MAX_SIDE;
 use pyo3::prelude::*;
 
 use crate::call::{builder, call_with};
@@ -75,12 +72,6 @@ fn set_memory_limit(limit: &Bound<'_, PyAny>) -> PyResult<u64> {
     Ok(before)
 }
 
-/// Runs the `life` command, and ends the process.
-#[pyfunction]
-fn run_command(words: Vec<OsString>) {
-    std::process::exit(life_command::execute(&words).into())
-}
-
 #[pymodule]
 mod _life {
     use pyo3::prelude::*;
@@ -94,7 +85,7 @@ mod _life {
     #[pymodule_export]
     use super::step::{evolve, step};
     #[pymodule_export]
-    use super::{census, run_command, set_memory_limit};
+    use super::{census, set_memory_limit};
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -4,9 +4,8 @@
 
 use std::time::Duration;
 
+use life::front_end::{Apply, LONGEST_DELAY_MS, LONGEST_HOLD_MS, MAX_CELLS_ACROSS, MAX_THREADS};
 use life::{Camera, Count, Font, Format, Note, OutputOptions, Pace, RunBuilder, Scale, StopCondition};
-use life_command::Apply;
-use life_command::limits::{LONGEST_DELAY_MS, LONGEST_HOLD_MS, MAX_CELLS_ACROSS, MAX_THREADS};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};

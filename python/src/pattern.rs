@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use life::front_end::{Apply, MAX_SIDE};
 use life::{
     Bounds, Budget, ByteBuffer, Configuration, Count, Editor, Flip, Format, Frames, IdentityRow, Keyword, Part, Paste,
     PatternFormat, Rotation, RuleFile, Rules, RunBuilder, TopologyKind,
 };
-use life_command::Apply;
-use life_command::limits::MAX_SIDE;
 use num_bigint::{BigInt, BigUint, Sign};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use life::front_end::Apply;
 use life::{ErrorKind, NeighborhoodKind, Point, RuleBuilder, RuleFile, Rules, RunBuilder, State};
-use life_command::Apply;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyTuple;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use life::front_end::MAX_CELLS_ACROSS;
 use life::{Part, Pattern, ReadOptions};
-use life_command::limits::MAX_CELLS_ACROSS;
 use pyo3::exceptions::{PyFileNotFoundError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};

@@ -1,6 +1,7 @@
 """The stubs, the docstrings, the manual and the notebook tell the truth."""
 
 import doctest
+import importlib.metadata
 import inspect
 import os
 import re
@@ -53,3 +54,11 @@ def test_the_notebook_shows_a_pattern_and_an_animation() -> None:
     executed = Path("tour.ipynb").read_text("utf-8")
     assert '"image/png"' in executed
     assert "data:image/gif;base64" in executed
+
+
+def test_the_package_carries_the_licences() -> None:
+    installed = importlib.metadata.distribution("life-automata")
+    licences = list(ROOT.glob("LICENSE-*"))
+    assert len(licences) == 3
+    for licence in licences:
+        assert installed.read_text(f"licenses/{licence.name}") == licence.read_text()

@@ -90,7 +90,7 @@ def test_the_command() -> None:
     assert Path("out.gif").read_bytes().startswith(b"GIF89a")
     misuse = subprocess.run([COMMAND, "run", "--gen", "5"], capture_output=True, text=True, check=False)
     assert (misuse.returncode, "--gens" in misuse.stderr) == (2, True)
-    assert python("import sys, life.__main__; print('numpy' in sys.modules)") == "False\n"
+    assert not COMMAND.read_bytes().startswith(b"#!"), "a script would start Python first"
 
 
 def test_the_command_ends_its_output_at_a_signal() -> None:

@@ -55,7 +55,7 @@ pub use identity::{Identity, IdentityRow, Kind};
 pub(crate) use naming::OwnPatterns;
 pub use objects::catalog::ObjectCount;
 pub use objects::listing::{Object, objects};
-pub(crate) use objects::listing::{check_has_objects, objects_named_after};
+pub(crate) use objects::listing::{check_has_objects, count_objects, objects_named_after};
 pub(crate) use probe::Probe;
 pub(crate) use rewind::rewind;
 pub(crate) use search::{DEFAULT_LIMIT, Search};

@@ -11,6 +11,7 @@ pub(crate) mod count;
 pub(crate) mod digest;
 mod error;
 pub(crate) mod files;
+pub mod front_end;
 pub(crate) mod geometry;
 pub(crate) mod machine;
 mod resources;

@@ -3,8 +3,6 @@
 //! Each of the `commands` declares its options, many of them from the groups in `args`, and passes them on to the
 //! library. It works within a `context`, which has the threads, the memory and the `terminal`. Under `mpirun`, `ranks`
 //! gives each process its part of the command.
-//!
-//! The Python package compiles this as a library, and uses the items that are public here.
 
 mod args;
 mod commands;
@@ -18,9 +16,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-pub use crate::args::Apply;
 use crate::args::hints::with_hint;
-pub use crate::args::values::limits;
 use crate::commands::Cli;
 use crate::context::Context;
 use crate::terminal::messages::report;
@@ -30,9 +26,8 @@ fn main() -> ExitCode {
     execute(&wild::args_os().collect::<Vec<_>>()).into()
 }
 
-/// Carries out a command line whose first word is the program, and returns the exit status. The Python
-/// package's `life` starts here.
-pub fn execute(words: &[OsString]) -> u8 {
+/// Carries out a command line whose first word is the program, and returns the exit status.
+fn execute(words: &[OsString]) -> u8 {
     let Cli { command, global } = Cli::try_parse_from(words).unwrap_or_else(|error| {
         let arguments: Vec<_> = words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
         with_hint(error, &Cli::command(), &arguments).exit()

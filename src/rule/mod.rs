@@ -243,22 +243,6 @@ impl fmt::Debug for dyn Rule + '_ {
 }
 
 impl dyn Rule + '_ {
-    /// The name by which people know the rule, or its [name in files](Rule::name) if it has no other.
-    ///
-    /// ```
-    /// use life::parse_rule;
-    ///
-    /// assert_eq!(parse_rule("23/36")?.title(), "HighLife");
-    /// assert_eq!(parse_rule("rule30")?.title(), "Rule 30");
-    /// assert_eq!(parse_rule("B34/S8")?.title(), "B34/S8");
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    pub fn title(&self) -> String {
-        let name = self.name();
-        let listed = || NamedRule::all().find(|known| known.notation == name).map(|known| known.name.to_owned());
-        families::life_like::elementary_name(&name).or_else(listed).unwrap_or(name)
-    }
-
     /// How far away the farthest neighbour is; at least 1.
     pub(crate) fn range(&self) -> i64 {
         self.neighborhood().iter().map(|offset| offset.x.abs().max(offset.y.abs())).fold(1, i64::max)

@@ -69,8 +69,9 @@ fn soups_on_a_board_count_as_they_do_one_by_one() {
     let torus = Run::builder().rule("Life:T24,24");
     let search = torus.clone().seed(1).soup_search().unwrap();
     let mut one_by_one = life::Census::default();
-    (0..20)
-        .for_each(|index| one_by_one.merge(&torus.clone().seed(search.soup(index).seed().unwrap()).census().unwrap()));
+    (0..20).for_each(|index| {
+        one_by_one.merge(&torus.clone().pattern(life::Pattern::from(search.soup(index))).census().unwrap())
+    });
     let rows =
         |census: &life::Census| Vec::from_iter(census.rows().iter().map(|row| (row.apgcode().to_owned(), row.count())));
     assert_eq!(rows(&search.run(0..20).unwrap()), rows(&one_by_one));

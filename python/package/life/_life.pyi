@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from os import PathLike
-from typing import Any, Literal, NoReturn, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +9,7 @@ from typing_extensions import Unpack
 
 from life._animation import Animation
 
-__all__ = ["Pattern", "Rule", "__version__", "census", "evolve", "gallery", "run_command", "set_memory_limit", "step"]
+__all__ = ["Pattern", "Rule", "__version__", "census", "evolve", "gallery", "set_memory_limit", "step"]
 __version__: str
 
 _Cell = TypeVar("_Cell", bound=np.bool_ | np.integer[Any] | np.floating[Any])
@@ -157,7 +157,6 @@ def gallery(patterns: _Sources | None, path: _Path, **options: Unpack[_GalleryOp
 @overload
 def gallery(*, path: _Path, **options: Unpack[_GalleryOptions]) -> None: ...
 def set_memory_limit(limit: SupportsIndex) -> int: ...
-def run_command(words: Sequence[str]) -> NoReturn: ...
 
 @final
 class Rule:

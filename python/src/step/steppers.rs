@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::env;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use life::front_end::Apply;
 use life::{ArrayStepper, Rules, RunBuilder, TopologyKind};
-use life_command::Apply;
 use pyo3::prelude::*;
 
 use crate::call::{Call, builder};

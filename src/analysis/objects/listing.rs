@@ -7,7 +7,8 @@ use hashbrown::HashMap;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::survey::{Nature, Piece, Surveyor};
+use super::catalog::ObjectCount;
+use super::survey::{Nature, Piece, Surveyor, UNSETTLED};
 use crate::analysis::edges::Edges;
 use crate::analysis::identity::Kind;
 use crate::analysis::naming::OwnPatterns;
@@ -91,6 +92,18 @@ pub(crate) fn objects_named_after(simulation: &Simulation, own_patterns: &OwnPat
     }
     objects.sort_by_key(|object| (object.corner.y, object.corner.x));
     Ok(objects)
+}
+
+/// How often each object occurs in the present generation, by the names of a census. All active cells together are one
+/// `unsettled`. Periods beyond `limit` are not looked for.
+pub(crate) fn count_objects(simulation: &Simulation, limit: &Count) -> Result<Vec<ObjectCount>> {
+    let probe = Probe::owning(simulation.unmarked()?.unobserved());
+    let space = Space::new(probe.simulation());
+    let mut surveyor = Surveyor::new(&space)?;
+    let counted = surveyor.count_inactive(&probe, limit.at_most(DEFAULT_LIMIT));
+    let (mut objects, active) = required(counted, space.interrupt())?;
+    objects.extend((active > 0).then(|| surveyor.catalog.id_of(UNSETTLED.to_owned())));
+    Ok(surveyor.catalog.count(objects))
 }
 
 /// Refuses a rule whose objects cannot be listed, before any time is spent on running it.

@@ -97,6 +97,18 @@ impl Surveyor {
     /// What a census counts in a probe. `period` is that of all the cells, or `None` if they have not settled; the census
     /// then has one `unsettled` for whatever is still going on.
     pub fn count(&mut self, probe: &Probe, period: Option<u64>, longest: u64) -> SearchResult<Vec<ObjectId>> {
+        let (mut objects, active) = self.count_inactive(probe, longest)?;
+        match period {
+            None => objects.push(self.catalog.id_of(UNSETTLED.to_owned())),
+            // These cells come back, though only together with the rest of the board.
+            Some(period) if active > 0 => objects.push(self.catalog.id_of(edge_code(period, active))),
+            Some(_) => {}
+        }
+        Ok(objects)
+    }
+
+    /// The objects of a probe, and the number of its active cells.
+    pub fn count_inactive(&mut self, probe: &Probe, longest: u64) -> SearchResult<(Vec<ObjectId>, u64)> {
         let space = Space::new(probe.simulation());
         let mut objects = Vec::new();
         let mut active = 0;
@@ -107,13 +119,7 @@ impl Surveyor {
                 Nature::Active => active += cells.population(),
             }
         }
-        match period {
-            None => objects.push(self.catalog.id_of(UNSETTLED.to_owned())),
-            // These cells come back, though only together with the rest of the board.
-            Some(period) if active > 0 => objects.push(self.catalog.id_of(edge_code(period, active))),
-            Some(_) => {}
-        }
-        Ok(objects)
+        Ok((objects, active))
     }
 
     fn take_clusters(&mut self, survey: &mut Survey<'_>, gap: i64) -> SearchResult<()> {

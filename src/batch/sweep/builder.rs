@@ -172,13 +172,19 @@ impl SweepBuilder {
         &self.run
     }
 
-    /// A seed, if the starts or the steps are random and were given none. A sweep that resumes keeps the one that it drew before.
-    pub(super) fn spare_seed(&self, journal: Option<&Path>) -> Result<Option<u64>> {
-        let Request { start, resources, .. } = self.run.request();
+    /// Whether the starts or the steps are random, and no seeds are swept.
+    pub(super) fn needs_seed(&self) -> bool {
+        let start = &self.run.request().start;
         let is_random = (self.swept.patterns.is_empty() && start.parts.is_empty())
             || start.synchrony.or(start.noise).is_some()
             || !(self.swept.synchronies.is_empty() && self.swept.noises.is_empty());
-        if !is_random || !self.swept.seeds.is_empty() {
+        is_random && self.swept.seeds.is_empty()
+    }
+
+    /// A seed, if the sweep needs one. A sweep that resumes keeps the one that it drew before.
+    pub(super) fn spare_seed(&self, journal: Option<&Path>) -> Result<Option<u64>> {
+        let Request { start, resources, .. } = self.run.request();
+        if !self.needs_seed() {
             return Ok(None);
         }
         if self.shard.is_some() {

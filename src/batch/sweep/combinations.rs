@@ -417,7 +417,7 @@ impl Combinations {
         row.generation = Some(last.generation().clone());
         row.population = Some(last.population());
         if self.layout.has(Measure::Ash) && !row.is_left_to_chance() {
-            row.ash = Some(ash(run.simulation(), &end, &self.search_limit())?);
+            row.ash = Some(ash(run.simulation(), &self.search_limit())?);
         }
         if let Some(recorder) = recorder {
             recorder.fill(row);

@@ -144,8 +144,11 @@ impl Gallery {
     /// The settings and the start of each panel.
     fn starts(&self) -> Result<(Vec<SweepRow>, Vec<Configuration>)> {
         let mut panels = (Vec::new(), Vec::new());
+        // A seed that has to be drawn is drawn once, so that the panels can be compared.
+        let spare_seed = self.sweeps[0].spare_seed(None)?;
         for sweep in &self.sweeps {
-            let combinations = sweep.combinations(sweep.spare_seed(None)?)?;
+            let seed = if spare_seed.is_some() && sweep.needs_seed() { spare_seed } else { sweep.spare_seed(None)? };
+            let combinations = sweep.combinations(seed)?;
             let total = combinations.total().saturating_add(panels.0.len() as u64);
             if total > MAX_PANELS {
                 return Err(Error::limit(format!("{total} panels are over a gallery's limit of {MAX_PANELS}")));
@@ -229,6 +232,8 @@ fn settings_of(row: &SweepRow, start: &Configuration) -> Vec<Option<String>> {
         row.width.zip(row.height).map(|(width, height)| format!("{width}×{height}")),
         row.topology.clone(),
         row.density.map(|density| format!("density {density}")),
+        row.synchrony.map(|synchrony| format!("synchrony {synchrony}")),
+        row.noise.map(|noise| format!("noise {noise}")),
         row.seed.map(|seed| format!("seed {seed}")),
     ]
 }

@@ -3,13 +3,13 @@
 use super::entropy::{block_entropy, is_filled};
 use super::layout::{Layout, Measure};
 use super::row::{Frame, SweepRow};
-use crate::analysis::{Census, Kind, identify, settle};
+use crate::analysis::{Kind, count_objects, identify};
 use crate::base::geometry::Window;
 use crate::base::geometry::transform::SAME;
 use crate::base::{Budget, Buffer, Cause, Count, Error, Reservation, Result};
 use crate::pattern::store::Cells;
 use crate::pattern::store::tree::{Operand, combine};
-use crate::simulation::{End, Outline, Simulation, Snapshot, View};
+use crate::simulation::{Outline, Simulation, Snapshot, View};
 
 /// The most frames in the series of one run. A run's rows are kept, stored and sent together, so that a run is either
 /// finished or not.
@@ -52,18 +52,10 @@ pub(super) fn measure_start(layout: &Layout, start: &Simulation, limit: &Count, 
     Ok(())
 }
 
-/// The objects of the state at which a run has ended. Their periods may be up to `limit`.
-///
-/// A census counts what a pattern is going to leave. That is what is there now only if the pattern has settled.
-pub(super) fn ash(last: &Simulation, end: &End, limit: &Count) -> Result<String> {
-    let has_settled = matches!(end, End::Stable { .. })
-        || settle(&last.unmarked()?, limit)?.is_some_and(|settled| settled.generations().is_zero());
-    if !has_settled {
-        return Ok("unsettled*1".to_owned());
-    }
-    let census = Census::of(last, limit)?;
-    let objects: Vec<_> = census.rows().iter().map(|row| format!("{}*{}", row.apgcode(), row.count())).collect();
-    Ok(objects.join(" "))
+/// The objects of the state at which a run has ended, commonest first. Their periods may be up to `limit`.
+pub(super) fn ash(last: &Simulation, limit: &Count) -> Result<String> {
+    let counts = count_objects(last, limit)?;
+    Ok(Vec::from_iter(counts.iter().map(|object| format!("{}*{}", object.apgcode(), object.count()))).join(" "))
 }
 
 /// Measures the last frame of a run, or every frame of a series.

@@ -1,10 +1,14 @@
 //! The options that say which runs a sweep or a gallery consists of.
 
 use clap::Args;
-use life::{DensityRange, Error, ErrorKind, OutputOptions, Point, Result, RunBuilder, Sweep, SweepBuilder, SweepRange, TopologyKind};
+use life::front_end::Apply;
+use life::{
+    DensityRange, Error, ErrorKind, OutputOptions, Point, Result, RunBuilder, Sweep, SweepBuilder, SweepRange,
+    TopologyKind,
+};
 
 use super::groups::{ReadAllArgs, RuleFolderArgs, ScheduleArgs, SoupAreaArgs};
-use super::{Apply, values};
+use super::values;
 
 /// The axes, and the settings that all runs share.
 #[derive(Args, Debug)]

@@ -4,12 +4,13 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
+use life::front_end::Apply;
 use life::{
     Count, EngineKind, Marks, Pace, ReadAs, ReadOptions, RunBuilder, StopCondition, Symmetry, TableFormat, TableOutput,
     TopologyKind,
 };
 
-use super::{Apply, values};
+use super::values;
 
 /// One rule.
 #[derive(Args, Debug)]

@@ -9,9 +9,10 @@ use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
+use life::front_end::Apply;
 use life::{Bounds, Count, Flip, Part, Paste, Point, ReadAs, ReadOptions, Rotation, RunBuilder};
 
-use super::{Apply, values};
+use super::values;
 
 /// The options as clap parses them, before their values are dealt out to the patterns.
 #[derive(Args)]

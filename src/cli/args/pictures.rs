@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use life::front_end::{Apply, LONGEST_DELAY_MS, LONGEST_HOLD_MS};
 use life::{Camera, CellShape, Color, Coloring, Font, Note, OutputOptions, Scale, Theme};
 
-use super::values::limits::{LONGEST_DELAY_MS, LONGEST_HOLD_MS};
-use super::{Apply, values};
+use super::values;
 
 /// The settings that `--play` uses, by the library's names. It would otherwise warn of those that no file uses.
 pub(crate) const USED_BY_PLAYER: &[&str] =

@@ -3,23 +3,8 @@
 use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use life::front_end::{MAX_CELLS_ACROSS, MAX_SIDE, MAX_THREADS};
 use life::{Count, Error, ErrorKind, Keyword, Point, Result};
-
-use self::limits::{MAX_CELLS_ACROSS, MAX_SIDE, MAX_THREADS};
-
-/// The largest values that options take, in the command and in the Python package alike.
-pub mod limits {
-    /// The longest side of a board.
-    pub const MAX_SIDE: u64 = 1 << 60;
-    /// The most threads. It is far above any machine's cores, and below what would exhaust its process table.
-    pub const MAX_THREADS: usize = 4096;
-    /// The most cells across a picture that is read, and the most frames across a sheet.
-    pub const MAX_CELLS_ACROSS: u32 = 1 << 28;
-    /// The longest time for which a frame is shown, in milliseconds. The shortest is 1.
-    pub const LONGEST_DELAY_MS: u64 = 600_000;
-    /// The longest time for which the first or the last frame is held, in milliseconds.
-    pub const LONGEST_HOLD_MS: u64 = 60_000;
-}
 
 /// Says why a value is refused. clap adds the option and the value.
 fn refusal(reason: impl std::fmt::Display) -> Error {
@@ -35,12 +20,6 @@ fn within(text: &str, least: u64, most: u64) -> Result<u64> {
 /// Any count that fits 64 bits.
 pub(crate) fn number(text: &str) -> Result<u64> {
     within(text, 0, u64::MAX)
-}
-
-/// A count other than 0.
-pub(crate) fn positive(text: &str) -> Result<Count> {
-    let count: Count = text.parse()?;
-    if count.is_zero() { Err(refusal("it must be at least 1")) } else { Ok(count) }
 }
 
 pub(crate) fn threads(text: &str) -> Result<usize> {

@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use clap::Args;
+use life::front_end::Apply;
 use life::{Census, Count, Result, RunBuilder, Shard, SoupCensus};
 
 use crate::args::groups::{BoardArgs, ReadArgs, RuleArgs, SoupArgs, TableArgs};
 use crate::args::parts::PartArgs;
-use crate::args::{Apply, values};
+use crate::args::values;
 use crate::context::Context;
 use crate::terminal::messages::say_error;
 use crate::terminal::progress::amount;

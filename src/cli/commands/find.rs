@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use life::front_end::Apply;
 use life::{Find, Format, Keyword, Part, PartSearch, RunBuilder, TableFormat, TableOutput};
 
-use crate::args::Apply;
 use crate::args::groups::{ReadAllArgs, RuleArgs};
 use crate::context::Context;
 use crate::terminal::messages::{Status, misuse, report};

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::builder::Resettable;
 use clap::{ArgAction, ArgGroup, Args};
+use life::front_end::Apply;
 use life::{End, Format, Gallery, RunBuilder, StopCondition, SweepBuilder};
 
 use crate::args::axes::AxesArgs;
 use crate::args::pictures::PictureArgs;
-use crate::args::{Apply, values};
+use crate::args::values;
 use crate::context::Context;
 
 const EXAMPLES: &str = "\

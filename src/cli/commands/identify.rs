@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::Args;
+use life::front_end::Apply;
 use life::{Cause, Count, Error, Identity, IdentityRow, Part, RunBuilder, TableFormat, TableOutput, TopologyKind};
 
 use crate::args::groups::{ReadAllArgs, RuleArgs};
-use crate::args::{Apply, values};
+use crate::args::values;
 use crate::context::Context;
 use crate::terminal::messages::{misuse, say_error};
 use crate::terminal::tables::write_identities;

@@ -3,11 +3,12 @@
 use std::io;
 
 use clap::Args;
+use life::front_end::Apply;
 use life::{Count, Object, RunBuilder, StopCondition};
 
 use crate::args::groups::{BoardArgs, ReadArgs, RuleArgs, SoupArgs, TableArgs};
 use crate::args::parts::PartArgs;
-use crate::args::{Apply, values};
+use crate::args::values;
 use crate::context::Context;
 use crate::terminal::tables::Column::{Number, Text};
 use crate::terminal::tables::{Column, write_table};

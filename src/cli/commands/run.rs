@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use life::front_end::Apply;
 use life::{Cause, Coloring, Count, End, Format, OutputOptions, Result, Run, RunBuilder, StopCondition, View};
 
 use crate::args::groups::{BoardArgs, ReadArgs, RuleArgs, ScheduleArgs, SoupArgs};
 use crate::args::parts::PartArgs;
 use crate::args::pictures::{PictureArgs, USED_BY_PLAYER};
-use crate::args::{Apply, values};
+use crate::args::values;
 use crate::context::Context;
 use crate::terminal::messages::misuse;
 use crate::terminal::player::Player;

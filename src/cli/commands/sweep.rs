@@ -1,12 +1,13 @@
 //! `life sweep`: a run for each combination of settings, and a row for each run.
 
 use clap::Args;
+use life::front_end::Apply;
 use life::{Cause, Error, Measure, Result, Shard, Sweep, SweepBuilder, SweepSummary};
 
-use crate::args::{Apply, values};
 use crate::args::axes::AxesArgs;
 use crate::args::groups::TableArgs;
 use crate::args::pictures::PictureArgs;
+use crate::args::values;
 use crate::context::Context;
 
 const EXAMPLES: &str = "\

@@ -8,10 +8,10 @@ use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
+use life::front_end::LONGEST_DELAY_MS;
 use life::{Interrupt, Outline, OutputOptions, Result, Screen, Snapshot, View};
 
 use super::messages::misuse;
-use crate::args::values::limits::LONGEST_DELAY_MS;
 
 const KEYS: &str = "space stops and starts, right steps, + and - change the speed, q ends";
 

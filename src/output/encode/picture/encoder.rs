@@ -146,7 +146,7 @@ impl RenderSettings {
 
     /// The pattern's name, or failing that the rule's.
     pub fn title(&self) -> String {
-        self.scene.notes.name.clone().unwrap_or_else(|| self.scene.universe.rule.name())
+        self.scene.notes.name.clone().unwrap_or_else(|| self.scene.universe.rule.title())
     }
 
     /// The seconds for which a frame with this `hold` is shown, as a numerator and a denominator of 16 bits each. The

@@ -66,7 +66,7 @@ impl Label {
                 "births" => Piece::Births,
                 "deaths" => Piece::Deaths,
                 "name" => text(notes.name.as_deref().unwrap_or_default()),
-                "rule" => text(&universe.rule.name()),
+                "rule" => text(&universe.rule.title()),
                 "topology" => text(universe.board.topology().map(|board| board.kind().name()).unwrap_or_default()),
                 "seed" => text(&notes.seed.map(|seed| seed.to_string()).or(notes.hashsoup.clone()).unwrap_or_default()),
                 "density" => text(notes.density.as_deref().unwrap_or_default()),
