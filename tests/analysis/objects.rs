@@ -35,6 +35,21 @@ fn lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// The pentadecathlon is found late, and lies close to eaters that have long been set aside.
+#[test]
+fn an_oscillator_is_whole_in_every_phase_though_its_parts_repeat_alone() {
+    let hassled = pattern(
+        "2o25b2o4b2o25b2o$bo25bo6bo25bo$bobo21bobo6bobo21bobo$2b2o3bo3b2o12b2o8b2o12b2o3bo3b2o$5b2obob3o36b3obob2o$\
+         5bo4b3o36b3o4bo$5bo3bo5bo2bo8bo6bo8bo2bo5bo3bo$6b3o6bo2bo7b2o6b2o7bo2bo6b3o$25b3o6b3o$\
+         6b3o6bo2bo7b2o6b2o7bo2bo6b3o$5bo3bo5bo2bo8bo6bo8bo2bo5bo3bo$5bo4b3o36b3o4bo$5b2obob3o36b3obob2o$\
+         2b2o3bo3b2o12b2o8b2o12b2o3bo3b2o$bobo21bobo6bobo21bobo$bo25bo6bo25bo$2o25b2o4b2o25b2o!",
+    );
+    for phase in 0..54_u64 {
+        let objects = start(hassled.clone()).generations(phase).objects().unwrap();
+        assert_eq!(Vec::from_iter(objects.iter().map(life::Object::period)), [Some(54)], "phase {phase}");
+    }
+}
+
 #[test]
 fn an_object_is_active_only_if_it_is_disturbed_within_its_period() {
     assert_eq!(titles(&start(arranged(&[(GLIDER, 0, 0), (BLOCK, 8, 8)]))), ["glider", "block"]);

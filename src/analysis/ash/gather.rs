@@ -260,14 +260,7 @@ impl<'a> Gathering<'a> {
                 woken.push(self.sleepers[bed]);
             }
         });
-        if !woken.is_empty() {
-            let mut runs: Vec<_> = self.stage.runs().collect();
-            for group in woken {
-                runs.extend(self.present_cells(group)?.runs().iter().map(|&run| (run, group)));
-            }
-            self.stage = Stage::new(runs);
-        }
-        Ok(())
+        if woken.is_empty() { Ok(()) } else { self.restage(self.stage.runs().collect(), &woken) }
     }
 
     /// The cells that a whole group has now, if nothing has disturbed it. There are none if they do not fit the board.
@@ -308,15 +301,29 @@ impl<'a> Gathering<'a> {
         self.make_beds();
         // Two groups whose envelopes are within reach may disturb each other, so they stay awake.
         check_interrupt(self.space.interrupt())?;
+        let mut woken = Vec::new();
         self.edges.near_each(&self.beds, &self.beds, self.space.reach, &mut |a, b| {
-            if self.sleepers[a] != self.sleepers[b] {
-                self.groups[self.sleepers[a]].standing = Standing::Whole;
+            let group = &mut self.groups[self.sleepers[a]];
+            if self.sleepers[a] != self.sleepers[b] && group.standing == Standing::Asleep {
+                group.standing = Standing::Whole;
+                woken.push(self.sleepers[a]);
             }
         });
         let stage = std::mem::take(&mut self.stage);
         let runs = stage.runs().map(|(run, owner)| (run, self.joined.find(owner)));
         let stays = |owner: usize| matches!(self.groups[owner].standing, Standing::Loose(_) | Standing::Whole);
-        self.stage = Stage::new(runs.filter(|(_, owner)| stays(*owner)).collect());
+        let runs = runs.filter(|(_, owner)| stays(*owner)).collect();
+        // Those that were only about to sleep are still on the stage.
+        woken.retain(|group| sleepy.binary_search(group).is_err());
+        self.restage(runs, &woken)
+    }
+
+    /// Makes a stage of these runs, and of the groups that have been woken.
+    fn restage(&mut self, mut runs: Vec<(CellRun, usize)>, woken: &[usize]) -> SearchResult<()> {
+        for &group in woken {
+            runs.extend(self.present_cells(group)?.runs().iter().map(|&run| (run, group)));
+        }
+        self.stage = Stage::new(runs);
         Ok(())
     }
 
