@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use crate::base::{Budget, Count, Error, Interrupt, Resources, Result};
 use crate::board::Board;
 use crate::kernel::{Isa, Kernel, RuleKey, UpsideDown};
-use crate::pattern::Universe;
 use crate::pattern::store::Cells;
+use crate::pattern::{Pattern, Universe};
 use crate::rule::Rule;
 use crate::rule::chance::Chance;
 
@@ -111,6 +111,14 @@ impl Job {
     /// The same job on another board.
     pub fn on(&self, board: impl Board + 'static) -> Self {
         Self { board: Arc::new(board), ..self.clone() }
+    }
+
+    /// The same job under the simplest rule that does the same to this pattern, if that is not its own.
+    pub fn restricted_to(&self, pattern: &Pattern) -> Option<Self> {
+        // Finding the highest state takes a pass over the cells, which most rules have no use for.
+        self.rule.restricted_to(0)?;
+        let rule = self.rule.restricted_to(pattern.body().highest_state())?;
+        Some(Self { key: RuleKey::of(&*rule), rule, ..self.clone() })
     }
 
     /// Whether a side of the board never ends.

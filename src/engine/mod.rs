@@ -42,6 +42,8 @@ use crate::pattern::Pattern;
 /// Starts the chosen engine on a pattern that lies on the job's board.
 pub(crate) fn start(choice: Choice, job: &Job, pattern: &Pattern) -> Result<Box<dyn Engine>> {
     let odd = pattern.generation.is_odd();
+    let restricted = if choice == Choice::Reference { None } else { job.restricted_to(pattern) };
+    let job = restricted.as_ref().unwrap_or(job);
     Ok(match choice {
         Choice::Reference => Box::new(Reference::new(job, pattern, &pattern.generation)?),
         Choice::Dense => Box::new(Dense::new(job, pattern)?.at_generation(&pattern.generation)),

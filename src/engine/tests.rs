@@ -185,7 +185,8 @@ fn few_conditions_and_many() {
 fn narrow_boards() {
     let boards =
         ["T8,2049", "P1,2048", "T2561,3", "P2100,32", "K5*,2077", "K2050,4*", "K2050*,4", "T7+2,2100", "C3,2050"];
-    for (seed, board) in (0..).zip(boards) {
+    let along_the_seam = ["K6,2077*", "K3,2560*+1", "T4,2100+1", "T5,2048+777", "T2561-1300,3", "C2049,2"];
+    for (seed, board) in (0..).zip(boards.into_iter().chain(along_the_seam)) {
         for rule in ["B34/S34", "B2-a3ce/S12-k4", "345/2/4", "LifeHistory", "B03/S23"] {
             let job = named(board, rule);
             agree_with_reference(seed, &job, job.board.area(), 4, &[EngineKind::Dense]);
@@ -248,6 +249,49 @@ fn a_rule_that_is_seen_to_decay_runs_on_bit_planes() {
     for exception in [0, 1] {
         let job = job(Topology::torus(70, 33), Arc::new(Brain(exception)));
         assert_eq!(job.kernel().unwrap().describe().contains("bit planes"), exception == 0);
+        agree_with_reference(1, &job, job.board.area(), 9, &FINITE);
+    }
+}
+
+#[test]
+fn a_pattern_of_low_states_runs_under_the_simpler_rule() {
+    let cases =
+        [("LifeSuper", "LifeHistory"), ("B2/S34HSuper", "B2/S34HHistory"), ("HighLifeInvestigator", "HighLife")];
+    for (seed, (rule, simpler)) in
+        (0..).zip(cases.into_iter().chain([("QuadLife", "Immigration"), ("Immigration", "Life")]))
+    {
+        let simpler = parse_rule(simpler).unwrap();
+        let pattern = scatter(&mut ChaCha8Rng::seed_from_u64(seed), Rect::centered(60, 30), &*simpler);
+        assert_eq!(named("", rule).restricted_to(&pattern).unwrap().rule.name(), simpler.name());
+        let one_higher = Pattern::from_cells([(Point::default(), simpler.states() as State)]);
+        assert!(named("", rule).restricted_to(&one_higher).is_none(), "{rule}");
+        compare(EngineKind::Reference, &named("K60*,30", rule), &pattern, &[1, 9], &FINITE);
+        compare(EngineKind::Reference, &named("", rule), &pattern, &[1, 9], &UNBOUNDED);
+    }
+}
+
+#[test]
+fn a_rule_that_is_seen_to_have_wires_runs_on_bit_planes() {
+    /// Wires fire beside a head to their west or south. A tail among eight wires takes the given state.
+    struct Wires(State);
+    impl Rule for Wires {
+        fn name(&self) -> String {
+            "wires".to_owned()
+        }
+        fn states(&self) -> usize {
+            4
+        }
+        fn next(&self, cell: State, neighbors: &[State]) -> State {
+            match cell {
+                2 if neighbors == [3; 8] => self.0,
+                3 if neighbors[3] == 1 || neighbors[6] == 1 => 1,
+                _ => [0, 2, 3, 3][usize::from(cell)],
+            }
+        }
+    }
+    for exception in [3, 0] {
+        let job = job(Topology::torus(70, 33), Arc::new(Wires(exception)));
+        assert_eq!(job.kernel().unwrap().describe().contains("bit planes"), exception == 3);
         agree_with_reference(1, &job, job.board.area(), 9, &FINITE);
     }
 }
@@ -412,15 +456,15 @@ fn long_runs_with_sleeping_tiles_and_changes_of_engine() {
 #[test]
 fn hashlife_catches_up_with_a_pattern_that_outgrows_its_trials() {
     let spacefiller = Pattern::builtin("spacefiller").unwrap();
-    let job = named("", "B3/S23");
+    let job = named("", "B3/S23").with_budget(Budget::new(1 << 30));
     let [auto, hashlife] = [EngineKind::Auto, EngineKind::HashLife].map(|kind| {
         let mut engine = start(kind, &job, &spacefiller).unwrap();
         [1001, (1_u64 << 30) + 3, 7].map(|stride| {
             advance(&mut *engine, stride);
-            observe(engine.cells())
+            (engine.cells().population(), engine.cells().bounds())
         })
     });
-    assert!(auto == hashlife);
+    assert_eq!(auto, hashlife);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::blocks::tiles::{self, MARGIN, TILE_SIDE, TileBatch, WakeMask};
 use super::bytes::{ByteKernel, Scratch};
 use super::vector::Isa;
 use crate::base::Result;
-use crate::rule::{Lattice, Rule, State, square_bit};
+use crate::rule::{Lattice, Rule, State};
 
 /// How many of the latest kernels are kept for use again.
 const KERNELS_KEPT: usize = 8;
@@ -71,6 +71,9 @@ impl Kernel {
         let phases = if is_infinite { against_background(rule)? } else { vec![rule.clone()] };
         Ok(if suits_bit_planes(&**rule) {
             Self::Bits(BitKernel::new(&**rule, &phases, isa))
+        } else if !is_infinite && let Some(kernel) = BitKernel::for_wires(&**rule, isa) {
+            // In infinite space circuits are run by HashLife, for which the small leaves of bytes repeat more often.
+            Self::Bits(kernel)
         } else {
             Self::Bytes(ByteKernel::new(&**rule, phases, isa))
         })
@@ -200,29 +203,12 @@ fn suits_bit_planes(rule: &dyn Rule) -> bool {
     rule.states() == 2 || rule.decays() || rule.totals().is_some() || rule.keeps_history() || is_seen_to_decay(rule)
 }
 
-/// Whether a rule behaves as [`Rule::decays`] describes although it does not say so, as many rule tables do. It is
-/// asked about every neighbourhood, so the answer is no if there are too many of those.
+/// Whether a rule behaves as [`Rule::decays`] describes although it does not say so, as many rule tables do.
 pub(crate) fn is_seen_to_decay(rule: &dyn Rule) -> bool {
-    if !rule.is_enumerable() {
-        return false;
-    }
-    let states = rule.states();
     let lives = rule.truth_table();
-    // The cell and then its neighbours, whose states are the digits of the question's number.
-    let mut cells = vec![0; 1 + rule.neighborhood().len()];
-    (0..states.pow(cells.len() as u32)).all(|question| {
-        for (cell, digit) in cells.iter_mut().zip(0..) {
-            *cell = (question / states.pow(digit) % states) as State;
-        }
-        let cell = usize::from(cells[0]);
-        let neighbors = &cells[1..];
-        let alive = rule.neighborhood().iter().zip(neighbors).filter(|(_, state)| **state == 1);
-        let square = alive.fold(0, |square, (at, _)| square | square_bit(at));
-        let expected = match cell {
-            0 | 1 if lives[square | cell << 4] => 1,
-            0 => 0,
-            _ => (cell + 1) % states,
-        };
-        usize::from(rule.next(cells[0], neighbors)) == expected
+    rule.always_answers(&|cell, alive| match usize::from(cell) {
+        cell @ (0 | 1) if lives[alive | cell << 4] => 1,
+        0 => 0,
+        cell => ((cell + 1) % rule.states()) as State,
     })
 }

@@ -6,12 +6,15 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 
 /// A spreadsheet keeps this many digits of a number, and rounds the rest away.
 const SPREADSHEET_DIGITS: usize = 15;
+
+/// Most rows fit this many bytes.
+const USUAL_LINE: usize = 256;
 
 /// The columns that hold a seed, and the one that lists several.
 const SEED_COLUMNS: [&str; 2] = ["seed", "sample_seed"];
@@ -39,13 +42,19 @@ pub(crate) struct RowWriter<Columns = &'static [&'static str]> {
 
 impl<Columns: AsRef<[&'static str]>> RowWriter<Columns> {
     pub fn write_header(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.format == TableFormat::Csv { write_csv(self.columns.as_ref(), out) } else { Ok(()) }
+        if self.format == TableFormat::Csv {
+            write_csv(self.columns.as_ref().iter().map(|name| Cow::from(*name)), out)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn write(&self, row: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
         match self.format {
             TableFormat::Csv => {
-                let mut cells = cells(row, self.columns.as_ref())?;
+                let mut json = Vec::with_capacity(USUAL_LINE);
+                serde_json::to_writer(&mut json, row)?;
+                let mut cells = cells(&json, self.columns.as_ref())?;
                 group_seeds(&mut cells, self.columns.as_ref());
                 write_csv(cells.into_iter().map(as_text), out)
             }
@@ -56,7 +65,7 @@ impl<Columns: AsRef<[&'static str]>> RowWriter<Columns> {
 
 /// Writes a value as one line, in a single write.
 pub(crate) fn write_json(value: &impl Serialize, is_compact: bool, out: &mut dyn Write) -> io::Result<()> {
-    let mut line = Vec::with_capacity(256);
+    let mut line = Vec::with_capacity(USUAL_LINE);
     match is_compact {
         true => serde_json::to_writer(&mut line, value)?,
         false => value.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Spaced))?,
@@ -65,39 +74,42 @@ pub(crate) fn write_json(value: &impl Serialize, is_compact: bool, out: &mut dyn
     out.write_all(&line)
 }
 
-/// A row's value in each column. Text loses its quotes, a null or a missing field is empty, and any other value is
+/// The value in each column of a row that is given as JSON. Text loses its quotes, a null or a missing field is empty, and any other value is
 /// spelled as in JSON.
-pub(crate) fn cells(row: &impl Serialize, columns: &[&str]) -> io::Result<Vec<Field>> {
-    let json = serde_json::to_string(row)?;
-    let fields: BTreeMap<Cow<'_, str>, &RawValue> = serde_json::from_str(&json)?;
-    let field = |column: &&str| match fields.get(*column).map_or("null", |value| value.get()) {
-        "null" => Ok(Field::Value(String::new())),
-        text if text.starts_with('"') => serde_json::from_str(text).map(Field::Text),
-        other => Ok(Field::Value(other.to_owned())),
+pub(crate) fn cells<'a>(json: &'a [u8], columns: &[&str]) -> io::Result<Vec<Field<'a>>> {
+    let fields: BTreeMap<Text<'_>, &RawValue> = serde_json::from_slice(json)?;
+    let field = |column: &&str| match fields.get(&Text((*column).into())).map_or("null", |value| value.get()) {
+        "null" => Ok(Field::Value("".into())),
+        text if text.starts_with('"') => serde_json::from_str(text).map(|Text(text)| Field::Text(text)),
+        other => Ok(Field::Value(other.into())),
     };
     Ok(columns.iter().map(field).collect::<serde_json::Result<_>>()?)
 }
 
+/// A string of JSON, which is copied only if it has escapes.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
 /// One cell of a row.
-pub(crate) enum Field {
+pub(crate) enum Field<'a> {
     /// Text, which may come from a user's file and so must be made safe to show.
-    Text(String),
+    Text(Cow<'a, str>),
     /// A number or any other value that the program itself has spelled.
-    Value(String),
+    Value(Cow<'a, str>),
 }
 
 /// Spells the long seeds of a row so that a spreadsheet takes them for text. Rounded, they would be other soups' seeds.
-fn group_seeds(cells: &mut [Field], columns: &[&str]) {
+fn group_seeds(cells: &mut [Field<'_>], columns: &[&str]) {
     // A row of Catagolue's soups has texts for its seeds, which must stay as they are even if they consist of digits.
     let mut are_numbers = false;
     for (cell, column) in cells.iter_mut().zip(columns) {
         match cell {
             Field::Value(seed) if SEED_COLUMNS.contains(column) => {
-                *seed = in_groups(seed);
+                *seed = in_groups(seed).into();
                 are_numbers = true;
             }
             Field::Text(seeds) if are_numbers && *column == SEED_LIST_COLUMN => {
-                *seeds = seeds.split(' ').map(in_groups).collect::<Vec<_>>().join(" ");
+                *seeds = seeds.split(' ').map(in_groups).collect::<Vec<_>>().join(" ").into();
             }
             _ => {}
         }
@@ -114,20 +126,23 @@ fn in_groups(number: &str) -> String {
 
 /// A cell as it is written in CSV. A spreadsheet takes text that starts with `=`, `+`, `-` or `@` for a formula, so an
 /// apostrophe is put before it. A terminal obeys control characters, so those are spelled out as escapes.
-fn as_text(field: Field) -> String {
+fn as_text(field: Field<'_>) -> Cow<'_, str> {
     match field {
         Field::Value(value) => value,
         Field::Text(text) => {
             let spelled = |sign: char| if sign.is_control() { sign.escape_default().to_string() } else { sign.into() };
-            let text: String = if text.contains(char::is_control) { text.chars().map(spelled).collect() } else { text };
-            if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+            let text = if text.contains(char::is_control) { text.chars().map(spelled).collect() } else { text };
+            if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text }
         }
     }
 }
 
-fn write_csv(cells: impl IntoIterator<Item: AsRef<[u8]>>, out: &mut dyn Write) -> io::Result<()> {
-    let mut line = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    line.write_record(cells)?;
+fn write_csv<'a>(cells: impl Iterator<Item = Cow<'a, str>>, out: &mut dyn Write) -> io::Result<()> {
+    let mut line = csv::WriterBuilder::new().buffer_capacity(USUAL_LINE).from_writer(Vec::with_capacity(USUAL_LINE));
+    for cell in cells {
+        line.write_field(&*cell)?;
+    }
+    line.write_record(None::<&[u8]>)?;
     out.write_all(&line.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 

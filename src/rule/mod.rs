@@ -113,6 +113,12 @@ pub trait Rule: Send + Sync {
         None
     }
 
+    /// A rule of fewer states, but of more than `highest`, that gives this one's answers wherever all cells are in its
+    /// states. A pattern that has no state above `highest` then runs on that rule's kernel, which may be far faster.
+    fn restricted_to(&self, _highest: State) -> Option<Arc<dyn Rule>> {
+        None
+    }
+
     /// A promise that only a weighted count of the neighbours in state 1 matters, which lets a
     /// large neighbourhood run on running sums. Further states decay as under [`Rule::decays`].
     fn totals(&self) -> Option<&Totals> {
@@ -270,6 +276,28 @@ impl dyn Rule + '_ {
         })
     }
 
+    /// Whether each cell's next state is the `expected` one for its own state and the 3x3 square of its neighbours in
+    /// state 1. The rule is asked about every neighbourhood, so the answer is no if there are too many of those.
+    pub(crate) fn always_answers(&self, expected: &dyn Fn(State, usize) -> State) -> bool {
+        if !self.is_enumerable() || self.range() != 1 || self.lattice() == Lattice::Triangular {
+            return false;
+        }
+        let last = (self.states() - 1) as State;
+        let offsets = self.neighborhood();
+        // The neighbours count up through all their states, as the digits of a number.
+        let mut neighbors = vec![0; offsets.len()];
+        loop {
+            let alive = offsets.iter().zip(&neighbors).filter(|(_, state)| **state == 1);
+            let square = alive.fold(0, |square, (at, _)| square | square_bit(at));
+            if (0..=last).any(|cell| self.next(cell, &neighbors) != expected(cell, square)) {
+                return false;
+            }
+            let Some(digit) = neighbors.iter().position(|state| *state < last) else { return true };
+            neighbors[..digit].fill(0);
+            neighbors[digit] += 1;
+        }
+    }
+
     /// Whether cells are born with no live neighbour.
     pub(crate) fn fills_empty_space(&self) -> bool {
         self.after_uniform(0) != 0
@@ -331,6 +359,10 @@ impl<R: Rule + ?Sized> Rule for Arc<R> {
 
     fn unmarked(&self) -> Option<Arc<dyn Rule>> {
         (**self).unmarked()
+    }
+
+    fn restricted_to(&self, highest: State) -> Option<Arc<dyn Rule>> {
+        (**self).restricted_to(highest)
     }
 
     fn totals(&self) -> Option<&Totals> {

@@ -222,3 +222,21 @@ fn chances_are_swept_with_their_seeds_and_have_columns() {
     scratch.assert_refused(&format!("{sweep} --shard 1/2"), 2, "--seed");
     assert!(column(&scratch.output(sweep), "seed").iter().all(|seed| !seed.is_empty()));
 }
+
+/// A forced engine makes each run by itself.
+#[test]
+fn small_boards_that_run_together_have_the_rows_of_single_runs() {
+    let scratch = Scratch::new();
+    for options in [
+        "--width 5..70:13 --height 9 --topology torus --topology klein --topology plane --seed 1..40 --gens 30",
+        "--width 20 -r Life -r 345/2/4 -r LifeSuper -r B03/S23 -r R2,C2,S5-9,B7-8 --density 0.2..0.4 --seed 3..900:40",
+        "--width 31 --soup 8x8 --symmetry D8_4 --seed 1..700 --gens 0",
+        "--width 6..12:3 --soup 8x8 --seed 1..9",
+        "--width 12 --noise 0.1 --seed 1..9",
+    ] {
+        let [together, alone] =
+            ["auto", "reference"].map(|engine| scratch.call(&format!("sweep {options} --engine {engine}")));
+        assert!(together.stdout.lines().count() > 9, "{}", together.stderr);
+        assert_eq!((together.status, together.stdout), (alone.status, alone.stdout), "{options}");
+    }
+}

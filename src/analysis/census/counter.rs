@@ -17,6 +17,8 @@ use crate::simulation::Simulation;
 /// swings of the population.
 const MIN_STEP: u64 = 1 << 12;
 
+/// The population of a soup on the engines is first looked at after this many generations.
+const FIRST_LOOK: u64 = 1 << 7;
 /// A population rises linearly if it has risen at about the same rate in this many steps...
 const STEADY_STEPS: usize = 4;
 /// ...which is to say that no rate was this many times another.
@@ -119,7 +121,14 @@ impl Counter {
         while probe.time() < limit {
             let start = probe.time();
             let before = probe.population();
-            probe.advance_to(limit.min(start + (start / 8).max(MIN_STEP).next_power_of_two()))?;
+            let end = limit.min(start + (start / 8).max(MIN_STEP).next_power_of_two());
+            // An explosion would have millions of cells after a whole step, so the first is taken in doubling parts.
+            while probe.time() < end {
+                probe.advance_to(end.min((2 * probe.time()).max(FIRST_LOOK)))?;
+                if probe.time() < end && probe.population() / 2 > most_cells {
+                    return Ok(None);
+                }
+            }
             let now = probe.time();
             let population = probe.population();
             let is_last = now == limit || population > most_cells;

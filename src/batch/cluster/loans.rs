@@ -44,7 +44,7 @@ impl<'a> LendingQueue<'a> {
     /// Takes a row from a rank. It is dropped if the run was recalled, since the run's new holder brings that row.
     pub fn finish_loan(&self, rank: usize, row: SweepRow) -> Result<()> {
         let was_owed = self.loans().by_rank.get_mut(&rank).is_some_and(|runs| runs.remove(&row.index));
-        if was_owed { self.queue.finish_run(row) } else { Ok(()) }
+        if was_owed { self.queue.finish_runs(vec![row]) } else { Ok(()) }
     }
 
     /// Takes back all the runs that a rank has.
@@ -76,7 +76,7 @@ impl WorkQueue for LendingQueue<'_> {
         self.next_of(&mut self.loans())
     }
 
-    fn finish_run(&self, row: SweepRow) -> Result<()> {
-        self.queue.finish_run(row)
+    fn finish_runs(&self, finished: Vec<SweepRow>) -> Result<()> {
+        self.queue.finish_runs(finished)
     }
 }

@@ -144,9 +144,9 @@ impl WorkQueue for RemoteQueue {
         Ok(pending.runs.pop_front().map_or(Assignment::Wait, Assignment::Run))
     }
 
-    fn finish_run(&self, row: SweepRow) -> Result<()> {
+    fn finish_runs(&self, finished: Vec<SweepRow>) -> Result<()> {
         let mut pending = self.pending();
-        pending.rows.push(row);
+        pending.rows.extend(finished);
         if pending.runs.is_empty() {
             let is_quick = pending.fetched.elapsed() < BATCH_TIME;
             let size = if is_quick { 2 * pending.batch_size } else { pending.batch_size / 2 };

@@ -107,7 +107,14 @@ impl Journal {
 
     /// Adds a line to the end.
     pub fn append(&self, record: &impl serde::Serialize) -> Result<()> {
-        self.attempt(|mut file| file.seek(SeekFrom::End(0)).and_then(|_| write_json(record, true, &mut file)))
+        self.append_all(std::slice::from_ref(record))
+    }
+
+    /// Adds a line for each record, in a single write.
+    pub fn append_all(&self, records: &[impl serde::Serialize]) -> Result<()> {
+        let mut lines = Vec::new();
+        records.iter().try_for_each(|record| write_json(record, true, &mut lines))?;
+        self.attempt(|mut file| file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(&lines)))
     }
 
     /// Closes the journal of an unfinished job, and waits until it is on the disk.

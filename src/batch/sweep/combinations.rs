@@ -9,6 +9,7 @@ use super::layout::{Layout, MEASURE, Measure, NOISE, SERIES, SYNCHRONY};
 use super::measure::{Recorder, ash, check_series, measure_start};
 use super::render::{AXES, Render};
 use super::row::SweepRow;
+use super::seed_group::SeedGroup;
 use crate::analysis::{DEFAULT_LIMIT, Lifespans, Settled};
 use crate::base::digest::Digest;
 use crate::base::files::{InputFile, JobFiles, leading_numbers};
@@ -423,6 +424,27 @@ impl Combinations {
             recorder.fill(row);
         }
         Ok(())
+    }
+
+    /// The number that a run shares with those that differ from it only in their seeds, and its own seed.
+    pub(super) fn group_and_seed(&self, index: u64) -> (u64, u64) {
+        let seeds = self.seeds.len().max(1);
+        (index / seeds, self.seeds.get(index % seeds).unwrap_or_default())
+    }
+
+    /// The group of a run, if its runs can be made together. They must need nothing but their last populations.
+    pub(super) fn seed_group(&self, index: u64, budget: &Budget) -> Option<SeedGroup> {
+        /// With fewer seeds, most lanes of a vector would be empty.
+        const FEWEST_SEEDS: u64 = 8;
+        let Layout { has_changes, measures, is_series, .. } = &self.layout;
+        let needs_more = *has_changes || !measures.is_empty() || *is_series || self.renders();
+        let is_plain = self.goal.stop == StopCondition::Generation && self.engine == EngineKind::Auto;
+        if needs_more || !is_plain || !self.patterns.is_empty() || self.seeds.len() < FEWEST_SEEDS {
+            return None;
+        }
+        let mut row = SweepRow::new(index);
+        let start = self.describe(&mut row, budget, |start| start.into_configuration()).ok()?;
+        SeedGroup::new(row, &start, &self.goal.schedule.generations, &self.resources_of_run(budget))
     }
 
     /// How far the measures look ahead. If the runs are searches themselves, their limit holds for the measures too.

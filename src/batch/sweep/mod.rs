@@ -4,6 +4,7 @@
 //! setting goes through, and `combinations` finds the run with a given index and makes it. That fills in a `row` with
 //! each `measure` that was asked for, such as the `entropy`, and may `render` files of its own. The `workers` take
 //! indices from a `queue`, which puts the rows that they bring back in order, and writes them in the table's `layout`.
+//! Small boards are run many at a time, as a `seed_group`.
 
 mod axes;
 mod builder;
@@ -16,6 +17,7 @@ mod measure;
 pub(super) mod queue;
 mod render;
 mod row;
+mod seed_group;
 pub(super) mod workers;
 
 pub use axes::{DensityRange, SweepRange};

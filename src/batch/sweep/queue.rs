@@ -26,8 +26,8 @@ const MAX_FRAMES_AHEAD: usize = 1 << 18;
 pub(crate) trait WorkQueue: Sync {
     fn next_run(&self) -> Result<Assignment>;
 
-    /// Takes the row of a run that was handed out.
-    fn finish_run(&self, row: SweepRow) -> Result<()>;
+    /// Takes the rows of runs that were handed out.
+    fn finish_runs(&self, finished: Vec<SweepRow>) -> Result<()>;
 }
 
 /// What a worker is to do next.
@@ -76,8 +76,8 @@ impl WorkQueue for CollectingQueue {
         Ok(Assignment::Run(self.shard.index(position)))
     }
 
-    fn finish_run(&self, row: SweepRow) -> Result<()> {
-        self.rows.lock().unwrap_or_else(PoisonError::into_inner).push(row);
+    fn finish_runs(&self, finished: Vec<SweepRow>) -> Result<()> {
+        self.rows.lock().unwrap_or_else(PoisonError::into_inner).extend(finished);
         Ok(())
     }
 }
@@ -220,26 +220,22 @@ impl WorkQueue for WritingQueue {
         Ok(Assignment::Run(self.shard.index(position)))
     }
 
-    fn finish_run(&self, row: SweepRow) -> Result<()> {
+    fn finish_runs(&self, finished: Vec<SweepRow>) -> Result<()> {
         let State { sink, rows, summary, .. } = &mut *self.state();
-        let position = row.index / self.shard.count;
-        match sink {
-            RowSink::Journal(journal) => {
-                journal.append(&row)?;
-                // The journal has the rows, so here it matters only which of them have come.
-                rows.push(position, row);
-                while rows.pop().is_some() {}
-                Ok(())
-            }
-            RowSink::Stream(table) => {
-                rows.push(position, row);
-                while let Some(row) = rows.pop() {
+        if let RowSink::Journal(journal) = sink {
+            journal.append_all(&finished)?;
+        }
+        for row in finished {
+            rows.push(row.index / self.shard.count, row);
+            // A journal has the rows already, so there it matters only which of them have come.
+            while let Some(row) = rows.pop() {
+                if let RowSink::Stream(table) = sink {
                     summary.count(&row);
                     self.table.write(&row, table)?;
                 }
-                table.flush()
             }
         }
+        if let RowSink::Stream(table) = sink { table.flush() } else { Ok(()) }
     }
 }
 
@@ -275,7 +271,8 @@ pub(crate) fn replay(
 /// Holds each row until all those before it have come.
 pub(crate) struct InOrder {
     due: u64,
-    early: BTreeMap<u64, SweepRow>,
+    /// The rows are boxed, since a map moves its values about.
+    early: BTreeMap<u64, Box<SweepRow>>,
     /// The frames that the early rows hold.
     early_frames: usize,
 }
@@ -307,7 +304,7 @@ impl InOrder {
     /// Adds a row at a new position.
     fn push(&mut self, position: u64, row: SweepRow) {
         self.early_frames += row.earlier_frames.len();
-        self.early.insert(position, row);
+        self.early.insert(position, row.into());
     }
 
     /// The row that is due, if it has come.
@@ -315,12 +312,12 @@ impl InOrder {
         let row = self.early.remove(&self.due)?;
         self.due += 1;
         self.early_frames -= row.earlier_frames.len();
-        Some(row)
+        Some(*row)
     }
 
     /// The rows that are left, in order, though with gaps.
     fn into_rest(self) -> impl Iterator<Item = SweepRow> {
-        self.early.into_values()
+        self.early.into_values().map(|row| *row)
     }
 }
 

@@ -108,7 +108,8 @@ impl Render {
 
 /// The template with each field replaced by its value in the row.
 fn fill(template: &str, row: &SweepRow) -> Result<String> {
-    let cells = cells(row, &COLUMNS)?;
+    let json = serde_json::to_vec(row).map_err(std::io::Error::from)?;
+    let cells = cells(&json, &COLUMNS)?;
     let mut pieces = template.split('{');
     let mut path = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

@@ -208,6 +208,12 @@ impl Race {
         }
     }
 
+    /// Roughly the seconds that it takes to move the cells to the other engine and back.
+    fn cost_of_moving(&self) -> f64 {
+        let board = self.job.board.finite_area().map_or(0.0, |area| area.cells());
+        self.cells().population().to_f64() * MOVING_A_CELL + board * CLEARING_A_CELL
+    }
+
     /// Ends a round, and says who should have the next.
     fn review(&mut self, left: &Count) -> Turn {
         let Round { mut generations, seconds } = self.round;
@@ -227,7 +233,8 @@ impl Race {
         if self.own.rate < self.other.rate {
             self.own.lost += seconds * (1.0 - self.own.rate / self.other.rate);
             let is_over = self.own.lost >= self.allowance(is_hashlife, self.other.rate, left);
-            return if is_over { Turn::Switch } else { Turn::GoOn };
+            // The other engine's rate may date from when the cells were far fewer, so moving them must be worth it too.
+            return if is_over && self.own.lost >= self.cost_of_moving() { Turn::Switch } else { Turn::GoOn };
         }
         // The leader is running. The other engine gets a trial when it has enough credit for a whole round, and for
         // moving the cells there and back.
@@ -238,9 +245,7 @@ impl Race {
             return Turn::GoOn;
         }
         let began = Instant::now();
-        let board = self.job.board.finite_area().map_or(0.0, |area| area.cells());
-        let cost = self.cells().population().to_f64() * MOVING_A_CELL + board * CLEARING_A_CELL;
-        if credit >= 2.0 * cost {
+        if credit >= 2.0 * self.cost_of_moving() {
             return Turn::Switch;
         }
         let is_affordable = |start: &mut Pattern| start.population().to_f64() * MOVING_A_CELL <= credit;

@@ -49,7 +49,7 @@ pub(super) fn empty_grid(job: &Job) -> Result<Box<dyn Grid>> {
     }
     let joins = EdgeJoins::of(&*job.board);
     Ok(if Narrow::suits(job, &joins) {
-        Box::new(BitGrid { planes: Narrow::new(job, kernel.clone(), &joins)?, kernel, area })
+        Box::new(BitGrid { planes: Narrow::new(job, kernel.clone())?, kernel, area })
     } else {
         Box::new(BitGrid { planes: Panels::new(job, kernel.clone(), &joins)?, kernel, area })
     })

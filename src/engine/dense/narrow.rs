@@ -5,7 +5,9 @@
 //! All the patches then advance together, as one small board whose cells are whole words.
 //!
 //! That small board has a *ring* of words around it, which is filled for each generation. What lies before a patch is
-//! the end of the patch one bit lower, so the ring is mostly the opposite edge, shifted by a bit.
+//! the end of the patch one bit lower, so the ring is mostly the opposite edge, shifted by a bit. Along the long edges,
+//! a join that is shifted or twisted leads from each patch to the next of other patches, or to the one before. There too
+//! the ring is made of whole words, which are shifted or reversed.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +16,7 @@ use super::bits::BitPlanes;
 use super::joins::{EdgeJoins, Join};
 use crate::base::geometry::{Point, Rect};
 use crate::base::{Reservation, Result};
+use crate::board::Board;
 use crate::engine::Job;
 use crate::kernel::{Arena, CellOrder, Kernel, LANES, PanelShape, Word, get_bit, set_bit, step_panel};
 
@@ -73,11 +76,90 @@ impl Patches {
     }
 }
 
+/// Some bits of a word of the ring, which stand for neighbouring bits of one word of the board.
+struct SeamCopy {
+    to: usize,
+    from: usize,
+    /// Whether the source's bits are reversed first, and by how many places they are then moved up.
+    is_reversed: bool,
+    shift: i64,
+    /// The bits that are copied.
+    patches: Range<usize>,
+}
+
+impl SeamCopy {
+    /// The copies for both long edges of a board. There are at most three for each word, unless the board's joins are
+    /// irregular.
+    fn all(patches: &Patches, board: &dyn Board) -> Vec<Self> {
+        let corner = board.area().corner();
+        let mut copies: Vec<Self> = Vec::new();
+        for across in [-1, patches.breadth as i64] {
+            for first in 0..patches.patch_length {
+                for along in (first..patches.length).step_by(patches.patch_length) {
+                    let (x, y) = patches.orient(across, along as i64);
+                    let Join { point, cell: Some(cell) } = Join::at(board, corner, Point::new(x, y)) else { continue };
+                    let [to, from] = [point, cell].map(|point| patches.place(point));
+                    let [forwards, reversed] = [false, true].map(|is_reversed| Self::of_bit(to, from, is_reversed));
+                    if !copies.last_mut().is_some_and(|last| last.absorb(&forwards) || last.absorb(&reversed)) {
+                        copies.push(forwards);
+                    }
+                }
+            }
+        }
+        copies
+    }
+
+    fn of_bit(to: usize, from: usize, is_reversed: bool) -> Self {
+        let patch = to % PATCHES;
+        let source = if is_reversed { PATCHES - 1 - from % PATCHES } else { from % PATCHES };
+        let shift = patch as i64 - source as i64;
+        Self { to: to / PATCHES, from: from / PATCHES, is_reversed, shift, patches: patch..patch + 1 }
+    }
+
+    /// Takes over the copy of a single bit, if that is the next one. A copy of one bit may still turn out to be reversed.
+    fn absorb(&mut self, next: &Self) -> bool {
+        let mut shift = self.shift;
+        if self.patches.len() == 1 && next.is_reversed {
+            let patch = self.patches.start as i64;
+            shift = patch - (PATCHES as i64 - 1 - (patch - shift));
+        } else if next.is_reversed != self.is_reversed {
+            return false;
+        }
+        let follows =
+            (self.to, self.from, shift, self.patches.end) == (next.to, next.from, next.shift, next.patches.start);
+        if follows {
+            *self = Self { patches: self.patches.start..next.patches.end, ..*next };
+        }
+        follows
+    }
+
+    #[inline(always)]
+    fn apply(&self, words: &mut [Word]) {
+        let Word(mut lanes) = words[self.from];
+        if self.patches.len() == PATCHES && !self.is_reversed {
+            words[self.to] = Word(lanes);
+            return;
+        }
+        if self.is_reversed {
+            lanes = std::array::from_fn(|lane| lanes[LANES - 1 - lane].reverse_bits());
+        }
+        // The bits are rotated, which is as good as a shift, since only those that stay within the word are copied.
+        let shift = self.shift.rem_euclid(PATCHES as i64) as usize;
+        let below = |patch: usize, lane: usize| !u64::MAX.unbounded_shl(patch.saturating_sub(64 * lane) as u32);
+        for (lane, target) in words[self.to].0.iter_mut().enumerate() {
+            let [high, low] = [LANES, LANES - 1].map(|turn| lanes[(lane + turn - shift / 64) % LANES]);
+            let bits = high << (shift % 64) | low >> 1 >> (63 - shift % 64);
+            let mask = below(self.patches.end, lane) & !below(self.patches.start, lane);
+            *target = *target & !mask | bits & mask;
+        }
+    }
+}
+
 pub(super) struct Narrow {
     kernel: Arc<Kernel>,
     patches: Patches,
-    /// Whether the long edges are joined.
-    is_joined: bool,
+    /// What fills the ring along the long edges.
+    seams: Vec<SeamCopy>,
     /// The points beyond the short edges, which are few enough to fill one by one.
     ends: Vec<Join>,
     now: Arena<Word>,
@@ -87,13 +169,14 @@ pub(super) struct Narrow {
 }
 
 impl Narrow {
-    /// Whether a board is narrow and long enough, and its long edges are dead or joined straight. Chance rules this
+    /// Whether a board is narrow and long enough, and its long edges are regular, as on every built-in board. Chance rules this
     /// layout out, since random numbers come for 64 neighbouring cells at a time, and those lie in 64 words here.
     pub fn suits(job: &Job, joins: &EdgeJoins) -> bool {
         let patches = Patches::new(job.board.area());
         let is_at_end = |point: &Point| !(0..patches.length as i64).contains(&patches.orient(point.x, point.y).1);
         let is_narrow = patches.breadth as i64 <= WIDEST && patches.length as i64 >= SHORTEST;
-        is_narrow && job.chance.is_none() && joins.exceptions.iter().all(|join| is_at_end(&join.point))
+        let is_regular = job.board.topology().is_some() || joins.exceptions.iter().all(|join| is_at_end(&join.point));
+        is_narrow && job.chance.is_none() && is_regular
     }
 
     pub fn bytes(area: Rect, planes: usize) -> f64 {
@@ -101,14 +184,14 @@ impl Narrow {
         (2 * planes * size_of::<Word>()) as f64 * columns as f64 * height as f64
     }
 
-    pub fn new(job: &Job, kernel: Arc<Kernel>, joins: &EdgeJoins) -> Result<Self> {
+    pub fn new(job: &Job, kernel: Arc<Kernel>) -> Result<Self> {
         let (area, planes) = (job.board.area(), kernel.bits().planes());
         let patches = Patches::new(area);
         let ends = (-1..=patches.breadth as i64).flat_map(|across| [(across, -1), (across, patches.length as i64)]);
         let ends = ends.map(|(across, along)| patches.orient(across, along)).map(|(x, y)| Point::new(x, y));
         Ok(Self {
             _memory: job.budget().reserve(Self::bytes(area, planes))?,
-            is_joined: patches.orient(joins.across, joins.down).0,
+            seams: SeamCopy::all(&patches, &*job.board),
             ends: ends.map(|point| Join::at(&*job.board, area.corner(), point)).collect(),
             now: Arena::new(planes * patches.plane_words())?,
             next: Arena::new(planes * patches.plane_words())?,
@@ -126,19 +209,17 @@ impl Narrow {
         let patches = &self.patches;
         let words = &mut self.now[plane * self.patches.plane_words()..];
         let Patches { breadth, patch_length, .. } = *patches;
-        for across in 1..=breadth {
+        self.kernel.isa().vectorized(
+            #[inline(always)]
+            || self.seams.iter().for_each(|copy| copy.apply(words)),
+        );
+        for across in 0..breadth + 2 {
             let Word(first) = words[patches.index(across, 1)];
             let Word(last) = words[patches.index(across, patch_length)];
             let earlier = |lane: usize| last[lane] << 1 | last[lane.saturating_sub(1)] >> 63;
             let later = |lane: usize| first[lane] >> 1 | first[(lane + 1) % LANES] << 63;
             words[patches.index(across, 0)] = Word(std::array::from_fn(earlier));
             words[patches.index(across, patch_length + 1)] = Word(std::array::from_fn(later));
-        }
-        if self.is_joined {
-            for along in 0..patch_length + 2 {
-                words[patches.index(0, along)] = words[patches.index(breadth, along)];
-                words[patches.index(breadth + 1, along)] = words[patches.index(1, along)];
-            }
         }
         for &Join { point, cell } in &self.ends {
             set_bit(words, patches.place(point), cell.map_or(0, |cell| get_bit(words, patches.place(cell))));

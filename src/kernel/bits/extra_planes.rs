@@ -1,8 +1,8 @@
 //! States beyond dead and alive, on the planes after the first.
 //!
-//! Two families of rules have them: Generations, whose dying cells count up to death, and History, which marks cells.
-//! In both, a circuit first advances plane 0 as if the rule had two states. A few gates then correct that, and
-//! update the other planes.
+//! Three families of rules have them: Generations, whose dying cells count up to death, History, which marks cells, and
+//! the rules of wires. In all, a circuit first advances plane 0 as if the rule had two states. A few gates then correct
+//! that, and update the other planes.
 
 use std::ops::Range;
 
@@ -57,6 +57,7 @@ impl PlaneCode {
 pub(in crate::kernel) enum ExtraPlanes {
     Decay(Decay),
     History(History),
+    Wires,
 }
 
 impl ExtraPlanes {
@@ -73,6 +74,7 @@ impl ExtraPlanes {
         match self {
             Self::Decay(decay) => PlaneCode::Decay { digits: decay.planes() },
             Self::History(_) => PlaneCode::History,
+            Self::Wires => PlaneCode::Decay { digits: 2 },
         }
     }
 
@@ -83,6 +85,7 @@ impl ExtraPlanes {
         match self {
             Self::Decay(decay) => decay.apply(now, next, plane, range),
             Self::History(_) => History::apply(now, next, plane, range),
+            Self::Wires => Wires::apply(now, next, plane, range),
         }
     }
 }
@@ -186,6 +189,47 @@ impl History {
                 *next.get_unchecked_mut(places[2]) = fours.without(changed).or(died.and(marked));
                 *next.get_unchecked_mut(places[3]) = boundary;
             }
+        }
+    }
+}
+
+/// Rules like WireWorld. A head becomes a tail, a tail becomes wire, and the heads around a wire decide whether it
+/// *fires*, which makes it a head.
+///
+/// The planes are those of a Generations rule with four states, and so hold the heads, the tails and the wires.
+pub(in crate::kernel) struct Wires;
+
+impl Wires {
+    const WIRE: State = 3;
+
+    /// Whether a wire fires in each 3x3 square of heads, if the rule is of this kind. It is asked about every
+    /// neighbourhood to find that out.
+    pub fn firings(rule: &dyn Rule) -> Option<[bool; 512]> {
+        if rule.states() != 4 || rule.range() != 1 {
+            return None;
+        }
+        let firings = std::array::from_fn(|square| {
+            let heads = rule.neighborhood().iter().map(|at| State::from(square & square_bit(at) != 0));
+            rule.next(Self::WIRE, &Vec::from_iter(heads)) == 1
+        });
+        let expected = |cell: State, heads: usize| match cell {
+            0 => 0,
+            Self::WIRE if firings[heads] => 1,
+            _ => Self::WIRE.min(cell + 1),
+        };
+        rule.always_answers(&expected).then_some(firings)
+    }
+
+    /// Completes a step of the vectors in `range`. Plane 0 of `next` must have the cells that would fire if they were
+    /// wires. Planes lie `plane` vectors apart.
+    #[inline(always)]
+    fn apply<V: Vector>(now: &[V], next: &mut [V], plane: usize, range: Range<usize>) {
+        for at in range {
+            let wires = now[2 * plane + at];
+            let heads = next[at].and(wires);
+            next[at] = heads;
+            next[plane + at] = now[at];
+            next[2 * plane + at] = wires.without(heads).or(now[plane + at]);
         }
     }
 }

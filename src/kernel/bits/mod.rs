@@ -14,11 +14,11 @@ pub(super) mod planes;
 use std::sync::Arc;
 
 use self::circuit::Circuit;
-use self::extra_planes::{BOUNDARY_PLANE, ExtraPlanes, PlaneCode};
+use self::extra_planes::{BOUNDARY_PLANE, ExtraPlanes, PlaneCode, Wires};
 use super::vector::Isa;
 use crate::rule::Rule;
 
-/// Runs a range-1 rule of two states, or one that decays or keeps a history, on bit planes.
+/// Runs a range-1 rule of two states, or one that decays, keeps a history or has wires, on bit planes.
 pub(crate) struct BitKernel {
     pub isa: Isa,
     /// One circuit, or one for even and one for odd generations.
@@ -31,6 +31,11 @@ impl BitKernel {
     pub(super) fn new(rule: &dyn Rule, phases: &[Arc<dyn Rule>], isa: Isa) -> Self {
         let phases = phases.iter().map(|phase| Circuit::new(&phase.truth_table(), isa)).collect();
         Self { isa, phases, extra: ExtraPlanes::of(rule, isa) }
+    }
+
+    /// The kernel for a rule like WireWorld, if the rule is one.
+    pub(super) fn for_wires(rule: &dyn Rule, isa: Isa) -> Option<Self> {
+        Some(Self { isa, phases: vec![Circuit::new(&Wires::firings(rule)?, isa)], extra: Some(ExtraPlanes::Wires) })
     }
 
     pub fn code(&self) -> PlaneCode {

@@ -12,7 +12,7 @@ use flate2::{Compression, Crc};
 use super::picture::{Encoder, Frame, Records, RenderSettings};
 use crate::base::Result;
 use crate::output::options::Transparency;
-use crate::output::render::Canvas;
+use crate::output::render::{Canvas, ColorRun};
 use crate::output::sink::DynSink;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -23,6 +23,8 @@ const HEADER_BYTES: u64 = 33;
 /// Pixel data goes in chunks of this size, well within what decoders allow.
 const CHUNK_BYTES: usize = 1 << 20;
 
+/// The default level of 6 takes nearly twice as long, for files that are 2% smaller.
+const LEVEL: Compression = Compression::new(4);
 const RECORD_KEYWORD: &str = "life";
 
 pub(in crate::output) struct Png;
@@ -93,13 +95,13 @@ impl Encoder for Apng {
     }
 
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Update> {
-        let (canvas, left, top) = match frame.previous.as_ref().and_then(|before| frame.canvas.changes_since(before)) {
-            Some(patch) => (frame.canvas.crop(patch), patch.left, patch.top),
-            None => (Cow::Borrowed(&*frame.canvas), 0, 0),
+        let (canvas, (left, top)) = match frame.previous.as_ref().and_then(|before| frame.canvas.changes_since(before))
+        {
+            Some(patch) => (frame.canvas.crop(patch), settings.raster.corner_of(&frame.canvas, patch)),
+            None => (Cow::Borrowed(&*frame.canvas), (0, 0)),
         };
         let (width, height) = settings.raster.size_of(&canvas);
-        let tile = settings.raster.tile;
-        let place = [width, height, left * tile, top * tile].map(|pixels| (pixels as u32).to_be_bytes());
+        let place = [width, height, left, top].map(|pixels| (pixels as u32).to_be_bytes());
         let delay = <[u16; 2]>::from(settings.delay_fraction(frame.hold)).map(u16::to_be_bytes);
         Ok(Update {
             control: [place.as_flattened(), delay.as_flattened()].concat(),
@@ -186,32 +188,53 @@ fn bit_depth(settings: &RenderSettings) -> usize {
 fn compress(settings: &RenderSettings, canvas: &Canvas) -> io::Result<Vec<u8>> {
     const UNFILTERED: u8 = 0;
     const SAME_AS_ABOVE: u8 = 2;
+    const BYTES_PER_WRITE: usize = 1 << 16;
     let depth = bit_depth(settings);
-    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::default());
-    let mut line = Vec::new();
+    let mut zlib = ZlibEncoder::new(Vec::new(), LEVEL);
+    let mut lines = Vec::new();
     let mut written = Ok(());
-    let mut write_rows = |pixels: &[u8], rows: usize| {
-        line.clear();
-        line.push(UNFILTERED);
-        line.extend(pixels.chunks(8 / depth).map(|pixels| {
-            let packed = pixels.iter().fold(0, |byte: u32, &pixel| byte << depth | u32::from(pixel));
-            // The first pixel takes the highest bits, even in a last byte that is not full.
-            (packed << (8 - depth * pixels.len())) as u8
-        }));
-        zlib.write_all(&line)?;
-        line.fill(0);
-        line[0] = SAME_AS_ABOVE;
-        (1..rows).try_for_each(|_| zlib.write_all(&line))
-    };
-    settings.raster.pixel_rows(
-        canvas,
-        settings.palette.line,
-        |color| color,
-        |pixels, rows| {
-            if written.is_ok() {
-                written = write_rows(pixels, rows);
+    let (width, _) = settings.raster.size_of(canvas);
+    let mut repeated = vec![0; 1 + (width * depth).div_ceil(8)];
+    repeated[0] = SAME_AS_ABOVE;
+    settings.raster.strips(canvas, settings.palette.line, |runs, rows| {
+        // The compressor is given many rows at once, since each call costs it as much as a short row does.
+        let start = lines.len();
+        lines.resize(start + repeated.len(), 0);
+        lines[start] = UNFILTERED;
+        pack(runs, depth, &mut lines[start + 1..]);
+        for row in 0..rows {
+            if row > 0 {
+                lines.extend_from_slice(&repeated);
             }
-        },
-    );
-    written.and_then(|()| zlib.finish())
+            if lines.len() >= BYTES_PER_WRITE {
+                written = std::mem::replace(&mut written, Ok(())).and_then(|()| zlib.write_all(&lines));
+                lines.clear();
+            }
+        }
+    });
+    written.and_then(|()| zlib.write_all(&lines)).and_then(|()| zlib.finish())
+}
+
+/// Writes runs of pixels with `depth` bits each into a row of zeros. The first pixel takes the highest bits.
+fn pack(runs: &[ColorRun], depth: usize, row: &mut [u8]) {
+    let repeater = u8::MAX / (u8::MAX >> (8 - depth));
+    let mut end = 0;
+    for &ColorRun { color, length } in runs {
+        let start = end;
+        end += length as usize * depth;
+        if color == 0 {
+            continue;
+        }
+        let pixels = color * repeater;
+        let (first, last) = (start / 8, (end - 1) / 8);
+        let from_start = u8::MAX >> (start % 8);
+        let to_end = u8::MAX << (7 - (end - 1) % 8);
+        if first == last {
+            row[first] |= pixels & from_start & to_end;
+        } else {
+            row[first] |= pixels & from_start;
+            row[first + 1..last].fill(pixels);
+            row[last] = pixels & to_end;
+        }
+    }
 }

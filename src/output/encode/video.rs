@@ -139,7 +139,7 @@ pub(in crate::output) struct Mp4;
 impl Container for Mp4 {
     const FORMAT: &'static str = "mp4";
     const CODEC: &'static str = "libx264";
-    const SETTINGS: &'static str = "-preset fast -tune animation -crf 18 -movflags +faststart";
+    const SETTINGS: &'static str = "-preset veryfast -crf 16 -movflags +faststart";
 }
 
 pub(in crate::output) struct Webm;
@@ -149,7 +149,7 @@ impl Container for Webm {
     const CODEC: &'static str = "libvpx-vp9";
     const TRANSPARENCY: Transparency = Transparency::Graded;
     const HAS_ODD_SIDES: bool = true;
-    const SETTINGS: &'static str = "-deadline good -cpu-used 4 -row-mt 1 -crf 24 -b:v 0";
+    const SETTINGS: &'static str = "-deadline realtime -cpu-used 7 -tune-content screen -row-mt 1 -crf 24 -b:v 0";
 }
 
 /// A video in the container `C`. Its frames are piped to ffmpeg, which writes the draft of the file itself.

@@ -10,6 +10,9 @@ pub(in crate::output) struct Canvas {
     /// The pixels cut off the left and the top by a camera that is between cells. Such a canvas has
     /// a spare column and row to make up for them.
     pub offset: Option<(usize, usize)>,
+    /// The tiles of a figure are pixels, and equal rows of them are kept once. This then has the pixel at which each row
+    /// of tiles starts, and last the one at which they end. Otherwise it is empty.
+    pub row_edges: Vec<usize>,
 }
 
 /// Tiles or pixels of one colour, side by side.
@@ -38,14 +41,18 @@ pub(in crate::output) struct Edges {
 }
 
 impl Canvas {
+    pub fn new(columns: usize, tiles: Vec<u8>) -> Self {
+        Self { columns, tiles, offset: None, row_edges: Vec::new() }
+    }
+
     pub fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
         self.tiles.chunks_exact(self.columns)
     }
 
     /// A rectangle, never empty, that holds all that has changed since `previous`; or `None` if the
-    /// camera glides, which moves every line.
+    /// camera glides, which moves every line, or the rows have other heights.
     pub fn changes_since(&self, previous: &Self) -> Option<Patch> {
-        if self.offset.is_some() {
+        if self.offset.is_some() || self.row_edges != previous.row_edges {
             return None;
         }
         let changed = self.rows().zip(previous.rows()).enumerate().filter(|(_, (now, before))| now != before);
@@ -72,11 +79,7 @@ impl Canvas {
         if patch.columns * patch.rows == self.tiles.len() {
             return Cow::Borrowed(self);
         }
-        Cow::Owned(Self {
-            columns: patch.columns,
-            tiles: self.rows_of(patch).collect::<Vec<_>>().concat(),
-            offset: None,
-        })
+        Cow::Owned(self.patched(patch, self.rows_of(patch).collect::<Vec<_>>().concat()))
     }
 
     /// A crop in which every tile that is the same in `previous` has the index `unchanged`.
@@ -85,7 +88,13 @@ impl Canvas {
         for (now, before) in self.rows_of(patch).zip(previous.rows_of(patch)) {
             tiles.extend(now.iter().zip(before).map(|(&now, &before)| if now == before { unchanged } else { now }));
         }
-        Self { columns: patch.columns, tiles, offset: None }
+        self.patched(patch, tiles)
+    }
+
+    /// A canvas with the shape of a patch of this one.
+    fn patched(&self, patch: Patch, tiles: Vec<u8>) -> Self {
+        let row_edges = self.row_edges.get(patch.top..=patch.top + patch.rows).unwrap_or_default().to_vec();
+        Self { row_edges, ..Self::new(patch.columns, tiles) }
     }
 
     /// Counts the edges in both kinds of crop, without making either. A tall patch is judged by a sample of its rows.
@@ -154,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_patch_just_holds_the_changes() {
-        let canvas = |tiles: [u8; 12]| Canvas { columns: 4, tiles: tiles.into(), offset: None };
+        let canvas = |tiles: [u8; 12]| Canvas::new(4, tiles.into());
         let (before, now) =
             (canvas([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]), canvas([1, 0, 0, 0, 0, 1, 1, 0, 0, 1, 0, 0]));
         let patch = now.changes_since(&before).unwrap();

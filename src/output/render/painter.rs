@@ -100,7 +100,7 @@ impl Sampler {
             Some((before, was)) => self.coloring.apply(&mut tiles, &resampled(&before, &was, &zoom)),
             None => {}
         }
-        let canvas = Arc::new(Canvas { columns: zoom.width, tiles, offset });
+        let canvas = Arc::new(Canvas { offset, ..Canvas::new(zoom.width, tiles) });
         self.before = remembers.then(|| (canvas.clone(), zoom));
         canvas
     }

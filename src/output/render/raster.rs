@@ -3,6 +3,7 @@
 //! All the rows of pixels in a row of tiles are alike, apart from a grid line. So a row is worked out once, as runs of
 //! one colour, and handed over with the number of times that it repeats. GIF compresses the runs as they are.
 
+use super::canvas::Patch;
 use super::{Canvas, ColorRun};
 
 /// The size of a picture and of its tiles.
@@ -30,7 +31,17 @@ impl Raster {
     /// The width and height in pixels of a canvas, which may be a crop.
     pub fn size_of(&self, canvas: &Canvas) -> (usize, usize) {
         let spare = usize::from(canvas.offset.is_some());
-        ((canvas.columns - spare) * self.tile, (canvas.rows().len() - spare) * self.tile)
+        let height = self.top_of(canvas, canvas.rows().len() - spare) - self.top_of(canvas, 0);
+        ((canvas.columns - spare) * self.tile, height)
+    }
+
+    /// The top left pixel of a patch.
+    pub fn corner_of(&self, canvas: &Canvas, patch: Patch) -> (usize, usize) {
+        (patch.left * self.tile, self.top_of(canvas, patch.top))
+    }
+
+    fn top_of(&self, canvas: &Canvas, row: usize) -> usize {
+        canvas.row_edges.get(row).copied().unwrap_or(row * self.tile)
     }
 
     /// Visits the pixels from the top down, as a row's runs and the number of rows just like it.
@@ -42,7 +53,7 @@ impl Raster {
         let seen = |from: usize, to: usize| to.min(top + height).saturating_sub(from.max(top));
         let mut runs = Vec::new();
         for (row, tiles) in canvas.rows().enumerate() {
-            let (start, end) = (row * self.tile, (row + 1) * self.tile);
+            let [start, end] = [row, row + 1].map(|row| self.top_of(canvas, row) - self.top_of(canvas, 0));
             let line_start = end - usize::from(self.grid);
             runs.clear();
             if self.grid {
@@ -92,7 +103,7 @@ mod tests {
     use super::*;
 
     fn drawn(grid: bool, offset: Option<(usize, usize)>) -> String {
-        let canvas = Canvas { columns: 2, tiles: b"abcc".into(), offset };
+        let canvas = Canvas { offset, ..Canvas::new(2, b"abcc".into()) };
         let mut text = String::new();
         Raster { columns: 2, rows: 2, tile: 3, grid }.pixel_rows(
             &canvas,

@@ -5,24 +5,13 @@
 //! lives.
 
 use crate::base::geometry::{Point, Window};
-use crate::pattern::store::{Cells, Zoom};
+use crate::pattern::store::{BITS_AS_BYTES, Cells, Zoom};
 
 /// The most cells whose bits are fetched at once to be counted.
 const BAND_CELLS: usize = 1 << 24;
 
 /// Counting every bit is faster than visiting the live cells, unless fewer than one cell in this many lives.
 const SPARSE: f64 = 256.0;
-
-/// Each byte's bits as eight bytes, lowest first.
-const BITS_AS_BYTES: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        table[index / 8][index % 8] = ((index / 8) >> (index % 8)) as u8 & 1;
-        index += 1;
-    }
-    table
-};
 
 /// A byte for each cell in the window: 0 if it is dead, and otherwise 1. It is made from bits, since engines hand those
 /// over much faster than states.

@@ -13,10 +13,11 @@ use rand::{Rng, SeedableRng};
 pub use symmetry::Symmetry;
 
 use self::hashsoup::{Rows, hashsoup};
-use super::store::{Cells, Visit, bit_extent, bit_runs, or_bits};
+use super::store::{BITS_AS_BYTES, Cells, Visit, bit_extent, bit_runs, or_bits};
 use crate::base::digest::Digest;
 use crate::base::geometry::{Bounds, MAX_SIDE, Point, Position, Rect, Window};
 use crate::base::{Count, Result};
+use crate::rule::State;
 
 /// A density is rounded to this many binary digits.
 const DENSITY_DIGITS: u32 = 16;
@@ -258,6 +259,15 @@ impl Cells for Soup {
 
     fn runs(&self, window: &Window, visit: Visit<'_>) -> Result<()> {
         self.words(window, |word, at| bit_runs(word, at).try_for_each(&mut *visit))
+    }
+
+    fn paint(&self, window: &Window, states: &mut [State]) {
+        states.fill(0);
+        self.for_each_word(window, |cells, at| {
+            let bytes = cells.to_le_bytes().map(|byte| BITS_AS_BYTES[usize::from(byte)]);
+            let length = 64 - cells.leading_zeros() as usize;
+            states[(at.y * window.width + at.x) as usize..][..length].copy_from_slice(&bytes.as_flattened()[..length]);
+        });
     }
 
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {

@@ -114,6 +114,17 @@ pub(crate) fn paint_bits_by_runs(cells: &(impl Cells + ?Sized), window: &Window,
     });
 }
 
+/// Each byte's bits as eight bytes, lowest first.
+pub(crate) const BITS_AS_BYTES: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = ((index / 8) >> (index % 8)) as u8 & 1;
+        index += 1;
+    }
+    table
+};
+
 /// Adds up to 64 cells, the first of them `at` a place in the window, to what [`Cells::paint_bits`] fills.
 #[inline]
 pub(crate) fn or_bits(words: &mut [u64], window: &Window, cells: u64, at: Point) {

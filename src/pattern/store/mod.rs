@@ -22,8 +22,8 @@ pub(crate) mod tree;
 
 pub(crate) use body::{Body, MAX_LISTED};
 pub(crate) use cells::{
-    Cells, Visit, Zoom, choose_center, choose_origin, for_each_run, or_bits, paint_bits_by_runs, runs_from, set_bits,
-    visible_share,
+    BITS_AS_BYTES, Cells, Visit, Zoom, choose_center, choose_origin, for_each_run, or_bits, paint_bits_by_runs,
+    runs_from, set_bits, visible_share,
 };
 pub(crate) use raster::Raster;
 pub(crate) use run::{CellRun, bit_extent, bit_runs, set_bit_indices, state_extent, state_runs};

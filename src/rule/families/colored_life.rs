@@ -1,6 +1,8 @@
 //! Life in which each live cell has a colour, which it keeps until it dies.
 
-use crate::rule::{Rule, State};
+use std::sync::Arc;
+
+use crate::rule::{Life, Rule, State};
 
 /// Vermilion, blue, green and orange, which show on light and on dark ground, and to the colour-blind.
 const COLORS: [[u8; 3]; 4] = [[213, 94, 0], [0, 114, 178], [0, 158, 115], [230, 159, 0]];
@@ -33,6 +35,15 @@ impl Rule for ColoredLife {
 
     fn states(&self) -> usize {
         self.colors + 1
+    }
+
+    /// Three parents of two colours never all differ, so no further colour is born.
+    fn restricted_to(&self, highest: State) -> Option<Arc<dyn Rule>> {
+        match highest {
+            ..=1 => Some(Arc::new(Life)),
+            2 if self.colors > 2 => Some(Arc::new(Self::IMMIGRATION)),
+            _ => None,
+        }
     }
 
     fn color(&self, state: State) -> Option<[u8; 3]> {

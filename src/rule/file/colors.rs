@@ -99,6 +99,10 @@ impl Rule for Recolored {
         self.rule.unmarked()
     }
 
+    fn restricted_to(&self, highest: State) -> Option<Arc<dyn Rule>> {
+        self.rule.restricted_to(highest)
+    }
+
     fn totals(&self) -> Option<&Totals> {
         self.rule.totals()
     }

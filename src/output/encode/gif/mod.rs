@@ -75,8 +75,8 @@ impl Encoder for Gif {
             // A later frame cannot make a pixel transparent again, so a transparent picture clears each frame away.
             dispose: if settings.palette.is_transparent { DisposalMethod::Background } else { DisposalMethod::Keep },
             transparent: transparent.or(settings.palette.is_transparent.then_some(0)),
-            left: (left * settings.raster.tile) as u16,
-            top: (top * settings.raster.tile) as u16,
+            left: left as u16,
+            top: top as u16,
             width: width as u16,
             height: height as u16,
             buffer: lzw.finish().into(),
@@ -98,7 +98,7 @@ impl Encoder for Gif {
     }
 }
 
-/// The tiles that are drawn over the frame before, and the column and row at which they go.
+/// The tiles that are drawn over the frame before, and the pixel at which they go.
 struct Update<'a> {
     canvas: Cow<'a, Canvas>,
     left: usize,
@@ -119,11 +119,12 @@ impl<'a> Update<'a> {
         let edges = canvas.edges(patch, previous);
         let does_pay = settings.raster.grid || 10 * edges.of_changes < 9 * edges.of_crop;
         let transparent = if does_pay { transparent_index(settings) } else { None };
+        let (left, top) = settings.raster.corner_of(canvas, patch);
         let canvas = match transparent {
             Some(index) => Cow::Owned(canvas.crop_changes(patch, previous, index)),
             None => canvas.crop(patch),
         };
-        Self { canvas, left: patch.left, top: patch.top, transparent }
+        Self { canvas, left, top, transparent }
     }
 }
 

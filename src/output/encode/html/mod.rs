@@ -33,6 +33,7 @@ impl Encoder for Html {
     type Packet = CodedFrame;
 
     const NAME: &'static str = "a page's canvas";
+    const READS_TILES: bool = true;
     const LONGEST_SIDE: u64 = 16_384;
     const COUNTS_CELLS: bool = true;
     const WRITES_LABEL: bool = true;

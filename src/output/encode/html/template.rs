@@ -112,7 +112,8 @@ impl Page<'_> {
         let board = universe.board.suffix().map(|suffix| format!(":{suffix}"));
         let seed = notes.seed.map(|seed| format!(", seed {seed}"));
         let hashsoup = notes.hashsoup.as_deref().map(|text| format!(", hashsoup {}", quoted_if_needed(text)));
-        [Some(rule), board, seed, hashsoup].into_iter().flatten().collect()
+        let chances = universe.chance.map(|chance| format!(", {chance}"));
+        [Some(rule), board, seed, hashsoup, chances].into_iter().flatten().collect()
     }
 
     /// Who found the pattern and what it does, unless that was said of another rule.

@@ -36,7 +36,8 @@ impl<E: Encoder> Drawing<E> {
     /// Starts the file. The `first` frame supplies the rule, the board and the notes; it must still be added.
     pub fn open(plan: PicturePlan, first: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<Self> {
         let PicturePlan { setup, viewports, size, figure, loop_ends, memory } = plan;
-        let (mut renderer, palette) = Renderer::new(&setup, viewports, &size, figure, E::RECORDS != Records::None);
+        let (mut renderer, palette) =
+            Renderer::new(&setup, viewports, &size, figure, E::RECORDS != Records::None, E::READS_TILES);
         for (run, ((subject, loop_end), first)) in
             setup.subjects.iter().zip(loop_ends).zip(first.and_others()).enumerate()
         {
@@ -151,11 +152,12 @@ impl Renderer {
         size: &PictureSize,
         figure: Option<(FigureSurvey, Layout)>,
         is_read_back: bool,
+        reads_tiles: bool,
     ) -> (Self, Palette) {
         if let Some((survey, layout)) = figure {
             let composer = Composer::new(&setup.subjects, viewports, layout, survey);
             let palette = composer.palette().clone();
-            return (Self::Figure(Box::new(composer), PixelBackEnd::default()), palette);
+            return (Self::Figure(Box::new(composer), PixelBackEnd::new(size.raster.height(), !reads_tiles)), palette);
         }
         let rule = &*setup.subjects[0].scene.universe.rule;
         let mut palette = Palette::new(rule, setup.options(), size.scale.is_zoomed_out(), size.raster.grid);

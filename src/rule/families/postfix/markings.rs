@@ -150,6 +150,10 @@ impl Rule for LiveCells {
         self.0.unmarked()
     }
 
+    fn restricted_to(&self, _highest: State) -> Option<Arc<dyn Rule>> {
+        None
+    }
+
     fn totals(&self) -> Option<&Totals> {
         None
     }

@@ -99,6 +99,17 @@ impl Rule for Postfixed {
         (self.postfix != Postfix::Investigator).then(|| self.base.clone())
     }
 
+    /// Super begins with the states of History, and Investigator with those of the base rule.
+    fn restricted_to(&self, highest: State) -> Option<Arc<dyn Rule>> {
+        match self.postfix {
+            Postfix::Super if highest <= BOUNDARY => {
+                Some(Arc::new(Self { base: self.base.clone(), postfix: Postfix::History }))
+            }
+            Postfix::Investigator if highest <= 1 => Some(self.base.clone()),
+            _ => None,
+        }
+    }
+
     fn color(&self, state: State) -> Option<[u8; 3]> {
         let color = match self.postfix {
             Postfix::History => markings::history_color(state),

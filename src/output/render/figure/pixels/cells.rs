@@ -44,11 +44,14 @@ fn draw_squares(tiling: &Tiling, surface: &mut Surface<'_>) {
     let mut pixels = vec![0; surface.width];
     for (tiles, rows) in tiles.rows().zip(rows.windows(2)) {
         let mut column = 0;
+        pixels.fill(0);
         ColorRun::each_in(tiles, |ColorRun { color, length }| {
-            pixels[columns[column]..columns[column + length as usize]].fill(color);
+            if color != 0 {
+                pixels[columns[column]..columns[column + length as usize]].fill(color);
+            }
             column += length as usize;
         });
-        (rows[0]..rows[1]).for_each(|y| surface.row(y)[drawn.clone()].copy_from_slice(&pixels[drawn.clone()]));
+        surface.draw_rows(rows[0]..rows[1], |row| row[drawn.clone()].copy_from_slice(&pixels[drawn.clone()]));
     }
 }
 
@@ -60,11 +63,10 @@ fn draw_grid(tiling: &Tiling, surface: &mut Surface<'_>, color: u8) {
         Vec::from_iter(lines.filter(|line| (0.0..pixels as f64).contains(line)).map(|line| line as usize))
     };
     let columns = lines(*x, tiles.columns, surface.width);
-    for y in 0..surface.height {
-        let pixels = surface.row(y);
-        columns.iter().for_each(|x| pixels[*x] = color);
+    surface.draw_rows(0..surface.height, |pixels| columns.iter().for_each(|x| pixels[*x] = color));
+    for y in lines(*y, tiles.rows().len(), surface.height) {
+        surface.draw_rows(y..y + 1, |pixels| pixels.fill(color));
     }
-    lines(*y, tiles.rows().len(), surface.height).into_iter().for_each(|y| surface.row(y).fill(color));
 }
 
 /// Works out which pixels one disc covers, and stamps that on each live tile.
@@ -92,14 +94,23 @@ fn draw_discs(tiling: &Tiling, surface: &mut Surface<'_>) {
         let is_live = |(_, tile): &(usize, &u8)| **tile != 0;
         live.extend(tiles.iter().enumerate().filter(is_live).map(|(column, tile)| (whole(*x, column), *tile)));
         let middle = whole(*y, row);
-        for y in (middle - reach).max(0)..(middle + reach).min(surface.height as isize) {
-            let covered = if is_kept { stamp[(y - middle + reach) as usize].clone() } else { span(y - middle) };
-            let Some(covered) = covered else { continue };
-            let pixels = surface.row(y as usize);
-            for (middle, color) in &live {
-                let [from, to] = [covered.start, covered.end].map(|x| (middle + x).clamp(0, pixels.len() as isize));
-                pixels[from as usize..to as usize].fill(*color);
+        let covered_at =
+            |y: isize| if is_kept { stamp[(y - middle + reach) as usize].clone() } else { span(y - middle) };
+        let mut top = (middle - reach).max(0);
+        let end = (middle + reach).min(surface.height as isize);
+        while top < end {
+            let covered = covered_at(top);
+            let bottom = (top + 1..end).find(|y| covered_at(*y) != covered).unwrap_or(end);
+            if let Some(covered) = covered {
+                surface.draw_rows(top as usize..bottom as usize, |pixels| {
+                    for (middle, color) in &live {
+                        let [from, to] =
+                            [covered.start, covered.end].map(|x| (middle + x).clamp(0, pixels.len() as isize));
+                        pixels[from as usize..to as usize].fill(*color);
+                    }
+                });
             }
+            top = bottom;
         }
     }
 }
@@ -120,15 +131,17 @@ fn draw_polygons(tiling: &Tiling, surface: &mut Surface<'_>, growth: f64, color:
         for y in pixel(middle - reach)..pixel(middle + reach).min(surface.height) {
             let depth = (y as f64 + 0.5 - middle) / side;
             let halves = [depth, -depth].map(|depth| shape.half_width(depth, growth));
-            let pixels = surface.row(y);
-            for (column, &tile) in tiles.iter().enumerate() {
-                let Some((color, half)) = color(tile).zip(halves[usize::from(tiling.is_flipped(column, row))]) else {
-                    continue;
-                };
-                let [from, to] =
-                    [-half, half].map(|half| pixel(left + column as f64 * pitch + half * side).min(pixels.len()));
-                pixels[from..to].fill(color);
-            }
+            surface.draw_rows(y..y + 1, |pixels| {
+                for (column, &tile) in tiles.iter().enumerate() {
+                    let Some((color, half)) = color(tile).zip(halves[usize::from(tiling.is_flipped(column, row))])
+                    else {
+                        continue;
+                    };
+                    let [from, to] =
+                        [-half, half].map(|half| pixel(left + column as f64 * pitch + half * side).min(pixels.len()));
+                    pixels[from..to].fill(color);
+                }
+            });
         }
     }
 }
@@ -148,9 +161,9 @@ fn draw_rectangles(tiling: &Tiling, surface: &mut Surface<'_>, palette: &Palette
         ColorRun::each_in(tiles, |ColorRun { color, length }| {
             if color != 0 {
                 let columns = pixels(left + column * across, f64::from(length) * across, surface.width);
-                for y in rows.clone() {
-                    surface.row(y)[columns.clone()].iter_mut().for_each(|pixel| *pixel = palette.bolder(*pixel, color));
-                }
+                surface.draw_rows(rows.clone(), |pixels| {
+                    pixels[columns.clone()].iter_mut().for_each(|pixel| *pixel = palette.bolder(*pixel, color));
+                });
             }
             column += f64::from(length);
         });

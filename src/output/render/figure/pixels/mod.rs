@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use ab_glyph_rasterizer::{Rasterizer, point};
 
-use self::surface::Surface;
+use self::surface::{Bands, Surface};
 use super::items::{Area, Figure, Item, Stroke, Text};
 use crate::output::render::palette::Ink;
 use crate::output::render::text::{Glyph, Segment};
@@ -21,8 +21,10 @@ use crate::output::render::{Canvas, Palette};
 const PHASES: f64 = 4.0;
 
 /// Draws the figures of one picture.
-#[derive(Default)]
 pub(in crate::output) struct PixelBackEnd {
+    /// The rows at which a band has started in any frame so far. Each frame keeps those, so that it can be compared with
+    /// the one before.
+    tops: Vec<usize>,
     /// The keys are a glyph's address, its size and its phase. Each stamp keeps its glyph, and so the address, in use.
     stamps: HashMap<(usize, u64, u8), Stamp>,
     /// The same for insets, by the address of their items.
@@ -39,14 +41,22 @@ struct Stamp {
 }
 
 impl PixelBackEnd {
-    /// Draws a figure on a canvas whose tiles are pixels.
-    pub fn draw(&mut self, figure: &Figure, palette: &Palette) -> Canvas {
-        self.canvas_of(&figure.items, figure.width, figure.height, palette)
+    /// The back end for figures of this height. Their canvases have a row for each row of pixels unless they may have
+    /// [bands](Canvas::row_edges).
+    pub fn new(height: usize, has_bands: bool) -> Self {
+        let tops = (0..if has_bands { 1 } else { height }).collect();
+        Self { tops, stamps: HashMap::new(), insets: HashMap::new() }
     }
 
-    fn canvas_of(&mut self, items: &[Item], width: usize, height: usize, palette: &Palette) -> Canvas {
-        let mut canvas = Canvas { columns: width, tiles: vec![0; width * height], offset: None };
-        let mut surface = Surface::of(&mut canvas);
+    /// Draws a figure on a canvas whose tiles are pixels.
+    pub fn draw(&mut self, figure: &Figure, palette: &Palette) -> Canvas {
+        let canvas = self.canvas_of(&figure.items, Bands::new(figure.width, figure.height, &self.tops), palette);
+        self.tops = canvas.row_edges[..canvas.rows().len()].to_vec();
+        canvas
+    }
+
+    fn canvas_of(&mut self, items: &[Item], mut bands: Bands, palette: &Palette) -> Canvas {
+        let mut surface = bands.surface();
         for item in items {
             match item {
                 Item::Rectangle(area, color) => surface.part(*area).fill(*color),
@@ -56,18 +66,18 @@ impl PixelBackEnd {
                 Item::Inset(area, items) => self.draw_inset(*area, items, &mut surface.part(*area), palette),
             }
         }
-        canvas
+        bands.into_canvas()
     }
 
     fn draw_inset(&mut self, area: Area, items: &Arc<[Item]>, surface: &mut Surface<'_>, palette: &Palette) {
         let address = items.as_ptr().addr();
         if !self.insets.contains_key(&address) {
-            let canvas = self.canvas_of(items, area.width, area.height, palette);
+            let canvas = self.canvas_of(items, Bands::new(area.width, area.height, &[0]), palette);
             self.insets.insert(address, (items.clone(), canvas));
         }
-        let width = surface.width;
-        for (y, pixels) in (0..surface.height).zip(self.insets[&address].1.rows()) {
-            surface.row(y).copy_from_slice(&pixels[..width]);
+        let (_, canvas) = &self.insets[&address];
+        for (&[top, bottom], pixels) in canvas.row_edges.array_windows().zip(canvas.rows()) {
+            surface.draw_rows(top..bottom, |row| row.copy_from_slice(&pixels[..row.len()]));
         }
     }
 

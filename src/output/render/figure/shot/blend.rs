@@ -52,7 +52,7 @@ pub(super) fn blended(frame: &Snapshot<'_>, aim: &Aim, area: Size, palette: &Pal
             (light * f32::from(SHADES) + 0.5) as u8
         }));
     }
-    Canvas { columns: columns.len(), tiles, offset: None }
+    Canvas::new(columns.len(), tiles)
 }
 
 /// A tile is over half a pixel wide, so a pixel touches no more tiles than this along each axis.

@@ -135,7 +135,7 @@ impl Shot {
             } else {
                 tiles = shades(diagram, &zoom, if self.palette.coloring == Coloring::State { SHADES } else { 1 });
             }
-            self.tiling(Arc::new(Canvas { columns: zoom.width, tiles, offset: None }), &aim, drawn, origin)
+            self.tiling(Arc::new(Canvas::new(zoom.width, tiles)), &aim, drawn, origin)
         });
         Some(Take { aim, drawn, board, tiling, line: self.line })
     }
