@@ -113,3 +113,23 @@ def test_a_name_stays_text(format: str) -> None:
     page = Pattern('#N "><script>alert(1)</script>\nx = 3, y = 1\n3o!').animate(2, format=format)._repr_html_()
     assert "&lt;script&gt;alert(1)" in page
     assert page.count("<") == (2 if format == "html" else 1)
+
+
+def test_a_gallery_is_that_of_the_command() -> None:
+    command("gallery block glider -r Life -r HighLife --loop --grid --columns 2 -o theirs.gif")
+    life.gallery(["block", "glider"], "ours.gif", rule=["Life", "HighLife"], loop=True, grid=True, columns=2)
+    assert Path("ours.gif").read_bytes() == Path("theirs.gif").read_bytes()
+
+
+def test_a_gallery_takes_patterns_and_rules_of_your_own() -> None:
+    frozen = life.Rule(lambda cell, neighbors: cell, name="Frozen")
+    life.gallery([life.Pattern("r-pentomino")], "a.svg", rule=["Life", frozen], gens=1, label="{rule}={population}")
+    assert [f">{caption}<" in Path("a.svg").read_text() for caption in ("Life=6", "Frozen=5")] == [True, True]
+    assert bytes(life.gallery(["block", "tub"])).startswith(b"\x89PNG")
+
+
+def test_figures_take_the_options_of_the_command() -> None:
+    command("run glider --gens 8 --axes --note 0,0,3,3,here --font-size 20 --view 0,0,4,4@0 --view fit@8 -o theirs.pdf")
+    views = ["0,0,4,4@0", "fit@8"]
+    life.Pattern("glider").save("ours.pdf", gens=8, axes=True, note=(0, 0, 3, 3, "here"), font_size=20, view=views)
+    assert Path("ours.pdf").read_bytes() == Path("theirs.pdf").read_bytes()

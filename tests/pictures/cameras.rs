@@ -125,3 +125,32 @@ fn a_stream_of_gliders_shows_from_any_distance() {
         assert!(picture.height() > 250 && picture.rows().take(250).all(is_lit), "{generations}");
     }
 }
+
+#[test]
+fn a_camera_glides_from_view_to_view_at_an_even_pace() {
+    let scratch = Scratch::new();
+    let views = "--view -1,-1,4,4@0 --view -31,-31,64,64@4";
+    scratch.output(&format!("run block --gens 6 {views} --size 256x256 -o a.gif"));
+    let blocks = crate::reading::frames(&scratch.path("a.gif")).into_iter().map(|frame| crate::reading::lit(&frame));
+    assert!(blocks.eq([64, 32, 16, 8, 4, 4, 4].map(|half| [128 - half, 128 - half, 128 + half, 128 + half])));
+    scratch.assert_refused("run block --view fit@9 --view fit@3 -o a.gif", 2, "fit@3");
+}
+
+#[test]
+fn a_zoom_neither_flickers_nor_dims_as_cells_shrink_below_a_pixel() {
+    let scratch = Scratch::new();
+    let views = "--view -20,-20,40,40@0 --view -200,-200,400,400@60";
+    scratch.output(&format!("run --width 400 --seed 1 -r B/S012345678 --gens 60 {views} --size 100x100 -o a.apng"));
+    let light = |frame: &image::RgbImage| frame.pixels().map(|pixel| f64::from(pixel[0])).sum::<f64>();
+    let lights = Vec::from_iter(crate::reading::frames(&scratch.path("a.apng")).iter().map(light));
+    assert!(lights.array_windows().all(|[before, now]| (0.98..1.04).contains(&(now / before))), "{lights:?}");
+}
+
+#[test]
+fn the_step_between_frames_can_grow() {
+    let csv = Scratch::new().output("run glider --gens 1000 --every 1..100 --format csv");
+    let frames = Vec::from_iter(csv.lines().skip(1).map(|row| row.split(',').next().unwrap().parse::<u64>().unwrap()));
+    let steps = Vec::from_iter(frames.array_windows().map(|[before, now]| now - before));
+    assert_eq!((steps[0], frames[frames.len() - 1]), (1, 1000));
+    assert!(steps[..steps.len() - 1].is_sorted() && (90..=100).contains(steps.iter().max().unwrap()), "{steps:?}");
+}

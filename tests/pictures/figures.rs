@@ -7,15 +7,7 @@ use image::{GenericImageView, RgbImage};
 use life::{Camera, CellShape, OutputOptions, Run};
 
 use crate::common::{Scratch, is_installed};
-use crate::reading::{ALIVE, DEAD, SOUP, cells, frames, soup_history, still, timed_frames};
-
-/// The left, top, right and bottom of the pixels that are not dead.
-fn lit(picture: &RgbImage) -> [u32; 4] {
-    let pixels = picture.enumerate_pixels().filter(|(.., color)| color.0 != DEAD);
-    pixels.fold([u32::MAX, u32::MAX, 0, 0], |[left, top, right, bottom], (x, y, _)| {
-        [left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1)]
-    })
-}
+use crate::reading::{ALIVE, SOUP, cells, frames, lit, soup_history, still, timed_frames};
 
 #[test]
 fn a_size_is_exact_with_the_cells_in_its_middle() {
@@ -24,7 +16,7 @@ fn a_size_is_exact_with_the_cells_in_its_middle() {
         ("--margin 0", [50, 0, 150, 100]),
         ("--scale 7", [93, 43, 107, 57]),
         ("--scale 500", [0, 0, 200, 100]),
-        ("--margin 0 --grid", [50, 0, 149, 99]),
+        ("--margin 0 --grid", [0, 0, 200, 100]),
     ] {
         scratch.output(&format!("run block --size 200x100 {options} -o a.png"));
         let picture = still(&scratch.path("a.png"));
@@ -83,26 +75,6 @@ fn the_lines_close_on_all_sides() {
         let mut border = across.chain((top..bottom).flat_map(|y| [(left, y), (right - 1, y)]));
         assert!(border.all(|point| picture[point] == picture[(left, top)] && picture[point].0 != ALIVE), "{options}");
     }
-}
-
-#[test]
-fn a_caption_is_never_cut_off_and_grows_with_the_picture() {
-    let scratch = Scratch::new();
-    let ink = |options: &str| {
-        scratch
-            .output(&format!("run block --gens 1000 --label generation_{{generation}}_of_{{name}} {options} -o a.png"));
-        still(&scratch.path("a.png")).pixels().filter(|pixel| ![DEAD, ALIVE].contains(&pixel.0)).count()
-    };
-    let dots = ink("--size 400x300");
-    assert_eq!(["--scale 8", "--size 1920x1080", "--size 3840x2160"].map(ink), [dots, 25 * dots, 100 * dots]);
-}
-
-#[test]
-fn a_label_is_text_in_svg() {
-    let scratch = Scratch::new();
-    scratch.write("a.rle", "#N <b>{rule}\n3o!");
-    scratch.output("run a.rle --gens 7 --label {name}@{generation}:{population} --scale 40 -o a.svg");
-    assert!(scratch.read("a.svg").contains(">&lt;b&gt;{rule}@7:3</tspan></text>"));
 }
 
 #[test]

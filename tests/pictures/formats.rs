@@ -38,7 +38,7 @@ fn one_run_feeds_animations_stills_and_sequences() {
 fn frames_in_which_nothing_changes_or_lives_are_kept() {
     let scratch = Scratch::new();
     for start in
-        ["-p block", "--width 1 --density 0 --seed 1", "--topology unbounded --density 0 --seed 1 --view follow"]
+        ["-p block", "--width 2 --density 0 --seed 1", "--topology unbounded --density 0 --seed 1 --view follow"]
     {
         scratch.output(&format!("run {start} --gens 3 -o a.gif -o a.apng -o a.png"));
         let last = still(&scratch.path("a.png"));

@@ -5,8 +5,12 @@ mod colors;
 #[path = "../common/mod.rs"]
 mod common;
 mod data;
+mod defaults;
 mod figures;
 mod formats;
+mod gallery;
 mod limits;
 mod reading;
 mod terminal;
+mod text;
+mod vectors;

@@ -85,3 +85,22 @@ pub fn stdout_of(scratch: &Scratch, words: &[&str]) -> Vec<u8> {
     assert!(done.status.success(), "{words:?}: {}", String::from_utf8_lossy(&done.stderr));
     done.stdout
 }
+
+/// The left, top, right and bottom of the pixels that are not dead.
+pub fn lit(picture: &RgbImage) -> [u32; 4] {
+    let pixels = picture.enumerate_pixels().filter(|(.., color)| color.0 != DEAD);
+    pixels.fold([u32::MAX, u32::MAX, 0, 0], |[left, top, right, bottom], (x, y, _)| {
+        [left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1)]
+    })
+}
+
+/// The number of pixels in the colour of live cells.
+pub fn live_pixels(picture: &RgbImage) -> usize {
+    picture.pixels().filter(|pixel| pixel.0 == ALIVE).count()
+}
+
+/// The content of each `text` element of an SVG file, without its tags.
+pub fn texts(svg: &str) -> Vec<String> {
+    let without_tags = |element: &str| element.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect();
+    svg.split("<text").skip(1).map(|rest| without_tags(rest.split("</text>").next().unwrap())).collect()
+}
