@@ -1,5 +1,5 @@
 #!/bin/sh
-# Remakes the gallery by running the commands in docs/pictures.md and docs/starts.md with the `life` on the PATH.
+# Remakes the gallery by running the manual's commands with the `life` and the `python3` on the PATH.
 set -eu
 
 gallery=$(cd "$(dirname "$0")" && pwd)
@@ -7,9 +7,13 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-for page in "$gallery/../pictures.md" "$gallery/../starts.md"; do
-  awk '/^```/ { inside = ($0 == "```sh"); next } inside' "$page" > commands.sh
-  sh -e commands.sh > /dev/null
+for name in ${*:-pictures figures starts experiments python}; do
+  page=$gallery/../$name.md
+  for language in sh python; do
+    awk -v fence="\`\`\`$language" '/^```/ { inside = ($0 == fence); next } inside' "$page" > "blocks.$language"
+  done
+  sh -e blocks.sh > /dev/null
+  python3 blocks.python
   grep -o '(gallery/[^)]*\.\(gif\|png\))' "$page" | tr -d '()' | while read -r picture; do
     cp "${picture#gallery/}" "$gallery"
   done
