@@ -56,7 +56,7 @@ def build_wheel(
 
 
 def build_command(profile: str) -> str:
-    """Builds the command, and returns its path. With `--workspace`, the module can use the same build of the library."""
+    """Builds the command, and returns its path. With `--workspace`, the module can share the build of the library."""
     cargo = ["cargo", "build", "--locked", "--workspace", "--bins", "--profile", profile]
     log = subprocess.run([*cargo, "--message-format=json-render-diagnostics"], stdout=subprocess.PIPE, check=True)
     messages = map(json.loads, log.stdout.splitlines())

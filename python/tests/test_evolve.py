@@ -111,7 +111,9 @@ def test_a_result_past_the_memory_limit_is_refused() -> None:
             life.evolve(BOARDS, gens)
     with pytest.raises(MemoryError):
         life.step(np.broadcast_to(np.uint8(0), (10**9, 1000, 1000)))
-    program = "import life\nlife.set_memory_limit(10**6)\ntry: life.evolve([[0]], 10**6)\nexcept MemoryError: print('no')"
+    program = (
+        "import life\nlife.set_memory_limit(10**6)\ntry: life.evolve([[0]], 10**6)\nexcept MemoryError: print('no')"
+    )
     assert python(program) == "no\n"
 
 

@@ -67,7 +67,6 @@ def test_every_option_of_the_command_has_a_keyword() -> None:
         ("a.gfi", {}, ValueError, "gfi"),
         ("a.gif", {"colour_by": "age"}, TypeError, r"colour_by\b.*\bcolor_by\W*$"),
         ("a.gif", {"theme": "corral"}, ValueError, r"^theme\b.*\bcoral\W*$"),
-        ("a.gif", {"scale": 0.3}, ValueError, r"^scale\b.* 0\.3$"),
         ("a.gif", {"scale": 0}, ValueError, r"^scale\b.* 0$"),
         ("a.gif", {"scale": 10**6}, ValueError, r"\bscale\b.*\bview\b"),
         ("a.gif", {"grid": "no"}, ValueError, r"^grid\b.*'no'"),

@@ -42,6 +42,16 @@ def test_folders_are_those_of_the_command(monkeypatch: pytest.MonkeyPatch) -> No
     assert Pattern("bird", "Rain").advance(5) == GLIDER.shift(0, 5)
 
 
+def test_two_columns_are_coordinates_or_states_only_where_that_is_certain() -> None:
+    assert Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2), (-1, 300)]).population == 6
+    assert Pattern([[1, 0], [1, 0], [1, 1]]).to_numpy().tolist() == [[1, 0], [1, 0], [1, 1]]
+    doubtful = [[1, 0], [0, 1], [1, 1]]
+    with pytest.raises(ValueError, match="read_as"):
+        Pattern(doubtful)
+    assert Pattern(doubtful, read_as="matrix").population == 4
+    assert Pattern(doubtful, read_as="coordinates").population == 3
+
+
 def test_options_for_reading() -> None:
     pairs = "1 0\n0 1\n1 1\n"
     with pytest.raises(ValueError, match="read_as='matrix'"):
@@ -229,7 +239,7 @@ def test_identities_and_censuses_are_the_commands() -> None:
         (lambda: Pattern(42), TypeError, r"^source\b.* 42$"),
         (lambda: Pattern([[0.5]]), ValueError, r"^source\b.*\bfloat64"),
         (lambda: Pattern([[[1]]]), ValueError, r"^source\b.*\(1, 1, 1\)"),
-        (lambda: Pattern([[1, 257]]), ValueError, r"source\[0, 1\] is 257"),
+        (lambda: Pattern([[1, 257, 0]]), ValueError, r"source\[0, 1\] is 257"),
         (lambda: Pattern([[2]]), ValueError, r"\b2\b.*B3/S23"),
         (lambda: Pattern([[1]], resize=4), ValueError, "^resize"),
         (lambda: Pattern("glider", threshold=0.5, dither=True), ValueError, "threshold.*dither"),

@@ -35,7 +35,6 @@ class _PictureOptions(TypedDict, total=False):
     loop: bool
     synchrony: float
     noise: float
-    seed: SupportsIndex
     engine: str
     threads: SupportsIndex
     format: str
@@ -65,6 +64,7 @@ class _PictureOptions(TypedDict, total=False):
     live: bool
 
 class _RunOptions(_PictureOptions, total=False):
+    seed: SupportsIndex
     checkpoint: float
     resume: bool
     label: str
