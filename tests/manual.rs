@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use common::{Outcome, PROGRAM, Scratch, is_installed};
+use rayon::prelude::*;
 
 /// A word in a block, and a command that works if what the word stands for is installed.
 const OTHER_PROGRAMS: [(&str, &[&str]); 5] = [
@@ -45,16 +46,17 @@ fn every_command_runs() {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let folders = Path::new(PROGRAM).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&inherited));
     let path = std::env::join_paths(folders).unwrap();
-    let mut commands = 0;
     // The Python package's own tests run its page.
-    for page in pages().into_iter().filter(|page| !page.ends_with("python.md")) {
+    let pages = pages().into_par_iter().filter(|page| !page.ends_with("python.md"));
+    let run_page = |page: PathBuf| {
         let (script, scratch) = (script(&fs::read_to_string(&page).unwrap()), Scratch::new());
-        commands += script.matches("life ").count();
         let mut shell = Command::new("bash");
         shell.args(["-euxo", "pipefail", "-c", &script]).env("PATH", &path).current_dir(scratch.folder());
         let outcome = Outcome::from(shell.output().unwrap());
         assert_eq!(outcome.status, Some(0), "{}:\n{}", page.display(), outcome.stderr);
-    }
+        script.matches("life ").count()
+    };
+    let commands: usize = pages.map(run_page).sum();
     assert!(commands > 30, "only {commands} commands were found");
 }
 

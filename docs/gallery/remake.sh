@@ -7,7 +7,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-for name in ${*:-pictures figures starts experiments python}; do
+[ $# -gt 0 ] || set -- pictures figures starts experiments python
+for name in "$@"; do
   page=$gallery/../$name.md
   for language in sh python; do
     awk -v fence="\`\`\`$language" '/^```/ { inside = ($0 == fence); next } inside' "$page" > "blocks.$language"

@@ -574,7 +574,7 @@ fn running_sums_span_long_rows_and_large_totals() {
 
 #[test]
 fn byte_kernels_share_a_board_among_threads() {
-    for (seed, rule) in (0..).zip(["WireWorld", "R2,C2,S5-9,B7-8"]) {
+    for (seed, rule) in (0..).zip(["JvN29", "R2,C2,S5-9,B7-8"]) {
         let job = named("T401,251", rule).with_threads(3);
         let empty = Pattern::from_cells([]);
         assert_eq!(super::dense::grid(&job, &empty, job.board.area()).unwrap().threads(), 3);

@@ -26,7 +26,8 @@ fn a_size_is_exact_with_the_cells_in_its_middle() {
         scratch.output(&format!(
             "run --width {side} --height {side} --density 1 --seed 1 --gens 0 --size 200x100 -o a.png"
         ));
-        assert_eq!(lit(&still(&scratch.path("a.png"))), [50, 0, 150, 100], "{side} cells");
+        // The line that marks the board's edge adds a pixel on each side where there is room.
+        assert_eq!(lit(&still(&scratch.path("a.png"))), [49, 0, 151, 100], "{side} cells");
     }
     if is_installed(&["ffmpeg", "-version"]) {
         scratch.assert_refused("run block --size 201x100 -o a.mp4", 2, "201x100");
