@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::common::{Scratch, numbers_in};
+use crate::common::{Scratch, native, numbers_in};
 use crate::{column, rows};
 
 #[test]
@@ -88,6 +88,7 @@ fn a_run_may_have_all_the_memory_whatever_the_threads() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a file name cannot have a quotation mark")]
 fn a_name_that_looks_like_a_formula_stays_text() {
     let scratch = Scratch::new();
     for name in ["=1+1.rle", "@sum,\"x\".rle"] {
@@ -200,7 +201,7 @@ fn a_stem_is_a_files_name_without_folders_and_extension() {
         ["100_d.rle", "a.b.rle", "in", "my ship (2).rle", "packed.rle", "pulsar.rle", "v0.1.rle"]
     );
     scratch.assert_refused("sweep -p in --render in/{stem}.rle", 2, "in/my ship (2).rle");
-    scratch.assert_refused("sweep -p in packed.rle --render {stem}.lif", 2, "in/packed.mc.gz");
+    scratch.assert_refused("sweep -p in packed.rle --render {stem}.lif", 2, &native("in/packed.mc.gz"));
 }
 
 #[test]

@@ -13,8 +13,8 @@ fn wildcards_are_expanded() {
     let scratch = Scratch::new();
     scratch.write("a.rle", GLIDER);
     scratch.write("b.rle", "3o!");
-    let rows = scratch.output("identify *.rle --format jsonl");
-    assert_eq!(rows, scratch.output("identify a.rle b.rle --format jsonl"));
+    let rows = scratch.output("identify *.rle");
+    assert_eq!(rows, scratch.output("identify a.rle b.rle"));
     assert_eq!(rows.lines().count(), 2);
 }
 

@@ -172,3 +172,8 @@ fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     _ = writeln!(std::io::stderr(), "SKIPPED {test}: {reason}");
 }
+
+/// A path with this system's separator, as `life` writes one that it has put together.
+pub fn native(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use life::{Pattern, ReadOptions, expand_folders};
 
-use crate::common::Scratch;
+use crate::common::{Scratch, native};
 
 /// The patterns in a folder, by their paths from it.
 fn listed(folder: &Path) -> Vec<String> {
@@ -19,7 +19,7 @@ fn patterns_are_listed_in_order_without_hidden_files_and_results() {
     for name in ["c.rle", "b/z.rle", "b/.hidden.rle", ".git/config", "a.cells", "b/results.csv"] {
         scratch.write(&format!(".set/{name}"), "o!");
     }
-    assert_eq!(listed(&scratch.path(".set")), ["a.cells", "b/z.rle", "c.rle"]);
+    assert_eq!(listed(&scratch.path(".set")), ["a.cells", "b/z.rle", "c.rle"].map(native));
 }
 
 #[cfg(unix)]

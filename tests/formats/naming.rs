@@ -4,7 +4,7 @@ use std::io;
 
 use life::{Cause, ErrorKind, Pattern};
 
-use crate::common::Scratch;
+use crate::common::{Scratch, native};
 
 #[test]
 fn a_file_comes_before_a_built_in() {
@@ -25,7 +25,7 @@ fn a_mistyped_name_gets_the_nearest() {
     let scratch = Scratch::new();
     scratch.write("mine/breeder.rle", "o!");
     scratch.assert_refused("run -p pulser", 1, "pulsar");
-    scratch.assert_refused("run -p mine/breder.rle", 1, "mine/breeder.rle");
+    scratch.assert_refused("run -p mine/breder.rle", 1, &native("mine/breeder.rle"));
     scratch.assert_refused("run -p mine/glider.rle", 1, "mine/glider.rle");
     scratch.assert_refused("run -p nowhere.rle", 1, "life list patterns");
     let open = |name: &str| Pattern::open(scratch.path(name).to_str().unwrap()).unwrap_err();

@@ -138,9 +138,17 @@ impl Folders {
     /// listing a large folder, which a sweep would do for every rule.
     fn locate(&self, name: &str, extension: &str) -> impl Iterator<Item = PathBuf> {
         self.paths.iter().filter(|_| is_plain(name)).filter_map(move |folder| {
-            cases(extension).map(|extension| folder.join(format!("{name}.{extension}"))).find(|path| path.is_file())
+            let mut paths = cases(extension).map(|extension| folder.join(format!("{name}.{extension}")));
+            paths.find(|path| path.is_file() && has_exact_name(folder, path))
         })
     }
+}
+
+/// Whether a file in a folder has just the capitals of its path. Windows and macOS open `Snake.rule` as `snake.rule`
+/// too, and the rule would then be saved under a name that other systems do not find.
+fn has_exact_name(folder: &Path, path: &Path) -> bool {
+    let Some(Ok(entries)) = cfg!(any(windows, target_os = "macos")).then(|| fs::read_dir(folder)) else { return true };
+    entries.flatten().any(|entry| Some(&*entry.file_name()) == path.file_name())
 }
 
 fn recolor(rule: Arc<dyn Rule>, file: Option<ColorFile>) -> Arc<dyn Rule> {
