@@ -141,9 +141,9 @@ impl Identity {
         self.phases.as_ref()?.apgcode.as_deref()
     }
 
-    /// The common name of the object.
+    /// The object's name in a user's folder, or else its common name.
     pub fn name(&self) -> Option<&str> {
-        self.apgcode().and_then(common_name).or(self.own_name.as_deref())
+        self.own_name.as_deref().or_else(|| self.apgcode().and_then(common_name))
     }
 
     /// The fewest cells in any phase.

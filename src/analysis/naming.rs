@@ -1,7 +1,7 @@
 //! Naming objects after the patterns in a user's folders.
 //!
-//! An object that has no common name takes that of a file with the same apgcode. The folders are searched only if
-//! there is such an object.
+//! An object takes the name of the first file with its apgcode. That comes before its common name, so that a user's
+//! names do not change when the library of built-in patterns grows.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -15,6 +15,7 @@ use crate::base::{Count, Resources, Result};
 use crate::board::Topology;
 use crate::engine::EngineKind;
 use crate::format::input::folders::{patterns_in, stem};
+use crate::pattern::library::plain_name;
 use crate::pattern::names::common_name;
 use crate::pattern::{Configuration, Pattern};
 use crate::rule::{Rule, Rules};
@@ -25,7 +26,7 @@ const LARGEST_FILE: u64 = 64 << 10;
 /// So are patterns of more cells than this.
 const MAX_CELLS: u64 = 40 * 40;
 
-/// The folders of a user's own patterns, after which objects are named that have no common name.
+/// The folders of a user's own patterns, after which objects are named.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct OwnPatterns {
     folders: Vec<PathBuf>,
@@ -56,14 +57,14 @@ impl OwnPatterns {
         Ok(identity)
     }
 
-    /// The names that the folders have for those apgcodes that have no common one. The rule is the one in which the
+    /// The names that the folders have for these apgcodes, unless they are the common ones. The rule is the one in which the
     /// codes were found, and so has no markings. Files that cannot be read are passed over.
     pub(super) fn names_for<'a>(
         &self,
         codes: impl Iterator<Item = &'a str>,
         rule: &Arc<dyn Rule>,
     ) -> Result<BTreeMap<String, String>> {
-        let mut unnamed: BTreeSet<_> = codes.filter(|code| common_name(code).is_none()).collect();
+        let mut unnamed: BTreeSet<_> = codes.filter(|_| !self.folders.is_empty()).collect();
         let periods: BTreeSet<_> = unnamed.iter().filter_map(|code| period_in(code)).collect();
         let mut names = BTreeMap::new();
         if periods.is_empty() {
@@ -76,7 +77,10 @@ impl OwnPatterns {
                     && let Some(code) = self.apgcode_of(&pattern, &periods, rule)
                     && unnamed.remove(code.as_str())
                 {
-                    names.insert(code, pattern.name().map_or_else(|| stem(&file), str::to_owned));
+                    let name = pattern.name().map_or_else(|| stem(&file), str::to_owned);
+                    if common_name(&code).is_none_or(|common| plain_name(common) != plain_name(&name)) {
+                        names.insert(code, name);
+                    }
                 }
             }
         }

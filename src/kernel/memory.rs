@@ -136,10 +136,12 @@ impl<T> DerefMut for Arena<T> {
     }
 }
 
-/// Makes the allocator give freed memory back at once, if the [process's budget](crate::Budget::process)
-/// is tight. It bears on the whole process, so it is for a program to call, before it starts threads.
+/// Makes the allocator give freed memory back at once if the [process's budget](crate::Budget::process) is tight, and
+/// keep some for the next frame or batch if it is not. It bears on the whole process, so it is for a program to call,
+/// before it starts threads.
 ///
-/// glibc otherwise keeps what each thread has freed, and takes 64 MiB of address space for each.
+/// Left to itself, glibc keeps what each thread has freed and takes 64 MiB of address space for each, and yet it returns
+/// the buffers of a frame to the system just before the next frame needs them.
 ///
 /// ```
 /// life::Budget::process().set_limit(200 << 20);
@@ -152,10 +154,15 @@ pub fn fit_allocator_to_budget() {
         const TIGHT_BUDGET: u64 = 1 << 30;
         /// A block of this size gets a mapping of its own, which goes back to the system when it is freed.
         const OWN_MAPPING_BYTES: i32 = 256 << 10;
+        /// The same under any other budget.
+        const ROOMY_OWN_MAPPING_BYTES: i32 = 8 << 20;
         // SAFETY: mallopt takes only numbers, and ignores those that it does not accept.
         let set = |setting, value| unsafe { libc::mallopt(setting, value) };
         if crate::base::Budget::process().limit() < TIGHT_BUDGET {
             set(libc::M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
+        } else {
+            set(libc::M_MMAP_THRESHOLD, ROOMY_OWN_MAPPING_BYTES);
+            set(libc::M_TRIM_THRESHOLD, 2 * ROOMY_OWN_MAPPING_BYTES);
         }
         if crate::base::machine::address_space().is_some() {
             set(libc::M_ARENA_MAX, 1);

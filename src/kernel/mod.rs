@@ -28,7 +28,9 @@ pub(crate) use blocks::block::step_block;
 pub(crate) use blocks::leaves::{LEAF_SIDE, LEAF_WORDS, join_leaves};
 pub(crate) use blocks::mixed_panel::{CountingRule, MixedRules};
 pub(crate) use blocks::packing::{Encoding, Packing};
-pub(crate) use blocks::panel::{CellOrder, LONGEST_STRIDE, PanelShape, step_panel, stride_rows, unstride_rows};
+pub(crate) use blocks::panel::{
+    CellOrder, LONGEST_STRIDE, PanelShape, step_panel, stride_rows, transpose_squares, unstride_rows,
+};
 pub(crate) use blocks::tiles::{MARGIN, TILE_SIDE, TileBatch, WakeMask};
 pub(crate) use blocks::windows::Windows;
 pub(crate) use bytes::Scratch;

@@ -3,10 +3,11 @@
 //! A row is anything that serializes to a JSON object. Its CSV form has the same values, by the names of the columns.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::fmt;
 use std::io::{self, Write};
 
-use serde::{Deserialize, Serialize};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 
@@ -77,17 +78,44 @@ pub(crate) fn write_json(value: &impl Serialize, is_compact: bool, out: &mut dyn
 /// The value in each column of a row that is given as JSON. Text loses its quotes, a null or a missing field is empty, and any other value is
 /// spelled as in JSON.
 pub(crate) fn cells<'a>(json: &'a [u8], columns: &[&str]) -> io::Result<Vec<Field<'a>>> {
-    let fields: BTreeMap<Text<'_>, &RawValue> = serde_json::from_slice(json)?;
-    let field = |column: &&str| match fields.get(&Text((*column).into())).map_or("null", |value| value.get()) {
+    let mut values = vec!["null"; columns.len()];
+    let json = str::from_utf8(json).map_err(io::Error::other)?;
+    serde_json::Deserializer::from_str(json).deserialize_map(ByColumn { columns, values: &mut values })?;
+    let field = |value: &'a str| match value {
         "null" => Ok(Field::Value("".into())),
         text if text.starts_with('"') => serde_json::from_str(text).map(|Text(text)| Field::Text(text)),
         other => Ok(Field::Value(other.into())),
     };
-    Ok(columns.iter().map(field).collect::<serde_json::Result<_>>()?)
+    Ok(values.into_iter().map(field).collect::<serde_json::Result<_>>()?)
+}
+
+/// Puts the JSON of each field of an object in the place of its column.
+struct ByColumn<'a, 'json> {
+    columns: &'a [&'a str],
+    values: &'a mut [&'json str],
+}
+
+impl<'json> Visitor<'json> for ByColumn<'_, 'json> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a row with named fields")
+    }
+
+    fn visit_map<A: MapAccess<'json>>(self, mut fields: A) -> Result<(), A::Error> {
+        while let Some((Text(name), value)) = fields.next_entry::<_, &RawValue>()? {
+            for (column, place) in self.columns.iter().zip(&mut *self.values) {
+                if *column == name {
+                    *place = value.get();
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 /// A string of JSON, which is copied only if it has escapes.
-#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// One cell of a row.

@@ -107,6 +107,15 @@ fn a_folder_is_separate_starts() {
 }
 
 #[test]
+fn a_name_from_a_folder_comes_before_the_common_one_unless_it_is_only_spelled_otherwise() {
+    let scratch = Scratch::new();
+    scratch.write("mine/a.rle", "#N Twins\n2o$2o2$2o$2o!");
+    scratch.write("mine/b.rle", "#N BLOCK\n2o$2o!");
+    let found = lines(&scratch.output("identify bi-block block --pattern-dir mine"));
+    assert_eq!([&found[0]["name"], &found[1]["name"]], ["Twins", "block"]);
+}
+
+#[test]
 fn own_patterns_name_the_live_cells_under_a_rule_with_markings() {
     let scratch = Scratch::new();
     scratch.write("mine/barge.rle", "#N Longest barge\nbo$obo$bobo$2bobo$3bobo$4bo!");

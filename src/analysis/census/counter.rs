@@ -19,6 +19,10 @@ const MIN_STEP: u64 = 1 << 12;
 
 /// The population of a soup on the engines is first looked at after this many generations.
 const FIRST_LOOK: u64 = 1 << 7;
+/// A soup has exploded if its population has tripled in each of this many doublings of the time...
+const STEEP_DOUBLINGS: u32 = 3;
+/// ...and has come to more cells than this. A gun or a puffer only doubles it.
+const SMALLEST_EXPLOSION: u64 = 1 << 16;
 /// A population rises linearly if it has risen at about the same rate in this many steps...
 const STEADY_STEPS: usize = 4;
 /// ...which is to say that no rate was this many times another.
@@ -123,11 +127,17 @@ impl Counter {
             let before = probe.population();
             let end = limit.min(start + (start / 8).max(MIN_STEP).next_power_of_two());
             // An explosion would have millions of cells after a whole step, so the first is taken in doubling parts.
+            let mut steep_doublings = 0;
+            let mut earlier = before;
             while probe.time() < end {
                 probe.advance_to(end.min((2 * probe.time()).max(FIRST_LOOK)))?;
-                if probe.time() < end && probe.population() / 2 > most_cells {
+                let later = probe.population();
+                steep_doublings = if later / 3 > earlier { steep_doublings + 1 } else { 0 };
+                let has_exploded = steep_doublings >= STEEP_DOUBLINGS && later > SMALLEST_EXPLOSION;
+                if has_exploded || probe.time() < end && later / 2 > most_cells {
                     return Ok(None);
                 }
+                earlier = later;
             }
             let now = probe.time();
             let population = probe.population();

@@ -192,7 +192,7 @@ impl Census {
         if self.counts.samples > 0 { COLUMNS } else { &COLUMNS[..4] }
     }
 
-    /// Names the objects that have no common name after the user's own patterns of this rule, which has no markings.
+    /// Names the objects after the user's own patterns of this rule, which has no markings.
     pub(crate) fn named_after(mut self, patterns: &OwnPatterns, rule: &Arc<dyn Rule>) -> Result<Self> {
         let names = patterns.names_for(self.counts.objects.keys().map(String::as_str), rule)?;
         self.names.extend(names);
@@ -227,9 +227,9 @@ impl<'a> CensusRow<'a> {
         self.occurrences.count
     }
 
-    /// What people call the object, if it is a common one.
+    /// The object's name in a user's folder, or else what people call it, if it is a common one.
     pub fn name(&self) -> Option<&'a str> {
-        common_name(self.apgcode).or(self.own_name)
+        self.own_name.or_else(|| common_name(self.apgcode))
     }
 
     /// The [`Soup`](crate::Soup) seed of the first soup that made it, unless that is one of Catagolue's.

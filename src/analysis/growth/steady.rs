@@ -70,6 +70,8 @@ pub(super) struct GrowthSearch {
     active: Option<Rect>,
     /// The greatest span that the active cells have had at a trial.
     widest: i64,
+    /// The same for any one cluster of them.
+    widest_cluster: i64,
     /// Whether decompositions trace the cells, which finds large spaceships but costs much more.
     traces: bool,
 }
@@ -83,6 +85,7 @@ impl GrowthSearch {
             work_left: WORK_LIMIT,
             active: None,
             widest: 0,
+            widest_cluster: 0,
             traces: false,
         }
     }
@@ -129,9 +132,11 @@ impl GrowthSearch {
             return Ok(None);
         }
         let active = found.active.rect();
-        // A source changes its size somewhat from phase to phase.
-        let is_longer = active.span() > self.widest + self.widest / 8 + 16;
-        self.widest = self.widest.max(active.span());
+        let is_longer = outgrows(active.span(), &mut self.widest);
+        let clusters = prover.space().clusters(&found.active, prover.space().reach)?;
+        let widest_cluster = clusters.iter().map(|cluster| cluster.rect().span()).max().unwrap_or(0);
+        // One cluster that keeps getting longer is neither a puffer nor a spaceship in pieces.
+        let is_stretched = outgrows(widest_cluster, &mut self.widest_cluster) && widest_cluster > active.span() / 4;
         let Some(before) = self.active.replace(active) else { return Ok(None) };
         if is_longer && self.traces {
             // Cells that keep spreading even when they are traced seldom become a source, so they get fewer trials.
@@ -144,7 +149,9 @@ impl GrowthSearch {
             longest: probe.time().min(self.longest_period),
             work_left: &mut self.work_left,
         };
-        let source = if is_longer {
+        let source = if is_longer && is_stretched {
+            search.wickstretcher(before)?
+        } else if is_longer {
             if let Some(sources) = search.several()?
                 && !keep_pace(&sources)
             {
@@ -160,6 +167,13 @@ impl GrowthSearch {
         };
         Ok(source.map(|source| vec![source]))
     }
+}
+
+/// Whether a span is clearly above the `widest` so far, which is brought up to date. A source changes its size somewhat
+/// from phase to phase.
+fn outgrows(span: i64, widest: &mut i64) -> bool {
+    let before = std::mem::replace(widest, span.max(*widest));
+    span > before + before / 8 + 16
 }
 
 /// The least common multiple of the periods, unless it is above `longest`.

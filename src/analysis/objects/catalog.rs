@@ -176,9 +176,9 @@ impl ObjectCount {
         &self.apgcode
     }
 
-    /// What people call the object, if it is a common one.
+    /// The object's name in a user's folder, or else what people call it, if it is a common one.
     pub fn name(&self) -> Option<&str> {
-        common_name(&self.apgcode).or(self.own_name.as_deref())
+        self.own_name.as_deref().or_else(|| common_name(&self.apgcode))
     }
 
     /// How many there are.

@@ -46,7 +46,7 @@ pub fn objects(simulation: &Simulation) -> Result<Vec<Object>> {
     objects_named_after(simulation, &OwnPatterns::default())
 }
 
-/// As [`objects`], with names from a user's folders for the objects that have no common one.
+/// As [`objects`], with names from a user's folders.
 pub(crate) fn objects_named_after(simulation: &Simulation, own_patterns: &OwnPatterns) -> Result<Vec<Object>> {
     let probe = Probe::owning(simulation.unmarked()?.unobserved());
     let space = Space::new(probe.simulation());
@@ -78,7 +78,7 @@ pub(crate) fn objects_named_after(simulation: &Simulation, own_patterns: &OwnPat
         let key = (cells, nature);
         if !forms.contains_key(&key) {
             let apgcode = apgcode(nature);
-            let name = apgcode.and_then(|code| common_name(code).or(own_names.get(code).map(String::as_str)));
+            let name = apgcode.and_then(|code| own_names.get(code).map(String::as_str).or_else(|| common_name(code)));
             let form = Form {
                 rle: rle_body(&key.0, budget)?,
                 cells: key.0.clone(),

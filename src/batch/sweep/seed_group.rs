@@ -15,8 +15,8 @@ const LARGEST_BOARD: u64 = 1 << 16;
 /// A run that updates more cells than this is better off alone, where its cycles are skipped.
 const LONGEST_RUN: u64 = 1 << 24;
 /// The most runs, cells and updates of cells in one batch. Such a batch stays in the cache, and is over in milliseconds.
-const RUNS_PER_BATCH: u64 = 256;
-const CELLS_PER_BATCH: u64 = 1 << 19;
+const RUNS_PER_BATCH: u64 = 512;
+const CELLS_PER_BATCH: u64 = 1 << 20;
 const UPDATES_PER_BATCH: u64 = 1 << 28;
 
 /// All that the runs of a group have in common.

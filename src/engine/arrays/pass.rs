@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::cells::Codec;
 use super::lanes::{HaloCopy, LaneLayout, Lanes, halo_copies};
 use super::rules::BoardRules;
+use super::slices::{SLICES, Slices};
 use super::spans::{Span, Spans};
 use super::stops::Stops;
 use super::store::{AutoBoard, BoardStore, DenseBoard};
@@ -152,7 +153,9 @@ impl Pass<'_> {
                 Group::Mixed => (boards, self.fitting_layout(1)),
                 Group::Under(_) => (boards.min(size), None),
             };
-            let size = size.next_multiple_of(layout.map_or(1, |layout| layout.capacity()));
+            let is_sliced = group == Group::All && self.suits_slices(&self.setup.kernel, boards);
+            let capacity = if is_sliced { SLICES } else { layout.map_or(1, |layout| layout.capacity()) };
+            let size = size.next_multiple_of(capacity);
             let pieces = std::iter::from_fn(|| spans.split_off(size));
             shares.extend(pieces.map(|spans| Share { group, expected_boards, spans }));
         }
@@ -197,6 +200,14 @@ impl Pass<'_> {
         (boards >= LANES / 2 || self.stops.longest_stride.at_most(LONG_RUN) * words <= DENSE_START).then_some(layout)
     }
 
+    /// Whether this many boards are small enough to be sliced, and enough to fill the slices of every thread.
+    fn suits_slices(&self, kernel: &Kernel, boards: usize) -> bool {
+        let job = &self.setup.job;
+        let Kernel::Bits(kernel) = kernel else { return false };
+        let is_small = Slices::words(job.board.area(), kernel.planes()) <= MAX_PANEL_WORDS as f64;
+        is_small && boards >= SLICES * job.threads() && job.chance.is_none() && !self.skips_cycles()
+    }
+
     /// A store for a share's boards. If it holds one board at a time, it has this many threads.
     fn new_store(&self, share: &Share<'_>, threads: usize) -> Result<Box<dyn BoardStore>> {
         let Setup { job, rules, .. } = self.setup;
@@ -224,6 +235,7 @@ impl Pass<'_> {
         threads: usize,
     ) -> Result<Box<dyn BoardStore>> {
         Ok(match self.lane_layout(&kernel, boards) {
+            _ if self.suits_slices(&kernel, boards) => Box::new(Slices::new(job, kernel)?),
             Some(layout) => Box::new(self.lanes(job, kernel, layout)?),
             None if self.skips_cycles() => Box::new(AutoBoard::new(&job.with_threads(threads))?),
             None => Box::new(DenseBoard::new(&job.with_threads(threads))?),

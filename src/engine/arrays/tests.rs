@@ -6,6 +6,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::ArrayStepper;
+use super::slices::SLICES;
 use crate::base::{Cause, Count};
 use crate::engine::tests::{BIRTH_ON_ZERO, RULES, advance, by_chance, named, start};
 use crate::engine::{EngineKind, Job};
@@ -67,6 +68,19 @@ fn widths_around_the_ends_of_words() {
             compare(EngineKind::Reference, &mut random, &job, boards, 3);
         }
     }
+}
+
+#[test]
+fn hundreds_of_boards_in_slices() {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    for rule in ["B3/S23", "B03/S23", "B2-a/S12", "345/2/4", "LifeHistory", "WireWorld"] {
+        for board in ["P3,4", "T1,1", "T4+1,3", "K3*,2", "C2,3", "S3", "T13,5"] {
+            let job = named(board, rule);
+            let boards = random.random_range(SLICES..SLICES + 40);
+            compare(EngineKind::Reference, &mut random, &job, boards, 3);
+        }
+    }
+    compare_trajectories(&mut random, &named("P5,3", "345/2/4"), None, 3 * SLICES + 1);
 }
 
 /// The reference engine is too slow here, so the sparse one, which shares only the logic, stands in.

@@ -281,7 +281,7 @@ impl<const STRIDES: bool> Task for Reorder<'_, STRIDES> {
                 *source = cast_slice(self.0)[c * parts + part];
             }
             if !STRIDES {
-                transpose(&mut squares[..side]);
+                transpose(&mut squares[..side], 1);
             }
             for b in 0..64 {
                 let word = b * count / 64;
@@ -304,7 +304,7 @@ impl<const STRIDES: bool> Task for Reorder<'_, STRIDES> {
                 }
             }
             if STRIDES {
-                transpose(&mut squares[..side]);
+                transpose(&mut squares[..side], 1);
             }
             for (c, target) in if STRIDES { &squares } else { &packed }[..count].iter().enumerate() {
                 cast_slice_mut(self.0)[c * parts + part] = *target;
@@ -313,14 +313,31 @@ impl<const STRIDES: bool> Task for Reorder<'_, STRIDES> {
     }
 }
 
-/// Transposes squares of bits that lie abreast, by exchanging ever larger blocks across the diagonal.
+/// Transposes the square of 64 by 64 bits in each lane of each of the `squares`.
+pub(crate) fn transpose_squares(isa: Isa, squares: &mut [[Word; 64]]) {
+    struct Transpose<'a>(&'a mut [[Word; 64]]);
+    impl Task for Transpose<'_> {
+        type Output = ();
+
+        #[inline(always)]
+        fn run<V: Vector>(self) {
+            for square in self.0 {
+                transpose::<V>(cast_slice_mut(square), LANES / V::LANES);
+            }
+        }
+    }
+    isa.run(Transpose(squares));
+}
+
+/// Transposes squares of bits that lie abreast, by exchanging ever larger blocks across the diagonal. Each row is
+/// `parts` vectors.
 #[inline(always)]
-fn transpose<V: Vector>(rows: &mut [V]) {
+fn transpose<V: Vector>(rows: &mut [V], parts: usize) {
     let mut size = 1;
-    while size < rows.len() {
+    while size * parts < rows.len() {
         let low_blocks = V::splat(u64::MAX / ((1 << size) + 1));
-        for rows in rows.chunks_exact_mut(2 * size) {
-            let (upper, lower) = rows.split_at_mut(size);
+        for rows in rows.chunks_exact_mut(2 * size * parts) {
+            let (upper, lower) = rows.split_at_mut(size * parts);
             for (upper, lower) in upper.iter_mut().zip(lower) {
                 let differs = upper.shift_right(size as u32).xor(*lower).and(low_blocks);
                 *upper = upper.xor(differs.shift_left(size as u32));

@@ -120,9 +120,12 @@ impl ColorRun {
     /// right-hand neighbours, so a long run costs no branch for each tile.
     #[inline]
     pub fn each_in(tiles: &[u8], mut visit: impl FnMut(Self)) {
+        let (these, rest) = tiles[..tiles.len() - 1].as_chunks();
+        let (next, next_rest) = tiles[1..].as_chunks();
+        let last_edges = rest.iter().zip(next_rest).rfold(0, |edges, (a, b)| edges << 1 | u64::from(a != b));
+        let all_edges = these.iter().zip(next).map(|(these, next)| differences(these, next)).chain([last_edges]);
         let mut start = 0;
-        for (block, (these, next)) in tiles.chunks(64).zip(tiles[1..].chunks(64)).enumerate() {
-            let mut edges = differences(these, next);
+        for (block, mut edges) in all_edges.enumerate() {
             while edges != 0 {
                 let end = 64 * block + edges.trailing_zeros() as usize + 1;
                 visit(Self { color: tiles[start], length: (end - start) as u32 });
@@ -134,13 +137,12 @@ impl ColorRun {
     }
 }
 
-/// Compares up to 64 pairs of bytes, and sets the bit of each place at which the two slices differ.
+/// Compares 64 pairs of bytes, and sets the bit of each place at which they differ.
 #[inline]
-fn differences(these: &[u8], those: &[u8]) -> u64 {
+fn differences(these: &[u8; 64], those: &[u8; 64]) -> u64 {
     /// Multiplying by this brings the lowest bits of eight bytes together in the highest byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut flags = [0; 64];
-    flags.iter_mut().zip(these.iter().zip(those)).for_each(|(flag, (a, b))| *flag = u8::from(a != b));
+    let flags: [u8; 64] = std::array::from_fn(|n| u8::from(these[n] != those[n]));
     let bytes = flags.as_chunks().0.iter().map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56);
     bytes.enumerate().fold(0, |bits, (n, byte)| bits | byte << (8 * n))
 }

@@ -7,6 +7,8 @@
 mod hashsoup;
 mod symmetry;
 
+use std::ops::Range;
+
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
@@ -124,51 +126,36 @@ impl Soup {
         self.area
     }
 
-    /// Row `y` of the area from its word `first` on, 64 cells a word, lowest bit first.
-    ///
-    /// Each row is a ChaCha8 stream of its own, so any part of a soup can be made without the rest.
+    /// The next 64 cells of a row, lowest bit first, from that row's random numbers.
     ///
     /// Combining a word with a random one by `and` takes each bit's chance from p to p/2, and by `or` to (1 + p)/2.
     /// That shifts a 0 or a 1 into the binary digits of p. So a word takes one random word for each digit of the
     /// density, from the last digit to the first, and then each bit has exactly that chance.
-    fn row(&self, y: i64, first: i64) -> impl Iterator<Item = u64> {
-        let chance = self.chance;
-        let width = self.area.width();
-        let digits = chance.trailing_zeros().min(DENSITY_DIGITS)..DENSITY_DIGITS;
-        let hashed = self.hashed.as_ref().map_or(0, |hashed| u64::from(hashed.rows[y as usize]));
-        let mut random = self.hashed.is_none().then(|| self.generator(y, first as u128 * digits.len() as u128));
-        (first..(width + 63) / 64).map(move |index| {
-            let word = match &mut random {
-                Some(random) => digits.clone().fold(if chance == CERTAIN { u64::MAX } else { 0 }, |word, digit| {
-                    if chance >> digit & 1 == 1 { word | random.next_u64() } else { word & random.next_u64() }
-                }),
-                None => hashed,
-            };
-            word & u64::MAX >> (64 - (width - 64 * index).min(64))
+    #[inline]
+    fn draw_word(&self, random: &mut ChaCha8Rng) -> u64 {
+        self.digits().fold(if self.chance == CERTAIN { u64::MAX } else { 0 }, |word, digit| {
+            if self.chance >> digit & 1 == 1 { word | random.next_u64() } else { word & random.next_u64() }
         })
     }
 
-    /// The random words of row `y`, without the first few.
-    #[inline]
-    fn generator(&self, y: i64, skipped_words: u128) -> ChaCha8Rng {
+    /// The places of the density's binary digits, from its last 1 up.
+    fn digits(&self) -> Range<u32> {
+        self.chance.trailing_zeros().min(DENSITY_DIGITS)..DENSITY_DIGITS
+    }
+
+    fn generator(&self) -> ChaCha8Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&self.seed.to_le_bytes());
-        let mut random = ChaCha8Rng::from_seed(key);
-        random.set_stream(y as u64);
-        if skipped_words > 0 {
-            // ChaCha counts its position in words of 32 bits.
-            random.set_word_pos(2 * skipped_words);
-        }
-        random
+        ChaCha8Rng::from_seed(key)
     }
 
     /// Visits the part of the soup in `window`, up to 64 cells at a time, with the first one's place.
     pub(crate) fn words(&self, window: &Window, mut visit: impl FnMut(u64, Point) -> Result<()>) -> Result<()> {
         let Some(rect) = window.seen_from(&Position::default()) else { return Ok(()) };
         let Some(shown) = rect.intersection(&self.area) else { return Ok(()) };
-        let mut visit = |word, at| visit(word, at - rect.corner());
+        let visit = |word, at| visit(word, at - rect.corner());
         if self.symmetry == Symmetry::default() {
-            self.drawn_words(shown).try_for_each(|(word, at)| visit(word, at))
+            self.drawn_words(shown, visit)
         } else {
             self.symmetric_words(&shown, visit)
         }
@@ -182,17 +169,27 @@ impl Soup {
         });
     }
 
-    /// The cells that are drawn for a part of the area, before any symmetry.
-    fn drawn_words(&self, part: Rect) -> impl Iterator<Item = (u64, Point)> {
+    /// Visits the cells that are drawn for a part of the area, before any symmetry.
+    fn drawn_words(&self, part: Rect, mut visit: impl FnMut(u64, Point) -> Result<()>) -> Result<()> {
         let first = (part.left - self.area.left) / 64;
-        (part.top..part.bottom).flat_map(move |y| {
-            let starts = (self.area.left + 64 * first..part.right).step_by(64);
-            starts.zip(self.row(y - self.area.top, first)).map(move |(x, word)| {
+        let mut random = self.generator();
+        for y in part.top..part.bottom {
+            // Each row is a stream of its own, so any part of a soup can be made without the rest. ChaCha counts its
+            // position in words of 32 bits.
+            let row = y - self.area.top;
+            random.set_stream(row as u64);
+            random.set_word_pos(2 * first as u128 * self.digits().len() as u128);
+            for x in (self.area.left + 64 * first..part.right).step_by(64) {
+                let word = match &self.hashed {
+                    Some(hashed) => hashed.rows[row as usize].into(),
+                    None => self.draw_word(&mut random),
+                };
                 let start = x.max(part.left);
                 let end = (x + 64).min(part.right);
-                (word >> (start - x) & u64::MAX >> (64 - (end - start)), Point::new(start, y))
-            })
-        })
+                visit(word >> (start - x) & u64::MAX >> (64 - (end - start)), Point::new(start, y))?;
+            }
+        }
+        Ok(())
     }
 
     /// Visits a part of a symmetric soup in reading order, which is pieced together a row of blocks at a time.
@@ -221,8 +218,10 @@ impl Soup {
             let known = sources.iter().find(|(source, _)| *source == image).copied();
             sources.push(known.unwrap_or_else(|| {
                 let mut rows = [0; BLOCK as usize];
-                self.drawn_words(image)
-                    .for_each(|(word, at)| rows[(at.y - image.top) as usize] |= word << (at.x - image.left));
+                _ = self.drawn_words(image, |word, at| {
+                    rows[(at.y - image.top) as usize] |= word << (at.x - image.left);
+                    Ok(())
+                });
                 (image, rows)
             }));
         }

@@ -117,9 +117,9 @@ impl Tone {
     const DROPPED_BITS: u32 = 16;
 
     /// The tone for tiles whose span has been doubled so often. It is a power of the share, which starts as the share
-    /// itself, and soon leaves a lone cell about a quarter of the full brightness at any distance.
+    /// itself, and soon leaves a lone cell a third of the full brightness or more at any distance.
     fn new(doublings: f32) -> Self {
-        let power = 1.0 / (1.0 + doublings * doublings / (doublings + 1.5));
+        let power = 1.0 / (1.0 + 2.0 * doublings * doublings / (doublings + 4.0));
         let shares = (0..=1_f32.to_bits() >> Self::DROPPED_BITS).map(|bits| f32::from_bits(bits << Self::DROPPED_BITS));
         Self(shares.map(|share| share.powf(power)).collect())
     }
