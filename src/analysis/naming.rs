@@ -1,7 +1,8 @@
 //! Naming objects after the patterns in a user's folders.
 //!
-//! An object takes the name of the first file with its apgcode. That comes before its common name, so that a user's
-//! names do not change when the library of built-in patterns grows.
+//! An object takes the name of the first file with its apgcode. A name that the file states comes before the object's
+//! common one, so that a user's names do not change when the library of built-in patterns grows. The name of the file
+//! itself comes last, since it may be anything.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -77,10 +78,13 @@ impl OwnPatterns {
                     && let Some(code) = self.apgcode_of(&pattern, &periods, rule)
                     && unnamed.remove(code.as_str())
                 {
-                    let name = pattern.name().map_or_else(|| stem(&file), str::to_owned);
-                    if common_name(&code).is_none_or(|common| plain_name(common) != plain_name(&name)) {
-                        names.insert(code, name);
-                    }
+                    let name = match (pattern.name(), common_name(&code)) {
+                        (Some(own), Some(common)) if plain_name(own) == plain_name(common) => continue,
+                        (Some(own), _) => own.to_owned(),
+                        (None, Some(_)) => continue,
+                        (None, None) => stem(&file),
+                    };
+                    names.insert(code, name);
                 }
             }
         }

@@ -14,8 +14,10 @@ mod terminal;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
+use crate::args::brief::brief;
 use crate::args::hints::with_hint;
 use crate::commands::Cli;
 use crate::context::Context;
@@ -30,6 +32,9 @@ fn main() -> ExitCode {
 fn execute(words: &[OsString]) -> u8 {
     let Cli { command, global } = Cli::try_parse_from(words).unwrap_or_else(|error| {
         let arguments: Vec<_> = words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        if error.kind() == ErrorKind::DisplayHelp && arguments.iter().any(|word| word == "-h") {
+            brief(Cli::command()).get_matches_from(words);
+        }
         with_hint(error, &Cli::command(), &arguments).exit()
     });
     #[cfg(feature = "mpi")]

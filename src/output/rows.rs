@@ -133,7 +133,9 @@ fn group_seeds(cells: &mut [Field<'_>], columns: &[&str]) {
     for (cell, column) in cells.iter_mut().zip(columns) {
         match cell {
             Field::Value(seed) if SEED_COLUMNS.contains(column) => {
-                *seed = in_groups(seed).into();
+                if seed.len() > SPREADSHEET_DIGITS {
+                    *seed = in_groups(seed).into();
+                }
                 are_numbers = true;
             }
             Field::Text(seeds) if are_numbers && *column == SEED_LIST_COLUMN => {

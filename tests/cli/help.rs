@@ -7,7 +7,8 @@ use std::{env, fs};
 
 use crate::common::Scratch;
 
-const COMMANDS: [&str; 9] = ["run", "identify", "diff", "census", "sweep", "merge", "list", "completions", "man"];
+const COMMANDS: [&str; 12] =
+    ["run", "gallery", "identify", "objects", "find", "diff", "census", "sweep", "merge", "list", "completions", "man"];
 
 /// After a change that is meant, `UPDATE_HELP=1 cargo test --test cli` writes the new texts.
 #[test]
@@ -26,6 +27,18 @@ fn the_help_texts_are_pinned() {
         let examples = help.split_once("\nExamples:\n").unwrap_or_else(|| panic!("{name} has no examples")).1;
         assert!(examples.lines().all(|line| line.contains("life ")), "{name} does not end with its examples");
     }
+}
+
+#[test]
+fn the_short_help_fits_two_screens_and_leads_to_the_long_one() {
+    let scratch = Scratch::new();
+    for command in COMMANDS {
+        let output = scratch.command(&format!("{command} -h")).env("COLUMNS", "100").output().unwrap();
+        let help = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success() && help.lines().count() <= 60 && help.trim_end().ends_with("-h."), "{help}");
+    }
+    let help = scratch.output("run -h");
+    assert!(help.contains("--gens <N>") && !help.contains("--dither"));
 }
 
 #[test]

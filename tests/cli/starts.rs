@@ -145,11 +145,25 @@ fn slips_get_the_right_hint() {
         ("run --speed 5", "--fps N"),
         ("compare a b", "life diff"),
         ("runn", "'run'"),
+        ("play glider", "--play"),
+        ("convert a.rle a.cells", "--gens 0"),
+        ("run --title x", "--label"),
+        ("run --max-size 500", "--size"),
+        ("run -framerate 30", "--fps"),
+        ("run -width 30", "--width"),
+        ("run -m 30", "--gens"),
+        ("run --cols 3", "--width"),
+        ("gallery --cols 3", "--columns"),
+        ("run --soups 3", "life census"),
+        ("run --widht 3", "--width"),
     ] {
         scratch.assert_refused(line, 2, hint);
         assert!(!scratch.call(line).stderr.contains("-- --"));
     }
-    scratch.assert_refused("run gosper", 1, "gosper-glider-gun");
+    assert!(!scratch.refusal("run --codec x", 2).contains("tip"));
+    for name in ["gosper", "gosper_gun"] {
+        scratch.assert_refused(&format!("run {name}"), 1, "gosper-glider-gun");
+    }
     assert!(scratch.call_with_input("run --gens 4", "3o!").stderr.contains("-p -"));
     assert!(scratch.output("list patterns GUN").lines().all(|line| line.to_lowercase().contains("gun")));
 }

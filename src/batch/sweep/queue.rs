@@ -226,14 +226,14 @@ impl WorkQueue for WritingQueue {
             journal.append_all(&finished)?;
         }
         for row in finished {
-            rows.push(row.index / self.shard.count, row);
-            // A journal has the rows already, so there it matters only which of them have come.
-            while let Some(row) = rows.pop() {
-                if let RowSink::Stream(table) = sink {
-                    summary.count(&row);
-                    self.table.write(&row, table)?;
+            rows.add(row.index / self.shard.count, row, |row| match sink {
+                RowSink::Stream(table) => {
+                    summary.count(row);
+                    self.table.write(row, table)
                 }
-            }
+                // A journal has the rows already, so there it matters only which of them have come.
+                RowSink::Journal(_) => Ok(()),
+            })?;
         }
         if let RowSink::Stream(table) = sink { table.flush() } else { Ok(()) }
     }
@@ -259,10 +259,7 @@ pub(crate) fn replay(
             && let Some(position) = header.shard.position(row.index)
             && !rows.has_seen(position)
         {
-            rows.push(position, row);
-        }
-        while let Some(row) = rows.pop() {
-            visit(&row)?;
+            rows.add(position, row, &mut visit)?;
         }
     }
     Ok(rows)
@@ -301,18 +298,21 @@ impl InOrder {
         self.due + self.early.len() as u64
     }
 
-    /// Adds a row at a new position.
-    fn push(&mut self, position: u64, row: SweepRow) {
-        self.early_frames += row.earlier_frames.len();
-        self.early.insert(position, row.into());
-    }
-
-    /// The row that is due, if it has come.
-    fn pop(&mut self) -> Option<SweepRow> {
-        let row = self.early.remove(&self.due)?;
+    /// Adds a row at a new position, and visits those that are then due.
+    fn add(&mut self, position: u64, row: SweepRow, mut visit: impl FnMut(&SweepRow) -> Result<()>) -> Result<()> {
+        if position != self.due {
+            self.early_frames += row.earlier_frames.len();
+            self.early.insert(position, row.into());
+            return Ok(());
+        }
         self.due += 1;
-        self.early_frames -= row.earlier_frames.len();
-        Some(*row)
+        visit(&row)?;
+        while let Some(row) = self.early.remove(&self.due) {
+            self.due += 1;
+            self.early_frames -= row.earlier_frames.len();
+            visit(&row)?;
+        }
+        Ok(())
     }
 
     /// The rows that are left, in order, though with gaps.
@@ -325,14 +325,21 @@ impl InOrder {
 mod tests {
     use super::*;
 
+    /// Adds a row, and returns the indices of those that were due.
+    fn add(order: &mut InOrder, row: SweepRow) -> Vec<u64> {
+        let mut due = Vec::new();
+        let visit = |row: &SweepRow| {
+            due.push(row.index);
+            Ok(())
+        };
+        order.add(row.index, row, visit).unwrap();
+        due
+    }
+
     #[test]
     fn a_row_waits_for_those_before_it() {
         let mut order = InOrder::new();
-        order.push(1, SweepRow::new(1));
-        order.push(3, SweepRow::new(3));
-        assert_eq!(order.pop(), None);
-        order.push(0, SweepRow::new(0));
-        assert_eq!([(); 3].map(|()| order.pop().map(|row| row.index)), [Some(0), Some(1), None]);
+        assert_eq!([1, 3, 0].map(|index| add(&mut order, SweepRow::new(index))), [vec![], vec![], vec![0, 1]]);
         assert_eq!([0, 2, 3].map(|position| order.has_seen(position)), [true, false, true]);
         assert_eq!(order.into_rest().collect::<Vec<_>>(), [SweepRow::new(3)]);
     }
@@ -341,10 +348,9 @@ mod tests {
     fn long_series_hold_back_all_runs_but_the_one_that_is_due() {
         let frame = serde_json::from_str(r#"{"generation":0,"population":0}"#).unwrap();
         let mut order = InOrder::new();
-        order.push(1, SweepRow { earlier_frames: vec![frame; MAX_FRAMES_AHEAD + 1], ..SweepRow::new(1) });
+        add(&mut order, SweepRow { earlier_frames: vec![frame; MAX_FRAMES_AHEAD + 1], ..SweepRow::new(1) });
         assert_eq!([0, 2].map(|position| order.has_room_for(position)), [true, false]);
-        order.push(0, SweepRow::new(0));
-        while order.pop().is_some() {}
+        add(&mut order, SweepRow::new(0));
         assert!(order.has_room_for(3));
     }
 }

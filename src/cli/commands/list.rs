@@ -43,15 +43,20 @@ impl ListArgs {
         Ok(io::stdout().write_all(text.as_bytes())?)
     }
 
+    /// The words to look for, also those that were quoted together.
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().flat_map(|words| words.split_whitespace())
+    }
+
     /// The entries that mention all the words. A pattern is asked itself, since it has more to search than its line.
     fn entries(&self) -> Vec<Entry> {
         let is_wanted = |Entry { name, about }: &Entry| {
             let line = format!("{name} {about}").to_lowercase();
-            self.words.iter().all(|word| line.contains(&word.to_lowercase()))
+            self.words().all(|word| line.contains(&word.to_lowercase()))
         };
         match self.kind {
             Kind::Patterns => BuiltinPattern::all()
-                .filter(|pattern| self.words.iter().all(|word| pattern.mentions(word)))
+                .filter(|pattern| self.words().all(|word| pattern.mentions(word)))
                 .map(|pattern| Entry { name: pattern.name(), about: describe_pattern(&pattern) })
                 .collect(),
             Kind::Rules => NamedRule::all()

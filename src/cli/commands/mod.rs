@@ -34,9 +34,9 @@ Examples:
 /// A fast, headless simulator for Conway's Game of Life and its relatives
 #[derive(Parser)]
 #[command(name = "life", bin_name = "life", version, max_term_width = 110, after_help = EXAMPLES)]
-// `--help` gives the compact help as `-h` does, with a line or two for each option, in place of clap's long form.
+// `--help` is compact, with a line or two for each option, in place of clap's long form.
 #[command(disable_help_flag = true, arg = Arg::new("help").short('h').long("help").action(ArgAction::HelpShort)
-    .help("Print help").help_heading("Everywhere").display_order(999).global(true))]
+    .help("Print help: the main options with -h, and all with --help").help_heading("Everywhere").display_order(999).global(true))]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Command,

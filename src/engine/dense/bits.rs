@@ -63,6 +63,17 @@ impl<P: BitPlanes> BitGrid<P> {
         self.area.width() as usize
     }
 
+    /// Fills `packed` with the rows of a part of the board that starts on a word, which need no shifting.
+    fn read_window(&self, part: Rect, packed: &mut [u64]) {
+        let words = part.left as usize / 64..(part.right as usize).div_ceil(64);
+        let last_cells = u64::MAX >> (64 * words.end - part.right as usize);
+        for rows in self.planes.groups(part.top as usize..part.bottom as usize) {
+            let packed = &mut packed[(rows.start - part.top as usize) * words.len()..][..rows.len() * words.len()];
+            self.planes.read(0, rows.start, words.clone(), packed);
+            packed.chunks_exact_mut(words.len()).for_each(|row| row[words.len() - 1] &= last_cells);
+        }
+    }
+
     /// Visits a window in stretches of up to 64 cells of a row, taking the rows in the order that `groups` gives.
     ///
     /// For each stretch, `visit` gets a bit for every cell that is not 0, the first cell's place in the window, and the
@@ -209,6 +220,11 @@ impl<P: BitPlanes> Cells for BitGrid<P> {
     }
 
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {
+        let rect = window.seen_from(&self.area.corner().into()).unwrap_or_default();
+        let board = Rect::new(Point::default(), self.area.width(), self.area.height());
+        if self.kernel.bits().planes() == 1 && rect.left % 64 == 0 && rect.intersection(&board) == Some(rect) {
+            return self.read_window(rect, words);
+        }
         words.fill(0);
         let paint = |cells, at, _: &[u64]| {
             or_bits(words, window, cells, at);

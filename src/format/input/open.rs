@@ -206,14 +206,14 @@ fn not_found(argument: &str) -> Error {
     if is_bare && hint.is_empty() { error.because(Cause::UnknownPattern) } else { error }
 }
 
-/// The built-in patterns whose names contain what was typed, or else the built-in or file that is spelled most like it.
+/// The built-in patterns whose names contain all the words that were typed, or else the built-in or file that is spelled most like it.
 ///
 /// Files are compared without their extensions, since a shared `.rle` makes any two short names look alike.
 fn similar_names<'a>(typed: &str, builtins: &[&'a str], files: &'a [String]) -> Vec<&'a str> {
     // One or two letters are a part of too many names.
     if typed.len() > 2 {
-        let part = library::plain_name(typed);
-        let contains_part = |name: &&str| library::plain_name(name).contains(&part);
+        let words = Vec::from_iter(typed.split([' ', '-', '_']).map(library::plain_name));
+        let contains_part = |name: &&str| words.iter().all(|word| library::plain_name(name).contains(word));
         let containing: Vec<_> = builtins.iter().copied().filter(contains_part).take(MAX_SUGGESTED).collect();
         if !containing.is_empty() {
             return containing;

@@ -213,7 +213,10 @@ impl<C: Container> Encoder for Video<C> {
         let mut command = Command::new("ffmpeg");
         // Without -xerror, ffmpeg may report a full disk and still exit with 0.
         command.args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0 -vf".split(' ')).arg(filter);
-        command.args(["-c:v", C::CODEC, "-threads", &settings.threads.to_string()]).args(C::SETTINGS.split(' '));
+        // An encoder's threads often wait for each other's frames, so ffmpeg too starts half as many again as there are
+        // cores.
+        let threads = settings.threads + settings.threads / 2;
+        command.args(["-c:v", C::CODEC, "-threads", &threads.to_string()]).args(C::SETTINGS.split(' '));
         command.args("-colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv".split(' '));
         command
             .args(["-metadata", &format!("comment={}", settings.description().replace('\0', "")), "-f", C::FORMAT])
