@@ -73,7 +73,7 @@ fn a_change_of_speed_does_not_jump() {
     browser.press(" ");
     browser.tick(16);
     assert_eq!(browser.generation(), 0);
-    browser.hold("+", 3);
+    (0..4).for_each(|_| browser.press("+"));
     for generation in [1, 2, 3] {
         browser.tick(1);
         assert_eq!(browser.generation(), generation);
