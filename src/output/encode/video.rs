@@ -129,6 +129,7 @@ pub(in crate::output) trait Container: Send + 'static {
     const FORMAT: &'static str;
     const CODEC: &'static str;
     const SETTINGS: &'static str;
+    const THREADS_PER_CORE: f64 = 1.0;
     const TRANSPARENCY: Transparency = Transparency::None;
     /// Whether players take an odd width or height.
     const HAS_ODD_SIDES: bool = false;
@@ -140,6 +141,8 @@ impl Container for Mp4 {
     const FORMAT: &'static str = "mp4";
     const CODEC: &'static str = "libx264";
     const SETTINGS: &'static str = "-preset veryfast -crf 16 -movflags +faststart";
+    /// Its threads often wait for each other's frames, so this is x264's own default.
+    const THREADS_PER_CORE: f64 = 1.5;
 }
 
 pub(in crate::output) struct Webm;
@@ -213,9 +216,7 @@ impl<C: Container> Encoder for Video<C> {
         let mut command = Command::new("ffmpeg");
         // Without -xerror, ffmpeg may report a full disk and still exit with 0.
         command.args("-v error -xerror -y -f yuv4mpegpipe -i pipe:0 -vf".split(' ')).arg(filter);
-        // An encoder's threads often wait for each other's frames, so ffmpeg too starts half as many again as there are
-        // cores.
-        let threads = settings.threads + settings.threads / 2;
+        let threads = (settings.threads as f64 * C::THREADS_PER_CORE) as usize;
         command.args(["-c:v", C::CODEC, "-threads", &threads.to_string()]).args(C::SETTINGS.split(' '));
         command.args("-colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv".split(' '));
         command
