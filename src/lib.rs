@@ -46,6 +46,11 @@
 #[cfg(not(target_pointer_width = "64"))]
 compile_error!("life needs a 64-bit processor");
 
+/// The manual's page on the library, so that its examples are tested.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualPage;
+
 mod analysis;
 mod base;
 mod batch;

@@ -6,6 +6,7 @@ use super::interface::Job;
 use super::{dense, sparse};
 use crate::base::suggest::find_keyword;
 use crate::base::{Cause, Error, Keyword, Result};
+use crate::kernel::Kernel;
 use crate::pattern::Pattern;
 use crate::pattern::store::{Body, Cells};
 
@@ -100,7 +101,9 @@ impl EnginePair {
         let pair = match job.board.finite_area() {
             Some(area) => Self::on_finite_board(area.cells(), job, pattern)?,
             None if job.board.is_unbounded() && job.rule.range() == 1 => {
-                if suits_tree(pattern) {
+                // Tiles of bytes are so slow that only chaos is worth starting on them.
+                let is_slow_as_tiles = matches!(*job.kernel()?, Kernel::Bytes(_)) && pattern.soup().is_none();
+                if suits_tree(pattern) || is_slow_as_tiles {
                     Self { first: Candidate::HashLife, second: Some(Candidate::Sparse) }
                 } else {
                     Self { first: Candidate::Sparse, second: Some(Candidate::HashLife) }

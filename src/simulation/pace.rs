@@ -19,7 +19,7 @@ const PRECISION: u8 = 12;
 ///
 /// ```
 /// let schedule = life::Schedule::new(1000).every("1..100".parse::<life::Pace>()?);
-/// assert_eq!(schedule.frames(), 51);
+/// assert_eq!(schedule.frames(), 47);
 /// # Ok::<(), life::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

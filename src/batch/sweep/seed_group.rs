@@ -56,7 +56,7 @@ impl SeedGroup {
     pub fn run(&self, runs: &[(u64, u64)]) -> Result<Vec<SweepRow>> {
         let cells = (self.board.width * self.board.height) as usize;
         let mut starts = vec![0; runs.len() * cells];
-        let mut ends = starts.clone();
+        let mut ends = vec![0; starts.len()];
         for (start, &(_, seed)) in starts.chunks_exact_mut(cells).zip(runs) {
             self.soup.reseeded(seed).paint(&self.board, start);
         }

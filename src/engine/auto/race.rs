@@ -15,7 +15,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::base::{Count, Result};
+use crate::base::{Count, Error, Result};
 use crate::engine::choice::{Candidate, EnginePair};
 use crate::engine::dense::Dense;
 use crate::engine::hashlife::HashLife;
@@ -146,6 +146,8 @@ pub(super) struct Race {
     /// How many generations the parked engine, or else the start, lies behind.
     lag: Count,
     is_chasing: bool,
+    /// Whether the running engine has yet to take its first step.
+    is_new: bool,
     /// The records of the running engine and of the waiting one.
     own: Record,
     other: Record,
@@ -177,6 +179,7 @@ impl Race {
             start: is_small_start.then(|| pattern.clone()),
             lag: Count::ZERO,
             is_chasing: false,
+            is_new: true,
             own: Record::default(),
             other: Record::default(),
             elapsed: 0.0,
@@ -302,6 +305,7 @@ impl Race {
         let Ok(started) = Running::start(engine, &self.job, cells, self.odd, &mut self.parked) else { return false };
         self.waiting = Some(self.running.candidate());
         self.start = None;
+        self.is_new = true;
         if let Running::HashLife(engine) = std::mem::replace(&mut self.running, started) {
             self.parked = Some(engine);
             self.lag = Count::ZERO;
@@ -323,6 +327,35 @@ impl Race {
         match self.waiting {
             Some(Candidate::HashLife) => 1 << in_a_round.min(left.at_most(u64::MAX) / 16).max(1).ilog2(),
             _ => 1,
+        }
+    }
+
+    /// Lets the running engine advance for at most a round. Returns the generations taken, and those of them that tell
+    /// its rate.
+    fn run_round(&mut self, limit: &Count, deadline: Deadline) -> Result<(Count, Round)> {
+        let length = Duration::from_secs_f64(self.round_length());
+        let is_racing = self.waiting.is_some();
+        let timed = |running: &mut Running, limit: &Count| {
+            let began = Instant::now();
+            let taken =
+                running.engine_mut().advance(limit, if is_racing { deadline.at_most(length) } else { deadline })?;
+            let round = Round { generations: taken.to_f64(), seconds: began.elapsed().as_secs_f64() };
+            Ok::<_, Error>((taken, round))
+        };
+        let is_new = std::mem::take(&mut self.is_new);
+        let (taken, round) = match timed(&mut self.running, limit) {
+            Err(error) if error.is_out_of_memory() && self.recover() => return Ok((Count::ZERO, Round::default())),
+            outcome => outcome?,
+        };
+        if !(is_new && is_racing && matches!(self.running, Running::Sparse(_))) || taken.is_zero() || taken == *limit {
+            return Ok((taken, round));
+        }
+        // In the sparse engine's first step all tiles are awake, which says little about the steps to come.
+        match timed(&mut self.running, &limit.saturating_sub(&taken)) {
+            Ok((more, later)) => Ok((&taken + &more, later)),
+            // The next round meets this error again, when the caller knows of the generations so far.
+            Err(error) if error.is_out_of_memory() => Ok((taken, round)),
+            Err(error) => Err(error),
         }
     }
 
@@ -373,24 +406,16 @@ impl Engine for Race {
             None => {}
         }
         let began = Instant::now();
-        let deadline = if self.waiting.is_none() {
-            deadline
-        } else {
-            deadline.at_most(Duration::from_secs_f64(self.round_length()))
-        };
-        let taken = match self.running.engine_mut().advance(&limit, deadline) {
-            Err(error) if error.is_out_of_memory() && self.recover() => Count::ZERO,
-            taken => taken?,
-        };
+        let (taken, measured) = self.run_round(&limit, deadline)?;
         let seconds = began.elapsed().as_secs_f64();
         self.elapsed += seconds;
-        let rate = taken.to_f64() / seconds;
+        let rate = measured.generations / measured.seconds;
         if has_interrupted_hashlife && self.parked.is_some() && taken < limit && rate < self.other.rate {
             self.undo_trial(rate, seconds);
             return Ok(Count::ZERO);
         }
-        self.round.generations += taken.to_f64();
-        self.round.seconds += seconds;
+        self.round.generations += measured.generations;
+        self.round.seconds += measured.seconds;
         self.odd ^= taken.is_odd();
         self.lag.0 += &taken.0;
         Ok(taken)
