@@ -362,6 +362,12 @@ impl<W: Write> View for Output<W> {
         self.kind().lead_in(&self.options)
     }
 
+    fn is_content_with_preview(&self) -> bool {
+        // A camera that zooms finds its way by the numbers of the frames.
+        let kind = self.kind();
+        kind.is_still && !kind.is_diagram && self.options.figure.sheet.is_none() && self.options.camera != Camera::Zoom
+    }
+
     fn wants_changes(&self) -> bool {
         let has_own_label = |panel: &Panel| panel.label.as_deref().is_some_and(Label::needs_changes);
         let draws_changes = self.options.draws_changes() || self.panels.iter().any(has_own_label);

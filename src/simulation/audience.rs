@@ -84,10 +84,11 @@ impl<'a> Audience<'a> {
     }
 
     /// Starts a pass through a schedule.
-    pub(super) fn rewind(&mut self, schedule: &Schedule) {
+    pub(super) fn rewind(&mut self, schedule: &Schedule, pass: Pass) {
         for seat in &mut self.seats {
             seat.last_given = None;
-            seat.first_wanted = match seat.view.wants_every_frame() {
+            let has_seen_enough = pass == Pass::Show && seat.view.is_content_with_preview();
+            seat.first_wanted = match seat.view.wants_every_frame() && !has_seen_enough {
                 true => schedule.first(),
                 false => schedule.first_of_last(&seat.view.lead_in().saturating_add(1).into()),
             };

@@ -44,7 +44,7 @@ pub(crate) fn preview(simulations: &mut [Simulation], plan: &Plan, audience: &mu
     if !audience.wants_preview() {
         return Ok(Ok(()));
     }
-    audience.rewind(&plan.schedule);
+    audience.rewind(&plan.schedule, Pass::Preview);
 
     // The generations before the first frame are run only once, and not for both passes.
     let first = audience.first_wanted().unwrap_or(&plan.schedule.generations);
@@ -64,7 +64,7 @@ pub(crate) fn play(
     audience: &mut Audience<'_>,
     at_stop: impl FnOnce(&Snapshot<'_>),
 ) -> Result<Option<Stop>> {
-    audience.rewind(&plan.schedule);
+    audience.rewind(&plan.schedule, Pass::Show);
     let stop = play_frames(simulations, &plan.schedule, audience, Pass::Show, &plan.schedule.generations)?;
     if stop.is_some() {
         at_stop(&simulations[0].snapshot());
@@ -82,7 +82,7 @@ pub(crate) fn play_up_to(
     last: &Count,
 ) -> Result<Option<Stop>> {
     audience.begin(&simulation.snapshot(), plan)?;
-    audience.rewind(&plan.schedule);
+    audience.rewind(&plan.schedule, Pass::Show);
     match play_frames(slice::from_mut(simulation), &plan.schedule, audience, Pass::Show, last)? {
         None => advance_to(slice::from_mut(simulation), last),
         stop => Ok(stop),

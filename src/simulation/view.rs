@@ -70,7 +70,13 @@ pub trait View {
         false
     }
 
-    /// Takes one frame of the preview, which has the same frames as the view is then shown.
+    /// Whether the preview tells the view all that it needs of the earlier frames, as it tells a plot their populations.
+    /// The view is then shown only the last frame and its [lead-in](View::lead_in).
+    fn is_content_with_preview(&self) -> bool {
+        false
+    }
+
+    /// Takes one frame of the preview, which has all the frames that the view wants.
     fn preview(&mut self, _frame: &Snapshot<'_>) -> Result<()> {
         Ok(())
     }

@@ -51,6 +51,16 @@ fn strips_lie_below_the_cells_and_follow_the_frames() {
 }
 
 #[test]
+fn a_still_with_a_plot_has_the_trails_of_the_last_frame() {
+    let scratch = Scratch::new();
+    let run = format!("{SOUP} --gens 60 --scale 2 --color-by trail");
+    scratch.output(&format!("{run} -o plain.png"));
+    scratch.output(&format!("{run} --plot -o a.png"));
+    let plain = still(&scratch.path("plain.png"));
+    assert!(still(&scratch.path("a.png")).view(0, 0, plain.width(), plain.height()).to_image() == plain);
+}
+
+#[test]
 fn a_figure_has_the_pixels_of_a_plain_picture() {
     let scratch = Scratch::new();
     let ship = "run glider --gens 5 --view follow --grid --color-by trail --scale 7";
