@@ -20,7 +20,7 @@ use self::process::{Bench, Run};
 const SUMMARY: &str = "--format json -o -";
 
 type Section = fn(&Bench) -> Result<()>;
-const SECTIONS: [(&str, Section); 12] = [
+const SECTIONS: [(&str, Section); 14] = [
     ("dense", dense),
     ("rules", rules),
     ("isas", instruction_sets),
@@ -30,6 +30,8 @@ const SECTIONS: [(&str, Section); 12] = [
     ("neighbours", neighbours),
     ("auto", auto),
     ("gif", gif),
+    ("pictures", pictures),
+    ("video", video),
     ("page", page::page),
     ("census", census),
     ("growth", growth),
@@ -225,16 +227,18 @@ fn passing_gliders(count: usize) -> String {
 /// Jobs beside a neighbour that does about the same work in a more common way.
 fn neighbours(bench: &Bench) -> Result<()> {
     heading(&["job", "its neighbour", "time", "the neighbour's"]);
-    let on = |board: &str| format!("-r B34/S34:{board} --seed 1 --engine dense -g 20000");
-    let vote = "--width 4000 --topology torus -r Vote --seed 1";
-    let busy = "--width 4096 --topology torus --seed 1 -g 1000";
-    let pulsar = |board: &str| format!("-p pulsar -r B3/S23:{board} -g 1e7");
-    let glider = |board: &str| format!("-p glider -r B3/S23:{board} -g 1e15");
-    for (name, options, neighbour, its_options) in [
+    let on = |board: &str| format!("run -r B34/S34:{board} --seed 1 --engine dense -g 20000");
+    let vote = "run --width 4000 --topology torus -r Vote --seed 1";
+    let busy = "run --width 4096 --topology torus --seed 1 -g 1000";
+    let pulsar = |board: &str| format!("run -p pulsar -r B3/S23:{board} -g 1e7");
+    let glider = |board: &str| format!("run -p glider -r B3/S23:{board} -g 1e15");
+    for (name, job, neighbour, its_job) in [
         ("a Klein bottle", on("K1024*,1024"), "a torus", on("T1024,1024")),
         ("a sphere", on("S1024"), "a torus", on("T1024,1024")),
         ("an 8x125000 torus", on("T8,125000"), "1000x1000", on("T1000,1000")),
         ("a 125000x8 torus", on("T125000,8"), "1000x1000", on("T1000,1000")),
+        ("a 32x32768 Klein bottle", on("K32,32768*"), "such a torus", on("T32,32768")),
+        ("a 32x32768 shifted torus", on("T32,32768+1"), "such a torus", on("T32,32768")),
         ("a pulsar on an infinite strip", pulsar("T0,100"), "a long torus", pulsar("T1000000,100")),
         ("a glider on a 1001x1000 torus", glider("T1001,1000"), "1000x1000", glider("T1000,1000")),
         (
@@ -243,9 +247,24 @@ fn neighbours(bench: &Bench) -> Result<()> {
             "as many generations",
             format!("{vote} -g 47"),
         ),
-        ("a CSV row for each generation", format!("{busy} -o a.csv"), "none", busy.to_owned()),
+        ("a CSV row for each generation", format!("{busy} -o a.csv"), "none", format!("{busy} -o a.json")),
+        ("those rows with `--changes`", format!("{busy} --changes -o a.csv"), "without", format!("{busy} -o a.csv")),
+        ("LifeSuper", format!("{busy} -r LifeSuper -o a.json"), "Life", format!("{busy} -o a.json")),
+        ("`--noise 0.01`", format!("{busy} --noise 0.01 -o a.json"), "none", format!("{busy} -o a.json")),
+        (
+            "a sweep of 100,000 boards of 32x32",
+            "sweep --width 32 --topology torus --seed 1..1e5".to_owned(),
+            "one board of as many cells",
+            "run --width 10112 --topology torus --seed 1 -o a.json".to_owned(),
+        ),
+        (
+            "a census of 5 soups that explode",
+            "census -r /2/3 --soups 5 --seed 1".to_owned(),
+            "5,000 of Life",
+            "census --soups 5000 --seed 1".to_owned(),
+        ),
     ] {
-        let lines = [options, its_options].map(|options| format!("life run {options} --threads 1 {SUMMARY}"));
+        let lines = [job, its_job].map(|job| format!("life {job} --threads 1"));
         let [job, other] = bench.fastest(lines.each_ref().map(String::as_str))?;
         println!("| {name} | {neighbour} | {:.2} s | {:.2} s |", job.seconds, other.seconds);
     }
@@ -272,6 +291,7 @@ fn auto(bench: &Bench) -> Result<()> {
         ("chaotic: a full torus", "--width 2048 --topology torus --seed 1 -g 4000", ["dense", "sparse"]),
         ("a small pattern on a large board", "-p acorn --width 8192 -g 5000", ["dense", "sparse"]),
         ("regular: a breeder", &format!("-p {breeder} -g 2^14"), ["sparse", "hashlife"]),
+        ("regular: a spacefiller", "-p spacefiller -g 2^13", ["sparse", "hashlife"]),
         ("regular: metapixels", &format!("-p {galaxy} -g 2^8"), ["sparse", "hashlife"]),
         ("regular: a rule table", &format!("-p {devore} --rule-dir {rules} -g 2^17"), ["sparse", "hashlife"]),
         ("every frame: a breeder", &format!("-p {breeder} -g 3000 -o frames.csv"), ["sparse", "hashlife"]),
@@ -311,6 +331,44 @@ fn gif(bench: &Bench) -> Result<()> {
             theirs.seconds,
             theirs.seconds / ours.seconds,
             size("ours.gif")? / size("whole.gif")?.min(size("changes.gif")?)
+        );
+    }
+    Ok(())
+}
+
+/// The start of the jobs whose frames are 1920x1080.
+const FULL_HD: &str = "life run --width 384 --height 216 --topology torus --seed 1 --scale 5";
+
+fn pictures(bench: &Bench) -> Result<()> {
+    heading(&["301 frames of 1920x1080", "time", "over the plain GIF's"]);
+    for (name, options) in [
+        ("APNG", "-o a.apng"),
+        ("numbered PNGs", "-o frames/%03d.png"),
+        ("a GIF with a caption", "--label {generation} -o a.gif"),
+        ("a GIF with a plot", "--plot -o a.gif"),
+        ("a GIF of circles", "--cell-shape circle -o a.gif"),
+    ] {
+        let [job, plain] =
+            bench.fastest([&format!("{FULL_HD} -g 300 {options}"), &format!("{FULL_HD} -g 300 -o plain.gif")])?;
+        println!("| {name} | {:.2} s | {:.2} |", job.seconds, job.seconds / plain.seconds);
+    }
+    Ok(())
+}
+
+fn video(bench: &Bench) -> Result<()> {
+    heading(&["61 frames of 1920x1080", "life", "ffmpeg's defaults", "speed ratio", "size over ffmpeg's"]);
+    bench.run(&format!("{FULL_HD} -g 60 -o ready.y4m"))?;
+    for kind in ["mp4", "webm"] {
+        let [ours] = bench.fastest([&format!("{FULL_HD} -g 60 -o ours.{kind}")])?;
+        // One run is enough of a job that takes so long.
+        let theirs = bench.run(&format!("ffmpeg -v error -y -i ready.y4m -pix_fmt yuv420p theirs.{kind}"))?;
+        let size = |name| fs::metadata(bench.path(&format!("{name}.{kind}"))).map(|file| file.len() as f64);
+        println!(
+            "| {kind} | {:.1} s | {:.1} s | {:.1} | {:.2} |",
+            ours.seconds,
+            theirs.seconds,
+            theirs.seconds / ours.seconds,
+            size("ours")? / size("theirs")?
         );
     }
     Ok(())

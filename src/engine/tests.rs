@@ -271,6 +271,25 @@ fn a_pattern_of_low_states_runs_under_the_simpler_rule() {
 }
 
 #[test]
+fn a_dense_board_counts_its_births_against_a_duplicate() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    for (rule, board) in RULES[..9].iter().zip(["T1,1", "T64,64", "P65,70", "K130*,9", "T1100,70"].iter().cycle()) {
+        let job = named(board, rule);
+        let mut engine = start(EngineKind::Dense, &job, &scatter(&mut random, job.board.area(), &*job.rule)).unwrap();
+        for generations in [1_u64, 1, 4] {
+            let [duplicate, listed] = [
+                engine.cells().duplicate().unwrap(),
+                Box::new(RunList::copy(engine.cells(), &job.board.area().into(), job.budget()).unwrap()),
+            ];
+            advance(&mut *engine, generations);
+            assert!(observe(&*duplicate) == observe(&*listed), "{rule} on {board}");
+            let expected = crate::pattern::compare::births(&*listed, engine.cells(), job.budget()).unwrap();
+            assert_eq!(engine.cells().births_since(&*duplicate).map(Count::from), Some(expected), "{rule} on {board}");
+        }
+    }
+}
+
+#[test]
 fn a_rule_that_is_seen_to_have_wires_runs_on_bit_planes() {
     /// Wires fire beside a head to their west or south. A tail among eight wires takes the given state.
     struct Wires(State);

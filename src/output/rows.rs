@@ -3,13 +3,10 @@
 //! A row is anything that serializes to a JSON object. Its CSV form has the same values, by the names of the columns.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::{self, Write};
 
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
 use serde_json::ser::Formatter;
-use serde_json::value::RawValue;
 
 /// A spreadsheet keeps this many digits of a number, and rounds the rest away.
 const SPREADSHEET_DIGITS: usize = 15;
@@ -53,9 +50,8 @@ impl<Columns: AsRef<[&'static str]>> RowWriter<Columns> {
     pub fn write(&self, row: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
         match self.format {
             TableFormat::Csv => {
-                let mut json = Vec::with_capacity(USUAL_LINE);
-                serde_json::to_writer(&mut json, row)?;
-                let mut cells = cells(&json, self.columns.as_ref())?;
+                let fields = Fields::of(row)?;
+                let mut cells = fields.in_columns(self.columns.as_ref())?;
                 group_seeds(&mut cells, self.columns.as_ref());
                 write_csv(cells.into_iter().map(as_text), out)
             }
@@ -75,48 +71,74 @@ pub(crate) fn write_json(value: &impl Serialize, is_compact: bool, out: &mut dyn
     out.write_all(&line)
 }
 
-/// The value in each column of a row that is given as JSON. Text loses its quotes, a null or a missing field is empty, and any other value is
-/// spelled as in JSON.
-pub(crate) fn cells<'a>(json: &'a [u8], columns: &[&str]) -> io::Result<Vec<Field<'a>>> {
-    let mut values = vec!["null"; columns.len()];
-    let json = str::from_utf8(json).map_err(io::Error::other)?;
-    serde_json::Deserializer::from_str(json).deserialize_map(ByColumn { columns, values: &mut values })?;
-    let field = |value: &'a str| match value {
-        "null" => Ok(Field::Value("".into())),
-        text if text.starts_with('"') => serde_json::from_str(text).map(|Text(text)| Field::Text(text)),
-        other => Ok(Field::Value(other.into())),
-    };
-    Ok(values.into_iter().map(field).collect::<serde_json::Result<_>>()?)
-}
+/// The fields of a row, each with its value as JSON.
+pub(crate) struct Fields(String);
 
-/// Puts the JSON of each field of an object in the place of its column.
-struct ByColumn<'a, 'json> {
-    columns: &'a [&'a str],
-    values: &'a mut [&'json str],
-}
-
-impl<'json> Visitor<'json> for ByColumn<'_, 'json> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a row with named fields")
+impl Fields {
+    pub fn of(row: &impl Serialize) -> io::Result<Self> {
+        let mut text = Vec::with_capacity(USUAL_LINE);
+        row.serialize(&mut serde_json::Serializer::with_formatter(&mut text, Tabbed { depth: 0 }))?;
+        String::from_utf8(text).map(Self).map_err(io::Error::other)
     }
 
-    fn visit_map<A: MapAccess<'json>>(self, mut fields: A) -> Result<(), A::Error> {
-        while let Some((Text(name), value)) = fields.next_entry::<_, &RawValue>()? {
-            for (column, place) in self.columns.iter().zip(&mut *self.values) {
-                if *column == name {
-                    *place = value.get();
-                }
-            }
+    /// The cell in each column. Text loses its quotes, a null or a missing field is empty, and any other value is spelled as
+    /// in JSON.
+    pub fn in_columns(&self, columns: &[&str]) -> io::Result<Vec<Field<'_>>> {
+        let mut cells = Vec::from_iter(columns.iter().map(|_| Field::Value("".into())));
+        let mut parts = self.0.split(['\t']).skip(1);
+        let mut next = 0;
+        while let Some((name, value)) = parts.next().zip(parts.next()) {
+            // The fields mostly come in the order of the columns, so the search starts after the last one found.
+            let mut places = (next..columns.len()).chain(0..next);
+            let Some(place) = places.find(|place| Some(columns[*place]) == unquoted(name)) else { continue };
+            next = place + 1;
+            cells[place] = match unquoted(value) {
+                Some(text) if text.contains('\\') => Field::Text(serde_json::from_str::<String>(value)?.into()),
+                Some(text) => Field::Text(text.into()),
+                None => Field::Value(if value == "null" { "" } else { value }.into()),
+            };
         }
+        Ok(cells)
+    }
+}
+
+fn unquoted(json: &str) -> Option<&str> {
+    json.strip_prefix('"')?.strip_suffix('"')
+}
+
+/// JSON in which the outermost object has no braces, and a tab before each name and each value. Since JSON escapes the tabs
+/// in text, that can be taken apart without parsing it, which would cost more than a small run of a sweep does.
+struct Tabbed {
+    /// The objects that are open.
+    depth: usize,
+}
+
+impl Tabbed {
+    fn write<W: Write + ?Sized>(&self, out: &mut W, outermost: &[u8], nested: &[u8]) -> io::Result<()> {
+        out.write_all(if self.depth == 1 { outermost } else { nested })
+    }
+}
+
+impl Formatter for Tabbed {
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        self.write(out, b"", b"{")
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.write(out, b"", b"}")?;
+        self.depth -= 1;
         Ok(())
     }
-}
 
-/// A string of JSON, which is copied only if it has escapes.
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        self.write(out, b"\t", if is_first { b"" } else { b"," })
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.write(out, b"\t", b":")
+    }
+}
 
 /// One cell of a row.
 pub(crate) enum Field<'a> {
@@ -190,5 +212,21 @@ impl Formatter for Spaced {
 
     fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         out.write_all(b": ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn csv_takes_each_field_by_its_name_whatever_it_holds() {
+        let row = serde_json::json!({"a": {"x": [1, {"y": "\t"}], "z": 2}, "b": "say \"\t\"", "c": null, "d": 7, "e": "null"});
+        let columns: &[&str] = &["d", "missing", "b", "e", "a", "c"];
+        let mut line = Vec::new();
+        RowWriter { format: TableFormat::Csv, columns, is_compact: false }.write(&row, &mut line).unwrap();
+        let cells =
+            csv::ReaderBuilder::new().has_headers(false).from_reader(&line[..]).records().next().unwrap().unwrap();
+        assert_eq!(cells, vec!["7", "", r#"say "\t""#, "null", r#"{"x":[1,{"y":"\t"}],"z":2}"#, ""]);
     }
 }

@@ -150,6 +150,9 @@ pub(crate) fn births(before: &dyn Cells, now: &dyn Cells, budget: &Budget) -> Re
     /// A band has at least one row, so this bounds its memory.
     const WIDEST: i64 = 1 << 24;
 
+    if let Some(births) = now.births_since(before) {
+        return Ok(births.into());
+    }
     let is_filled = |window: &Window| {
         let cells = SPARE_CELLS + now.population().to_f64().min(MOST_CELLS);
         window.rect().cells() <= PLACES_PER_CELL * cells && window.width <= WIDEST

@@ -12,8 +12,8 @@ use super::schedule::Schedule;
 use super::simulation::Simulation;
 use super::snapshot::{Changes, Snapshot};
 use crate::base::{Count, Error, Result};
-use crate::pattern::Pattern;
 use crate::pattern::compare::births;
+use crate::pattern::store::Cells;
 
 /// Several simulations advance together in strides, which double as long as they take less time than this.
 const QUICK_STRIDE: Duration = Duration::from_millis(200);
@@ -109,7 +109,7 @@ fn play_frames(
             if let Some(stop) = advance_to(simulations, &generation.saturating_sub(&1.into()))? {
                 return Ok(Some(stop));
             }
-            match simulations.iter().map(|simulation| simulation.snapshot().copy()).collect() {
+            match simulations.iter().map(|simulation| copy_for_changes(&simulation.snapshot())).collect() {
                 Ok(copies) => previous = copies,
                 Err(error) => return Ok(Some(Stop::OutOfMemory(error))),
             }
@@ -118,11 +118,11 @@ fn play_frames(
             return Ok(Some(stop));
         }
         let changes =
-            previous.iter().zip(&*simulations).map(|(previous, now)| changes_between(previous, &now.snapshot()));
+            previous.iter().zip(&*simulations).map(|(previous, now)| changes_between(&**previous, &now.snapshot()));
         let changes = changes.collect::<Result<Vec<_>>>()?;
         let snapshot = |run: usize| Snapshot {
             changes: changes.get(run),
-            previous: previous.get(run).map(|previous| previous as _),
+            previous: previous.get(run).map(Box::as_ref),
             ..simulations[run].snapshot()
         };
         let others = Vec::from_iter((1..simulations.len()).map(snapshot));
@@ -181,7 +181,11 @@ fn advance_alone(simulation: &mut Simulation, generation: &Count) -> Result<Opti
     }
 }
 
-fn changes_between(previous: &Pattern, now: &Snapshot<'_>) -> Result<Changes> {
+fn copy_for_changes(frame: &Snapshot<'_>) -> Result<Box<dyn Cells>> {
+    frame.cells.duplicate().map_or_else(|| Ok(Box::new(frame.copy()?) as _), Ok)
+}
+
+fn changes_between(previous: &dyn Cells, now: &Snapshot<'_>) -> Result<Changes> {
     let births = births(previous, now.cells, now.resources.budget())?;
     Ok(Changes { deaths: (&previous.population() + &births).saturating_sub(&now.population()), births })
 }

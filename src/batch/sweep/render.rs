@@ -11,7 +11,7 @@ use super::row::SweepRow;
 use crate::base::files::{Carrier, JobFiles, cannot_write};
 use crate::base::suggest::nearest_name;
 use crate::base::{Cause, Error, ErrorKind, Result};
-use crate::output::rows::{Field, cells};
+use crate::output::rows::{Field, Fields};
 use crate::output::{Format, Output, OutputOptions, OutputRequest};
 
 /// The columns that are known before a run, and so can name its files.
@@ -108,8 +108,8 @@ impl Render {
 
 /// The template with each field replaced by its value in the row.
 fn fill(template: &str, row: &SweepRow) -> Result<String> {
-    let json = serde_json::to_vec(row).map_err(std::io::Error::from)?;
-    let cells = cells(&json, &COLUMNS)?;
+    let fields = Fields::of(row)?;
+    let cells = fields.in_columns(&COLUMNS)?;
     let mut pieces = template.split('{');
     let mut path = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

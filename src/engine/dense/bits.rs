@@ -1,5 +1,6 @@
 //! A board of bit planes, whatever their layout: getting its cells in and out.
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ pub(super) const ROWS_AT_ONCE: usize = 16;
 
 /// Bit planes in a layout that is quick to advance. Places are counted from the board's corner, and
 /// cells go in and out as *packed* rows: 64 to a word, with the leftmost in the lowest bit.
-pub(super) trait BitPlanes: Send {
+pub(super) trait BitPlanes: Send + Sized + 'static {
     fn advance(&mut self, generations: u64);
 
     /// As [`Grid::dice`]. Only panels run chance.
@@ -46,6 +47,16 @@ pub(super) trait BitPlanes: Send {
 
     /// The smallest rectangle around the cells that are not 0.
     fn bounds(&self) -> Option<Rect>;
+
+    /// As [`Cells::duplicate`].
+    fn duplicate(&self) -> Option<Self> {
+        None
+    }
+
+    /// As [`Cells::births_since`].
+    fn births_since(&self, _before: &Self) -> Option<u64> {
+        None
+    }
 }
 
 pub(super) fn in_reading_order(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
@@ -217,6 +228,19 @@ impl<P: BitPlanes> Cells for BitGrid<P> {
                 visit(CellRun::cell(at + Point::new(bit as i64, 0), code.decode(digits as u16)))
             })
         })
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Cells>> {
+        Some(Box::new(Self { kernel: self.kernel.clone(), area: self.area, planes: self.planes.duplicate()? }))
+    }
+
+    fn births_since(&self, before: &dyn Cells) -> Option<u64> {
+        let before: &Self = before.as_any()?.downcast_ref()?;
+        self.planes.births_since(&before.planes).filter(|_| before.area == self.area)
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self)
     }
 
     fn paint_bits(&self, window: &Window, words: &mut [u64]) {

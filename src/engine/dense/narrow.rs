@@ -104,6 +104,11 @@ impl SeamCopy {
                         copies.push(forwards);
                     }
                 }
+                // What the patches beyond the board get does not matter, and a whole word is far quicker to copy.
+                let on_board = (patches.length - first).div_ceil(patches.patch_length);
+                if let Some(last) = copies.last_mut().filter(|last| last.patches.end == on_board) {
+                    last.patches.end = PATCHES;
+                }
             }
         }
         copies
@@ -211,7 +216,11 @@ impl Narrow {
         let Patches { breadth, patch_length, .. } = *patches;
         self.kernel.isa().vectorized(
             #[inline(always)]
-            || self.seams.iter().for_each(|copy| copy.apply(words)),
+            || {
+                for copy in &self.seams {
+                    copy.apply(words);
+                }
+            },
         );
         for across in 0..breadth + 2 {
             let Word(first) = words[patches.index(across, 1)];

@@ -1,7 +1,8 @@
 //! A two-state rule of range 1 as logic on whole vectors of cells.
 //!
-//! There are four circuits, from the cheapest to the most general: Life's own, one for any rule that only counts
-//! neighbours, a list of conditions, and a table of all 512 squares. [`Circuit::new`] takes the first that fits.
+//! There are five circuits, from the cheapest to the most general: one that finds any cell in the square, Life's own, one
+//! for any rule that only counts neighbours, a list of conditions, and a table of all 512 squares. [`Circuit::new`] takes
+//! the first that fits.
 
 use seq_macro::seq;
 
@@ -16,6 +17,7 @@ pub(in crate::kernel) trait Pass {
 
 /// The cheapest logic that gives a rule's answers.
 pub(in crate::kernel) enum Circuit {
+    AnyCell,
     Conway,
     Totalistic(Totalistic),
     ConditionList(ConditionList),
@@ -26,6 +28,9 @@ impl Circuit {
     /// `lives[n]` is the verdict on the 3x3 square whose cells, in reading order, are the bits of
     /// `n` from the lowest up.
     pub fn new(lives: &[bool; 512], isa: Isa) -> Self {
+        if (0..512).all(|square| lives[square] == (square != 0)) {
+            return Self::AnyCell;
+        }
         let is_conways = |square: usize| square.count_ones() == 3 || (square.count_ones() == 4 && square & CENTER != 0);
         if (0..512).all(|square| lives[square] == is_conways(square)) {
             return Self::Conway;
@@ -48,6 +53,7 @@ impl Circuit {
 
     pub fn name(&self) -> &'static str {
         match self {
+            Self::AnyCell => "spreading logic",
             Self::Conway => "Life's own logic",
             Self::Totalistic(_) => "totalistic logic",
             Self::ConditionList(_) => "listed conditions",
@@ -62,6 +68,7 @@ impl Circuit {
     #[inline(always)]
     pub fn run(&self, isa: Isa, pass: impl Pass) {
         match self {
+            Self::AnyCell => isa.run(PassWith { logic: AnyCell, pass }),
             Self::Conway => isa.run(PassWith { logic: Conway, pass }),
             Self::Totalistic(logic) => isa.run(PassWith { logic: *logic, pass }),
             Self::ConditionList(logic) => isa.run(PassWith { logic, pass }),
@@ -84,7 +91,25 @@ impl<L: Logic, P: Pass> Task for PassWith<L, P> {
     }
 }
 
-/// Life itself, which has the shortest circuit.
+/// Whether any cell of the square is alive. History rules ask that about their boundary cells in every generation.
+#[derive(Clone, Copy)]
+struct AnyCell;
+
+impl Logic for AnyCell {
+    #[inline(always)]
+    fn next<V: Vector, const N: usize>(&self, rows: &[Row<V>]) -> [V; N] {
+        let mut next = [V::splat(0); N];
+        for y in 0..N {
+            for row in &rows[y..y + 3] {
+                let [west, cell, east] = row.triples.cells;
+                next[y] = next[y].or(west.or(cell).or(east));
+            }
+        }
+        next
+    }
+}
+
+/// Life itself, whose circuit is shorter than the general one for rules that count neighbours.
 #[derive(Clone, Copy)]
 struct Conway;
 
@@ -143,7 +168,10 @@ impl Totalistic {
         let table =
             |cell: usize| (cell..cell + 8).map(|total| u8::from(by_total[total][cell]) << (total % 8)).sum::<u8>();
         let differs = [0, 1].map(|cell| by_total[cell][cell] != by_total[cell + 8][cell]);
-        Self { births: table(0), flips_if_alive: table(0) ^ table(1), differs }
+        // If both differ, it is cheapest to flip every cell whose total is 8 or 9. That takes in a live cell with a total
+        // of 8, whose answer is therefore flipped in the table too.
+        let flips_if_alive = table(0) ^ table(1) ^ u8::from(differs == [true; 2]);
+        Self { births: table(0), flips_if_alive, differs }
     }
 }
 
@@ -165,7 +193,7 @@ impl Logic for Totalistic {
         if self.differs != [false; 2] {
             for y in 0..N {
                 next[y] = next[y].xor(match self.differs {
-                    [true, true] => eights[y].without(cells[y].xor(digits[y][2])),
+                    [true, true] => eights[y],
                     [true, false] => eights[y].without(cells[y]),
                     [false, _] => eights[y].and(digits[y][2]),
                 });

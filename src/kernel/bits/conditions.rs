@@ -4,6 +4,8 @@
 //! with one; and a live cell with two. The circuit counts the neighbours once, and tests each condition in turn. Its
 //! time grows with the squares that must be listed, so a rule with many is run from a table instead.
 
+use strum::VariantArray;
+
 use super::logic::{LARGEST_GROUP, Logic, Row, row_totals};
 use crate::kernel::vector::Vector;
 
@@ -28,6 +30,19 @@ pub(super) type SquareClasses = [[SquareClass; 2]; 10];
 
 pub(in crate::kernel) struct ConditionList(Vec<Condition>);
 
+/// A neighbour's place in the 3x3 square, in reading order. As an index, it needs no check of its bounds.
+#[derive(Clone, Copy, VariantArray)]
+enum Neighbor {
+    NorthWest,
+    North,
+    NorthEast,
+    West,
+    East = 5,
+    SouthWest,
+    South,
+    SouthEast,
+}
+
 /// A centre and a total with which a cell lives: in some squares only, or in all but some.
 struct Condition {
     /// A mask for each binary digit of the total, and a last one for the centre. It is all ones if that bit must be 0,
@@ -40,8 +55,8 @@ struct Condition {
     lists_dead: bool,
     /// How many neighbours are listed for each square.
     count: usize,
-    /// For each square, where those neighbours lie in it, from 0 to 8 in reading order.
-    squares: Vec<[u8; 4]>,
+    /// Those neighbours, for each square.
+    squares: Vec<[Neighbor; 4]>,
 }
 
 impl ConditionList {
@@ -63,8 +78,9 @@ impl Condition {
         let lists_dead = live_neighbors > 4;
         let count = live_neighbors.min(8 - live_neighbors);
         let places = |square: &usize| {
-            let mut places = (0..9).filter(|&place| place != 4 && (square >> place & 1 == 0) == lists_dead);
-            std::array::from_fn(|_| places.next().unwrap_or(0))
+            let is_listed = |place: &Neighbor| (square >> *place as usize & 1 == 0) == lists_dead;
+            let mut places = Neighbor::VARIANTS.iter().copied().filter(is_listed);
+            std::array::from_fn(|_| places.next().unwrap_or(Neighbor::North))
         };
         Self {
             flips: [total, total >> 1, total >> 2, total >> 3, cell].map(|bit| (bit as u64 & 1).wrapping_sub(1)),
@@ -83,7 +99,7 @@ impl Condition {
             for y in 0..N {
                 let mut all = V::splat(u64::MAX);
                 for &place in &places[..COUNT] {
-                    let neighbor = cells[3 * y + usize::from(place.min(8))];
+                    let neighbor = cells[3 * y + place as usize];
                     all = if DEAD { all.without(neighbor) } else { all.and(neighbor) };
                 }
                 found[y] = found[y].or(all);

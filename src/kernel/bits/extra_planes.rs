@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::circuit::Circuit;
+use super::conditions::CENTER;
 use crate::kernel::vector::{Isa, Vector};
 use crate::rule::{BOUNDARY, Rule, State, square_bit};
 
@@ -160,7 +161,8 @@ pub(in crate::kernel) struct History {
 
 impl History {
     pub fn new(rule: &dyn Rule, isa: Isa) -> Self {
-        let neighbors = rule.neighborhood().iter().fold(0, |all, at| all | square_bit(at));
+        // A boundary cell may count as its own neighbour, since it is not alive, and the circuit is then simpler.
+        let neighbors = rule.neighborhood().iter().fold(CENTER, |all, at| all | square_bit(at));
         Self { any_neighbor: Circuit::new(&std::array::from_fn(|square| square & neighbors != 0), isa) }
     }
 

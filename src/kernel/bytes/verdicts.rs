@@ -73,8 +73,16 @@ impl Verdicts {
         };
         // A cell that is not born and does not survive stays dead, or moves on to the next dying state.
         let otherwise = |cell: State| if (cell == 0) | (cell == last_state) { 0 } else { cell.wrapping_add(1) };
-        for ((next, &cell), total) in next.iter_mut().zip(cells).zip(totals.clone()) {
-            *next = if lives(last, cell, total) { 1 } else { otherwise(cell) };
+        let first_pass = next.iter_mut().zip(cells).zip(totals.clone());
+        // A rule of two states gets a loop of its own, without the work for dying cells.
+        if last_state == 1 {
+            for ((next, &cell), total) in first_pass {
+                *next = lives(last, cell, total).into();
+            }
+        } else {
+            for ((next, &cell), total) in first_pass {
+                *next = if lives(last, cell, total) { 1 } else { otherwise(cell) };
+            }
         }
         for &pair in earlier {
             for ((next, &cell), total) in next.iter_mut().zip(cells).zip(totals.clone()) {

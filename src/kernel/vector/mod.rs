@@ -1,8 +1,8 @@
 //! One small vector interface, with a file for each instruction set.
 //!
 //! A kernel is a [`Task`], whose code is generic over [`Vector`]. `isa` finds out what the processor has, and runs the
-//! task with the vector type of `avx512`, `avx2`, `neon` or `portable`. `truth_table` is a method that those share, and
-//! `word` is the unit of storage.
+//! task with the vector type of `avx512`, `avx2`, `neon` or `portable`. `gates` and `truth_table` are methods that
+//! those share, and `word` is the unit of storage.
 //!
 //! Everything here is inlined into a few large functions, so it decides how long the crate takes to compile. Choose
 //! between constants with `if const` or `match const`, for then the compiler never sees the other branches.
@@ -11,6 +11,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod gates;
 mod isa;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -22,6 +23,8 @@ pub(crate) use isa::Isa;
 pub(super) use word::{LANES, Word};
 
 use bytemuck::Pod;
+
+use self::gates::Formula;
 
 /// One row of each cell's 3x3 square, in the two forms that circuits read.
 #[derive(Clone, Copy)]
@@ -122,25 +125,29 @@ pub(super) trait Vector: Pod {
     /// Any gate of three inputs: each bit of the result is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn logic<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        /// A gate of two inputs: bit `2b + c` of a constant table.
+        /// One of the formula's gates of two inputs.
         macro_rules! gate {
-            ($table:expr) => {{
-                // A gate that answers 1 to two zeros is the inverse of one that answers 0.
-                let output = match const { ($table ^ -($table & 1)) >> 1 & 7 } {
-                    0 => Self::splat(0),
-                    1 => c.without(b),
-                    2 => b.without(c),
-                    3 => b.xor(c),
-                    4 => b.and(c),
-                    5 => c,
-                    6 => b,
-                    _ => b.or(c),
-                };
-                if const { $table & 1 == 1 } { output.xor(Self::splat(u64::MAX)) } else { output }
+            ($gate:ident, $p:expr, $q:expr) => {{
+                let (p, q): (Self, Self) = ($p, $q);
+                match const { Formula::of(TABLE as u8).$gate } {
+                    0b0000 => Self::splat(0),
+                    0b0010 => q.without(p),
+                    0b0100 => p.without(q),
+                    0b0110 => p.xor(q),
+                    0b1000 => p.and(q),
+                    0b1010 => q,
+                    0b1100 => p,
+                    _ => p.or(q),
+                }
             }};
         }
-        // The table's low half holds where `a` is 0. Where it is 1, the answer flips if the high half differs.
-        gate!(TABLE).xor(a.and(gate!(TABLE ^ TABLE >> 4)))
+        let [pivot, x, y] = match const { Formula::of(TABLE as u8).pivot } {
+            0 => [a, b, c],
+            1 => [b, c, a],
+            _ => [c, a, b],
+        };
+        let output = gate!(outer, gate!(first, x, y), gate!(inner, pivot, gate!(second, x, y)));
+        if const { TABLE & 1 == 1 } { output.xor(Self::splat(u64::MAX)) } else { output }
     }
 
     /// The four binary digits of the total of a 3x3 square, from the two digits of each row's total.

@@ -52,15 +52,18 @@ impl Vector for Portable {
             cast(cast::<_, [u8; 16]>(self).map(|index| if index < 0x80 { table[usize::from(index % 16)] } else { 0 }))
         }
 
-        // This selects among the table's entries at run time. With code for each table, the compiler would take minutes
-        // to vectorise the pairs of words.
-        fn tabulate<const N: usize>(table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
-            let entries: [Self; 8] = std::array::from_fn(|n| Self::splat(u64::from(table >> n & 1) * u64::MAX));
+        // The gate is taken as a polynomial in its inputs, whose coefficients are masks. With code for each table, the
+        // compiler would take minutes to vectorise the pairs of words.
+        fn tabulate<const N: usize>(mut table: u8, inputs: &[[Self; 3]; N]) -> [Self; N] {
+            table ^= table << 1 & 0xaa;
+            table ^= table << 2 & 0xcc;
+            table ^= table << 4;
+            let terms: [Self; 8] = std::array::from_fn(|n| Self::splat(u64::from(table >> n & 1) * u64::MAX));
             let mut outputs = [Self::splat(0); N];
             for (output, &[a, b, c]) in outputs.iter_mut().zip(inputs) {
-                let low = b.select(c.select(entries[3], entries[2]), c.select(entries[1], entries[0]));
-                let high = b.select(c.select(entries[7], entries[6]), c.select(entries[5], entries[4]));
-                *output = a.select(high, low);
+                let low = c.and(terms[3]).xor(terms[2]).and(b).xor(c.and(terms[1]).xor(terms[0]));
+                let high = c.and(terms[7]).xor(terms[6]).and(b).xor(c.and(terms[5]).xor(terms[4]));
+                *output = a.and(high).xor(low);
             }
             outputs
         }

@@ -23,8 +23,6 @@ const HEADER_BYTES: u64 = 33;
 /// Pixel data goes in chunks of this size, well within what decoders allow.
 const CHUNK_BYTES: usize = 1 << 20;
 
-/// The default level of 6 takes nearly twice as long, for files that are 2% smaller.
-const LEVEL: Compression = Compression::new(4);
 const RECORD_KEYWORD: &str = "life";
 
 pub(in crate::output) struct Png;
@@ -190,7 +188,7 @@ fn compress(settings: &RenderSettings, canvas: &Canvas) -> io::Result<Vec<u8>> {
     const SAME_AS_ABOVE: u8 = 2;
     const BYTES_PER_WRITE: usize = 1 << 16;
     let depth = bit_depth(settings);
-    let mut zlib = ZlibEncoder::new(Vec::new(), LEVEL);
+    let mut zlib = ZlibEncoder::new(Vec::new(), level(settings, canvas));
     let mut lines = Vec::new();
     let mut written = Ok(());
     let (width, _) = settings.raster.size_of(canvas);
@@ -213,6 +211,21 @@ fn compress(settings: &RenderSettings, canvas: &Canvas) -> io::Result<Vec<u8>> {
         }
     });
     written.and_then(|()| zlib.write_all(&lines)).and_then(|()| zlib.finish())
+}
+
+/// How hard to compress a canvas. A crowded one is slow to search for repeats, and if it is large, few are found. In a sparse
+/// one the search is quick, and saves a quarter of the bytes.
+fn level(settings: &RenderSettings, canvas: &Canvas) -> Compression {
+    const TILES_PER_LIVE_TILE: usize = 25;
+    const LARGE_PIXELS: usize = 1 << 20;
+    let live = canvas.tiles.iter().map(|tile| usize::from(*tile != 0)).sum::<usize>();
+    let is_crowded = live * TILES_PER_LIVE_TILE > canvas.tiles.len();
+    let is_large = settings.raster.width() * settings.raster.height() > LARGE_PIXELS;
+    Compression::new(match (is_crowded, is_large) {
+        (true, true) => 4,
+        (true, false) => 6,
+        (false, _) => 7,
+    })
 }
 
 /// Writes runs of pixels with `depth` bits each into a row of zeros. The first pixel takes the highest bits.

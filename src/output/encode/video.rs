@@ -140,7 +140,7 @@ pub(in crate::output) struct Mp4;
 impl Container for Mp4 {
     const FORMAT: &'static str = "mp4";
     const CODEC: &'static str = "libx264";
-    const SETTINGS: &'static str = "-preset veryfast -crf 16 -movflags +faststart";
+    const SETTINGS: &'static str = "-preset veryfast -tune animation -bf 3 -crf 18 -movflags +faststart";
     /// Its threads often wait for each other's frames, so this is x264's own default.
     const THREADS_PER_CORE: f64 = 1.5;
 }

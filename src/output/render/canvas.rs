@@ -10,9 +10,10 @@ pub(in crate::output) struct Canvas {
     /// The pixels cut off the left and the top by a camera that is between cells. Such a canvas has
     /// a spare column and row to make up for them.
     pub offset: Option<(usize, usize)>,
-    /// The tiles of a figure are pixels, and equal rows of them are kept once. This then has the pixel at which each row
-    /// of tiles starts, and last the one at which they end. Otherwise it is empty.
+    /// The tiles of a figure are rectangles of equal pixels, in rows of any height and columns of any width. These then have
+    /// the pixel at which each row or column starts, and last the one at which they end. Otherwise they are empty.
     pub row_edges: Vec<usize>,
+    pub column_edges: Vec<usize>,
 }
 
 /// Tiles or pixels of one colour, side by side.
@@ -42,7 +43,7 @@ pub(in crate::output) struct Edges {
 
 impl Canvas {
     pub fn new(columns: usize, tiles: Vec<u8>) -> Self {
-        Self { columns, tiles, offset: None, row_edges: Vec::new() }
+        Self { columns, tiles, offset: None, row_edges: Vec::new(), column_edges: Vec::new() }
     }
 
     pub fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
@@ -50,9 +51,9 @@ impl Canvas {
     }
 
     /// A rectangle, never empty, that holds all that has changed since `previous`; or `None` if the
-    /// camera glides, which moves every line, or the rows have other heights.
+    /// camera glides, which moves every line, or the tiles have other sizes.
     pub fn changes_since(&self, previous: &Self) -> Option<Patch> {
-        if self.offset.is_some() || self.row_edges != previous.row_edges {
+        if self.offset.is_some() || self.row_edges != previous.row_edges || self.column_edges != previous.column_edges {
             return None;
         }
         let changed = self.rows().zip(previous.rows()).enumerate().filter(|(_, (now, before))| now != before);
@@ -94,7 +95,8 @@ impl Canvas {
     /// A canvas with the shape of a patch of this one.
     fn patched(&self, patch: Patch, tiles: Vec<u8>) -> Self {
         let row_edges = self.row_edges.get(patch.top..=patch.top + patch.rows).unwrap_or_default().to_vec();
-        Self { row_edges, ..Self::new(patch.columns, tiles) }
+        let column_edges = self.column_edges.get(patch.left..=patch.left + patch.columns).unwrap_or_default().to_vec();
+        Self { row_edges, column_edges, ..Self::new(patch.columns, tiles) }
     }
 
     /// Counts the edges in both kinds of crop, without making either. A tall patch is judged by a sample of its rows.

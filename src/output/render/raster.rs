@@ -32,12 +32,16 @@ impl Raster {
     pub fn size_of(&self, canvas: &Canvas) -> (usize, usize) {
         let spare = usize::from(canvas.offset.is_some());
         let height = self.top_of(canvas, canvas.rows().len() - spare) - self.top_of(canvas, 0);
-        ((canvas.columns - spare) * self.tile, height)
+        (self.left_of(canvas, canvas.columns - spare) - self.left_of(canvas, 0), height)
     }
 
     /// The top left pixel of a patch.
     pub fn corner_of(&self, canvas: &Canvas, patch: Patch) -> (usize, usize) {
-        (patch.left * self.tile, self.top_of(canvas, patch.top))
+        (self.left_of(canvas, patch.left), self.top_of(canvas, patch.top))
+    }
+
+    fn left_of(&self, canvas: &Canvas, column: usize) -> usize {
+        canvas.column_edges.get(column).copied().unwrap_or(column * self.tile)
     }
 
     fn top_of(&self, canvas: &Canvas, row: usize) -> usize {
@@ -59,7 +63,14 @@ impl Raster {
             if self.grid {
                 self.ruled_runs(tiles, line, left..left + width, &mut runs);
             } else {
-                ColorRun::each_in(tiles, |run| runs.push(ColorRun { length: run.length * self.tile as u32, ..run }));
+                let mut column = 0;
+                let mut left = self.left_of(canvas, 0);
+                ColorRun::each_in(tiles, |ColorRun { color, length }| {
+                    column += length as usize;
+                    let right = self.left_of(canvas, column);
+                    runs.push(ColorRun { color, length: (right - left) as u32 });
+                    left = right;
+                });
             }
             let across = [ColorRun { color: line, length: width as u32 }];
             for (runs, rows) in [(&runs[..], seen(start, line_start)), (&across, seen(line_start, end))] {

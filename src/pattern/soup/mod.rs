@@ -208,10 +208,26 @@ impl Soup {
     /// The rows of a block of a symmetric soup. A cell and its images must agree, so all of them take the state that
     /// was drawn for the first of them in reading order.
     fn symmetric_block(&self, block: &Rect) -> [u64; BLOCK as usize] {
-        let transforms = self.symmetry.transforms();
+        let mut transforms = Vec::from_iter(self.symmetry.transforms().iter().copied());
+        // A transform that gives the first image at all four corners does so between them too. That is so in every block
+        // that no axis runs through.
+        let first_at = |cell: Point| {
+            transforms.iter().copied().min_by_key(|transform| {
+                let image = transform.within(&self.area, cell);
+                (image.y, image.x)
+            })
+        };
+        let (right, bottom) = (block.right - 1, block.bottom - 1);
+        let corners = [(block.left, block.top), (right, block.top), (block.left, bottom), (right, bottom)];
+        let firsts = corners.map(|(x, y)| first_at(Point::new(x, y)));
+        if let [Some(first), ..] = firsts
+            && firsts == [Some(first); 4]
+        {
+            transforms = vec![first];
+        }
         // For each transform, the block's image and the rows that are drawn there.
         let mut sources: Vec<(Rect, [u64; BLOCK as usize])> = Vec::with_capacity(transforms.len());
-        for transform in transforms {
+        for transform in &transforms {
             let corners = [block.corner(), Point::new(block.right - 1, block.bottom - 1)];
             let [first, last] = corners.map(|corner| Rect::new(transform.within(&self.area, corner), 1, 1));
             let image = first.union(&last);
@@ -264,7 +280,8 @@ impl Cells for Soup {
         states.fill(0);
         self.for_each_word(window, |cells, at| {
             let bytes = cells.to_le_bytes().map(|byte| BITS_AS_BYTES[usize::from(byte)]);
-            let length = 64 - cells.leading_zeros() as usize;
+            // Words come in reading order, so dead cells beyond a short one are painted over by the next.
+            let length = (window.width - at.x).min(64) as usize;
             states[(at.y * window.width + at.x) as usize..][..length].copy_from_slice(&bytes.as_flattened()[..length]);
         });
     }

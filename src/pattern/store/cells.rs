@@ -1,5 +1,7 @@
 //! The questions that any store of cells can answer.
 
+use std::any::Any;
+
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -62,6 +64,21 @@ pub(crate) trait Cells {
     /// run of any length costs as little as one cell.
     fn is_listed(&self) -> bool {
         false
+    }
+
+    /// A copy in the store's own layout, if putting the cells in reading order would be far slower, and there is room.
+    fn duplicate(&self) -> Option<Box<dyn Cells>> {
+        None
+    }
+
+    /// How many cells live here and not `before`, if that is a [duplicate](Cells::duplicate) of this store.
+    fn births_since(&self, _before: &dyn Cells) -> Option<u64> {
+        None
+    }
+
+    /// The store as its own type, if it has to recognise its duplicates.
+    fn as_any(&self) -> Option<&dyn Any> {
+        None
     }
 }
 

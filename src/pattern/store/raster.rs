@@ -163,6 +163,10 @@ impl Cells for Raster {
         if !self.is_bits {
             return paint_bits_by_runs(self, window, words);
         }
+        let (rect, shown) = self.overlap(window);
+        if rect == shown && rect.width() == self.window.width && !words.is_empty() {
+            return words.copy_from_slice(&self.words[rect.top as usize * self.stride() / 8..][..words.len()]);
+        }
         words.fill(0);
         self.words(window).for_each(|(cells, at)| or_bits(words, window, cells, at));
     }

@@ -55,7 +55,7 @@ const CELLS_PER_THREAD: usize = 1 << 20;
 /// The same under chance, where a cell takes longer, but the threads meet after every generation.
 const CELLS_PER_THREAD_UNDER_CHANCE: usize = 1 << 19;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::engine::dense) struct PanelLayout {
     pub width: usize,
     pub height: usize,

@@ -29,7 +29,7 @@ const WORDS_PER_BATCH: usize = 1 << 18;
 pub(super) struct Panels {
     kernel: Arc<Kernel>,
     layout: PanelLayout,
-    halo_copies: HaloCopies,
+    halo_copies: Arc<HaloCopies>,
     /// A buffer for each panel, and a spare one for each thread.
     words: Arena<Word>,
     /// The number of the buffer that each panel has now, band by band, and then that of each thread's spare one. A step
@@ -39,7 +39,7 @@ pub(super) struct Panels {
     /// Each thread's working space for the kernel.
     sides: Vec<Vec<Word>>,
     dice: Option<Dice>,
-    _memory: Reservation,
+    memory: Reservation,
 }
 
 impl Panels {
@@ -47,10 +47,10 @@ impl Panels {
         let layout = PanelLayout::new(job, kernel.bits().planes(), joins);
         let buffers = layout.bands * layout.strips + layout.threads;
         Ok(Self {
-            _memory: job.budget().reserve(layout.bytes())?,
+            memory: job.budget().reserve(layout.bytes())?,
             kernel,
             layout,
-            halo_copies: HaloCopies::new(&layout, joins),
+            halo_copies: Arc::new(HaloCopies::new(&layout, joins)),
             words: Arena::new(buffers * layout.panel_words())?,
             buffers: (0..buffers).collect(),
             dead_edges: DeadEdges::of_panels(&layout, joins),
@@ -64,30 +64,56 @@ impl Panels {
         self.buffers[self.layout.panel(band, strip)] * self.layout.panel_words() + self.layout.index(plane, 0, 0)
     }
 
-    /// Visits the words of a panel's column, without the halo rows. Each has a bit for every cell that is not 0, and
-    /// nothing in the lanes whose row lies beyond the board.
+    /// The words of a panel's column, by their rows and without the halo's. Each has a bit for every cell that is not 0,
+    /// and nothing in the lanes whose row lies beyond the board.
     #[inline(always)]
-    fn own_words(&self, band: usize, strip: usize, column: usize, mut visit: impl FnMut(Word)) {
+    fn own_words(&self, band: usize, strip: usize, column: usize) -> impl Fn(usize) -> Word {
         let layout = &self.layout;
         let words = &self.words[self.start(band, strip, 0) + layout.index(0, column, layout.halo)..];
         let rows_left: [i64; LANES] =
             std::array::from_fn(|lane| layout.height as i64 - layout.y_at(RowPlace { band, lane, row: layout.halo }));
-        for row in 0..layout.lane_height {
+        #[inline(always)]
+        move |row| {
             let Word(mut cells) = words[row];
             for plane in 1..layout.planes {
                 let Word(more) = words[layout.index(plane, 0, row)];
                 (0..LANES).for_each(|lane| cells[lane] |= more[lane]);
             }
             (0..LANES).for_each(|lane| cells[lane] &= u64::from((row as i64) < rows_left[lane]) * u64::MAX);
-            visit(Word(cells));
+            Word(cells)
         }
+    }
+
+    /// Counts the cells that are not 0, leaving out those that are not 0 in `other` too, which must have the same layout.
+    #[inline(always)]
+    fn count_without(&self, other: Option<&Self>) -> u64 {
+        let layout = &self.layout;
+        let mut counts = [0; LANES];
+        for panel in 0..layout.bands * layout.strips {
+            let (band, strip) = (panel / layout.strips, panel % layout.strips);
+            for column in 0..layout.columns {
+                let own = layout.own_bits(strip, column);
+                let words = self.own_words(band, strip, column);
+                let others = other.map(|other| other.own_words(band, strip, column));
+                for row in 0..layout.lane_height {
+                    let Word(cells) = words(row);
+                    let Word(left_out) = if let Some(others) = &others { others(row) } else { Word::default() };
+                    for lane in 0..LANES {
+                        counts[lane] += u64::from((cells[lane] & !left_out[lane] & own).count_ones());
+                    }
+                }
+            }
+        }
+        counts.iter().sum()
     }
 
     /// The bits in which a strip's column has any cell that is not 0.
     fn live_bits(&self, strip: usize, column: usize) -> u64 {
         let mut all = [0; LANES];
         for band in 0..self.layout.bands {
-            self.own_words(band, strip, column, |Word(cells)| (0..LANES).for_each(|lane| all[lane] |= cells[lane]));
+            for Word(cells) in (0..self.layout.lane_height).map(self.own_words(band, strip, column)) {
+                (0..LANES).for_each(|lane| all[lane] |= cells[lane]);
+            }
         }
         all.iter().fold(0, |all, cells| all | cells)
     }
@@ -213,30 +239,36 @@ impl BitPlanes for Panels {
     }
 
     fn population(&self) -> u64 {
-        let layout = &self.layout;
-        let mut counts = [0; LANES];
         self.kernel.isa().vectorized(
             #[inline(always)]
-            || {
-                for panel in 0..layout.bands * layout.strips {
-                    for column in 0..layout.columns {
-                        let own = layout.own_bits(panel % layout.strips, column);
-                        self.own_words(
-                            panel / layout.strips,
-                            panel % layout.strips,
-                            column,
-                            #[inline(always)]
-                            |Word(cells)| {
-                                for lane in 0..LANES {
-                                    counts[lane] += u64::from((cells[lane] & own).count_ones());
-                                }
-                            },
-                        );
-                    }
-                }
-            },
-        );
-        counts.iter().sum()
+            || self.count_without(None),
+        )
+    }
+
+    fn duplicate(&self) -> Option<Self> {
+        let memory = self.memory.budget().reserve(self.layout.bytes()).ok()?;
+        let mut words = Arena::new(self.words.len()).ok()?;
+        words.copy_from_slice(&self.words);
+        Some(Self {
+            kernel: self.kernel.clone(),
+            layout: self.layout,
+            halo_copies: self.halo_copies.clone(),
+            words,
+            buffers: self.buffers.clone(),
+            dead_edges: self.dead_edges.clone(),
+            sides: vec![Vec::new(); self.layout.threads],
+            dice: self.dice,
+            memory,
+        })
+    }
+
+    fn births_since(&self, before: &Self) -> Option<u64> {
+        (self.layout == before.layout).then(|| {
+            self.kernel.isa().vectorized(
+                #[inline(always)]
+                || self.count_without(Some(before)),
+            )
+        })
     }
 
     /// Looks from each edge inward, so a busy board is hardly read. A column of words answers for 64 columns of cells,

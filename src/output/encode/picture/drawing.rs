@@ -157,7 +157,13 @@ impl Renderer {
         if let Some((survey, layout)) = figure {
             let composer = Composer::new(&setup.subjects, viewports, layout, survey);
             let palette = composer.palette().clone();
-            return (Self::Figure(Box::new(composer), PixelBackEnd::new(size.raster.height(), !reads_tiles)), palette);
+            return (
+                Self::Figure(
+                    Box::new(composer),
+                    PixelBackEnd::new(size.raster.width(), size.raster.height(), !reads_tiles),
+                ),
+                palette,
+            );
         }
         let rule = &*setup.subjects[0].scene.universe.rule;
         let mut palette = Palette::new(rule, setup.options(), size.scale.is_zoomed_out(), size.raster.grid);

@@ -35,7 +35,7 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
 
     /// Whether the format takes every picture as a figure of shapes and text, in [`Frame::figure`], and not as pixels.
     const IS_VECTOR: bool = false;
-    /// Whether the format reads a canvas itself, and not through the [`Raster`], so that its rows must all be alike in height.
+    /// Whether the format reads a canvas itself, and not through the [`Raster`], so that its tiles must all be alike in size.
     const READS_TILES: bool = false;
     /// Whether a viewer draws the text with its own fonts, so that a character which this machine lacks is no error.
     const HAS_OWN_FONTS: bool = false;

@@ -138,10 +138,9 @@ impl Composer {
 
     /// The figure as it is after the latest frame.
     pub fn figure(&mut self) -> Figure {
-        let Size { width, height } = self.drafter.layout.whole;
         let mut items = self.earlier.clone();
         items.extend(self.latest_items());
-        Figure { width: width as usize, height: height as usize, items }
+        Figure { items }
     }
 
     /// Gives a run's colouring the past of a frame that is not shown.

@@ -14,8 +14,6 @@ const BASELINE: f64 = 1.0;
 
 /// One whole picture, on a ground of dead space.
 pub(in crate::output) struct Figure {
-    pub width: usize,
-    pub height: usize,
     pub items: Vec<Item>,
 }
 

@@ -13,9 +13,13 @@ const SMALLEST_SHAPE: f64 = 3.0;
 pub(super) fn draw(tiling: &Tiling, surface: &mut Surface<'_>, palette: &Palette) {
     let is_disc = tiling.shape == CellShape::Circle && tiling.side >= SMALLEST_SHAPE;
     let half_pixel = 0.5 / tiling.side;
+    let is_square = !is_disc && tiling.shape.has_square_lattice() && tiling.side >= 1.0;
+    if !is_square && !is_disc {
+        surface.split_into_pixels();
+    }
     if is_disc {
         draw_discs(tiling, surface);
-    } else if tiling.shape.has_square_lattice() && tiling.side >= 1.0 {
+    } else if is_square {
         draw_squares(tiling, surface);
     } else if let Some(line) = tiling.grid {
         draw_polygons(tiling, surface, half_pixel, |_| Some(line));
@@ -35,23 +39,22 @@ fn edges(first: f64, side: f64, tiles: usize) -> impl Iterator<Item = f64> {
     (0..=tiles).map(move |tile| first + (tile as f64 - 0.5) * side)
 }
 
-/// Works out one row of pixels for each row of tiles, and copies it.
+/// Gives each stripe the colour of the tile that it lies in.
 fn draw_squares(tiling: &Tiling, surface: &mut Surface<'_>) {
     let Tiling { tiles, origin: (x, y), side, .. } = tiling;
     let columns = Vec::from_iter(edges(*x, *side, tiles.columns).map(|edge| pixel(edge).min(surface.width)));
     let rows = Vec::from_iter(edges(*y, *side, tiles.rows().len()).map(|edge| pixel(edge).min(surface.height)));
-    let drawn = columns[0]..columns[tiles.columns];
-    let mut pixels = vec![0; surface.width];
-    for (tiles, rows) in tiles.rows().zip(rows.windows(2)) {
-        let mut column = 0;
-        pixels.fill(0);
-        ColorRun::each_in(tiles, |ColorRun { color, length }| {
-            if color != 0 {
-                pixels[columns[column]..columns[column + length as usize]].fill(color);
-            }
-            column += length as usize;
-        });
-        surface.draw_rows(rows[0]..rows[1], |row| row[drawn.clone()].copy_from_slice(&pixels[drawn.clone()]));
+    surface.split_at(columns.iter().copied());
+    let drawn = surface.stripe_of(columns[0])..surface.stripe_of(columns[tiles.columns]);
+    let mut tile_of_stripe = Vec::with_capacity(drawn.len());
+    for (tile, right) in columns[1..].iter().enumerate() {
+        tile_of_stripe.resize(surface.stripe_of(*right) - drawn.start, tile);
+    }
+    let mut colors = Vec::new();
+    for (tiles, &[top, bottom]) in tiles.rows().zip(rows.array_windows()) {
+        colors.clear();
+        colors.extend(tile_of_stripe.iter().map(|tile| tiles[*tile]));
+        surface.draw_rows(top..bottom, |stripes| stripes[drawn.clone()].copy_from_slice(&colors));
     }
 }
 
@@ -63,9 +66,11 @@ fn draw_grid(tiling: &Tiling, surface: &mut Surface<'_>, color: u8) {
         Vec::from_iter(lines.filter(|line| (0.0..pixels as f64).contains(line)).map(|line| line as usize))
     };
     let columns = lines(*x, tiles.columns, surface.width);
-    surface.draw_rows(0..surface.height, |pixels| columns.iter().for_each(|x| pixels[*x] = color));
+    surface.split_at(columns.iter().flat_map(|x| [*x, x + 1]));
+    let ruled = Vec::from_iter(columns.iter().map(|x| surface.stripe_of(*x)));
+    surface.draw_rows(0..surface.height, |stripes| ruled.iter().for_each(|stripe| stripes[*stripe] = color));
     for y in lines(*y, tiles.rows().len(), surface.height) {
-        surface.draw_rows(y..y + 1, |pixels| pixels.fill(color));
+        surface.draw_rows(y..y + 1, |stripes| stripes.fill(color));
     }
 }
 
@@ -89,10 +94,19 @@ fn draw_discs(tiling: &Tiling, surface: &mut Surface<'_>) {
     if is_kept {
         stamp.extend((-reach..reach).map(span));
     }
+    let width = surface.width as isize;
+    let middles = Vec::from_iter((0..tiles.columns).map(|column| whole(*x, column)));
+    if is_kept {
+        let ends = stamp.iter().flatten().flat_map(|covered| [covered.start, covered.end]);
+        surface
+            .split_at(ends.flat_map(|end| middles.iter().map(move |middle| (middle + end).clamp(0, width) as usize)));
+    } else {
+        surface.split_into_pixels();
+    }
+    let stripe_of = Vec::from_iter((0..=surface.width).map(|x| surface.stripe_of(x)));
     for (row, tiles) in tiles.rows().enumerate() {
         live.clear();
-        let is_live = |(_, tile): &(usize, &u8)| **tile != 0;
-        live.extend(tiles.iter().enumerate().filter(is_live).map(|(column, tile)| (whole(*x, column), *tile)));
+        live.extend(middles.iter().zip(tiles).filter(|(_, tile)| **tile != 0).map(|(middle, tile)| (*middle, *tile)));
         let middle = whole(*y, row);
         let covered_at =
             |y: isize| if is_kept { stamp[(y - middle + reach) as usize].clone() } else { span(y - middle) };
@@ -102,11 +116,11 @@ fn draw_discs(tiling: &Tiling, surface: &mut Surface<'_>) {
             let covered = covered_at(top);
             let bottom = (top + 1..end).find(|y| covered_at(*y) != covered).unwrap_or(end);
             if let Some(covered) = covered {
-                surface.draw_rows(top as usize..bottom as usize, |pixels| {
+                surface.draw_rows(top as usize..bottom as usize, |stripes| {
                     for (middle, color) in &live {
                         let [from, to] =
-                            [covered.start, covered.end].map(|x| (middle + x).clamp(0, pixels.len() as isize));
-                        pixels[from as usize..to as usize].fill(*color);
+                            [covered.start, covered.end].map(|x| stripe_of[(middle + x).clamp(0, width) as usize]);
+                        stripes[from..to].fill(*color);
                     }
                 });
             }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use ab_glyph_rasterizer::{Rasterizer, point};
 
-use self::surface::{Bands, Surface};
+use self::surface::{Bands, Splits, Surface};
 use super::items::{Area, Figure, Item, Stroke, Text};
 use crate::output::render::palette::Ink;
 use crate::output::render::text::{Glyph, Segment};
@@ -22,9 +22,8 @@ const PHASES: f64 = 4.0;
 
 /// Draws the figures of one picture.
 pub(in crate::output) struct PixelBackEnd {
-    /// The rows at which a band has started in any frame so far. Each frame keeps those, so that it can be compared with
-    /// the one before.
-    tops: Vec<usize>,
+    /// Where any frame so far has been split. Each frame keeps those splits, so that it can be compared with the one before.
+    splits: Splits,
     /// The keys are a glyph's address, its size and its phase. Each stamp keeps its glyph, and so the address, in use.
     stamps: HashMap<(usize, u64, u8), Stamp>,
     /// The same for insets, by the address of their items.
@@ -41,17 +40,17 @@ struct Stamp {
 }
 
 impl PixelBackEnd {
-    /// The back end for figures of this height. Their canvases have a row for each row of pixels unless they may have
-    /// [bands](Canvas::row_edges).
-    pub fn new(height: usize, has_bands: bool) -> Self {
-        let tops = (0..if has_bands { 1 } else { height }).collect();
-        Self { tops, stamps: HashMap::new(), insets: HashMap::new() }
+    /// The back end for figures of this size. Their canvases have a tile for each pixel, unless they may have
+    /// [bands and stripes](Canvas::row_edges).
+    pub fn new(width: usize, height: usize, has_bands: bool) -> Self {
+        let splits = if has_bands { Splits::none(width, height) } else { Splits::all(width, height) };
+        Self { splits, stamps: HashMap::new(), insets: HashMap::new() }
     }
 
-    /// Draws a figure on a canvas whose tiles are pixels.
+    /// Draws a figure on a canvas.
     pub fn draw(&mut self, figure: &Figure, palette: &Palette) -> Canvas {
-        let canvas = self.canvas_of(&figure.items, Bands::new(figure.width, figure.height, &self.tops), palette);
-        self.tops = canvas.row_edges[..canvas.rows().len()].to_vec();
+        let canvas = self.canvas_of(&figure.items, Bands::new(&self.splits), palette);
+        self.splits = Splits { rows: canvas.row_edges.clone(), columns: canvas.column_edges.clone() };
         canvas
     }
 
@@ -72,10 +71,12 @@ impl PixelBackEnd {
     fn draw_inset(&mut self, area: Area, items: &Arc<[Item]>, surface: &mut Surface<'_>, palette: &Palette) {
         let address = items.as_ptr().addr();
         if !self.insets.contains_key(&address) {
-            let canvas = self.canvas_of(items, Bands::new(area.width, area.height, &[0]), palette);
+            let splits = Splits { rows: vec![0, area.height], ..Splits::all(area.width, area.height) };
+            let canvas = self.canvas_of(items, Bands::new(&splits), palette);
             self.insets.insert(address, (items.clone(), canvas));
         }
         let (_, canvas) = &self.insets[&address];
+        surface.split_into_pixels();
         for (&[top, bottom], pixels) in canvas.row_edges.array_windows().zip(canvas.rows()) {
             surface.draw_rows(top..bottom, |row| row.copy_from_slice(&pixels[..row.len()]));
         }
@@ -83,14 +84,18 @@ impl PixelBackEnd {
 
     fn draw_text(&mut self, Text { lines, size }: &Text, surface: &mut Surface<'_>, ramp: &[u8]) {
         for (line, (left, baseline)) in lines {
+            // Splitting is slow, so it is done for the whole line at once. That leaves only the glyphs that overhang it.
+            surface.split_for_ink(*left as isize..(left + line.width * size).ceil() as isize);
             for placed in line.glyphs.iter().filter(|placed| !placed.glyph.outline.is_empty()) {
                 let x = ((left + placed.x * size) * PHASES).round() / PHASES;
                 let y = (baseline + placed.y * size).round();
                 let shift = x - x.floor();
                 let key = (Arc::as_ptr(&placed.glyph).addr(), size.to_bits(), (shift * PHASES) as u8);
                 let stamp = self.stamps.entry(key).or_insert_with(|| Stamp::new(&placed.glyph, *size, shift));
+                let first = x.floor() as isize + stamp.corner.0;
+                surface.split_for_ink(first..first + stamp.width as isize);
                 for (row, y) in stamp.coverage.chunks_exact(stamp.width).zip(y as isize + stamp.corner.1..) {
-                    for (share, x) in row.iter().zip(x.floor() as isize + stamp.corner.0..) {
+                    for (share, x) in row.iter().zip(first..) {
                         if *share > 0.0 {
                             surface.ink(x, y, *share, ramp);
                         }
@@ -137,6 +142,10 @@ impl Stamp {
 fn draw_stroke(stroke: &Stroke, surface: &mut Surface<'_>, palette: &Palette) {
     let reach = stroke.width / 2.0 + 0.5;
     let pixels = |from: f64, to: f64| (from.min(to) - reach).floor() as isize..(from.max(to) + reach).ceil() as isize;
+    let across = || stroke.points.iter().map(|(x, _)| *x);
+    if let Some((left, right)) = across().reduce(f64::min).zip(across().reduce(f64::max)) {
+        surface.split_for_ink(pixels(left, right));
+    }
     for (&(left, top), &(right, bottom)) in stroke.points.iter().zip(stroke.points.iter().skip(1)) {
         let (across, down) = (right - left, bottom - top);
         let squared_length = (across * across + down * down).max(f64::MIN_POSITIVE);

@@ -35,6 +35,7 @@ pub(super) fn blended(frame: &Snapshot<'_>, aim: &Aim, area: Size, palette: &Pal
     let mut tiles = Vec::with_capacity(columns.len() * rows.len());
     // The spare places let every footprint read all of its tiles.
     let mut mixed = vec![0.0_f32; zoom.width + TILES_UNDER_PIXEL];
+    let mut pixels = Vec::new();
     for (number, row) in rows.iter().enumerate() {
         if number > 0 && rows[number - 1] == *row {
             tiles.extend_from_within(tiles.len() - columns.len()..);
@@ -46,13 +47,21 @@ pub(super) fn blended(frame: &Snapshot<'_>, aim: &Aim, area: Size, palette: &Pal
                 mixed.iter_mut().zip(light).for_each(|(sum, light)| *sum += weight * light);
             }
         }
-        tiles.extend(columns.iter().map(|column| {
-            let light: f32 =
-                mixed[column.first..].iter().zip(column.weights).map(|(light, weight)| weight * light).sum();
-            (light * f32::from(SHADES) + 0.5) as u8
+        // The floats are turned into shades in a loop of their own, which can take a vector of them at a time.
+        pixels.clear();
+        pixels.extend(columns.iter().map(|column| {
+            let under = &mixed[column.first..column.first + TILES_UNDER_PIXEL];
+            under[0] * column.weights[0] + under[1] * column.weights[1] + under[2] * column.weights[2]
         }));
+        tiles.extend(pixels.iter().map(|light| rounded(light * f32::from(SHADES))));
     }
     Canvas::new(columns.len(), tiles)
+}
+
+/// The nearest whole number to one from 0 to 255. A sum with 2^23 has that in its lowest bits. A cast would check the range
+/// of each number by itself.
+fn rounded(number: f32) -> u8 {
+    (number + (1 << 23) as f32).to_bits() as u8
 }
 
 /// A tile is over half a pixel wide, so a pixel touches no more tiles than this along each axis.
