@@ -7,15 +7,15 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-[ $# -gt 0 ] || set -- pictures figures starts experiments python
+[ $# -gt 0 ] || set -- guide pictures figures starts experiments python
 for name in "$@"; do
   page=$gallery/../$name.md
   for language in sh python; do
     awk -v fence="\`\`\`$language" '/^```/ { inside = ($0 == fence); next } inside' "$page" > "blocks.$language"
   done
-  sh -e blocks.sh > /dev/null
+  bash -e blocks.sh > /dev/null
   python3 blocks.python
-  grep -o '(gallery/[^)]*\.\(gif\|png\))' "$page" | tr -d '()' | while read -r picture; do
+  grep -o '(gallery/[^)]*\.\(gif\|png\|svg\))' "$page" | tr -d '()' | while read -r picture; do
     cp "${picture#gallery/}" "$gallery"
   done
 done

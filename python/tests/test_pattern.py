@@ -176,6 +176,11 @@ def test_a_stored_pickle_with_a_rule_file_loads() -> None:
     assert stored.advance(1) == GLIDER.shift(0, 2)
 
 
+def test_a_stored_pickle_with_a_rule_of_a_function_loads() -> None:
+    stored = pickle.loads(Path(__file__).with_name("own-rule.pickle").read_bytes())
+    assert (stored.rule, stored.population, stored.advance(1)) == ("Majority5", 9, Pattern("4o$4o!"))
+
+
 def test_a_copy_holds_its_rule_and_no_path(monkeypatch: pytest.MonkeyPatch) -> None:
     rule, file = Path("private/Rain.rule").absolute(), Path("private/secret.rle").absolute()
     write_shift_rule(rule, "n")

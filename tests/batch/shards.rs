@@ -98,6 +98,12 @@ fn shards_of_version_2_merge_with_each_other_and_with_new_ones() {
             include_str!("../fixtures/sweep-v2.csv"),
         ),
         (
+            "sweep --width 8 --topology plane --topology torus --synchrony 0.9 --noise 0.01 --seed 1..2 --gens 2 --series \
+             --measure kind,ash,activity,entropy",
+            [include_str!("../fixtures/series-v2-1.jsonl"), include_str!("../fixtures/series-v2-2.jsonl")],
+            include_str!("../fixtures/series-v2.csv"),
+        ),
+        (
             "census --hashsoup k_pin --soups 3 --samples 2",
             [include_str!("../fixtures/census-v2-1.jsonl"), include_str!("../fixtures/census-v2-2.jsonl")],
             include_str!("../fixtures/census-v2.csv"),

@@ -176,3 +176,19 @@ fn a_state_that_rle_cannot_hold_goes_to_a_macrocell_file() {
     );
     assert_eq!(scratch.summary("run a.2.mc --gens 0"), scratch.summary("run gosper-glider-gun --gens 2^40"));
 }
+
+#[test]
+fn a_run_goes_on_from_a_stored_checkpoint() {
+    let job = "run --width 12 --topology torus --noise 0.02 --seed 3 --gens 30000 --every 3000 -o end.json -o rows.csv";
+    let [fresh, resumed] = [(); 2].map(|()| Scratch::new());
+    fresh.output(job);
+    // A population that the board cannot have shows that the run does not start again.
+    let marked = |rows: &str| rows.replace("\n3000,48,", "\n3000,-1,");
+    resumed.write("end.json.checkpoint", include_str!("../fixtures/end.json.checkpoint"));
+    resumed.write("end.json.checkpoint.1.csv", marked(include_str!("../fixtures/end.json.checkpoint.1.csv")));
+    resumed.output(&format!("{job} --resume"));
+    assert_eq!(resumed.files(), ["end.json", "rows.csv"]);
+    assert_eq!(resumed.read("end.json"), fresh.read("end.json"));
+    assert_eq!(resumed.read("rows.csv"), marked(&fresh.read("rows.csv")));
+    assert_ne!(resumed.read("rows.csv"), fresh.read("rows.csv"));
+}

@@ -59,3 +59,12 @@ fn each_is_written_as_it_was() {
         }
     }
 }
+
+#[test]
+fn a_rule_of_a_function_is_kept_in_its_pattern() {
+    let mut simulation =
+        life::Run::builder().pattern(Pattern::read(path("own-rule.rle")).unwrap()).simulation().unwrap();
+    simulation.advance(1).unwrap();
+    // Of the nine cells, only the lone one in the third row is outvoted.
+    assert_eq!(simulation.snapshot().population(), 8);
+}
