@@ -185,9 +185,7 @@ impl Pattern {
     #[pyo3(signature = (gens=None, *, until=None))]
     fn advance(&self, py: Python<'_>, gens: Optional<'_, '_>, until: Optional<'_, '_>) -> PyResult<Self> {
         if let Some(until) = until.filter(|until| !until.is_none()) {
-            if !until.extract::<String>().is_ok_and(|word| word == "stable") {
-                return Err(Argument::new("until", until).wrong_value("'stable'"));
-            }
+            Argument::new("until", until).one_of(&["stable"], |word| word)?;
             let run = self.run().apply(Argument::given("gens", gens, Argument::count)?, RunBuilder::generations);
             return call_with(py, run, |run| run.settled()).map(Self::from);
         }

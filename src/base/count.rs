@@ -28,7 +28,7 @@ pub(crate) const MAX_BITS: u64 = 4096;
 pub struct Count(pub(crate) BigUint);
 
 impl Count {
-    /// Nothing.
+    /// The number 0.
     pub const ZERO: Self = Self(BigUint::ZERO);
 
     /// The number, if it fits 64 bits.

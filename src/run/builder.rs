@@ -1,31 +1,25 @@
-//! Collecting a user's options, and the things that can be made from them.
+//! Collecting a user's options. `jobs` has all that can be made from them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::execute::Run;
-use super::frames::Frames;
 use super::goal::{GoalOptions, StopCondition};
 use super::part::Part;
 use super::resolve::{AskedRule, StartOptions};
 use super::safekeeping::checkpoint::CheckpointOptions;
 use super::soup::SoupOptions;
-use crate::analysis::{Census, Identity, SoupSearch};
 use crate::base::geometry::Point;
 use crate::base::machine::folders_in;
-use crate::base::{Budget, Count, Error, Interrupt, Notice, Resources, Result};
+use crate::base::{Budget, Count, Interrupt, Notice, Resources, Result};
 use crate::board::TopologyKind;
-use crate::engine::{ArrayStepper, EngineKind, Job};
+use crate::engine::EngineKind;
 use crate::format::ReadOptions;
-use crate::kernel::RuleKey;
 use crate::output::{Format, OutputOptions, OutputRequest};
 use crate::pattern::{Configuration, Pattern, Symmetry};
 use crate::rule::Rule;
 use crate::simulation::{Pace, Simulation};
-
-/// More sample seeds than this for each object would fill the memory, and no table.
-const MAX_SAMPLES: usize = 10_000;
 
 /// Goes from a user's settings to a [`Run`](crate::Run), a [`Simulation`](crate::Simulation), an
 /// [`Identity`](crate::Identity) or a [`Census`](crate::Census). What is not set follows from the rest.
@@ -47,14 +41,14 @@ const MAX_SAMPLES: usize = 10_000;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct RunBuilder(Request);
+pub struct RunBuilder(pub(super) Request);
 
 /// All that a [`RunBuilder`] has been told. Other modules read it, and only the builder changes it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
     pub start: StartOptions,
     /// What `start` resolves to, if it was given as a configuration and has not been changed since.
-    resolved: Option<Configuration>,
+    pub(super) resolved: Option<Configuration>,
     pub goal: GoalOptions,
     pub outputs: OutputRequest,
     pub checkpoints: CheckpointOptions,
@@ -89,7 +83,6 @@ impl Simulation {
     }
 }
 
-/// The options.
 impl RunBuilder {
     /// Starts from a configuration, in place of any cells, rule, board and chances set so far. Nothing is looked up
     /// again.
@@ -211,7 +204,7 @@ impl RunBuilder {
 
     /// Has each cell take its next state with this chance in each generation, and otherwise keep its state.
     ///
-    /// Like [noise](RunBuilder::noise), this needs a finite board. A cell's luck depends only on the
+    /// Like [noise](RunBuilder::noise), this needs a finite board. What happens to a cell depends only on the
     /// [seed](RunBuilder::seed), the generation and its place, and nothing is ever said to repeat.
     ///
     /// ```
@@ -370,226 +363,13 @@ impl RunBuilder {
         Ok(self)
     }
 
-    /// The options of the start, for a change after which it must be resolved.
-    fn start_options(&mut self) -> &mut StartOptions {
-        self.0.resolved = None;
-        &mut self.0.start
-    }
-}
-
-/// What can be made from the options. Each of these resolves the start once, and hands it to the layers below.
-impl RunBuilder {
-    /// The start, with its rule and its board.
-    ///
-    /// # Errors
-    ///
-    /// If the pattern or the rule cannot be found or read, the settings contradict each other, the start does not suit
-    /// the board or the rule, or it does not fit the memory budget.
-    pub fn configuration(&self) -> Result<Configuration> {
-        self.resolve()?.with_soup_drawn(self.0.resources.budget())
-    }
-
-    /// The simulation at the start, apart from any schedule and outputs.
-    ///
-    /// # Errors
-    ///
-    /// As [`RunBuilder::configuration`].
-    pub fn simulation(&self) -> Result<Simulation> {
-        self.simulate(&self.resolve()?)
-    }
-
-    /// Checks all that can be known before the run. No file is written yet.
-    ///
-    /// # Errors
-    ///
-    /// If an output could not be written, or is also an input or another output; if the engine cannot run the job; or
-    /// as [`RunBuilder::simulation`]. The only pattern of a start may be replaced by a file in its own format.
-    pub fn build(&self) -> Result<Run> {
-        self.build_on(|start| self.simulate(start))
-    }
-
-    /// As [`RunBuilder::build`], on the simulation that `simulate` makes of the cells to start from.
-    pub(crate) fn build_on(&self, simulate: impl FnOnce(&Configuration) -> Result<Simulation>) -> Result<Run> {
-        let Request { start, goal, outputs, checkpoints, engine, .. } = &self.0;
-        let resolve = |earlier_seed: Option<u64>, checkpoint_files: &[PathBuf]| {
-            let is_drawn = start.uses_seed() && start.soup.seed.is_none();
-            let start = match earlier_seed.filter(|_| is_drawn) {
-                Some(seed) => self.clone().seed(seed).resolve()?,
-                None => self.resolve()?,
-            };
-            self.check_files(&start, checkpoint_files).map(|()| start)
-        };
-        Run::with_checkpoints(goal.resolve()?, outputs.clone(), *checkpoints, *engine, resolve, simulate)
-    }
-
-    /// The frames from the first to the last of the generations. The outputs and the stop condition play no part.
-    ///
-    /// # Errors
-    ///
-    /// If the engine cannot run the job, or as [`RunBuilder::configuration`].
-    pub fn frames(&self) -> Result<Frames> {
-        let schedule = self.0.goal.resolve()?.schedule;
-        let start = self.resolve()?;
-        let simulation = self.simulate(&start)?;
-        Frames::new(start, simulation, schedule)
-    }
-
-    /// Says what the start is, as [`identify`](crate::identify) does.
-    ///
-    /// ```
-    /// assert_eq!(life::Run::builder().pattern_named("lwss").identify()?.speed().as_deref(), Some("c/2 orthogonal"));
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As [`RunBuilder::simulation`] and [`identify`](crate::identify).
-    pub fn identify(&self) -> Result<Identity> {
-        let simulation = self.simulate(&self.resolve()?)?;
-        self.0.start.own_patterns(&self.0.resources).identify(&simulation, &self.0.goal.search_limit())
-    }
-
-    /// Counts what the start leaves on its board, as [`Census::of`] does.
-    ///
-    /// ```
-    /// let census = life::Run::builder().pattern_named("r-pentomino").census()?;
-    /// assert_eq!(census.rows()[0].name(), Some("block"));
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As [`RunBuilder::simulation`] and [`Census::of`].
-    pub fn census(&self) -> Result<Census> {
-        let (census, rule) = self.count(&self.0.start)?;
-        census.named_after(&self.0.start.own_patterns(&self.0.resources), &rule)
-    }
-
-    /// Counts together what each part leaves as a start of its own. A folder, or a file of several, stands for each
-    /// pattern in it. `failed` is given the error of a start that cannot be counted, and the others go on.
-    ///
-    /// ```
-    /// use life::{Part, Run};
-    ///
-    /// let both = Run::builder().part(Part::named("r-pentomino")).part(Part::named("acorn"));
-    /// assert_eq!(both.census_of_each(|error| panic!("{error}"))?.starts(), 2);
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If a folder cannot be read or holds no patterns.
-    pub fn census_of_each(&self, mut failed: impl FnMut(Error)) -> Result<Census> {
-        let mut whole = Census::default();
-        let mut rules: Vec<Arc<dyn Rule>> = Vec::new();
-        for start in self.0.start.each_part()?.take_while(|_| !self.0.resources.is_interrupted()) {
-            match self.count(&start) {
-                Ok((census, rule)) => {
-                    whole.merge(&census);
-                    // Two files may name different rules alike, so only the same answers make two rules one.
-                    let key = RuleKey::of(&*rule);
-                    if !rules.iter().any(|known| Arc::ptr_eq(known, &rule) || RuleKey::of(&**known) == key) {
-                        rules.push(rule);
-                    }
-                }
-                Err(error) => failed(start.parts[0].locate_error(error)),
-            }
-        }
-        let own_patterns = self.0.start.own_patterns(&self.0.resources);
-        rules.iter().try_fold(whole, |census, rule| census.named_after(&own_patterns, rule))
-    }
-
-    /// The series of random starts that follows from the seed or the hashsoup, by default in unbounded space.
-    ///
-    /// ```
-    /// let search = life::Run::builder().seed(1).rule("HighLife").soup_search()?;
-    /// assert_eq!(search.run(0..10)?.starts(), 10);
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If there is no such rule, or the random starts do not fit the board.
-    pub fn soup_search(&self) -> Result<SoupSearch> {
-        let Request { start, goal, samples, resources, .. } = &self.0;
-        let universe = start.for_census().open(resources)?.universe;
-        if *samples > MAX_SAMPLES {
-            return Err(Error::limit(format!("a census keeps at most {MAX_SAMPLES} samples of each object")));
-        }
-        let model = start.soup.resolve(&*universe.board, resources)?;
-        let search = match &start.soup.hashsoup {
-            Some(text) if text.contains(char::is_whitespace) => {
-                let message = "the hashsoup of a census can have no spaces, since those separate its seeds";
-                return Err(Error::usage(message));
-            }
-            Some(text) => SoupSearch::hashed(universe.rule, text, start.soup.symmetry.unwrap_or_default()),
-            None => SoupSearch::new(universe.rule, model),
-        };
-        Ok(search
-            .with_limit(goal.search_limit())
-            .with_board(universe.board)
-            .with_samples(*samples)
-            .with_own_patterns(start.own_patterns(resources))
-            .with_resources(resources.clone()))
-    }
-
-    /// The rule that was set, or else Life, found as it would be for a random start.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such rule, or its file cannot be read.
-    pub fn resolved_rule(&self) -> Result<Arc<dyn Rule>> {
-        self.0.start.choose_rule(None)
-    }
-
-    /// What steps arrays of this board under this rule and these chances. The start, the schedule and the engine play
-    /// no part.
-    ///
-    /// # Errors
-    ///
-    /// If the rule cannot be found, the settings contradict each other, or the board is not finite.
-    pub fn array_stepper(&self) -> Result<ArrayStepper> {
-        let without_cells = StartOptions { parts: Vec::new(), is_framed: false, ..self.0.start.clone() };
-        ArrayStepper::new(Job::new(&without_cells.open(&self.0.resources)?.universe, &self.0.resources)?)
-    }
-
     pub(crate) fn request(&self) -> &Request {
         &self.0
     }
 
-    fn resolve(&self) -> Result<Configuration> {
-        match &self.0.resolved {
-            Some(start) => Ok(start.clone()),
-            None => self.0.start.resolve(&self.0.resources),
-        }
-    }
-
-    fn simulate(&self, start: &Configuration) -> Result<Simulation> {
-        Simulation::of(start, self.0.engine, &self.0.resources)
-    }
-
-    /// The census of one start, before its objects are named, and the rule that they are of.
-    fn count(&self, start: &StartOptions) -> Result<(Census, Arc<dyn Rule>)> {
-        let start = start.for_census().resolve(&self.0.resources)?;
-        Census::and_rule_of(&self.simulate(&start)?, &self.0.goal.search_limit())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::pattern::Paste;
-
-    #[test]
-    fn a_configuration_is_taken_as_it_is_until_the_start_is_changed() {
-        let unnamed_rule =
-            Run::builder().pattern(Pattern::from_cells([(Point::new(0, 0), 1)])).configuration().unwrap();
-        let run = Run::builder().rule("Seeds").width(9).start(&unnamed_rule);
-        let same = run.configuration().unwrap();
-        assert_eq!(same.rule(), "B3/S23");
-        // Its rule is still only a default, so it can join a pattern of any other.
-        let high_life = Run::builder().pattern_named("glider").rule("HighLife").configuration().unwrap();
-        assert!(high_life.pasted(&same, Paste::Or).is_ok());
-        assert_eq!(run.rule("HighLife").width(8).configuration().unwrap().rule(), "B36/S23:P8,8");
+    /// The options of the start, for a change after which it must be resolved.
+    fn start_options(&mut self) -> &mut StartOptions {
+        self.0.resolved = None;
+        &mut self.0.start
     }
 }

@@ -1,6 +1,6 @@
 //! From a user's options to a finished run.
 //!
-//! A [`RunBuilder`] only collects what was typed. `resolve` turns that into a [`Configuration`](crate::Configuration),
+//! A [`RunBuilder`] collects what was typed, and `jobs` has all that it can make. `resolve` turns that into a [`Configuration`](crate::Configuration),
 //! once. `plan` looks ahead for whatever the outputs must know beforehand, and `perform` plays the plan. `execute` has
 //! the [`Run`] that holds it all, and `safekeeping` sees to it that no work is lost on the way.
 
@@ -8,11 +8,11 @@ mod board;
 mod builder;
 mod chance;
 mod execute;
-mod files;
 mod frames;
 mod goal;
-mod objects;
+mod jobs;
 mod part;
+mod part_search;
 mod perform;
 mod plan;
 mod resolve;
@@ -28,8 +28,8 @@ pub use execute::Run;
 pub use frames::Frames;
 pub(crate) use goal::Goal;
 pub use goal::StopCondition;
-pub use objects::PartSearch;
 pub use part::Part;
+pub use part_search::PartSearch;
 #[cfg(feature = "mpi")]
 pub(crate) use resolve::AskedRule;
 pub(crate) use resolve::{OpenStart, StartOptions, Variation, rule_inputs};

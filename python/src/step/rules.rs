@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use life::{ArrayStepper, Resources, Rule};
+use life::{ArrayStepper, Resources, Rule, Rules};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -58,7 +58,7 @@ impl RuleList {
 
     /// Refuses rules that end in different boards, as `B3/S23:T8,8` and `B3/S23:P8,8` do.
     fn check_one_topology(&self, name: &str) -> PyResult<()> {
-        let mut boards = self.distinct.iter().map(|(place, rule)| (place, rule.text().and_then(board_in)));
+        let mut boards = self.distinct.iter().map(|(place, rule)| (place, rule.text().and_then(Rules::board_in)));
         let first = boards.next().and_then(|(_, board)| board);
         match boards.find(|(_, board)| *board != first) {
             Some((place, _)) => Err(PyValueError::new_err(format!(
@@ -86,8 +86,4 @@ impl RuleList {
             stepper.with_resources(Resources::default().with_interrupt(interrupt)).with_rules(&rules)
         })
     }
-}
-
-fn board_in(rule: &str) -> Option<&str> {
-    rule.split_once(':').map(|(_, board)| board.trim())
 }

@@ -37,7 +37,7 @@ impl SeedGroup {
         let area = start.universe().board.finite_area().filter(|area| area.cells() <= LARGEST_BOARD as f64)?;
         let cells = area.cells() as u64;
         let updates = cells * generations.at_most(LONGEST_RUN + 1).max(1);
-        // Under chance, the boards of a batch would not have the luck that their own seeds give them.
+        // Under chance, the boards of a batch would not get the random numbers that their own seeds give them.
         if updates > LONGEST_RUN || start.universe().chance.is_some() {
             return None;
         }

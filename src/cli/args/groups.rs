@@ -138,9 +138,14 @@ impl SoupAreaArgs {
     }
 }
 
-/// The board, except its width. Each command declares that itself, since a sweep takes many.
+/// One board. The command that takes these must have a `pattern` argument, which `--framed` needs.
 #[derive(Args, Debug)]
+#[command(next_help_heading = "The board")]
 pub(crate) struct BoardArgs {
+    /// Columns of the board [default: unbounded for a pattern, 100 for a random start]
+    #[arg(long, value_name = "W", value_parser = values::side)]
+    width: Option<u64>,
+
     /// Rows of the board [default: the width]
     #[arg(long, value_name = "H", value_parser = values::side)]
     height: Option<u64>,
@@ -149,11 +154,18 @@ pub(crate) struct BoardArgs {
     #[arg(long, value_name = "T")]
     #[arg(value_parser = values::keyword::<TopologyKind>(), ignore_case = true)]
     topology: Option<TopologyKind>,
+
+    /// Make the pattern's own rows and columns the board
+    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"])]
+    framed: bool,
 }
 
 impl BoardArgs {
     pub fn add_to(&self, run: RunBuilder) -> RunBuilder {
-        run.apply(self.height, RunBuilder::height).apply(self.topology, RunBuilder::topology)
+        run.apply(self.width, RunBuilder::width)
+            .apply(self.height, RunBuilder::height)
+            .apply(self.topology, RunBuilder::topology)
+            .framed(self.framed)
     }
 }
 

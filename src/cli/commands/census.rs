@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use clap::Args;
-use life::front_end::Apply;
 use life::{Census, Count, Result, RunBuilder, Shard, SoupCensus};
 
 use crate::args::groups::{BoardArgs, ReadArgs, RuleArgs, SoupArgs, TableArgs};
@@ -31,6 +30,7 @@ Examples:
 /// Count the objects that a pattern or many random starts leave
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, next_help_heading = "The census")]
+#[command(mut_arg("width", |width| width.help("Columns of the board [default: the pattern's own board, else unbounded]")))]
 pub(crate) struct CensusArgs {
     /// How many random starts to run
     #[arg(long, value_name = "N", value_parser = values::number, default_value = "1000", conflicts_with = "pattern")]
@@ -57,16 +57,8 @@ pub(crate) struct CensusArgs {
     #[command(flatten)]
     rule: RuleArgs,
 
-    /// Columns of the board [default: the pattern's own board, else unbounded]
-    #[arg(long, value_name = "W", value_parser = values::side, help_heading = "The board")]
-    width: Option<u64>,
-
-    #[command(flatten, next_help_heading = "The board")]
+    #[command(flatten)]
     board: BoardArgs,
-
-    /// Make the pattern's own rows and columns the board
-    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"], help_heading = "The board")]
-    framed: bool,
 
     #[command(flatten)]
     table: TableArgs,
@@ -91,8 +83,6 @@ impl CensusArgs {
     pub fn builder(&self, context: &Context) -> RunBuilder {
         self.soup
             .add_to(self.board.add_to(self.rule.add_to(context.builder())))
-            .apply(self.width, RunBuilder::width)
-            .framed(self.framed)
             .generations(&self.gens)
             .samples(self.samples.unwrap_or(0).into())
             .read_options(self.reading.to_options())

@@ -8,7 +8,6 @@ use life::{Count, Object, RunBuilder, StopCondition};
 
 use crate::args::groups::{BoardArgs, ReadArgs, RuleArgs, SoupArgs, TableArgs};
 use crate::args::parts::PartArgs;
-use crate::args::values;
 use crate::context::Context;
 use crate::terminal::tables::Column::{Number, Text};
 use crate::terminal::tables::{Column, write_table};
@@ -34,16 +33,8 @@ pub(crate) struct ObjectsArgs {
     #[command(flatten)]
     rule: RuleArgs,
 
-    /// Columns of the board [default: unbounded for a pattern, 100 for a random start]
-    #[arg(long, value_name = "W", value_parser = values::side, help_heading = "The board")]
-    width: Option<u64>,
-
-    #[command(flatten, next_help_heading = "The board")]
+    #[command(flatten)]
     board: BoardArgs,
-
-    /// Make the pattern's own rows and columns the board
-    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"], help_heading = "The board")]
-    framed: bool,
 
     /// Generations to advance first, or the limit of a search [default: 0, or 1e5 for a search]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true, help_heading = "The run")]
@@ -64,7 +55,7 @@ impl ObjectsArgs {
     pub fn execute(&self, context: &Context) -> anyhow::Result<()> {
         let output = self.table.open()?;
         let run = self.parts.add_to(context.builder()).read_options(self.reading.to_options());
-        let run = self.board.add_to(run).apply(self.width, RunBuilder::width).framed(self.framed);
+        let run = self.board.add_to(run);
         let run = self.soup.add_to(self.rule.add_to(run));
         let run = run.apply(&self.gens, RunBuilder::generations);
         let run = run.apply(&self.until, |run, _| run.until(StopCondition::Stable));

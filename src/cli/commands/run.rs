@@ -50,16 +50,8 @@ pub(crate) struct RunArgs {
     #[arg(help_heading = "The rule")]
     noise: Option<f64>,
 
-    /// Columns of the board [default: unbounded for a pattern, 100 for a random start]
-    #[arg(long, value_name = "W", value_parser = values::side, help_heading = "The board")]
-    width: Option<u64>,
-
-    #[command(flatten, next_help_heading = "The board")]
+    #[command(flatten)]
     board: BoardArgs,
-
-    /// Make the pattern's own rows and columns the board
-    #[arg(long, requires = "pattern", conflicts_with_all = ["width", "height"], help_heading = "The board")]
-    framed: bool,
 
     #[command(flatten)]
     schedule: ScheduleArgs,
@@ -105,7 +97,7 @@ impl RunArgs {
 
     pub fn builder(&self, context: &Context) -> RunBuilder {
         let mut run = self.parts.add_to(context.builder()).read_options(self.reading.to_options());
-        run = self.board.add_to(run).apply(self.width, RunBuilder::width).framed(self.framed);
+        run = self.board.add_to(run);
         run = self.rule.add_to(run).apply(self.synchrony, RunBuilder::synchrony).apply(self.noise, RunBuilder::noise);
         run = self.soup.add_to(run);
         run = self.schedule.add_to(run);

@@ -113,6 +113,16 @@ impl Rules {
         matches!(from_notation(split_suffix(text).0), Some(Ok(_)))
     }
 
+    /// The board at the end of a rule's text, without its colon.
+    ///
+    /// ```
+    /// assert_eq!(life::Rules::board_in("B36/S23:T30,20"), Some("T30,20"));
+    /// assert_eq!(life::Rules::board_in(r"C:\rules\My.rule"), None);
+    /// ```
+    pub fn board_in(text: &str) -> Option<&str> {
+        split_suffix(text).1
+    }
+
     fn answers(&self) -> MutexGuard<'_, Answers> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
