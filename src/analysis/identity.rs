@@ -1,7 +1,5 @@
 //! The answer to what a pattern is, and its form as a row of a table.
 
-use std::fmt::{self, Display};
-
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -15,7 +13,8 @@ use crate::pattern::names::common_name;
 use crate::simulation::Snapshot;
 
 /// The sort of thing that a pattern is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Kind {
     /// It never changes.
@@ -36,22 +35,6 @@ pub enum Kind {
     Unknown,
     /// It does not repeat alone as it does among the other cells. Only an [`Object`](crate::Object) is of this kind.
     Active,
-}
-
-impl Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Settles => "settles",
-            Self::Dies => "dies",
-            Self::Gun => "gun",
-            Self::Puffer => "puffer",
-            Self::Unknown => "unknown",
-            Self::Active => "active",
-        })
-    }
 }
 
 /// What [`identify`](crate::identify) found. What does not apply to the kind is `None`.

@@ -109,7 +109,7 @@ impl Shape {
         Self { runs: self.runs.iter().copied().filter(|&run| !other.holds(run)).collect() }
     }
 
-    /// Whether two runs share a cell, which [`Shape::from_unsorted`] allows only if they have the same state.
+    /// Whether two runs share a cell. [`Shape::from_unsorted`] joins such runs, unless their states differ.
     pub fn has_overlap(&self) -> bool {
         self.runs.windows(2).any(|pair| pair[0].y == pair[1].y && pair[0].end() > pair[1].x)
     }

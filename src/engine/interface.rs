@@ -69,7 +69,8 @@ pub(crate) struct Job {
 
 impl Job {
     pub fn new(universe: &Universe, resources: &Resources) -> Result<Self> {
-        // Engines take a triangle to be upside down where x + y is odd. The mirrored rule makes the other way round so.
+        // Engines take a triangle to be upside down where x + y is odd. On a board whose triangles lie the other way
+        // round, they are given the rule's mirror image, which comes to the same.
         let rule = universe.rule.clone();
         let rule = if universe.turns_triangles_over() { Arc::new(UpsideDown::new(rule)) } else { rule };
         Ok(Self {

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::common::options::ReadOptions;
-use super::input::bytes::{Input, unpack};
+use super::input::bytes::{GZIP, Input, unpack};
 use super::input::folders::expand_folders;
 use super::read::parse;
 use super::{macrocell, rle};
@@ -118,9 +118,7 @@ fn members_of_file(file: String) -> Vec<Member> {
 /// may one that is gzipped.
 fn may_stdin_be_rle() -> bool {
     let mut stdin = io::stdin().lock();
-    stdin
-        .fill_buf()
-        .is_ok_and(|start| !start.starts_with(macrocell::SIGNATURE.as_bytes()) && !start.starts_with(b"\x1f\x8b"))
+    stdin.fill_buf().is_ok_and(|start| !start.starts_with(macrocell::SIGNATURE.as_bytes()) && !start.starts_with(GZIP))
 }
 
 /// The content of each pattern, if a file has several.

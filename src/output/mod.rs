@@ -11,9 +11,11 @@
 //! ```
 //!
 //! `table` writes results that are not frames, such as those of a sweep. It shares the sink, and the spelling of CSV
-//! and JSON in `rows`, with the outputs.
+//! and JSON in `rows`, with the outputs. `fingerprint` spells the options for the journals and checkpoints that must
+//! recognise them, and `report` says what an output has written.
 
 mod encode;
+mod fingerprint;
 mod format;
 mod options;
 #[expect(clippy::module_inception, reason = "the file holds the type that the module is named for")]
@@ -28,6 +30,7 @@ mod writer;
 
 pub use encode::Screen;
 pub(crate) use encode::cells::write_pattern;
+pub(crate) use fingerprint::describe_pictures;
 pub use format::Format;
 pub use options::OutputOptions;
 pub use output::Output;

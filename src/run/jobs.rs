@@ -1,4 +1,5 @@
-//! All that a [`RunBuilder`] can make from its options. Each job resolves the start once, and hands it to the layers below.
+//! All that a [`RunBuilder`] can make from its options. Each job resolves the start once, and hands it to the
+//! layers below.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -218,25 +219,6 @@ impl RunBuilder {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::pattern::Paste;
-
-    #[test]
-    fn a_configuration_is_taken_as_it_is_until_the_start_is_changed() {
-        let unnamed_rule =
-            Run::builder().pattern(Pattern::from_cells([(Point::new(0, 0), 1)])).configuration().unwrap();
-        let run = Run::builder().rule("Seeds").width(9).start(&unnamed_rule);
-        let same = run.configuration().unwrap();
-        assert_eq!(same.rule(), "B3/S23");
-        // Its rule is still only a default, so it can join a pattern of any other.
-        let high_life = Run::builder().pattern_named("glider").rule("HighLife").configuration().unwrap();
-        assert!(high_life.pasted(&same, Paste::Or).is_ok());
-        assert_eq!(run.rule("HighLife").width(8).configuration().unwrap().rule(), "B36/S23:P8,8");
-    }
-}
-
 /// The objects of the start: where they lie, where a part does, and what came before.
 impl RunBuilder {
     /// The [`objects`](crate::objects) at the start, or after the generations if any are set. With
@@ -441,5 +423,25 @@ impl RunBuilder {
         }
         self.clone().parts(parts.clone()).check_table(table)?;
         Ok(parts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::geometry::Point;
+    use crate::pattern::{Paste, Pattern};
+
+    #[test]
+    fn a_configuration_is_taken_as_it_is_until_the_start_is_changed() {
+        let unnamed_rule =
+            Run::builder().pattern(Pattern::from_cells([(Point::new(0, 0), 1)])).configuration().unwrap();
+        let run = Run::builder().rule("Seeds").width(9).start(&unnamed_rule);
+        let same = run.configuration().unwrap();
+        assert_eq!(same.rule(), "B3/S23");
+        // Its rule is still only a default, so it can join a pattern of any other.
+        let high_life = Run::builder().pattern_named("glider").rule("HighLife").configuration().unwrap();
+        assert!(high_life.pasted(&same, Paste::Or).is_ok());
+        assert_eq!(run.rule("HighLife").width(8).configuration().unwrap().rule(), "B36/S23:P8,8");
     }
 }

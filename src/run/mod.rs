@@ -1,8 +1,9 @@
 //! From a user's options to a finished run.
 //!
-//! A [`RunBuilder`] collects what was typed, and `jobs` has all that it can make. `resolve` turns that into a [`Configuration`](crate::Configuration),
-//! once. `plan` looks ahead for whatever the outputs must know beforehand, and `perform` plays the plan. `execute` has
-//! the [`Run`] that holds it all, and `safekeeping` sees to it that no work is lost on the way.
+//! A [`RunBuilder`] collects what was typed, and `jobs` has all that it can make of that. Each job starts with
+//! `resolve`, which turns the options into a [`Configuration`](crate::Configuration), once. For a run, `plan` then looks
+//! ahead for whatever the outputs must know beforehand, and `perform` plays the plan. `execute` has the [`Run`] that
+//! holds it all, and `safekeeping` sees to it that no work is lost on the way.
 
 mod board;
 mod builder;

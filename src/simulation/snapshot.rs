@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::geometry::{Bounds, Point, Window};
+use crate::base::text::quoted_if_needed;
 use crate::base::{Budget, Count, Resources, Result};
 use crate::pattern::source::Notes;
 use crate::pattern::store::{Body, Cells};
@@ -14,6 +15,29 @@ use crate::rule::State;
 pub(crate) struct Scene {
     pub universe: Universe,
     pub notes: Arc<Notes>,
+}
+
+impl Scene {
+    /// The pattern's name, or failing that the rule's.
+    pub fn title(&self) -> String {
+        self.notes.name.clone().unwrap_or_else(|| self.universe.rule.title())
+    }
+
+    /// The rule, the board, the seed or hashsoup and any chances, with which the run can be made again:
+    /// `B3/S23:T30,20, seed 7`.
+    pub fn description(&self) -> String {
+        self.description_under(self.universe.rule.name())
+    }
+
+    /// As [`Scene::description`], with another name for the rule.
+    pub fn description_under(&self, rule: String) -> String {
+        let Self { universe, notes } = self;
+        let board = universe.board.suffix().map(|suffix| format!(":{suffix}"));
+        let seed = notes.seed.map(|seed| format!(", seed {seed}"));
+        let hashsoup = notes.hashsoup.as_deref().map(|text| format!(", hashsoup {}", quoted_if_needed(text)));
+        let chances = universe.chance.map(|chance| format!(", {chance}"));
+        [Some(rule), board, seed, hashsoup, chances].into_iter().flatten().collect()
+    }
 }
 
 /// How a generation differs from the one just before it. Any state but 0 counts as alive.

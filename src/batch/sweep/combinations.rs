@@ -18,7 +18,7 @@ use crate::base::{Budget, Cause, Count, Error, ErrorKind, Keyword, Notice, Resou
 use crate::batch::journal::Journal;
 use crate::board::TopologyKind;
 use crate::engine::EngineKind;
-use crate::output::{Output, TableOutput};
+use crate::output::{Output, TableOutput, describe_pictures};
 use crate::pattern::{Pattern, Universe};
 use crate::rule::{Rule, with_elementary_name};
 use crate::run::{
@@ -357,7 +357,7 @@ impl Combinations {
     /// Adds what the pictures depend on. The rows do not, but a sweep that is resumed should draw the same ones.
     pub fn with_pictures(&self, settings: Settings) -> Settings {
         let schedule = &self.goal.schedule;
-        let pictures = format!("{} {} {}", self.render.options.describe_pictures(), schedule.from, schedule.every);
+        let pictures = format!("{} {} {}", describe_pictures(&self.render.options), schedule.from, schedule.every);
         let mut digest = Digest::default();
         digest.add(pictures.as_bytes());
         settings.with_list("render", &self.render.templates).with(PICTURES, self.renders().then_some(digest))

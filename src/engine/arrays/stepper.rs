@@ -17,8 +17,8 @@ use crate::rule::chance::Chance;
 /// Advances boards of one size that lie in an array, row after row and board after board.
 ///
 /// Small boards share the lanes of a vector, and the boards are shared among the threads. Under
-/// [chance](crate::RunBuilder::synchrony), the first board has the luck of a run with the same seed, and every other has
-/// its own.
+/// [chance](crate::RunBuilder::synchrony), the first board draws the same random numbers as a run with the same seed,
+/// and every other board draws its own.
 ///
 /// ```
 /// let stepper = life::Run::builder().rule("HighLife").size(3, 3).array_stepper()?;

@@ -18,7 +18,7 @@ const SAMPLE_BYTES: usize = 4096;
 /// The rest is read in pieces of this size.
 const PIECE_BYTES: usize = 1 << 16;
 
-const GZIP: &[u8] = b"\x1f\x8b";
+pub(in crate::format) const GZIP: &[u8] = b"\x1f\x8b";
 const ZIP: &[u8] = b"PK";
 
 const TIFF: &str = "a TIFF picture, which life does not open; save it as PNG";

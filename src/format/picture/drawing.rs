@@ -88,7 +88,7 @@ fn known_ground(picture: &Picture, file: &[u8], counts: &Counts) -> Option<[u8; 
 
 /// The colour that covers nearly all of the border.
 ///
-/// Unless it is white, it must be the commonest too. A dark line around a light board is a frame, and no ground.
+/// Unless it is white, it must be the commonest too. A dark line around a light board is an outline, and no ground.
 fn clear_ground(picture: &Picture, counts: &Counts) -> Option<Pixel> {
     let border = count(picture.border())?;
     let ground = commonest(&border)?;

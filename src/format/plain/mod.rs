@@ -11,8 +11,8 @@
 //! grid: a mark for each cell ------------------------------------------+
 //! ```
 //!
-//! `margins` explains the lines above and below the cells, `sizes` the numbers among those lines, and `labels` the
-//! rows and columns that only name the others.
+//! The `splitter` cuts a table's lines into fields. `margins` explains the lines above and below the cells, `sizes` the
+//! numbers among those lines, and `labels` the rows and columns that only name the others.
 
 pub(super) mod array;
 mod coordinates;
@@ -23,6 +23,7 @@ mod margins;
 mod matrix;
 mod sheet;
 mod sizes;
+mod splitter;
 mod table;
 mod verdict;
 

@@ -133,16 +133,16 @@ impl Sizes {
             return Ok(drawn);
         }
         let could_be_row = digits_per_row.is_some() && self.lines.iter().any(|line| line.is_binary);
-        let frames = match numbers[..] {
+        let boards = match numbers[..] {
             _ if could_be_row => None,
             [side] if digits_per_row.is_none() => Some([(side, side); 2]),
             [one, other] => Some([(one, other), (other, one)]),
             _ => None,
         };
-        // If the frame holds the cells both ways round, a side that agrees exactly shows which way is meant.
-        let holding = frames.into_iter().flatten().filter(|frame| frame.0 >= width && frame.1 >= height);
-        let frame = holding.min_by_key(|frame| frame.0 != width && frame.1 != height);
-        frame.map(|(width, height)| Extent { width, height }).ok_or_else(|| self.disagreement(&cells))
+        // If the board holds the cells both ways round, a side that agrees exactly shows which way is meant.
+        let holding = boards.into_iter().flatten().filter(|board| board.0 >= width && board.1 >= height);
+        let board = holding.min_by_key(|board| board.0 != width && board.1 != height);
+        board.map(|(width, height)| Extent { width, height }).ok_or_else(|| self.disagreement(&cells))
     }
 
     /// The board of a list of so many cells, which lie within `area`, if the sizes give one.
@@ -152,8 +152,8 @@ impl Sizes {
         }
         // Coordinates count from 0 or from 1.
         let holding = |width: i64, height: i64| {
-            let frames = [0, 1].map(|first| Rect::new(Point::new(first, first), width.max(0), height.max(0)));
-            frames.into_iter().find(|frame| frame.encloses(&area))
+            let boards = [0, 1].map(|first| Rect::new(Point::new(first, first), width.max(0), height.max(0)));
+            boards.into_iter().find(|board| board.encloses(&area))
         };
         let either_way = |one: i64, other: i64| holding(one, other).or_else(|| holding(other, one));
         if let Some((named, _)) = self.named {

@@ -41,7 +41,7 @@ impl Encoder for Png {
     fn encode(settings: &RenderSettings, frame: &Frame) -> Result<Vec<u8>> {
         let mut file = Vec::new();
         write_header(&mut file, settings)?;
-        let comment = format!("{}, generation {}", settings.description(), frame.generation);
+        let comment = format!("{}, generation {}", settings.scene.description(), frame.generation);
         write_colors_and_text(&mut file, settings, &comment)?;
         frame.record.iter().try_for_each(|record| write_text(&mut file, RECORD_KEYWORD, record))?;
         for data in compress(settings, &frame.canvas)?.chunks(CHUNK_BYTES) {
@@ -88,7 +88,7 @@ impl Encoder for Apng {
         let mut file = &mut sink.draft()?.file;
         write_header(&mut file, settings)?;
         write_frame_count(&mut file, settings.frames)?;
-        write_colors_and_text(&mut file, settings, &settings.description())?;
+        write_colors_and_text(&mut file, settings, &settings.scene.description())?;
         Ok(Self { sequence: 0 })
     }
 
@@ -165,7 +165,7 @@ fn write_colors_and_text(out: &mut impl Write, settings: &RenderSettings, commen
         write_chunk(out, b"tRNS", &[&settings.palette.opacities])?;
     }
     let mark = settings.palette.tag();
-    for (keyword, text) in [("Software", &*mark), ("Title", &*settings.title()), ("Comment", comment)] {
+    for (keyword, text) in [("Software", &*mark), ("Title", &*settings.scene.title()), ("Comment", comment)] {
         write_text(out, keyword, text)?;
     }
     Ok(())

@@ -42,9 +42,9 @@ impl Encoder for Svg {
         svg.line(format_args!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" shape-rendering="crispEdges">"#
         ));
-        let mut description = vec![format!("{}, generation {}", settings.description(), frame.generation)];
+        let mut description = vec![format!("{}, generation {}", settings.scene.description(), frame.generation)];
         description.extend(settings.scene.notes.author.iter().chain(&settings.scene.notes.comments).cloned());
-        svg.line(format_args!("<title>{}</title>", escape(&settings.title())));
+        svg.line(format_args!("<title>{}</title>", escape(&settings.scene.title())));
         svg.line(format_args!("<desc>{}</desc>", escape(&description.join("\n"))));
         if !palette.is_transparent {
             svg.line(format_args!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, palette.colors[0]));

@@ -220,7 +220,12 @@ impl<C: Container> Encoder for Video<C> {
         command.args(["-c:v", C::CODEC, "-threads", &threads.to_string()]).args(C::SETTINGS.split(' '));
         command.args("-colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv".split(' '));
         command
-            .args(["-metadata", &format!("comment={}", settings.description().replace('\0', "")), "-f", C::FORMAT])
+            .args([
+                "-metadata",
+                &format!("comment={}", settings.scene.description().replace('\0', "")),
+                "-f",
+                C::FORMAT,
+            ])
             .arg(target);
         let mut ffmpeg = Ffmpeg::start(command)?;
         ffmpeg.feed(y4m_header(settings).as_bytes())?;

@@ -15,7 +15,7 @@ use crate::base::digest::Digest;
 use crate::base::files::{OutputFile, set_aside, with_suffix};
 use crate::base::{Cause, Count, Error, Notice, Resources, Result};
 use crate::format::PatternFormat;
-use crate::output::{Output, OutputRequest, write_pattern};
+use crate::output::{Output, OutputRequest, describe_pictures, write_pattern};
 use crate::pattern::{Configuration, Pattern};
 use crate::run::goal::{Goal, StopCondition};
 use crate::run::settings::{SEED, Settings};
@@ -286,7 +286,7 @@ fn settings_of(start: &Configuration, goal: &Goal, request: &OutputRequest, outp
     let (pattern, schedule) = (start.pattern(), &goal.schedule);
     let soup = pattern.soup();
     let mut pictures = Digest::default();
-    pictures.add(request.options.describe_pictures().as_bytes());
+    pictures.add(describe_pictures(&request.options).as_bytes());
     Settings::default()
         .with("rule", Some(start.rule()))
         .with_rule_files([&*start.universe().rule])

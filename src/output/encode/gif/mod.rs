@@ -53,7 +53,7 @@ impl Encoder for Gif {
         let (width, height) = (settings.raster.width() as u16, settings.raster.height() as u16);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette).map_err(failure)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
-        let comment = format!("{}\n{}", settings.palette.tag(), settings.description());
+        let comment = format!("{}\n{}", settings.palette.tag(), settings.scene.description());
         encoder.write_raw_extension(Extension::Comment.into(), &[comment.as_bytes()]).map_err(failure)?;
         Ok(Self(encoder))
     }

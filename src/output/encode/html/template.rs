@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::colors;
-use crate::base::text::quoted_if_needed;
 use crate::output::encode::svg::escape;
 use crate::output::render::Palette;
 use crate::output::render::figure::Label;
@@ -87,15 +86,14 @@ impl Page<'_> {
     }
 
     fn field(&self, name: &str) -> String {
-        let Scene { universe, notes } = self.scene;
         match name {
-            "title" => escape(&notes.name.clone().unwrap_or_else(|| universe.rule.title())),
+            "title" => escape(&self.scene.title()),
             "description" => escape(&self.description()),
             "notes" => escape(&self.notes()),
             "caption" => self.caption(),
             "scheme" => colors::scheme(self.palette).to_owned(),
             "colors" => self.palette.colors.len().to_string(),
-            "style" => colors::variables(self.palette, &*universe.rule) + STYLE,
+            "style" => colors::variables(self.palette, &*self.scene.universe.rule) + STYLE,
             // JSON has a `<` only in its strings, where the escape means the same but cannot end the element.
             "settings" => self.settings.to_string().replace('<', "\\u003c"),
             "script" => self.script(),
@@ -103,17 +101,12 @@ impl Page<'_> {
         }
     }
 
-    /// The rule, the board and the seed or hashsoup, with which the run can be made again. A MAP string tells a reader
-    /// nothing, so the rule's title takes its place: `Rule 30:P100,1, seed 7`.
+    /// The scene's description. A MAP string tells a reader nothing, so the rule's title takes its place:
+    /// `Rule 30:P100,1, seed 7`.
     fn description(&self) -> String {
-        let Scene { universe, notes } = self.scene;
-        let notation = universe.rule.name();
-        let rule = if notation.starts_with("MAP") { universe.rule.title() } else { notation };
-        let board = universe.board.suffix().map(|suffix| format!(":{suffix}"));
-        let seed = notes.seed.map(|seed| format!(", seed {seed}"));
-        let hashsoup = notes.hashsoup.as_deref().map(|text| format!(", hashsoup {}", quoted_if_needed(text)));
-        let chances = universe.chance.map(|chance| format!(", {chance}"));
-        [Some(rule), board, seed, hashsoup, chances].into_iter().flatten().collect()
+        let rule = &self.scene.universe.rule;
+        let notation = rule.name();
+        self.scene.description_under(if notation.starts_with("MAP") { rule.title() } else { notation })
     }
 
     /// Who found the pattern and what it does, unless that was said of another rule.

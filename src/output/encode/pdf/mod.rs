@@ -58,8 +58,8 @@ impl Encoder for Pdf {
         pdf.catalog(catalog).pages(pages);
         pdf.pages(pages).kids([first_page]).count(1);
         pdf.document_info(information)
-            .title(TextStr(&settings.title()))
-            .subject(TextStr(&format!("{}, generation {}", settings.description(), frame.generation)))
+            .title(TextStr(&settings.scene.title()))
+            .subject(TextStr(&format!("{}, generation {}", settings.scene.description(), frame.generation)))
             .creator(TextStr("life"));
         {
             let mut dictionary = pdf.page(first_page);

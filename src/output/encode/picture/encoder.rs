@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use num_integer::Integer;
 
-use crate::base::text::quoted_if_needed;
 use crate::base::{Count, Result};
 use crate::output::options::{Hold, OutputOptions, Transparency};
 use crate::output::render::figure::{Figure, Label};
@@ -133,24 +132,6 @@ pub(in crate::output) struct Frame {
 }
 
 impl RenderSettings {
-    /// The rule, the board, the seed or hashsoup and any chances, with which the run can be made again:
-    /// `B3/S23:T30,20, seed 7`.
-    pub fn description(&self) -> String {
-        let notes = &self.scene.notes;
-        let seed = notes.seed.map(|seed| format!(", seed {seed}"));
-        let hashsoup = notes.hashsoup.as_deref().map(|text| format!(", hashsoup {}", quoted_if_needed(text)));
-        let chances = self.scene.universe.chance.map(|chance| format!(", {chance}"));
-        [seed, hashsoup, chances]
-            .into_iter()
-            .flatten()
-            .fold(self.scene.universe.name().to_owned(), |all, more| all + &more)
-    }
-
-    /// The pattern's name, or failing that the rule's.
-    pub fn title(&self) -> String {
-        self.scene.notes.name.clone().unwrap_or_else(|| self.scene.universe.rule.title())
-    }
-
     /// The seconds for which a frame with this `hold` is shown, as a numerator and a denominator of 16 bits each. The
     /// fraction is exact for whole milliseconds up to a minute, and for a whole number of frames a second.
     pub fn delay_fraction(&self, hold: Duration) -> (u16, u16) {

@@ -220,7 +220,7 @@ impl Drafter {
             items.extend(Pens::outline(grown(drawn, -1.0), 1.0, drawn, line));
         }
 
-        // A grid shows where the board ends, and so does the frame of the axes.
+        // A grid shows where the board ends, and so do the lines of the axes.
         let pen = trim.style.pen;
         let is_alone = arrangement.count(0) * arrangement.count(1) == 1.0;
         let spare = if is_alone { arrangement.border } else { (arrangement.gap / 2.0).floor() };

@@ -88,16 +88,16 @@ impl Callouts {
             is_seen.then(|| (note, intersection(grown(whole, 2.0 * pen), grown(drawn, -pen))))
         }));
 
-        let mut lines = Vec::from_iter(seen.iter().map(|(_, frame)| (*frame, pen)));
+        let mut lines = Vec::from_iter(seen.iter().map(|(_, outline)| (*outline, pen)));
         let mut texts = Vec::new();
         let mut top_leaders = Vec::new();
         for band in 0..2 {
             let edge = inner[1 + 2 * band];
             let mut leaders: Vec<(f64, &Block)> = Vec::new();
-            for (note, frame) in seen.iter().filter(|(note, _)| note.band == band && !note.text.lines.is_empty()) {
-                let [top, bottom] = if band == 0 { [edge, frame[1] - pen] } else { [frame[3] + pen, edge] };
+            for (note, outline) in seen.iter().filter(|(note, _)| note.band == band && !note.text.lines.is_empty()) {
+                let [top, bottom] = if band == 0 { [edge, outline[1] - pen] } else { [outline[3] + pen, edge] };
                 let others = seen.iter().map(|(_, other)| *other).filter(|other| other[1] < bottom && other[3] > top);
-                let x = self.foot(*frame, aim, &others.collect::<Vec<_>>(), &leaders);
+                let x = self.foot(*outline, aim, &others.collect::<Vec<_>>(), &leaders);
                 let from = (x - pen / 2.0).round();
                 lines.push(([from, top, from + pen, bottom], 0.0));
                 leaders.push((from + pen / 2.0, &note.text));
@@ -125,10 +125,10 @@ impl Callouts {
         (items, top_leaders)
     }
 
-    /// Where a line meets a note's `frame`: as near to the middle as it can be without running through other frames or
-    /// along other lines. It keeps to the edge between two columns, which is clear of their numbers.
-    fn foot(&self, frame: Extent, aim: &Aim, others: &[Extent], leaders: &[(f64, &Block)]) -> f64 {
-        let [left, _, right, _] = frame;
+    /// Where a line meets a note's `outline`: as near to the middle as it can be without running through other outlines
+    /// or along other lines. It keeps to the edge between two columns, which is clear of their numbers.
+    fn foot(&self, outline: Extent, aim: &Aim, others: &[Extent], leaders: &[(f64, &Block)]) -> f64 {
+        let [left, _, right, _] = outline;
         let (first_edge, _) = aim.pixel_at(0.0, 0.5);
         let snapped = |x: f64| first_edge + ((x - first_edge) / aim.side).round() * aim.side;
         let places =

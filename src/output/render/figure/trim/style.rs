@@ -50,7 +50,7 @@ impl Style {
 #[derive(Clone, Copy, Default)]
 pub(in crate::output::render::figure) struct Pens {
     pub ink: u8,
-    /// For a board's edge and the frames of axes.
+    /// For a board's edge and the lines of axes.
     pub grey: u8,
     /// For the gaps of a sheet and the level lines of a plot.
     pub faint: u8,
