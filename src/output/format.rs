@@ -63,7 +63,9 @@ pub(super) enum Holds {
 }
 
 /// Every format that has an extension, in the order that a list of them is shown in.
-const FORMATS: &[Format] = {
+///
+/// It is a static, since every crate that used a constant would compile all the encoders again.
+static FORMATS: &[Format] = {
     use Holds::{EveryFrame, Rows};
     use Uses::{Changes, Colors, Live, Pixels, Timing, Transparency, Window};
     &[

@@ -45,8 +45,8 @@ impl OutputRequest {
 
     /// Each path with its format, and standard output last.
     fn formats(&self) -> Result<Vec<(&PathBuf, Format)>> {
-        let mut paths: Vec<_> = self.paths.iter().collect();
-        paths.sort_by_key(|path| path.as_os_str() == "-");
+        let (streams, mut paths): (Vec<_>, Vec<_>) = self.paths.iter().partition(|path| path.as_os_str() == "-");
+        paths.extend(streams);
         let mut formats: Vec<_> = paths.iter().map(|path| format_of(path, self.format)).collect::<Result<_>>()?;
         // A matrix is usually named `.csv`. So `--format matrix -o a.csv` writes a matrix, unless another output has
         // already taken that format.

@@ -349,9 +349,8 @@ impl<'a> Gathering<'a> {
         }
         self.joined.join(a, b);
         self.last_meeting = self.time;
-        let mut pair = [a, b].map(|group| std::mem::take(&mut self.groups[group]));
-        pair.sort_by_key(|group| group.runs.len());
-        let [smaller, mut larger] = pair;
+        let by_size = if self.groups[a].runs.len() <= self.groups[b].runs.len() { [a, b] } else { [b, a] };
+        let [smaller, mut larger] = by_size.map(|group| std::mem::take(&mut self.groups[group]));
         larger.runs.extend(smaller.runs);
         larger.components.extend(smaller.components);
         self.groups[a.min(b)] = Group { standing: Standing::Loose(0), ..larger };

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::encoder::{Encoder, Frame, Records, RenderSettings};
+use super::encoder::{Frame, Records, RenderSettings};
+use super::format::PictureFormat;
 use super::pipeline::FrameWriter;
 use super::record::record;
 use super::size::PictureSize;
@@ -17,10 +18,11 @@ use crate::output::sink::DynSink;
 use crate::pattern::Pattern;
 use crate::simulation::{End, Snapshot};
 
-/// A picture file that is being written in the format `E`.
-pub(super) struct Drawing<E: Encoder> {
+/// A picture file that is being written.
+pub(super) struct Drawing {
+    format: PictureFormat,
     renderer: Renderer,
-    writer: FrameWriter<E>,
+    writer: FrameWriter,
     is_still: bool,
     hold: Hold,
     frames_shown: u64,
@@ -32,12 +34,11 @@ pub(super) struct Drawing<E: Encoder> {
     _memory: Reservation,
 }
 
-impl<E: Encoder> Drawing<E> {
+impl Drawing {
     /// Starts the file. The `first` frame supplies the rule, the board and the notes; it must still be added.
     pub fn open(plan: PicturePlan, first: &Snapshot<'_>, sink: &mut DynSink<'_>) -> Result<Self> {
         let PicturePlan { setup, viewports, size, figure, loop_ends, memory } = plan;
-        let (mut renderer, palette) =
-            Renderer::new(&setup, viewports, &size, figure, E::RECORDS != Records::None, E::READS_TILES);
+        let (mut renderer, palette) = Renderer::new(&setup, viewports, &size, figure);
         for (run, ((subject, loop_end), first)) in
             setup.subjects.iter().zip(loop_ends).zip(first.and_others()).enumerate()
         {
@@ -58,8 +59,9 @@ impl<E: Encoder> Drawing<E> {
             threads: setup.threads,
         };
         Ok(Self {
+            format: setup.format,
             renderer,
-            writer: FrameWriter::open(settings, &size, sink)?,
+            writer: FrameWriter::open(setup.format, settings, &size, sink)?,
             is_still: setup.is_still,
             hold: options.hold,
             frames_shown: 0,
@@ -90,15 +92,18 @@ impl<E: Encoder> Drawing<E> {
                 (Arc::default(), Position::default())
             }
         };
-        let has_record =
-            E::RECORDS == Records::EachFrame || E::RECORDS == Records::FirstFrame && self.frames_shown == 0;
+        let has_record = match self.format.records {
+            Records::None => false,
+            Records::FirstFrame => self.frames_shown == 0,
+            Records::EachFrame => true,
+        };
         let frame = Frame {
             record: has_record.then(|| record(self.writer.settings(), snapshot, &canvas, &corner)),
             number: self.frames_shown,
             canvas,
             previous: None,
             generation: snapshot.generation.clone(),
-            population: if E::COUNTS_CELLS { population_of_all(snapshot) } else { Count::ZERO },
+            population: if self.format.counts_cells { population_of_all(snapshot) } else { Count::ZERO },
             hold: if self.frames_shown == 0 { self.hold.first } else { Duration::ZERO },
             changes: snapshot.changes.cloned(),
             figure: None,
@@ -122,7 +127,7 @@ impl<E: Encoder> Drawing<E> {
     /// Passes the latest frame to the encoder. A figure is put together only here, since a still writes one frame of many.
     fn write(&mut self, mut frame: Frame, sink: &mut DynSink<'_>) -> Result<()> {
         match &mut self.renderer {
-            Renderer::Figure(composer, _) if E::IS_VECTOR => frame.figure = Some(Arc::new(composer.figure())),
+            Renderer::Figure(composer, _) if self.format.is_vector => frame.figure = Some(Arc::new(composer.figure())),
             Renderer::Figure(composer, pixels) => {
                 frame.canvas = Arc::new(pixels.draw(&composer.figure(), composer.palette()))
             }
@@ -145,14 +150,12 @@ enum Renderer {
 }
 
 impl Renderer {
-    /// The renderer of a picture, and its colours. If it `is_read_back`, each state of a plain picture gets its own.
+    /// The renderer of a picture, and its colours. If the format can be read back, each state of a plain picture gets its own.
     fn new(
         setup: &PictureSetup,
         mut viewports: Vec<Viewport>,
         size: &PictureSize,
         figure: Option<(FigureSurvey, Layout)>,
-        is_read_back: bool,
-        reads_tiles: bool,
     ) -> (Self, Palette) {
         if let Some((survey, layout)) = figure {
             let composer = Composer::new(&setup.subjects, viewports, layout, survey);
@@ -160,14 +163,14 @@ impl Renderer {
             return (
                 Self::Figure(
                     Box::new(composer),
-                    PixelBackEnd::new(size.raster.width(), size.raster.height(), !reads_tiles),
+                    PixelBackEnd::new(size.raster.width(), size.raster.height(), !setup.format.reads_tiles),
                 ),
                 palette,
             );
         }
         let rule = &*setup.subjects[0].scene.universe.rule;
         let mut palette = Palette::new(rule, setup.options(), size.scale.is_zoomed_out(), size.raster.grid);
-        if is_read_back {
+        if setup.format.records != Records::None {
             palette = palette.with_distinct_states(rule.states());
         }
         let painter = Painter::new(viewports.swap_remove(0), &size.raster, size.scale.span.clone(), &palette);

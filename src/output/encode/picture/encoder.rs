@@ -19,7 +19,7 @@ use crate::simulation::{Changes, Scene};
 /// file.
 pub(in crate::output) trait Encoder: Sized + Send + 'static {
     /// An encoded frame.
-    type Packet: Send;
+    type Packet: Send + 'static;
 
     /// The format's name in messages.
     const NAME: &'static str;
@@ -34,7 +34,8 @@ pub(in crate::output) trait Encoder: Sized + Send + 'static {
 
     /// Whether the format takes every picture as a figure of shapes and text, in [`Frame::figure`], and not as pixels.
     const IS_VECTOR: bool = false;
-    /// Whether the format reads a canvas itself, and not through the [`Raster`], so that its tiles must all be alike in size.
+    /// Whether the format reads a canvas itself, and not through the [`Raster`], so that its tiles must all be alike
+    /// in size.
     const READS_TILES: bool = false;
     /// Whether a viewer draws the text with its own fonts, so that a character which this machine lacks is no error.
     const HAS_OWN_FONTS: bool = false;

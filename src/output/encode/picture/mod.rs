@@ -10,9 +10,11 @@
 //! The `survey` looks at the frames and writes nothing. When the first frame is shown, it ends with a plan, whose
 //! `size` has been checked against the format and the memory. The `drawing` is made from that plan, and no setting of
 //! it changes afterwards. It paints each frame and hands it to the `pipeline`, which encodes frames on several threads.
+//! All of them know the encoder only as a `format`.
 
 mod drawing;
 mod encoder;
+mod format;
 mod pipeline;
 mod record;
 mod size;
@@ -22,6 +24,7 @@ use std::mem;
 
 use self::drawing::Drawing;
 pub(in crate::output) use self::encoder::{Encoder, Frame, Records, RenderSettings};
+use self::format::PictureFormat;
 use self::survey::Survey;
 use crate::base::Result;
 use crate::output::sink::DynSink;
@@ -30,18 +33,18 @@ use crate::simulation::Snapshot;
 
 /// Starts a writer of the picture format `E`.
 pub(in crate::output) fn start<E: Encoder>(setup: WriterSetup<'_>) -> Result<Box<dyn FormatWriter>> {
-    Ok(Box::new(PictureWriter::<E>::Surveying(Box::new(Survey::new::<E>(setup)?))))
+    Ok(Box::new(PictureWriter::Surveying(Box::new(Survey::new(PictureFormat::of::<E>(), setup)?))))
 }
 
 /// A picture in the stage that it has reached.
-enum PictureWriter<E: Encoder> {
+enum PictureWriter {
     Surveying(Box<Survey>),
-    Drawing(Box<Drawing<E>>),
+    Drawing(Box<Drawing>),
     /// The picture is finished, or has failed.
     Closed,
 }
 
-impl<E: Encoder> FormatWriter for PictureWriter<E> {
+impl FormatWriter for PictureWriter {
     fn wants_preview(&self) -> bool {
         matches!(self, Self::Surveying(survey) if survey.wants_preview())
     }

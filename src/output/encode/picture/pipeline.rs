@@ -8,33 +8,41 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, JoinHandle};
 
-use super::encoder::{Encoder, Frame, RenderSettings};
+use super::encoder::{Frame, RenderSettings};
+use super::format::{OpenFile, Packet, PictureFormat};
 use super::size::{JOBS_PER_WORKER, PictureSize};
 use crate::base::{Error, ErrorKind, Result};
 use crate::output::sink::DynSink;
 
 /// The encoded frames of one batch.
-type Packets<E> = Result<Vec<<E as Encoder>::Packet>>;
+type Packets = Result<Vec<Packet>>;
 
 /// An open picture file, and the frames on their way into it.
-pub(super) struct FrameWriter<E: Encoder> {
-    encoder: E,
+pub(super) struct FrameWriter {
+    file: Box<dyn OpenFile>,
+    repeats_frames: bool,
     settings: Arc<RenderSettings>,
-    pipeline: Pipeline<Vec<Frame>, Packets<E>>,
+    pipeline: Pipeline<Vec<Frame>, Packets>,
     batch: Vec<Frame>,
     batch_size: usize,
     /// The frames added so far, with any repeats.
     frames: u64,
 }
 
-impl<E: Encoder> FrameWriter<E> {
-    pub fn open(settings: RenderSettings, size: &PictureSize, sink: &mut DynSink<'_>) -> Result<Self> {
-        let encoder = E::open(&settings, sink)?;
+impl FrameWriter {
+    pub fn open(
+        format: PictureFormat,
+        settings: RenderSettings,
+        size: &PictureSize,
+        sink: &mut DynSink<'_>,
+    ) -> Result<Self> {
+        let file = (format.open)(&settings, sink)?;
         let settings = Arc::new(settings);
         let shared = settings.clone();
-        let encode = move |batch: Vec<Frame>| batch.into_iter().map(|frame| E::encode(&shared, &frame)).collect();
+        let encode = move |batch: Vec<Frame>| batch.into_iter().map(|frame| (format.encode)(&shared, &frame)).collect();
         let pipeline = Pipeline::new(size.workers, encode);
-        Ok(Self { encoder, settings, pipeline, batch: Vec::new(), batch_size: size.batch, frames: 0 })
+        let repeats_frames = format.repeats_frames;
+        Ok(Self { file, repeats_frames, settings, pipeline, batch: Vec::new(), batch_size: size.batch, frames: 0 })
     }
 
     pub fn settings(&self) -> &RenderSettings {
@@ -42,7 +50,7 @@ impl<E: Encoder> FrameWriter<E> {
     }
 
     pub fn add(&mut self, frame: Frame, sink: &mut DynSink<'_>) -> Result<()> {
-        if E::REPEATS_FRAMES {
+        if self.repeats_frames {
             let repeats = frame.hold.div_duration_f64(self.settings.delay).round() as u32;
             for _ in 0..repeats {
                 self.push(frame.clone(), sink)?;
@@ -64,8 +72,8 @@ impl<E: Encoder> FrameWriter<E> {
         }
     }
 
-    fn append(&mut self, packets: Packets<E>, sink: &mut DynSink<'_>) -> Result<()> {
-        packets?.into_iter().try_for_each(|packet| self.encoder.append(packet, sink))
+    fn append(&mut self, packets: Packets, sink: &mut DynSink<'_>) -> Result<()> {
+        packets?.into_iter().try_for_each(|packet| self.file.add_packet(packet, sink))
     }
 
     pub fn close(mut self, sink: &mut DynSink<'_>) -> Result<()> {
@@ -73,7 +81,7 @@ impl<E: Encoder> FrameWriter<E> {
         while let Some(packets) = self.pipeline.take()? {
             self.append(packets, sink)?;
         }
-        self.encoder.close(&self.settings, self.frames, sink)
+        self.file.finish(&self.settings, self.frames, sink)
     }
 }
 

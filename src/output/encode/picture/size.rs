@@ -3,7 +3,7 @@
 //! The size also decides how the encoding is shared out: each frame on its way through the workers takes memory, so a
 //! large picture or a small budget gets fewer workers.
 
-use super::encoder::Encoder;
+use super::format::PictureFormat;
 use crate::base::{Cause, Count, Error, Reservation, Result};
 use crate::output::options::OutputOptions;
 use crate::output::render::{Raster, Scale, painting_bytes};
@@ -24,33 +24,6 @@ pub(super) const JOBS_PER_WORKER: usize = 2;
 /// Frames in flight take at most this share of the spare memory. The rest stays free for the engine and other outputs.
 const SHARE_OF_SPARE: f64 = 0.25;
 
-/// What an [`Encoder`] says about sizes. As a plain value, it lets the survey be compiled once for all formats.
-pub(super) struct FormatLimits {
-    name: &'static str,
-    longest_side: u64,
-    pub is_scaled: bool,
-    pub is_vector: bool,
-    pub has_own_fonts: bool,
-    pub room: fn() -> Option<(u64, u64)>,
-    scale: fn(Option<&Scale>, &Count, &Count) -> Scale,
-    working_bytes: fn(f64, f64) -> f64,
-}
-
-impl FormatLimits {
-    pub fn of<E: Encoder>() -> Self {
-        Self {
-            name: E::NAME,
-            longest_side: E::LONGEST_SIDE,
-            is_scaled: E::IS_SCALED,
-            is_vector: E::IS_VECTOR,
-            has_own_fonts: E::HAS_OWN_FONTS,
-            room: E::room,
-            scale: E::scale,
-            working_bytes: E::working_bytes,
-        }
-    }
-}
-
 pub(super) struct PictureSize {
     pub scale: Scale,
     pub raster: Raster,
@@ -64,7 +37,7 @@ impl PictureSize {
     /// Plans this many frames of a window of `width` by `height` cells, and sets `memory` to what they take. A
     /// vector format has no pixels in memory, but `shape_bytes` for each frame.
     pub fn new(
-        format: &FormatLimits,
+        format: &PictureFormat,
         options: &OutputOptions,
         threads: usize,
         (width, height): (&Count, &Count),

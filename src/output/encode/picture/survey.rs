@@ -1,7 +1,7 @@
 //! The first stage of a picture: learning from the frames where the camera must point and how large the picture is.
 
-use super::encoder::Encoder;
-use super::size::{FormatLimits, PictureSize};
+use super::format::PictureFormat;
+use super::size::PictureSize;
 use crate::base::geometry::Bounds;
 use crate::base::{Count, Reservation, Result};
 use crate::output::options::OutputOptions;
@@ -13,6 +13,7 @@ use crate::simulation::{End, Snapshot};
 
 /// What is known of a picture before any of its frames has been seen.
 pub(super) struct PictureSetup {
+    pub format: PictureFormat,
     /// The runs, with their options as the format has adapted them.
     pub subjects: Vec<Subject>,
     /// The caption, if the format writes it itself. Otherwise it is part of the figure.
@@ -24,22 +25,23 @@ pub(super) struct PictureSetup {
 }
 
 impl PictureSetup {
-    fn new<E: Encoder>(setup: WriterSetup<'_>) -> Result<Self> {
+    fn new(format: PictureFormat, setup: WriterSetup<'_>) -> Result<Self> {
         let WriterSetup { scene, resources, frames, is_still, .. } = setup;
         let figure = &setup.options.figure;
         // A format that writes the label has room for only one, and a page knows no births or deaths to put in it.
-        let can_write = |template: &String| E::KNOWS_CHANGES || !Label::needs_changes(template);
-        let own_label = figure.label.as_ref().filter(|label| E::WRITES_LABEL && !figure.is_gallery && can_write(label));
+        let can_write = |template: &String| format.knows_changes || !Label::needs_changes(template);
+        let own_label =
+            figure.label.as_ref().filter(|label| format.writes_label && !figure.is_gallery && can_write(label));
         let label = own_label.map(|template| Label::new(template, scene)).transpose()?;
         let mut subjects = setup.subjects.to_vec();
         for Subject { options, .. } in &mut subjects {
-            *options = E::adapt(options.clone())?;
-            options.transparency_of_format = E::TRANSPARENCY;
+            *options = (format.adapt)(options.clone())?;
+            options.transparency_of_format = format.transparency;
             options.figure.sheet.take_if(|_| !is_still);
             options.figure.label.take_if(|_| label.is_some());
-            options.figure.has_plot &= !E::WRITES_LABEL || figure.is_gallery;
+            options.figure.has_plot &= !format.writes_label || figure.is_gallery;
         }
-        Ok(Self { subjects, label, threads: resources.threads(), frames, is_still })
+        Ok(Self { format, subjects, label, threads: resources.threads(), frames, is_still })
     }
 
     /// The options, which are the same for all runs but for the camera and the label.
@@ -75,7 +77,6 @@ impl PictureSetup {
 /// Takes the frames of the preview, and ends with a [`PicturePlan`].
 pub(super) struct Survey {
     setup: PictureSetup,
-    limits: FormatLimits,
     /// One for each run.
     fits: Vec<CameraFit>,
     /// `None` for a plain picture.
@@ -102,23 +103,19 @@ pub(super) struct PicturePlan {
 }
 
 impl Survey {
-    /// Refuses options that the format `E` cannot follow, and a picture that is too large whatever its frames hold.
-    pub fn new<E: Encoder>(writer: WriterSetup<'_>) -> Result<Self> {
-        Self::with_limits(PictureSetup::new::<E>(writer)?, FormatLimits::of::<E>(), writer)
-    }
-
-    fn with_limits(setup: PictureSetup, limits: FormatLimits, writer: WriterSetup<'_>) -> Result<Self> {
+    /// Refuses options that the format cannot follow, and a picture that is too large whatever its frames hold.
+    pub fn new(format: PictureFormat, writer: WriterSetup<'_>) -> Result<Self> {
+        let setup = PictureSetup::new(format, writer)?;
         let options = setup.options();
         let PictureSetup { frames, is_still, .. } = setup;
         let mut figure = None;
-        if options.is_figure() || limits.is_vector {
-            let medium = Medium { frames, is_still, is_vector: limits.is_vector, has_own_fonts: limits.has_own_fonts };
+        if options.is_figure() || format.is_vector {
+            let medium = Medium { frames, is_still, is_vector: format.is_vector, has_own_fonts: format.has_own_fonts };
             figure = Some(FigureSurvey::new(&setup.subjects, medium, writer.resources)?);
         }
-        let room = limits.is_scaled.then(|| (limits.room)().unwrap_or(COMFORTABLE_SIZE));
+        let room = format.is_scaled.then(|| (format.room)().unwrap_or(COMFORTABLE_SIZE));
         let is_loop = matches!(writer.end, End::Loop { .. });
         let mut survey = Self {
-            limits,
             fits: setup.subjects.iter().map(|subject| setup.camera_fit(subject, room)).collect(),
             figure,
             needs_loop_ends: is_loop && options.coloring.frames_remembered() > 0 && setup.shows_every_frame(),
@@ -208,11 +205,12 @@ impl Survey {
 
     /// Finds the size of a picture of these windows, checks it, and reserves the memory for encoding this many frames.
     fn reserve(&mut self, windows: &[Bounds], frames: u64) -> Result<(PictureSize, Option<Layout>)> {
-        let Self { setup, limits, memory, .. } = self;
+        let Self { setup, memory, .. } = self;
+        let format = &setup.format;
         let options = setup.options();
         let Some(figure) = &mut self.figure else {
             let cells = (windows[0].width(), windows[0].height());
-            return Ok((PictureSize::new(limits, options, setup.threads, cells, frames, 0.0, memory)?, None));
+            return Ok((PictureSize::new(format, options, setup.threads, cells, frames, 0.0, memory)?, None));
         };
         let reaches = Vec::from_iter(self.fits.iter().map(CameraFit::reach));
         let layout = Layout::new(options, figure, windows, &reaches)?;
@@ -223,8 +221,8 @@ impl Survey {
         // To the encoder, a figure is a picture whose tiles are single pixels.
         let [width, height] = [layout.whole.width, layout.whole.height].map(|pixels| Count::from(pixels as u64));
         let options = options.clone().with_scale(Scale::pixels_per_cell(1));
-        let size = PictureSize::new(limits, &options, setup.threads, (&width, &height), frames, items, memory)?;
-        memory.resize(memory.bytes() + painting + if limits.is_vector { 0.0 } else { items })?;
+        let size = PictureSize::new(format, &options, setup.threads, (&width, &height), frames, items, memory)?;
+        memory.resize(memory.bytes() + painting + if format.is_vector { 0.0 } else { items })?;
         Ok((size, Some(layout)))
     }
 }
