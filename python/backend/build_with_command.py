@@ -45,7 +45,7 @@ def build_wheel(
     # Without this, maturin warns that it is not the backend.
     os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
     arguments = maturin.get_maturin_pep517_args(config_settings)
-    profile = arguments[arguments.index("--profile") + 1] if "--profile" in arguments else "release"
+    profile = arguments[arguments.index("--profile") + 1] if "--profile" in arguments else "python"
     scripts = DATA / "scripts"
     scripts.mkdir(parents=True, exist_ok=True)
     try:

@@ -12,6 +12,7 @@ mod ranks;
 mod terminal;
 
 use std::ffi::OsString;
+use std::panic;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -22,8 +23,15 @@ use crate::args::hints::with_hint;
 use crate::commands::Cli;
 use crate::context::Context;
 use crate::terminal::messages::report;
+use crate::terminal::player::restore_terminal;
 
 fn main() -> ExitCode {
+    // A release build aborts at a panic, and so drops no guard that would give the terminal back.
+    let print_panic = panic::take_hook();
+    panic::set_hook(Box::new(move |cause| {
+        restore_terminal();
+        print_panic(cause);
+    }));
     // No shell on Windows expands `*.rle`, so the program does it there.
     execute(&wild::args_os().collect::<Vec<_>>()).into()
 }
