@@ -283,6 +283,8 @@ impl<const STRIDES: bool> Task for Reorder<'_, STRIDES> {
             if !STRIDES {
                 transpose(&mut squares[..side], 1);
             }
+            // The word that pieces are being packed into. In memory, each piece would wait for the store of the last.
+            let mut filling = V::splat(0);
             for b in 0..64 {
                 let word = b * count / 64;
                 let bit = (b * count % 64) as u32;
@@ -297,9 +299,10 @@ impl<const STRIDES: bool> Task for Reorder<'_, STRIDES> {
                     squares[row] = squares[row].or(cells.and(piece).shift_left(square));
                 } else {
                     let cells = squares[row].shift_right(square).and(piece);
-                    packed[word] = packed[word].or(cells.shift_left(bit));
-                    if straddles {
-                        packed[word + 1] = cells.shift_right(64 - bit);
+                    filling = filling.or(cells.shift_left(bit));
+                    if bit as usize + count >= 64 {
+                        packed[word] = filling;
+                        filling = cells.shift_right(64 - bit);
                     }
                 }
             }

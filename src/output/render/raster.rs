@@ -62,6 +62,8 @@ impl Raster {
             runs.clear();
             if self.grid {
                 self.ruled_runs(tiles, line, left..left + width, &mut runs);
+            } else if canvas.column_edges.is_empty() {
+                ColorRun::each_in(tiles, |run| runs.push(ColorRun { length: run.length * self.tile as u32, ..run }));
             } else {
                 let mut column = 0;
                 let mut left = self.left_of(canvas, 0);
