@@ -267,7 +267,12 @@ impl Ffmpeg {
             let stderr = tempfile::tempfile()?;
             let process =
                 spawn_writer(command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(stderr.try_clone()?))?;
-            Ok(Self { input: process.take_stdin(), process, stderr })
+            let input = process.take_stdin();
+            // A frame has megabytes, and the two programs take turns whenever the pipe is full. This is the largest
+            // size that Linux allows by default. Where it is refused, the usual size is only slower.
+            #[cfg(target_os = "linux")]
+            input.iter().for_each(|pipe| _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
+            Ok(Self { input, process, stderr })
         };
         start().map_err(|error| Error::new(ErrorKind::Io, format!("cannot start ffmpeg: {error}")))
     }
