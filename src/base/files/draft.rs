@@ -17,14 +17,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use shared_child::SharedChild;
 use tempfile::TempPath;
 
-use super::{Named, free_name_beside, sync};
+use super::sync::{WriteBehind, sync};
+use super::{Named, free_name_beside};
 use crate::base::digest::Digest;
 
 /// A temporary file, which is removed when it is dropped.
 pub(crate) struct Draft {
     // Declared first, so that it is removed while it is still locked.
     path: TempPath,
-    pub file: Named<File>,
+    pub file: Named<WriteBehind>,
     entry: Entry,
 }
 
@@ -55,11 +56,13 @@ impl Draft {
             remove_if_stale(&later);
         }
         unfinished.drafts.push(path.clone());
-        Ok(Self { file: Named::new(name, file), entry: Entry(path.clone()), path: TempPath::try_from_path(path)? })
+        let file = Named::new(name, WriteBehind::new(file));
+        Ok(Self { file, entry: Entry(path.clone()), path: TempPath::try_from_path(path)? })
     }
 
-    /// Takes on the owner and the mode of the file that it will replace, as far as the system allows.
-    pub fn imitate(&self, older: &fs::Metadata) {
+    /// Prepares to replace an older file. It takes on that file's owner and mode, as far as the system allows.
+    pub fn prepare_to_replace(&mut self, older: &fs::Metadata) {
+        self.file.writer.get_mut().expect_sync();
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, chown};
@@ -76,9 +79,9 @@ impl Draft {
         let trial = File::options().write(true).open(&self.path).and_then(|mut other| other.write_all(b"\0"));
         self.file.attempt(|file| {
             if trial.is_err() {
-                _ = file.get_ref().unlock();
+                _ = file.get_ref().file.unlock();
             }
-            file.get_ref().set_len(0)
+            file.get_ref().file.set_len(0)
         })?;
         Ok(&self.path)
     }
@@ -86,7 +89,7 @@ impl Draft {
     /// Copies all that is written from `offset` on, and returns the length of the whole. Writing then goes on at the end.
     pub fn copy_from(&mut self, offset: u64, out: &mut File) -> io::Result<u64> {
         self.file.attempt(|file| file.seek(SeekFrom::Start(offset)))?;
-        let copied = self.file.attempt(|file| Ok(io::copy(file.get_mut(), out)))?;
+        let copied = self.file.attempt(|file| Ok(io::copy(&mut file.get_mut().file, out)))?;
         let length = self.file.attempt(|file| file.seek(SeekFrom::End(0)))?;
         copied.map(|_| length)
     }
@@ -103,7 +106,7 @@ impl Draft {
     /// Copies the content to `out`, and removes the draft.
     pub fn copy_to(mut self, out: &mut dyn Write) -> io::Result<()> {
         // The content is read through the open file, since on some file systems its lock shuts out any other.
-        let mut content = self.file.attempt(|file| file.rewind().and_then(|()| file.get_ref().try_clone()))?;
+        let mut content = self.file.attempt(|file| file.rewind().and_then(|()| file.get_ref().file.try_clone()))?;
         io::copy(&mut content, out).map(drop)
     }
 
@@ -116,7 +119,7 @@ impl Draft {
         self.file.attempt(|file| {
             file.flush()?;
             if is_durable || target.exists() {
-                sync(file.get_ref())?;
+                file.get_mut().sync()?;
             }
             // This is not the temporary path's own renaming, which on Windows fails for any open file, even one that its
             // reader allows to be replaced.

@@ -54,10 +54,10 @@ impl OutputFile {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         let target = behind_links(path);
-        let draft = Draft::new(folder_of(&target), key, path.display())?;
+        let mut draft = Draft::new(folder_of(&target), key, path.display())?;
         // Renaming would get past an older file's protection, so ask whether it may be written.
         match OpenOptions::new().append(true).open(&target) {
-            Ok(older) => draft.imitate(&older.metadata()?),
+            Ok(older) => draft.prepare_to_replace(&older.metadata()?),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error),
         }
